@@ -1,0 +1,1 @@
+"""The rules of the book and their storage. Importing this package imports nothing heavy."""

@@ -1,0 +1,1 @@
+"""The append-only journal: events, their entries, and the hash chain over them."""

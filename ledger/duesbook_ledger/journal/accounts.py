@@ -1,0 +1,13 @@
+"""The agents between which entries move a resource.
+
+An agent is an account, together with a member where the account is `MEMBER`. An entry credits the
+agent it is from and debits the agent it is to, so a member's balance is what they owe less their
+credit.
+"""
+
+MEMBER = "members"
+BANK = "bank"
+SUBSCRIPTIONS = "income:subscriptions"
+WAIVERS = "waivers"
+BAD_DEBTS = "bad debts"
+TRANSFERS = "transfers"  # money on its way between two records; every event leaves it at zero

@@ -1,0 +1,26 @@
+"""Every bound on input, in one place. Each is set well above real use.
+
+Text lengths are in UTF-16 units, which is how SQL Server measures an `nvarchar`.
+"""
+
+from decimal import Decimal
+
+MAX_AMOUNT = Decimal("9999999999")
+FIRST_YEAR = 1900
+LAST_YEAR = 2199
+MAX_INSTALMENTS = 12
+
+CODE_LENGTH = 50  # a Member No, a membership type, a payment method
+ROW_ID_LENGTH = 64
+NAME_LENGTH = 200
+EMAIL_LENGTH = 254
+REFERENCE_LENGTH = 100
+REASON_LENGTH = 500
+SOURCE_LENGTH = 255  # the name of a file
+TAB_LENGTH = 100
+
+MAX_FILE_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 1024 * 2**20
+MAX_REQUEST_BYTES = 64 * 2**20
+MAX_TAB_ROWS = 1_048_576  # Excel's own
+MAX_CELLS = 30_000_000  # in one post

@@ -1,0 +1,58 @@
+"""Money is a `Decimal` in whole minor units of one currency, and is rounded in one place."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+
+from babel import numbers
+
+ZERO = Decimal(0)
+
+
+@cache
+def is_currency(code: str) -> bool:
+    return numbers.is_currency(code)
+
+
+@cache
+def decimal_places(currency: str) -> int:
+    return numbers.get_currency_precision(currency)
+
+
+@cache
+def symbol(currency: str) -> str:
+    """`£`, or the code and a space where the currency has no sign of its own."""
+    sign = numbers.get_currency_symbol(currency, "en_GB")
+    return f"{sign} " if sign == currency else sign
+
+
+@cache
+def minor_unit(currency: str) -> Decimal:
+    return Decimal(1).scaleb(-decimal_places(currency))
+
+
+def plain(amount: Decimal, currency: str) -> str:
+    """`1100.00`: an amount as CSV and JSON carry it. It never rounds."""
+    if amount % minor_unit(currency):
+        return f"{amount.normalize():f}"
+    return f"{amount + ZERO:.{decimal_places(currency)}f}"  # adding zero turns -0 into 0
+
+
+def spoken(amount: Decimal, currency: str) -> str:
+    """`£1,100.00`: an amount as messages show it."""
+    sign = "-" if amount < 0 else ""
+    return f"{sign}{symbol(currency)}{abs(amount):,.{decimal_places(currency)}f}"
+
+
+def round_half_up(exact: Fraction, currency: str) -> Decimal:
+    """Round an exact amount, zero or more, to the minor unit."""
+    unit = minor_unit(currency)
+    return math.floor(exact / Fraction(unit) + Fraction(1, 2)) * unit
+
+
+def shares(amount: Decimal, count: int, currency: str) -> list[Decimal]:
+    """Split an amount into parts that add up to it; the odd pennies go to the first parts."""
+    unit = minor_unit(currency)
+    each, odd = divmod(int(amount / unit), count)
+    return [(each + (index < odd)) * unit for index in range(count)]

@@ -1,0 +1,272 @@
+"""The rows that the book stores, as plain values.
+
+Each has the fields of its table in `store.schema`, in the same order, and starts with its number.
+"""
+
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+# Editable records. They are outside the hash chain, and each change is logged.
+
+
+class MembershipType(NamedTuple):
+    id: int
+    name: str
+    name_key: str
+
+
+class PaymentMethod(NamedTuple):
+    id: int
+    name: str
+    name_key: str
+
+
+class Member(NamedTuple):
+    id: int
+    member_no: str
+    member_key: str
+    name: str
+    type_id: int | None
+    joined: date | None
+    left: date | None
+    email: str | None
+    phone: str | None
+
+
+class Rate(NamedTuple):
+    id: int
+    type_id: int
+    year: int
+    annual_fee: Decimal
+    currency: str
+
+
+# Logs. They are only added to, and are outside the hash chain.
+
+
+class RecordChange(NamedTuple):
+    id: int
+    record_kind: str
+    record_id: int
+    field: str
+    old_value: str | None
+    new_value: str | None
+    changed_at: datetime
+    changed_by: str
+    source_file: str | None
+    row_id: str | None
+    cause: str
+
+
+class RateCorrection(NamedTuple):
+    id: int
+    rate_id: int
+    old_fee: Decimal
+    new_fee: Decimal
+    reason: str
+    corrected_at: datetime
+    corrected_by: str
+
+
+class RowSighting(NamedTuple):
+    """A posted row, met again in another file or under another Row ID."""
+
+    id: int
+    event_id: int
+    source_key: str | None
+    edition: int
+    row_id: str | None
+
+
+# Posted rows. Each belongs to one event, and is covered by that event's hash.
+
+
+class Event(NamedTuple):
+    id: int
+    hash: str
+    hash_version: int
+    kind: str
+    day: date
+    recorded_at: datetime
+    recorded_by: str
+    source_file: str | None
+    source_sheet: str | None
+    source_row: int | None
+    reason: str | None
+    reverses_event_id: int | None
+
+
+class Entry(NamedTuple):
+    id: int
+    event_id: int
+    day: date
+    resource: str
+    quantity: Decimal
+    from_account: str
+    from_member_id: int | None
+    to_account: str
+    to_member_id: int | None
+
+
+class PostedRow(NamedTuple):
+    """The typed row that an event came from, kept so that it is known when it comes again."""
+
+    event_id: int
+    sheet: str
+    row_id: str | None
+    source_key: str | None
+    edition: int
+    member_id: int
+    day: date
+    amount: Decimal | None
+    fingerprint_version: int
+    fingerprint: str
+    confirmed: bool
+    result: str
+
+
+class ChargeKind(StrEnum):
+    SUBSCRIPTION = "subscription"
+    CHARGE_BACK = "charge-back"
+
+
+class Charge(NamedTuple):
+    id: int
+    event_id: int
+    member_id: int
+    kind: str
+    description: str
+    year: int | None
+    account: str
+    amount: Decimal
+    currency: str
+    start: date
+    due_date: date
+
+
+class Instalment(NamedTuple):
+    id: int
+    event_id: int
+    charge_id: int
+    due_date: date
+    amount: Decimal
+
+
+class Subscription(NamedTuple):
+    id: int
+    member_id: int
+    rate_id: int
+    year: int
+    amount_due: Decimal
+    due_date: date
+    created_at: datetime
+    event_id: int
+    charge_id: int
+    start: date
+    annual_fee: Decimal
+    discount_amount: Decimal | None
+    discount_percent: Decimal | None
+    one_off_discount: bool
+    instalments: int
+    renewed: bool
+
+
+class Payment(NamedTuple):
+    id: int
+    member_id: int
+    method_id: int
+    day: date
+    amount: Decimal
+    reference: str | None
+    created_at: datetime
+    event_id: int
+    currency: str
+
+
+class CreditKind(StrEnum):
+    PAYMENT = "payment"
+    MOVED = "moved"
+
+
+class Credit(NamedTuple):
+    """Money to a member's name. Each payment makes one, and so does moving money."""
+
+    id: int
+    event_id: int
+    member_id: int
+    kind: str
+    payment_id: int | None  # the payment that the money first came in by
+    day: date
+    amount: Decimal
+    currency: str
+    for_year: int | None
+
+
+class Correction(NamedTuple):
+    id: int
+    event_id: int
+    member_id: int
+    action: str
+    day: date
+    amount: Decimal
+    currency: str
+    reverses_payment_id: int | None
+    reverses_correction_id: int | None
+
+
+class AdjustmentKind(StrEnum):
+    """Why a charge or a credit changed. Undoing one is the same kind with the other sign."""
+
+    WAIVER = "waiver"
+    WRITE_OFF = "write-off"
+    INCREASE = "increase"
+    UNUSED = "unused"  # the part of a subscription after a change of type
+    REFUND = "refund"
+    REVERSAL = "reversal"
+    MOVED = "moved"
+    CHARGE_BACK = "charge-back"  # a refund whose payment was then reversed
+
+
+class ChargeAdjustment(NamedTuple):
+    id: int
+    event_id: int
+    charge_id: int
+    kind: str
+    day: date
+    amount: Decimal  # negative makes the charge smaller
+
+
+class CreditAdjustment(NamedTuple):
+    id: int
+    event_id: int
+    credit_id: int
+    kind: str
+    day: date
+    amount: Decimal  # negative makes the credit smaller
+
+
+class Allocation(NamedTuple):
+    id: int
+    payment_id: int | None  # empty where the money came in under another member's name
+    subscription_id: int | None
+    amount: Decimal
+    event_id: int
+    credit_id: int
+    charge_id: int
+    day: date
+    undoes_id: int | None
+
+
+# Projections. They repeat what the posted rows say, for speed.
+
+
+class ChargeBalance(NamedTuple):
+    charge_id: int
+    adjusted: Decimal
+    paid: Decimal
+    changed_on: date  # the latest date among the charge, its adjustments and its allocations
+
+
+Record = tuple[object, ...]

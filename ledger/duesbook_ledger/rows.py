@@ -1,0 +1,146 @@
+"""What goes into a post: rows whose cells have been read, but not yet judged by the rules.
+
+Whoever builds a row has trimmed its text, checked it against `limits`, and put None for a blank.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import ClassVar
+
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.roles import Role
+
+
+@dataclass(slots=True, kw_only=True)
+class Row:
+    sheet: ClassVar[str]
+    role: ClassVar[Role]
+
+    tab: str  # the name on the tab, which need not be the name of the sheet
+    number: int  # as Excel shows it
+    row_id: str | None = None
+    confirm: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class RateRow(Row):
+    sheet = "Rates"
+    role = Role.FINANCE
+
+    membership_type: str
+    year: int
+    annual_fee: Decimal
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class RateCorrectionRow(Row):
+    sheet = "Rate Corrections"
+    role = Role.FINANCE
+
+    membership_type: str
+    year: int
+    annual_fee: Decimal
+    reason: str
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class MemberRow(Row):
+    sheet = "Members"
+    role = Role.SECRETARY
+
+    member_no: str
+    name: str
+    membership_type: str | None = None
+    joined: date | None = None
+    left: date | None = None
+    email: str | None = None
+    phone: str | None = None
+    cleared: frozenset[str] = frozenset()  # the fields to erase, since a blank erases nothing
+
+
+@dataclass(frozen=True, slots=True)
+class Percent:
+    value: Decimal  # 10 for 10%
+
+
+@dataclass(slots=True, kw_only=True)
+class SubscriptionRow(Row):
+    sheet = "Subscriptions"
+    role = Role.SECRETARY
+
+    member_no: str
+    year: int
+    membership_type: str | None = None
+    start: date | None = None
+    discount: Decimal | Percent | None = None
+    one_off_discount: bool = False
+    due_date: date | None = None
+    instalments: int | None = None
+    currency: str | None = None  # set only by a sign on the discount
+
+
+@dataclass(slots=True, kw_only=True)
+class PaymentRow(Row):
+    sheet = "Payments"
+    role = Role.SECRETARY
+
+    member_no: str
+    day: date
+    amount: Decimal
+    method: str | None = None
+    reference: str | None = None
+    currency: str | None = None
+    for_year: int | None = None
+
+
+class Action(StrEnum):
+    REVERSE = "Reverse"
+    REFUND = "Refund"
+    WAIVE = "Waive"
+    WRITE_OFF = "Write Off"
+    INCREASE = "Increase"
+    REALLOCATE = "Reallocate"
+
+
+@dataclass(slots=True, kw_only=True)
+class CorrectionRow(Row):
+    sheet = "Corrections"
+    role = Role.FINANCE
+
+    action: Action
+    member_no: str
+    day: date
+    reason: str
+    payment: str | None = None
+    year: int | None = None
+    amount: Decimal | None = None
+    to_year: int | None = None
+    to_member: str | None = None
+    correction: str | None = None
+    charge: int | None = None
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class UnreadableRow(Row):
+    """A row with a cell that could not be read. It is refused, and still counted."""
+
+    kind: type[Row]
+    error: RowError
+    amount: Decimal | None = None  # for the control total, where that cell was readable
+    currency: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """Everything that one workbook, file or request brings."""
+
+    source: str | None  # the file's name, without its folder
+    rows: Sequence[Row]
+    other_row_ids: frozenset[str] = frozenset()  # in the workbook, on rows that were not sent
+    notes: Sequence[str] = ()  # what the reader passed over or decided, for the sender to see

@@ -1,0 +1,36 @@
+"""When two pieces of typed text mean the same thing, and how text and dates are worded."""
+
+import unicodedata
+from collections.abc import Sequence
+from datetime import date
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def key(text: str) -> str:
+    """The form in which numbers, names and references are compared.
+
+    Letter case and spacing don't count. Nor do the zeros that lead a plain number, because Excel
+    drops them whenever it opens a CSV file: `00123` and `123` are one member.
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+    folded = " ".join(text.casefold().split())
+    return (folded.lstrip("0") or "0") if folded.isdigit() else folded
+
+
+def stored_length(text: str) -> int:
+    """The length in UTF-16 units, which is what the limits count."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def spoken_date(day: date) -> str:
+    """A date as messages show it, which no reader can take for another: `3 Apr 2026`."""
+    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"

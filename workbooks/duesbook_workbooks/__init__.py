@@ -1,0 +1,1 @@
+"""Sheets as people see them: their declarations, readers and writers."""
