@@ -1,0 +1,33 @@
+"""The names that a book already knows, for the drop-downs of an entry workbook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.store.schema import members, membership_types, payment_methods
+
+
+@dataclass(frozen=True, slots=True)
+class BookLists:
+    members: Sequence[tuple[str, str]]  # number and name; leavers too, who may still owe
+    types: Sequence[str]
+    methods: Sequence[str]
+
+
+def book_lists(book: Book) -> BookLists:
+    with book.reading() as connection:
+        people = connection.execute(sa.select(members.c.MemberNo, members.c.MemberName)).all()
+        types = connection.scalars(sa.select(membership_types.c.MembershipTypeName)).all()
+        methods = connection.scalars(
+            sa.select(payment_methods.c.PaymentMethodName).order_by(
+                payment_methods.c.PaymentMethodID
+            )
+        ).all()
+    return BookLists(
+        sorted(((no, name) for no, name in people), key=lambda member: natural(member[0])),
+        sorted(types, key=natural),
+        methods,
+    )

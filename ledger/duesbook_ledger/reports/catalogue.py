@@ -1,0 +1,46 @@
+"""Every report by name, and the one way to run them."""
+
+import importlib
+import pkgutil
+from datetime import date
+
+import sqlalchemy as sa
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import NotFoundError
+from duesbook_ledger.reports import definitions
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.table import ReportTable
+from duesbook_ledger.store.schema import members
+from duesbook_ledger.text import key, listed
+
+_DECLARED: list[Report] = [
+    importlib.import_module(f"{definitions.__name__}.{module.name}").REPORT
+    for module in pkgutil.iter_modules(definitions.__path__)
+]
+REPORTS = {report.name: report for report in _DECLARED}
+
+
+def run_report(
+    book: Book, name: str, *, as_of: date | None = None, member_no: str | None = None
+) -> ReportTable:
+    """A report from one snapshot of the book: as of today and for everyone, unless told."""
+    if (report := REPORTS.get(name)) is None:
+        raise NotFoundError(
+            f"There is no report called {name}. Choose {listed(list(REPORTS), 'or')}."
+        )
+    day = as_of or book.today()
+    with book.reading() as connection:
+        member_id, member = (None, None) if member_no is None else _find(connection, member_no)
+        rows = list(report.rows(View(connection, book.settings, day, member_id)))
+    settings = book.settings
+    return ReportTable(
+        name, report.title, settings.name, day, settings.currency, report.columns, rows, member
+    )
+
+
+def _find(connection: sa.Connection, member_no: str) -> tuple[int, str]:
+    query = sa.select(members).where(members.c.MemberKey == key(member_no))
+    if (member := connection.execute(query).first()) is None:
+        raise NotFoundError(f"There is no member {member_no}. Check the Member No.")
+    return member.MemberID, f"{member.MemberNo} {member.MemberName}"

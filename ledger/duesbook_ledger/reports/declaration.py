@@ -1,0 +1,37 @@
+"""What a report is: its columns, and a function from a view of the book to its rows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+
+import sqlalchemy as sa
+
+from duesbook_ledger.reports.table import ReportColumn, ReportRow
+from duesbook_ledger.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The part of the book that a report may see: what counted by a date, for one member or all."""
+
+    connection: sa.Connection
+    settings: Settings
+    as_of: date
+    member_id: int | None = None
+
+    def covers(self, member_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+        return sa.true() if self.member_id is None else member_id == self.member_id
+
+    def year_label(self, year: int | None) -> str | None:
+        return None if year is None else self.settings.years.label(year)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    name: str
+    title: str
+    help: str
+    columns: tuple[ReportColumn, ...]
+    # Rows may stream from the database. SQL Server allows a connection one open result, so a
+    # report finishes its other queries first, and its caller takes all of its rows before going on.
+    rows: Callable[[View], Iterable[ReportRow]]

@@ -1,0 +1,1 @@
+"""One module for each report. The catalogue lists the `REPORT` of every module here."""

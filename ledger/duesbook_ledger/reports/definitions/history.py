@@ -1,0 +1,102 @@
+"""History: where each payment went, with one row for each allocation and each undoing of one.
+
+A payment that has gone nowhere still has a row. Money moved to another member shows under that
+member too, with the first Payment No and as much of the Amount as they were left with.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+import sqlalchemy as sa
+
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
+from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store.schema import (
+    allocations,
+    charges,
+    credits,
+    members,
+    payment_methods,
+    payments,
+)
+
+_PAYMENT, _ALLOCATION = itemgetter(slice(-4)), itemgetter(slice(-4, None))
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    fates = payment_fates(view)
+    for payment, found in groupby(view.connection.execute(_query(view)), _PAYMENT):
+        number, day, amount, reference, currency, method, *people = payment
+        payer_id, payer_no, holder_id, holder_no, name = people
+        fate = fates.get(number, UNTOUCHED)
+        if holder_id == payer_id:
+            status = fate.status(payer_id, amount)
+        else:
+            amount = fate.moved_to[holder_id]
+            status = f"moved from {payer_no}" + (", reversed" if fate.reversed else "")
+        shown = (number, holder_no, day, amount, method, reference, status)
+        # A credit with no allocation comes back from the outer join as a row of blanks.
+        placed = [allocation for allocation in map(_ALLOCATION, found) if allocation[0]]
+        for charge_no, year, allocated, allocated_on in placed or [(None,) * 4]:
+            yield (
+                *shown,
+                view.year_label(year),
+                allocated,
+                currency,
+                name,
+                allocated_on,
+                charge_no,
+            )
+
+
+def _query(view: View) -> sa.Executable:
+    payer, holder = members.alias(), members.alias()
+    counted = sa.and_(
+        allocations.c.CreditID == credits.c.CreditID, allocations.c.AllocationDate <= view.as_of
+    )
+    return (
+        sa.select(
+            *payments.c["PaymentID", "PaymentDate", "PaymentAmount", "ReferenceNumber"],
+            payments.c.CurrencyCode,
+            payment_methods.c.PaymentMethodName,
+            *payer.c["MemberID", "MemberNo"],
+            *holder.c["MemberID", "MemberNo", "MemberName"],
+            *charges.c["ChargeID", "MembershipYear"],
+            *allocations.c["AllocatedAmount", "AllocationDate"],
+        )
+        .select_from(
+            credits.join(payments)
+            .join(payment_methods)
+            .join(payer, payer.c.MemberID == payments.c.MemberID)
+            .join(holder, holder.c.MemberID == credits.c.MemberID)
+            .outerjoin(allocations, counted)
+            .outerjoin(charges, charges.c.ChargeID == allocations.c.ChargeID)
+        )
+        .where(credits.c.CreditDate <= view.as_of, view.covers(credits.c.MemberID))
+        .order_by(
+            payments.c.PaymentDate,
+            payments.c.PaymentID,
+            sa.case((holder.c.MemberID == payer.c.MemberID, 0), else_=holder.c.MemberID),
+            allocations.c.AllocationDate,
+            allocations.c.PaymentAllocationID,
+        )
+    )
+
+
+REPORT = Report(
+    "history",
+    "Payment History",
+    "Where each payment went: one row for each allocation, and for each undoing of one.",
+    (
+        *payment_columns(ColumnKind.UNTOTALLED_MONEY),
+        ReportColumn("Year"),
+        ReportColumn("Allocated", ColumnKind.MONEY),
+        CURRENCY,
+        NAME,
+        ReportColumn("Allocation Date", ColumnKind.DATE),
+        ReportColumn("Charge No", ColumnKind.NUMBER),
+    ),
+    _rows,
+)

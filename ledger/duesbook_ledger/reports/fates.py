@@ -1,0 +1,80 @@
+"""What had become of each payment by a date: refunded, reversed, or moved to another member.
+
+A payment's money lives in credits: the one it made, and one more each time some was moved. Moving
+money between one member's own years changes nothing here.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.table import MEMBER_NO, ColumnKind, ReportColumn
+from duesbook_ledger.store.schema import credit_adjustments, credits
+
+
+def payment_columns(amount: ColumnKind) -> tuple[ReportColumn, ...]:
+    """The columns that open both reports of payments."""
+    return (
+        ReportColumn("Payment No", ColumnKind.NUMBER),
+        MEMBER_NO,
+        ReportColumn("Date", ColumnKind.DATE),
+        ReportColumn("Amount", amount),
+        ReportColumn("Method"),
+        ReportColumn("Reference"),
+        ReportColumn("Status"),
+    )
+
+
+@dataclass(slots=True)
+class Fate:
+    refunded: Decimal = ZERO
+    reversed: Decimal = ZERO
+    moved_to: dict[int, Decimal] = field(default_factory=dict)  # by member; the payer's is a loss
+
+    def status(self, payer_id: int, amount: Decimal) -> str:
+        if self.reversed:
+            return "reversed"
+        gone = {"refunded": self.refunded, "moved": -self.moved_to.get(payer_id, ZERO)}
+        words = [how if part == amount else f"part {how}" for how, part in gone.items() if part]
+        return ", ".join(words) or "received"
+
+
+UNTOUCHED = Fate()
+
+
+def payment_fates(view: View) -> dict[int, Fate]:
+    """By Payment No. A payment that is not here is `UNTOUCHED`."""
+    in_view: sa.ColumnElement[bool] = sa.true()
+    if view.member_id is not None:
+        held = credits.alias()
+        in_view = credits.c.PaymentID.in_(
+            sa.select(held.c.PaymentID).where(view.covers(held.c.MemberID))
+        )
+    whose = (credits.c.PaymentID, credits.c.MemberID)
+    adjustments = (
+        sa.select(*whose, credit_adjustments.c.Kind, credit_adjustments.c.Amount)
+        .select_from(credit_adjustments.join(credits))
+        .where(in_view, credit_adjustments.c.AdjustmentDate <= view.as_of)
+    )
+    arrivals = sa.select(*whose, credits.c.Amount).where(
+        in_view, credits.c.Kind == CreditKind.MOVED.value, credits.c.CreditDate <= view.as_of
+    )
+
+    fates: defaultdict[int, Fate] = defaultdict(Fate)
+    for payment_id, member_id, kind, amount in view.connection.execute(adjustments):
+        fate = fates[payment_id]
+        if kind == AdjustmentKind.REFUND:
+            fate.refunded -= amount
+        elif kind == AdjustmentKind.REVERSAL:
+            fate.reversed -= amount
+        elif kind == AdjustmentKind.MOVED:
+            fate.moved_to[member_id] = fate.moved_to.get(member_id, ZERO) + amount
+    for payment_id, member_id, amount in view.connection.execute(arrivals):
+        fate = fates[payment_id]
+        fate.moved_to[member_id] = fate.moved_to.get(member_id, ZERO) + amount
+    return dict(fates)

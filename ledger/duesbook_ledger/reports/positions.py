@@ -1,0 +1,58 @@
+"""Where each charge stood on a date: what was due, how it was adjusted, and what was paid.
+
+`ChargeBalances` has the answer for a charge that nothing has touched since that date. Only the
+others are added up from their adjustments and allocations.
+"""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.table import ColumnKind, ReportColumn
+from duesbook_ledger.store.columns import Money
+from duesbook_ledger.store.schema import (
+    allocations,
+    charge_adjustments,
+    charge_balances,
+    charges,
+    members,
+)
+
+POSITION_COLUMNS = tuple(
+    ReportColumn(title, ColumnKind.MONEY) for title in ("Due", "Adjusted", "Paid", "Outstanding")
+)
+
+
+def charge_positions(view: View) -> sa.Subquery:
+    """The charges that counted by the date, with MemberNo, MemberName, Adjusted and Paid."""
+    adjusted = _to_date(
+        view,
+        charge_balances.c.Adjusted,
+        charge_adjustments.c.Amount,
+        charge_adjustments.c.AdjustmentDate,
+    )
+    paid = _to_date(
+        view, charge_balances.c.Paid, allocations.c.AllocatedAmount, allocations.c.AllocationDate
+    )
+    return (
+        sa.select(charges, members.c.MemberNo, members.c.MemberName, adjusted, paid)
+        .select_from(charges.join(charge_balances).join(members))
+        .where(charges.c.StartDate <= view.as_of, view.covers(charges.c.MemberID))
+        .subquery()
+    )
+
+
+def _to_date(
+    view: View,
+    kept: sa.ColumnElement[Any],
+    amount: sa.ColumnElement[Any],
+    day: sa.ColumnElement[Any],
+) -> sa.Label[Any]:
+    added_up = (
+        sa.select(sa.func.coalesce(sa.func.sum(amount), 0))
+        .where(amount.table.c.ChargeID == charges.c.ChargeID, day <= view.as_of)
+        .scalar_subquery()
+    )
+    figure = sa.case((charge_balances.c.ChangedOn <= view.as_of, kept), else_=added_up)
+    return sa.type_coerce(figure, Money).label(kept.name)

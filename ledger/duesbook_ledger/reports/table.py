@@ -1,0 +1,70 @@
+"""A finished report: typed columns and plain values, with nothing of how they will be shown.
+
+Every report has a Currency column, which says what the amounts on its row are in.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+Value = str | int | Decimal | date | datetime | None
+ReportRow = tuple[Value, ...]
+
+
+class ColumnKind(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"  # a whole number that names something, such as a Payment No
+    DATE = "date"
+    INSTANT = "instant"  # in the book's time zone
+    MONEY = "money"
+    UNTOTALLED_MONEY = "untotalled_money"  # amounts whose sum would mean nothing
+
+    @property
+    def is_money(self) -> bool:
+        return self in (ColumnKind.MONEY, ColumnKind.UNTOTALLED_MONEY)
+
+
+class ReportColumn(NamedTuple):
+    title: str
+    kind: ColumnKind = ColumnKind.TEXT
+
+
+MEMBER_NO = ReportColumn("Member No")
+NAME = ReportColumn("Name")
+CURRENCY = ReportColumn("Currency")
+
+
+@dataclass(frozen=True, slots=True)
+class ReportTable:
+    name: str
+    title: str
+    book_name: str
+    as_of: date
+    currency: str  # the book's own
+    columns: tuple[ReportColumn, ...]
+    rows: Sequence[ReportRow]
+    member: str | None = None  # number and name, where the report is for one member
+
+
+class Totals:
+    """The sums of a report's money columns, for each currency apart, as its rows go by."""
+
+    def __init__(self, columns: Sequence[ReportColumn]) -> None:
+        self.positions = [at for at, c in enumerate(columns) if c.kind is ColumnKind.MONEY]
+        self._currency_at = columns.index(CURRENCY)
+        self._sums: dict[str, dict[int, Decimal]] = {}
+
+    def add(self, row: ReportRow) -> None:
+        currency = str(row[self._currency_at])
+        if (sums := self._sums.get(currency)) is None:
+            sums = self._sums[currency] = dict.fromkeys(self.positions, Decimal(0))
+        for at in self.positions:
+            if isinstance(amount := row[at], Decimal):
+                sums[at] += amount
+
+    def by_currency(self) -> dict[str, dict[int, Decimal]]:
+        """For each currency met, in alphabetical order, the sum at each column's position."""
+        return dict(sorted(self._sums.items())) if self.positions else {}
