@@ -9,6 +9,7 @@ MAX_AMOUNT = Decimal("9999999999")
 FIRST_YEAR = 1900
 LAST_YEAR = 2199
 MAX_INSTALMENTS = 12
+MAX_TOKEN_DAYS = 3650
 
 CODE_LENGTH = 50  # a Member No, a membership type, a payment method
 ROW_ID_LENGTH = 64

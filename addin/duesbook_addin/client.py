@@ -1,0 +1,149 @@
+"""The service, seen from another process.
+
+A token goes only to the address it was given for: never in the clear beyond this machine, and
+never on to wherever a redirect points. Whatever goes wrong becomes one `DuesbookError`.
+"""
+
+import ipaddress
+import json
+import re
+import ssl
+import urllib.request
+from collections.abc import Collection, Sequence
+from http import HTTPStatus
+from http.client import HTTPException
+from urllib.parse import urlencode, urlsplit
+
+from duesbook_addin.result_json import result_from_json
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError, TooLargeError, UnavailableError
+from duesbook_ledger.results import PostResult
+from duesbook_workbooks.cells import Tab
+from duesbook_workbooks.wire import tab_to_json
+
+TIMEOUT_SECONDS = 900  # a long post says nothing until it has finished
+
+_TOKEN = re.compile(r"[A-Za-z0-9_-]+")
+_ADDRESS = re.compile(r"https?://[!-~]+", re.IGNORECASE)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Client:
+    def __init__(self, address: str, token: str, *, timeout: float = TIMEOUT_SECONDS) -> None:
+        self.address = address.strip().rstrip("/")
+        self._token = token.strip()
+        self._timeout = timeout
+        scheme, host = _scheme_and_host(self.address)
+        if scheme == "http" and not is_loopback(host):
+            raise DuesbookError(
+                f"Plain http:// would let others on the network read your token on its way to "
+                f"{host}. Nothing was sent. Use the service's https:// address."
+            )
+        if not _TOKEN.fullmatch(self._token):
+            raise DuesbookError("That is not a duesbook token. Copy it again, with nothing else.")
+
+        # Built by hand because the usual opener follows redirects, headers and all.
+        self._opener = urllib.request.OpenerDirector()
+        if not is_loopback(host):
+            self._opener.add_handler(urllib.request.ProxyHandler())
+        self._opener.add_handler(urllib.request.HTTPHandler())
+        self._opener.add_handler(urllib.request.HTTPSHandler())
+        self._opener.add_handler(urllib.request.UnknownHandler())
+
+    def post(
+        self,
+        tabs: Sequence[Tab],
+        *,
+        source: str | None,
+        check: bool = False,
+        other_row_ids: Collection[str] = (),
+    ) -> PostResult:
+        request = {
+            "source": source,
+            "check": check,
+            "other_row_ids": sorted(other_row_ids),
+            "tabs": [tab_to_json(tab) for tab in tabs],
+        }
+        body = json.dumps(request, separators=(",", ":")).encode()
+        if len(body) > limits.MAX_REQUEST_BYTES:
+            raise TooLargeError(
+                f"These rows come to more than the {limits.MAX_REQUEST_BYTES // 2**20} MiB that "
+                "the service takes at once. Split them, or post on the machine that has the book."
+            )
+        answer = self._call("posts", body)
+        try:
+            return result_from_json(json.loads(answer))
+        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+            raise self._stranger("something else") from None
+
+    def download(self, path: str, **query: str) -> bytes:
+        """The body of `GET /api/v1/<path>`."""
+        return self._call(f"{path}?{urlencode(query)}", None)
+
+    def _call(self, path: str, body: bytes | None) -> bytes:
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        request = urllib.request.Request(f"{self.address}/api/v1/{path}", body, headers)
+        try:
+            with self._opener.open(request, timeout=self._timeout) as response:
+                answer: bytes = response.read()
+        except (OSError, HTTPException, ValueError) as failure:
+            raise self._unreachable(getattr(failure, "reason", None), failure) from None
+        if response.status != HTTPStatus.OK:
+            raise self._refusal(response.status, answer)
+        return answer
+
+    def _unreachable(self, reason: object, failure: Exception) -> DuesbookError:
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            return DuesbookError(
+                f"The certificate of {self.address} can't be trusted ({reason.verify_message}). "
+                "Nothing was sent. Tell whoever runs the service."
+            )
+        cause = reason or failure
+        return UnavailableError(
+            f"No answer came from {self.address} ({getattr(cause, 'strerror', None) or cause}). "
+            "Check the address and that the service is running, then try again: no row is ever "
+            "posted twice."
+        )
+
+    def _refusal(self, status: int, answer: bytes) -> DuesbookError:
+        if 300 <= status < 400:
+            return DuesbookError(
+                f"{self.address} points to another address, and your token was not sent there. "
+                "Use the service's own address."
+            )
+        try:
+            said = json.loads(answer)["error"]
+            error = DuesbookError(str(said["message"]))
+            error.code, error.http_status = str(said["code"]), status
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return self._stranger(f"HTTP status {status}")
+        return error
+
+    def _stranger(self, what: str) -> DuesbookError:
+        return DuesbookError(
+            f"{self.address} did not answer as a duesbook service does, but with {what}. "
+            "Check the address, then try again: no row is ever posted twice."
+        )
+
+
+def _scheme_and_host(address: str) -> tuple[str, str]:
+    # The address is not repeated, since it might hold a password.
+    unusable = DuesbookError(
+        "The service's address can't be used. Write it like https://dues.example.org or "
+        "http://127.0.0.1:8470, with no user name or query."
+    )
+    if not _ADDRESS.fullmatch(address) or any(mark in address for mark in "@?#\\"):
+        raise unusable
+    try:
+        parts = urlsplit(address)
+        if not parts.hostname or parts.port == 0:
+            raise unusable
+    except ValueError:
+        raise unusable from None
+    return parts.scheme, parts.hostname

@@ -1,0 +1,77 @@
+"""What several commands are told alike: which book, who is asking, a year, a date."""
+
+import getpass
+import os
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from duesbook_ledger import limits
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.years import parse_year
+from duesbook_service.dates import DATE_RULE, parse_date
+
+if TYPE_CHECKING:
+    from duesbook_ledger.book import Book
+
+DEFAULT_BOOK = "duesbook.db"
+_LOCATION = "duesbook.location"
+
+# Whether a path can be used is judged where it is opened, in duesbook's own words.
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def _remember_location(ctx: click.Context, _option: click.Parameter, given: str | None) -> None:
+    if given is None:
+        return
+    if not given.strip():
+        raise click.BadParameter("it is empty. Give the path of the book.")
+    ctx.meta[_LOCATION] = given  # a command shares `meta` with its groups
+
+
+db_option = click.option(
+    "--db",
+    metavar="BOOK",
+    expose_value=False,
+    callback=_remember_location,
+    help=f"The book: a file or a database URL.  [default: DUESBOOK_DB, or {DEFAULT_BOOK}]",
+)
+
+
+def book_location() -> str:
+    given: str | None = click.get_current_context().meta.get(_LOCATION)
+    return given or os.environ.get("DUESBOOK_DB") or DEFAULT_BOOK
+
+
+def open_book() -> "Book":
+    from duesbook_ledger.book import Book
+
+    return Book.open(book_location())
+
+
+def local_admin() -> Actor:
+    """Whoever can open the book itself can do anything, under their name on this machine."""
+    try:
+        name = getpass.getuser()
+    except (KeyError, OSError, ImportError):  # an account with no name, as in many containers
+        name = "local user"
+    return Actor(storable(name)[: limits.CODE_LENGTH], Role.ADMIN)
+
+
+def storable(name: str) -> str:
+    """A name from the operating system, which may hold bytes that are not text."""
+    return name.encode(errors="replace").decode()
+
+
+def year(text: str) -> int:
+    if (parsed := parse_year(text)) is None:
+        raise ValueError(f"{text!r} is not a year. Write it like 2025 or 2025/26.")
+    return parsed
+
+
+def day(text: str) -> date:
+    if (parsed := parse_date(text)) is None:
+        raise ValueError(f"{text!r} is not {DATE_RULE}.")
+    return parsed

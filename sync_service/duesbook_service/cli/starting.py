@@ -1,0 +1,107 @@
+"""Commands for the first day: `demo`, `init` and `template`."""
+
+import calendar
+import warnings
+from pathlib import Path
+
+import click
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_service.cli import options, terminal
+from duesbook_service.cli.options import PATH, db_option
+
+
+@click.command()
+@click.argument("folder", type=PATH, default="duesbook-demo")
+def demo(folder: Path) -> None:
+    """Run a sample club through the real service.
+
+    Its book and workbooks are left in FOLDER (duesbook-demo). No other book is touched, whatever
+    --db or DUESBOOK_DB say, and no file is replaced.
+    """
+    from duesbook_service.demo.tour import run_demo
+
+    run_demo(folder, terminal.show)
+
+
+def month(text: str) -> int:
+    for number in range(1, 13):
+        name = calendar.month_name[number].lower()
+        if text.lower() in (str(number), f"{number:02}", name, name[:3]):
+            return number
+    raise ValueError(f"{text!r} is not a month. Write it like 4 or April.")
+
+
+@click.command()
+@click.option("--name", default="Our Club", show_default=True, help="Heads every report.")
+@click.option("--currency", default="GBP", show_default=True, help="For amounts that name none.")
+@click.option(
+    "--locale", default="en_GB", show_default=True, help="How typed dates and numbers are read."
+)
+@click.option("--time-zone", help="Decides what day it is.  [default: this machine's]")
+@click.option(
+    "--first-month",
+    type=month,
+    default="January",
+    show_default=True,
+    help="When the membership year starts.",
+)
+@click.option(
+    "--prorate-by",
+    type=click.Choice(["day", "month"], case_sensitive=False),
+    default="day",
+    show_default=True,
+    help="How a part year is charged.",
+)
+@db_option
+def init(
+    name: str, currency: str, locale: str, time_zone: str | None, first_month: int, prorate_by: str
+) -> None:
+    """Start a new book."""
+    from duesbook_ledger.book import Book
+    from duesbook_ledger.settings import Proration, Settings
+
+    settings = Settings(
+        name=options.storable(name).strip(),
+        currency=currency.upper(),
+        locale=locale.replace("-", "_"),
+        time_zone=time_zone or _machine_zone(),
+        first_month=first_month,
+        proration=Proration(prorate_by),
+    )
+    with Book.create(options.book_location(), settings) as book:
+        terminal.show(
+            f"Started the book of {settings.name} at {book.location}.",
+            f"It is kept in {settings.currency}, reads dates and numbers as {settings.locale}, "
+            f"goes by {settings.time_zone} time, and starts its year in "
+            f"{calendar.month_name[first_month]}.",
+        )
+
+
+def _machine_zone() -> str:
+    import tzlocal
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return tzlocal.get_localzone_name() or "UTC"  # a machine with none set runs on UTC
+    except (LookupError, ValueError):
+        raise DuesbookError(
+            "This machine's time zone is unclear. Give one, like --time-zone Europe/London."
+        ) from None
+
+
+@click.command()
+@click.argument("out", metavar="OUT.xlsx", type=PATH)
+@db_option
+def template(out: Path) -> None:
+    """Make an entry workbook.
+
+    Its drop-downs hold the book's members, types and methods. An existing file is never replaced.
+    """
+    from duesbook_ledger.lists import book_lists
+    from duesbook_service.outputs import output_file
+    from duesbook_workbooks.writing.template import write_template
+
+    with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
+        write_template(book.settings, book_lists(book), file)
+    terminal.tell(f"Wrote {out}. Fill it in, then post it with `duesbook post`.")
