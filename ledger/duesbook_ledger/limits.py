@@ -25,3 +25,4 @@ MAX_UNPACKED_BYTES = 1024 * 2**20
 MAX_REQUEST_BYTES = 64 * 2**20
 MAX_TAB_ROWS = 1_048_576  # Excel's own
 MAX_CELLS = 30_000_000  # in one post
+MAX_FAULTS = 20  # that `verify` lists

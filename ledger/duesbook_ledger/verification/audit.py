@@ -1,0 +1,56 @@
+"""`verify` runs every check on one snapshot of a book; `rebuild` puts its projections right."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.verification import balances, chain, events, projections, rates, references
+from duesbook_ledger.verification.faults import Faults, Layer
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    faults: list[str]  # the first bad record first; empty for a sound book
+    events: int
+    tip: str  # the hash of the last event
+
+
+def verify(book: Book) -> Verdict:
+    with book.reading() as connection:
+        faults = Faults()
+        count, tip = _check_history(connection, faults)
+        if not faults:
+            projections.check(connection, faults)
+        return Verdict(faults.in_words(connection), count, tip)
+
+
+def rebuild(book: Book, actor: Actor) -> int:
+    """Rewrite the projections from the posted rows, and say how many rows were wrong."""
+    actor.require(Role.ADMIN, "rebuilding the balances")
+
+    def work(connection: sa.Connection) -> int:
+        faults = Faults()
+        _check_history(connection, faults)
+        if faults:
+            raise DuesbookError(
+                "The balances were not rebuilt, since the records they come from are at fault. "
+                f"{faults.in_words(connection)[0]} Restore the book from a backup."
+            )
+        return projections.rewrite(connection)
+
+    return book.write(work)
+
+
+def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]:
+    walk = chain.Walk(connection, faults)
+    for page in walk.pages():
+        events.check(connection, page, faults)
+    references.check(connection, faults)
+    # The remaining checks follow references and add up columns, so they need those to be sound.
+    if not faults.found_in(Layer.STORAGE):
+        balances.check(connection, faults)
+        rates.check(connection, faults)
+    return walk.events, walk.tip

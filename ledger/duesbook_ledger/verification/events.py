@@ -1,0 +1,220 @@
+"""The rows of one event tell one story.
+
+A payment and its credit agree, and so do a subscription, its charge and its instalments. The
+journal's entries are exactly those that the charges, credits and adjustments call for. It follows
+that, on any date, a member's journal balance is what they owe less their credit, and the bank's is
+the money received less what went back.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger.journal import accounts
+from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
+from duesbook_ledger.store import schema
+from duesbook_ledger.verification import stored
+from duesbook_ledger.verification.chain import Posting
+from duesbook_ledger.verification.faults import Faults, Layer, amount
+from duesbook_ledger.verification.stored import Stored
+
+_Rows = dict[str, list[Stored]]
+_Agent = tuple[str, int | None]  # an account, and the member if it is a member's
+_Entry = tuple[str, str, int, _Agent, _Agent]  # date, currency, quantity, from, to
+
+_CREDIT_ACCOUNTS: dict[str, str] = {
+    CreditKind.PAYMENT: accounts.BANK,
+    CreditKind.MOVED: accounts.TRANSFERS,
+    AdjustmentKind.REFUND: accounts.BANK,
+    AdjustmentKind.REVERSAL: accounts.BANK,
+    AdjustmentKind.CHARGE_BACK: accounts.TRANSFERS,
+}
+# Any other adjustment of a charge goes to the charge's own account.
+_LOSS_ACCOUNTS: dict[str, str] = {
+    AdjustmentKind.WAIVER: accounts.WAIVERS,
+    AdjustmentKind.WRITE_OFF: accounts.BAD_DEBTS,
+}
+
+
+class _Earlier(NamedTuple):
+    """The rows, by number, that a page's adjustments and reversals point at."""
+
+    charges: dict[int, Stored]
+    credits: dict[int, Stored]
+    payments: dict[int, Stored]
+    corrections: dict[int, Stored]
+
+
+def check(connection: sa.Connection, page: list[Posting], faults: Faults) -> None:
+    def pointed_at(target: sa.Table, table: str, column: str) -> dict[int, Stored]:
+        numbers = {getattr(row, column) for _, rows in page for row in rows.get(table, ())}
+        return stored.numbered(connection, target, numbers - {None})
+
+    earlier = _Earlier(
+        pointed_at(schema.charges, "ChargeAdjustments", "ChargeID"),
+        pointed_at(schema.credits, "CreditAdjustments", "CreditID"),
+        pointed_at(schema.payments, "Corrections", "ReversesPaymentID"),
+        pointed_at(schema.corrections, "Corrections", "ReversesCorrectionID"),
+    )
+    for event, rows in page:
+        found = [*_payments(rows), *_journal(rows, earlier)]
+        if "Charges" in rows or "MemberSubscriptions" in rows or "Instalments" in rows:
+            found += _subscriptions(rows)
+        if "Corrections" in rows or "ChargeAdjustments" in rows or "CreditAdjustments" in rows:
+            found += _corrections(rows, earlier)
+        for text in found:
+            faults.add(Layer.RULES, event.EventID, text)
+
+
+def _payments(rows: _Rows) -> Iterator[str]:
+    paid = [
+        (p.PaymentID, p.MemberID, p.PaymentDate, p.PaymentAmount, p.CurrencyCode)
+        for p in rows.get("Payments", ())
+    ]
+    credited = [
+        (c.PaymentID, c.MemberID, c.CreditDate, c.Amount, c.CurrencyCode)
+        for c in rows.get("Credits", ())
+        if c.Kind == CreditKind.PAYMENT
+    ]
+    if paid != credited:
+        in_payments, in_credits = (
+            " and ".join(
+                f"payment {number} of {amount(units, currency)} by MemberID {member} on {day}"
+                for number, member, day, units, currency in each
+            )
+            or "no payment"
+            for each in (paid, credited)
+        )
+        yield f"Payments has {in_payments}, but Credits has {in_credits}."
+
+
+def _subscriptions(rows: _Rows) -> Iterator[str]:
+    subscriptions = rows.get("MemberSubscriptions", [])
+    charges = {charge.ChargeID: charge for charge in rows.get("Charges", ())}
+    billed = [
+        (s.ChargeID, s.MemberID, s.MembershipYear, s.AmountDue, s.EffectiveFrom, s.DueDate)
+        for s in subscriptions
+    ]
+    charged = [
+        (c.ChargeID, c.MemberID, c.MembershipYear, c.Amount, c.StartDate, c.DueDate)
+        for c in charges.values()
+        if c.Kind == ChargeKind.SUBSCRIPTION
+    ]
+    currency = next((charge.CurrencyCode for charge in charges.values()), "")
+    if billed != charged:
+        in_subscriptions, in_charges = (
+            " and ".join(
+                f"charge {number} of {amount(units, currency)} to MemberID {member} for {year}, "
+                f"from {start} and due {due}"
+                for number, member, year, units, start, due in each
+            )
+            or "no subscription"
+            for each in (billed, charged)
+        )
+        yield f"MemberSubscriptions has {in_subscriptions}, but Charges has {in_charges}."
+
+    plans: dict[int, list[int]] = {}
+    for instalment in rows.get("Instalments", ()):
+        plans.setdefault(instalment.ChargeID, []).append(instalment.Amount)
+    for number, parts in plans.items():
+        if number not in charges:
+            yield f"it has instalments for charge {number}, which it did not raise."
+        elif sum(parts) != charges[number].Amount:
+            yield (
+                f"the instalments of charge {number} should add up to "
+                f"{amount(charges[number].Amount, currency)}, not {amount(sum(parts), currency)}."
+            )
+    for each in subscriptions:
+        name = f"subscription {each.MemberSubscriptionID}"
+        if (count := len(plans.get(each.ChargeID, ())) or 1) != each.InstalmentCount:
+            yield f"{name} should have {each.InstalmentCount} instalments, not {count}."
+        if not 0 <= each.AmountDue <= each.AnnualFee:
+            yield (
+                f"{name} is for {amount(each.AmountDue, currency)}, which is no part of its "
+                f"annual fee of {amount(each.AnnualFee, currency)}."
+            )
+
+
+def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
+    if "Corrections" not in rows and "MemberSubscriptions" not in rows:
+        yield "it adjusts a charge or a credit, but is neither a correction nor a change of type."
+    for correction in rows.get("Corrections", ()):
+        if target := earlier.payments.get(correction.ReversesPaymentID):
+            name, day = f"payment {target.PaymentID}", target.PaymentDate
+        elif target := earlier.corrections.get(correction.ReversesCorrectionID):
+            name, day = f"C{target.CorrectionID}", target.CorrectionDate
+        else:
+            continue
+        reverses = f"C{correction.CorrectionID} reverses {name}"
+        if target.EventID >= correction.EventID:
+            yield f"{reverses}, which had not been posted."
+        if day > correction.CorrectionDate:
+            yield f"{reverses} on {correction.CorrectionDate}, before its date of {day}."
+
+
+def _journal(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
+    expected = list(_entries_called_for(rows, earlier))
+    written = [
+        (
+            e.EntryDate,
+            e.ResourceCode,
+            e.Quantity,
+            (e.FromAccount, e.FromMemberID),
+            (e.ToAccount, e.ToMemberID),
+        )
+        for e in rows.get("Entries", ())
+    ]
+    if expected != written:
+        lacking, extra = Counter(expected) - Counter(written), Counter(written) - Counter(expected)
+        if lacking or extra:
+            yield f"the journal should move {_in_words(lacking)}, but moves {_in_words(extra)}."
+
+    in_transit: dict[tuple[str, str], int] = {}
+    for day, currency, units, (source, _), (destination, _) in written:
+        if sign := (destination == accounts.TRANSFERS) - (source == accounts.TRANSFERS):
+            in_transit[day, currency] = in_transit.get((day, currency), 0) + sign * units
+    for (day, currency), units in in_transit.items():
+        if units:
+            yield f"its transfers on {day} should cancel out, but leave {amount(units, currency)}."
+
+
+def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
+    for charge in rows.get("Charges", ()):
+        if charge.Amount:
+            yield _entry(charge, charge.StartDate, charge.Amount, charge.Account)
+    for credit in rows.get("Credits", ()):
+        yield _entry(credit, credit.CreditDate, -credit.Amount, _credit_account(credit.Kind))
+    # A reference that leads nowhere is reported with the other references.
+    for each in rows.get("ChargeAdjustments", ()):
+        if charge := earlier.charges.get(each.ChargeID):
+            account = _LOSS_ACCOUNTS.get(each.Kind, charge.Account)
+            yield _entry(charge, each.AdjustmentDate, each.Amount, account)
+    for each in rows.get("CreditAdjustments", ()):
+        if credit := earlier.credits.get(each.CreditID):
+            yield _entry(credit, each.AdjustmentDate, -each.Amount, _credit_account(each.Kind))
+
+
+def _credit_account(kind: str) -> str:
+    return _CREDIT_ACCOUNTS.get(kind) or f"an account for the unknown kind {kind!r}"
+
+
+def _entry(subject: Stored, day: str, more_owed: int, account: str) -> _Entry:
+    member, other = (accounts.MEMBER, subject.MemberID), (account, None)
+    if more_owed > 0:
+        return day, subject.CurrencyCode, more_owed, other, member
+    return day, subject.CurrencyCode, -more_owed, member, other
+
+
+def _in_words(entries: Counter[_Entry]) -> str:
+    def agent(account: str, member: int | None) -> str:
+        return account if member is None else f"{account} (MemberID {member})"
+
+    return (
+        " and ".join(
+            f"{amount(units, currency)} from {agent(*source)} to {agent(*destination)} on {day}"
+            for day, currency, units, source, destination in entries.elements()
+        )
+        or "nothing more"
+    )
