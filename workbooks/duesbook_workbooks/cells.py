@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
+
+from duesbook_ledger.text import spoken_date
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,15 @@ class Broken:
     error: str | None  # such as `#N/A`; None for a formula that was never calculated
 
 
+class Block(NamedTuple):
+    """A rectangle of cells. Rows and columns count from 0, and both ends are inside it."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
 Cell = str | Decimal | date | bool | Formatted | Broken | None
 
 
@@ -32,3 +44,26 @@ class Tab:
     name: str | None  # None for a CSV file, which goes by the name of the sheet it is read as
     rows: Sequence[Sequence[Cell]]  # the first is row 1; they may differ in length
     sheet: str | None = None  # which sheet to read it as, where the sender has said
+    hidden: bool = False  # a hidden tab is named to the sender, and not read
+    dates_from_1904: bool = False  # where the workbook's date serials start
+    merged: Sequence[Block] = ()
+
+
+def is_blank(cell: Cell) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def quoted(cell: Cell) -> str:
+    """A cell or a name as a message shows it: short, in quotes, and harmless to a terminal."""
+    if isinstance(cell, Formatted):
+        cell = cell.number
+    text = spoken_date(cell) if isinstance(cell, date) else str(cell).strip()
+    if len(text) > 60:
+        text = text[:57] + "..."
+    return '"' + "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text) + '"'
+
+
+def column_letters(index: int) -> str:
+    """`A` for 0, `AA` for 26."""
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)

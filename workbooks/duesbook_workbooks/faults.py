@@ -1,0 +1,85 @@
+"""The catalogue of reasons why a row can't be read.
+
+A reason's name, in lower case, is its code. Its wording names the column and the value, and says
+what to do; the place is added by whoever shows it.
+"""
+
+from duesbook_ledger.refusals import Reason
+
+
+class Fault(Reason):
+    MISSING_COLUMN = "The {sheet} sheet needs a column headed {columns}. Add it, or rename yours."
+    DOUBLED_COLUMN = (
+        "Columns {first} and {second} could both be {column}. Rename or remove one of them."
+    )
+    OTHER_TABLE = (
+        "This row is under {value} in row {row}, which starts a different table. "
+        "Move that table to a tab of its own."
+    )
+    EXTRA_CELLS = (
+        "This row has {found} cells and the header has {expected}, so its values may be in the "
+        'wrong columns. Put quotes round any value with a separator in it, as in "1,200.00".'
+    )
+    SPLIT_AMOUNT = (
+        "{column} is {value} and the next cell is {rest}, which looks like one amount split at "
+        'its comma. Put quotes round it, as in "1,200.00", or write it with its decimals.'
+    )
+    MERGED_AMOUNT = (
+        "{column} is merged across several rows. Unmerge it and give each row its own amount."
+    )
+
+    BLANK = "{column} is blank. Fill it in, or delete the row."
+    ERROR_CELL = "{column} shows the error {value}. Put the formula right, or type the value."
+    NO_SAVED_VALUE = (
+        "{column} is a formula with no saved value. Open the workbook in Excel and save it again."
+    )
+    TOO_LONG = "{column} is {value}, which is longer than {limit} characters. Shorten it."
+    CONTROL_CHARACTER = "{column} is {value}, which has an unprintable character. Type it again."
+    LOST_DIGITS = (
+        "{column} is {value}: Excel has rounded a long number and lost its last digits. "
+        "Format the column as Text and type it again."
+    )
+    BECAME_DATE = (
+        "{column} is the date {value}, which Excel may have made of what was typed. "
+        "Format the column as Text and type it again."
+    )
+    CANNOT_CLEAR = "{column} is {value}, but this column can't be cleared. Type its value."
+
+    NOT_A_DATE = "{column} is {value}, which is not a whole date. Type it like 3 Apr 2026."
+    IMPOSSIBLE_DATE = "{column} is {value}, and there is no such day. Check the day and the month."
+    DATE_OUT_OF_RANGE = "{column} is {value}, which is not between {first} and {last}. Correct it."
+    AMBIGUOUS_DATE = (
+        "{column} is {value}, and nothing shows which part is the day. Type it like 3 Apr 2026."
+    )
+    MIXED_DATES = (
+        "{column} is {value}, in a column that has the day first in {day_first} and the month "
+        "first in {month_first}. Write all its dates the same way, or like 3 Apr 2026."
+    )
+    SWAPPED_DATE = (
+        "{column} is {value}, but Excel may have swapped its day and month: it left {example} in "
+        "the same column as text. Check the dates, and type them like 3 Apr 2026."
+    )
+
+    NOT_AN_AMOUNT = "{column} is {value}, which is not an amount. Type a number such as 12.50."
+    AMBIGUOUS_AMOUNT = (
+        "{column} is {value}, which is ambiguous: it could be {small} or {large}. "
+        "Type it without a thousands mark and with at most two decimals."
+    )
+    MIXED_DECIMAL_MARKS = (
+        "{column} is {value}, in a column that has a decimal point in {point} and a decimal comma "
+        "in {comma}. Write all its amounts the same way."
+    )
+    PERCENT_AMOUNT = "{column} is a percentage. Format the cell as a number and type the amount."
+    AMBIGUOUS_PERCENT = (
+        "{column} is {value}, which could be {small}% or {large}%. Type it with its % sign."
+    )
+    OTHER_CURRENCY = (
+        "{column} is marked {sign}, but this row is in {currency}. Correct the sign in the cell, "
+        "its format or its header, or give the row's Currency."
+    )
+    NOT_A_CURRENCY = "{column} is {value}, which is not a currency. Type a code such as GBP."
+
+    NOT_A_YEAR = "{column} is {value}, which is not a year. Type it like 2025 or 2025/26."
+    NOT_A_COUNT = "{column} is {value}, which is not a whole number. Type one such as 4."
+    NOT_AN_ACTION = "{column} is {value}. Choose {actions}."
+    NOT_YES_OR_NO = "{column} is {value}. Type yes, or leave it blank."

@@ -1,0 +1,75 @@
+"""Matching a row of headers, as people word them, to a sheet's columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from duesbook_workbooks.cells import Cell
+from duesbook_workbooks.sheets import SHARED, Column, Kind, Sheet
+from duesbook_workbooks.signs import is_sign
+
+_LONGEST_HEADER = 100
+_BRACKETED = re.compile(r"[(\[][^)\]]*[)\]]")
+_REMARK = re.compile(r"[(\[]\s*(required|optional)\s*[)\]]", re.IGNORECASE)
+_NUMBER_WORDS = re.compile(r"number\b|\bnum\b|\bnr\b|#|№")
+
+TITLE, ALIAS, FALLBACK = 0, 1, 2  # how well a header names a column; lower is better
+
+
+class Header(NamedTuple):
+    key: str  # of all its words
+    stem: str  # of the words outside brackets
+    unit: str | None  # a currency sign or %, which is in neither key
+
+
+def header_key(text: str) -> str:
+    """The form in which headers are compared: `Member #` and `member_number` are `memberno`."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
+    return "".join(filter(str.isalnum, _NUMBER_WORDS.sub("no", folded)))
+
+
+def parse_header(cell: Cell) -> Header:
+    if isinstance(cell, str) and len(cell) <= _LONGEST_HEADER:
+        return _parse(cell)
+    return Header("", "", None)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> Header:
+    text = _REMARK.sub("", text)
+    unit = "%" if "%" in text else None
+    # The first word is never a code: ALL, TOP and CUP are currencies too.
+    for word in re.finditer(r"[A-Z]{0,2}[$£€¥₹]|(?<=[\s(\[_])[^\s()\[\]_,*:]+", text):
+        if is_sign(word[0]):
+            unit = word[0]
+            text = re.sub(r"\bin\s*$", "", text[: word.start()]) + text[word.end() :]
+            break
+    return Header(header_key(text), header_key(_BRACKETED.sub("", text)), unit)
+
+
+@cache
+def _known_names(sheet: Sheet) -> dict[str, tuple[Column, int]]:
+    known: dict[str, tuple[Column, int]] = {}
+    for column in (*sheet.columns, *SHARED):
+        for rank, names in enumerate(((column.title,), column.aliases, column.fallbacks)):
+            known.update((header_key(name), (column, rank)) for name in names)
+    return known
+
+
+def candidates(sheet: Sheet, row: Sequence[Cell]) -> dict[Column, list[tuple[int, int]]]:
+    """For each column that the row names, the rank and place of each header that does, best first."""
+    known = _known_names(sheet)
+    found: dict[Column, list[tuple[int, int]]] = {}
+    for index, header in enumerate(map(parse_header, row)):
+        if match := known.get(header.key):
+            column, rank = match
+        elif match := known.get(header.stem):
+            column, rank = match[0], max(match[1], ALIAS)
+            if column.kind in (Kind.MONEY, Kind.DISCOUNT):
+                continue  # "Amount (pence)" and "Amount (due)" are not the amount
+        else:
+            continue
+        found.setdefault(column, []).append((rank, index))
+    return {column: sorted(places) for column, places in found.items()}

@@ -1,0 +1,260 @@
+"""Which sheet a tab is, and where its columns are.
+
+A tab is known by its name or, failing that, by its headers. Taking refunds or a report for
+payments would invent money, so a tab that might be something else is passed over, with the reason.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePath
+
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.text import listed
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_header
+from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet
+
+_DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
+_WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    sheet: Sheet
+    header_index: int
+    columns: dict[Column, int]  # with those of the shared columns that the tab has
+    unused: tuple[str, ...]  # headers that name no column
+    fault: RowError | None = None  # why none of the rows can be read
+
+
+@dataclass(frozen=True, slots=True)
+class PassedOver:
+    """Why a tab is not read."""
+
+    reason: str | None  # None where there is nothing to tell: it is empty, or the template's own
+    fatal: bool = False  # it was plainly meant to be read
+
+
+def sheet_named(name: str) -> Sheet | None:
+    words = _words(name)
+    return next((s for s in SHEETS if words in map(_words, (s.name, *s.aliases))), None)
+
+
+def sheet_asked_for(name: str) -> Sheet:
+    if sheet := sheet_named(name):
+        return sheet
+    known = listed([sheet.name for sheet in SHEETS], "or")
+    raise DuesbookError(f"There is no sheet called {quoted(name)}; choose {known}.")
+
+
+def find_layout(tab: Tab, source: str | None = None) -> Layout | None:
+    """The tab's layout, or None if it is not read. `source` is the name of its file."""
+    found = examine(tab, source)
+    return found if isinstance(found, Layout) else None
+
+
+def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
+    name = tab.name or ""
+    if name in sheets.OWN_TABS and tab.sheet is None:
+        return PassedOver(None)
+    if tab.hidden:
+        return PassedOver("it is hidden. Unhide it if its rows should be posted")
+    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    if not top:
+        return PassedOver(None)
+    if _is_output(tab, top):
+        return PassedOver("it is a report made by duesbook")
+
+    if named := sheet_asked_for(tab.sheet) if tab.sheet else sheet_named(name):
+        return _as_named(tab, top, named)
+    if _other_name_in(name):
+        return PassedOver(f"its name suggests something else. {_how_to_name(tab)}")
+    if (named := _sheet_mentioned(name)) and len(_best_row(top, named)[1]) > 1:
+        return _as_named(tab, top, named)
+    anonymous = not name or _DEFAULT_TAB_NAME.fullmatch(name)
+    return _by_headers(tab, top, PurePath(source).stem if source and anonymous else "")
+
+
+def heads_another_table(text: str) -> bool:
+    """True for a heading such as `Refunds` or `Expenses, May 2025`."""
+    words = " ".join(word for word in _words(text).split() if not _WHEN.match(word))
+    return words in map(_words, (*sheets.OTHER_NAMES, "Opening Balances"))
+
+
+_Top = Sequence[tuple[int, Sequence[Cell]]]  # a tab's first filled rows, with their indexes
+
+
+def _filled_rows(tab: Tab) -> Iterator[tuple[int, Sequence[Cell]]]:
+    return ((index, row) for index, row in enumerate(tab.rows) if not all(map(is_blank, row)))
+
+
+def _is_output(tab: Tab, top: _Top) -> bool:
+    marks = (row[0] for row in tab.rows[:3] if row)
+    if any(isinstance(mark, str) and mark.startswith(sheets.OUTPUT_MARK) for mark in marks):
+        return True
+    return any(all(title in row for title in sheets.OUTPUT_HEADERS) for _, row in top)
+
+
+def _words(name: str) -> str:
+    """A name's words, without its numbers, capitals or plurals."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    return " ".join(word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", spaced))
+
+
+def _mentions(name: str, phrase: str) -> bool:
+    return f" {_words(phrase)} " in f" {_words(name)} "
+
+
+def _other_name_in(name: str) -> bool:
+    name = re.sub("dues", "", name, flags=re.IGNORECASE)  # dues are paid; what is due is not
+    return any(_mentions(name, other) and not sheet_named(other) for other in sheets.OTHER_NAMES)
+
+
+def _sheet_mentioned(name: str) -> Sheet | None:
+    """In `Member Payments (May)` it is the last sheet mentioned that says what the rows are."""
+    words = _words(name).split()
+    for end in range(len(words), 0, -1):
+        for start in range(max(end - 2, 0), end):
+            if sheet := sheet_named(" ".join(words[start:end])):
+                return sheet
+    return None
+
+
+def _how_to_name(tab: Tab, sheet: str = "NAME") -> str:
+    option = f'--sheet "{sheet}"' if " " in sheet else f"--sheet {sheet}"
+    if tab.name is None:
+        return f"To post it, say which sheet it is, with {option}"
+    return f"To post it, name the tab {'after its sheet' if sheet == 'NAME' else sheet}"
+
+
+def _missing(sheet: Sheet, found: Sequence[Column]) -> list[str]:
+    return [column.title for column in sheet.columns if column.required and column not in found]
+
+
+def _best_row(top: _Top, sheet: Sheet) -> tuple[int, list[Column]]:
+    """The first row with all the required headers, or else the row that comes closest."""
+    best: tuple[int, list[Column]] = (top[0][0], [])
+    for index, row in top:
+        found = [column for column in candidates(sheet, row) if column not in sheets.SHARED]
+        if not _missing(sheet, found):
+            return index, found
+        if len(found) > len(best[1]):
+            best = index, found
+    return best
+
+
+def _as_named(tab: Tab, top: _Top, sheet: Sheet) -> Layout | PassedOver:
+    index, found = _best_row(top, sheet)
+    if found:
+        return _lay_out(tab, sheet, index)
+    return PassedOver(
+        f"it has no row of headers. Add one with {listed(_missing(sheet, []))}",
+        fatal=any(sum(not is_blank(cell) for cell in row) > 1 for _, row in top),
+    )
+
+
+def _by_headers(tab: Tab, top: _Top, file_name: str) -> Layout | PassedOver:
+    best = {sheet: _best_row(top, sheet) for sheet in SHEETS}
+    whole = [sheet for sheet in SHEETS if not _missing(sheet, best[sheet][1])]
+    hinted = _sheet_mentioned(file_name)
+    nearest = max(SHEETS, key=lambda sheet: (len(best[sheet][1]), sheet is hinted))
+    if not whole:
+        found = best[nearest][1]
+        if len(found) < 2:
+            return PassedOver(
+                "its headers are not those of any sheet (payments, for one, need "
+                f"{listed(_missing(sheets.PAYMENTS, []))})"
+            )
+        return PassedOver(
+            f"it is like the {nearest.name} sheet, but has no column headed "
+            f"{listed(_missing(nearest, found), 'or')}. Add it, or rename yours"
+        )
+
+    def strength(sheet: Sheet) -> tuple[int, int, bool, int]:
+        index, found = best[sheet]
+        return -index, len(_missing(sheet, [])), sheet is hinted, len(found)
+
+    whole.sort(key=strength, reverse=True)
+    first = whole[0]
+    advice = _how_to_name(tab, first.name)
+    titles = [cell for i, row in top if i < best[first][0] for cell in row if isinstance(cell, str)]
+    if _other_name_in(file_name) or any(map(heads_another_table, titles)):
+        return PassedOver(f"its title or file name suggests something else. {advice}")
+
+    doubts = {sheet: _doubt(sheet, tab.rows[best[sheet][0]], best[sheet][1]) for sheet in whole}
+    # A file's name settles a doubt about the likeliest sheet, and never promotes a lesser one.
+    sure = [sheet for sheet in whole if not doubts[sheet] or sheet is hinted is first]
+    if not sure:
+        return PassedOver(
+            f"its {doubts[first]} column suggests something other than {first.name}. {advice}"
+        )
+    if len(sure) > 1 and strength(sure[0]) == strength(sure[1]):
+        return PassedOver(f"it could be {sure[0].name} or {sure[1].name}. {_how_to_name(tab)}")
+    return _lay_out(tab, sure[0], best[sure[0]][0])
+
+
+def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | None:
+    """A header which suggests that the table is not this sheet, though it has its columns."""
+    present = {parse_header(cell).key for cell in row}
+    titles = {header_key(column.title) for column in found}
+    suspects = [name for name in sheets.OTHER_HEADERS if not candidates(sheet, [name])]
+    if (present | titles).isdisjoint(map(header_key, sheet.signs)):
+        suspects += sheet.doubts
+    return next((name for name in suspects if header_key(name) in present), None)
+
+
+def _lay_out(tab: Tab, sheet: Sheet, header_index: int) -> Layout:
+    row = tab.rows[header_index]
+    columns: dict[Column, int] = {}
+    fault = None
+    for column, places in candidates(sheet, row).items():
+        columns[column], rival = _choose(tab, header_index, column, places)
+        if rival is not None:
+            first, second = (
+                f"{column_letters(i)} ({quoted(row[i])})" for i in sorted((columns[column], rival))
+            )
+            fault = Fault.DOUBLED_COLUMN.error(column=column.title, first=first, second=second)
+    if missing := _missing(sheet, list(columns)):
+        fault = Fault.MISSING_COLUMN.error(
+            sheet=sheet.name, columns=" and one headed ".join(missing)
+        )
+    used = set(columns.values())
+    unused = tuple(str(c).strip() for i, c in enumerate(row) if i not in used and not is_blank(c))
+    return Layout(sheet, header_index, columns, unused, fault)
+
+
+def _choose(
+    tab: Tab, header_index: int, column: Column, places: Sequence[tuple[int, int]]
+) -> tuple[int, int | None]:
+    """Of the headers that name one column, the one to read, and any that is as likely to be it."""
+    if len(places) == 1 or column in (sheets.STATUS, sheets.MESSAGE):
+        return places[0][1], None
+    body = tab.rows[header_index + 1 :]
+
+    def cells(index: int) -> list[Cell]:
+        return [r[index] if index < len(r) and not is_blank(r[index]) else None for r in body]
+
+    filled = ((rank, i, under) for rank, i in places if any(under := cells(i)))
+    best_rank, best, chosen = next(filled, (*places[0], []))
+    for rank, index, other in filled:
+        if other == chosen or (rank == FALLBACK and not column.required):
+            continue
+        # Beside "Amount", "Paid" may be what really came in, unless it is only a column of ticks.
+        weighty = column.required and column.kind in (Kind.MONEY, Kind.DATE) and rank < FALLBACK
+        if rank == best_rank or (weighty and not _all_ticked(other, chosen)):
+            return best, index
+    return best, None
+
+
+def _all_ticked(ticks: Sequence[Cell], beside: Sequence[Cell]) -> bool:
+    return all(
+        str(tick).strip().casefold() in sheets.YES
+        for tick, cell in zip(ticks, beside, strict=True)
+        if cell is not None
+    )

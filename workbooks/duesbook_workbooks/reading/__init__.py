@@ -1,0 +1,66 @@
+"""From tabs of cells to the rows of one post. Files, the API and Excel all come this way."""
+
+from collections.abc import Sequence
+
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError, TooLargeError
+from duesbook_ledger.rows import Row, Submission
+from duesbook_ledger.settings import Settings
+from duesbook_ledger.text import stored_length
+from duesbook_workbooks.cells import Tab, quoted
+from duesbook_workbooks.layout import Layout, examine
+from duesbook_workbooks.reading.table import Table
+
+_MOST_CAUSES = 3
+
+
+def read_tabs(
+    tabs: Sequence[Tab],
+    settings: Settings,
+    *,
+    source: str | None,
+    other_row_ids: frozenset[str] = frozenset(),
+) -> Submission:
+    """Read every tab that is a sheet. Raises `DuesbookError` if none of them can be read."""
+    _check_limits(tabs, source)
+    rows: list[Row] = []
+    notes: list[str] = []
+    faults: list[str] = []
+    usable = False
+    for tab in tabs:
+        place = f"The tab {quoted(tab.name)}" if tab.name else "The file"
+        found = examine(tab, source)
+        if isinstance(found, Layout):
+            table = Table(tab, found, settings)
+            rows += table.rows
+            notes += table.notes
+            if found.fault:
+                faults.append(f"{place} can't be read. {found.fault.message}")
+            else:
+                usable = True
+        elif found.reason:
+            notes.append(f"{place} was not read: {found.reason}.")
+            if found.fatal:
+                raise DuesbookError(notes[-1])
+    if faults and not (usable and rows):
+        raise DuesbookError(faults[0])
+    if not usable:
+        raise DuesbookError(" ".join(notes[:_MOST_CAUSES]) or "There is nothing in it to post.")
+    return Submission(source, rows, other_row_ids, notes)
+
+
+def _check_limits(tabs: Sequence[Tab], source: str | None) -> None:
+    names = [(source, limits.SOURCE_LENGTH), *((tab.name, limits.TAB_LENGTH) for tab in tabs)]
+    for name, limit in names:
+        if name and stored_length(name) > limit:
+            raise DuesbookError(f"The name {quoted(name)} is over {limit} characters; shorten it.")
+    if len(tabs) > limits.MAX_TABS:
+        raise TooLargeError(f"There are more than {limits.MAX_TABS} tabs; post them in parts.")
+    if any(len(tab.rows) > limits.MAX_TAB_ROWS for tab in tabs):
+        raise TooLargeError(
+            f"There are more than {limits.MAX_TAB_ROWS:,} rows; post them in parts."
+        )
+    if any(max(map(len, tab.rows), default=0) > limits.MAX_TAB_COLUMNS for tab in tabs):
+        raise TooLargeError(f"A row has more than {limits.MAX_TAB_COLUMNS:,} cells; remove some.")
+    if sum(sum(map(len, tab.rows)) for tab in tabs) > limits.MAX_CELLS:
+        raise TooLargeError(f"There are more than {limits.MAX_CELLS:,} cells; post them in parts.")

@@ -1,0 +1,113 @@
+"""Reading a column of amounts.
+
+`3.000` is three in London and three thousand in Berlin, so the decimal mark is decided once for a
+column, by those of its cells that can be read only one way.
+"""
+
+import re
+from collections.abc import Collection
+from decimal import Decimal
+from typing import NamedTuple
+
+from babel import numbers
+
+from duesbook_ledger import money
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks.cells import quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.reading.values import CellError, Value, without_noise
+from duesbook_workbooks.signs import is_sign
+
+_PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
+_LOOKALIKES = str.maketrans(
+    "\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}\N{FULLWIDTH PERCENT SIGN}", "--'%"
+)
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_WRITTEN_WITH = {  # thousands come in threes, or in India's twos and a three
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}([{group}' ])(?:(?:\d{{3}}\2)*|(?:\d\d\2)*)\d{{3}})(?:[{mark}](\d+))?"
+    )
+    for mark, group in (".,", ",.")
+}
+_LONGEST_AMOUNT = 60
+
+
+class Amount(NamedTuple):
+    number: Decimal
+    unit: str | None  # a currency sign, or %
+
+
+class _Typed(NamedTuple):
+    digits: str
+    negative: bool
+    unit: str | None
+    marks: str  # the decimal marks with which the digits make sense
+
+
+class AmountColumn:
+    def __init__(self, values: Collection[Value], settings: Settings) -> None:
+        self._usual = "," if numbers.get_decimal_symbol(settings.locale) == "," else "."
+        self._three_places = money.decimal_places(settings.currency) >= 3
+        self._typed = {value: _take_apart(value) for value in values if isinstance(value, str)}
+        self._examples: dict[str, str] = {}  # by decimal mark
+        for text, typed in self._typed.items():
+            if typed and len(typed.marks) == 1:
+                self._examples.setdefault(typed.marks, text)
+
+    def read(self, value: Value) -> Amount:
+        if isinstance(value, Decimal):
+            return Amount(without_noise(value), None)
+        if not isinstance(value, str):
+            raise CellError(Fault.BECAME_DATE)
+        typed = self._typed[value]
+        if typed is None:
+            raise CellError(Fault.NOT_AN_AMOUNT)
+        number = without_noise(_number(typed.digits, self._mark_for(typed)))
+        return Amount(-number if typed.negative else number, typed.unit)
+
+    def _mark_for(self, typed: _Typed) -> str:
+        mixed = len(self._examples) == 2
+        if either := _EITHER_WAY.fullmatch(typed.digits):
+            return self._settle(either, mixed)
+        if mixed and self._usual not in typed.marks:
+            point, comma = quoted(self._examples["."]), quoted(self._examples[","])
+            raise CellError(Fault.MIXED_DECIMAL_MARKS, point=point, comma=comma)
+        return typed.marks[0]
+
+    def _settle(self, either: re.Match[str], mixed: bool) -> str:
+        """The decimal mark for `1,000` or `3.000`."""
+        written = either[1]
+        mark = next(iter(self._examples), self._usual)
+        # Money seldom has three decimals, so that reading needs the column and the locale to agree.
+        plausible = mark == self._usual and (self._examples or self._three_places)
+        if not mixed and (written != mark or plausible):
+            return mark
+        small = _number(either[0], written)
+        raise CellError(
+            Fault.AMBIGUOUS_AMOUNT, small=f"{small.normalize():f}", large=int(small * 1000)
+        )
+
+
+def _take_apart(text: str) -> _Typed | None:
+    if len(text) > _LONGEST_AMOUNT:
+        return None
+    match = _PARTS.fullmatch(text.translate(_LOOKALIKES).removeprefix("'"))
+    if not match:
+        return None
+    before, digits, after = match.groups()
+    after = re.sub(r"^[.,]-+|^\.(?= |$)", "", after)  # 12.- and 12. are whole amounts
+    signs = "".join(re.findall(r"[-+()]", f"{before}{after}"))
+    units = re.findall(r"[^-+() ]+", f"{before} {after}")
+    if signs not in ("", "+", "-", "()") or (signs == "()" and ("(" in after or ")" in before)):
+        return None
+    if len(units) > 1 or (units and units[0] != "%" and not is_sign(units[0])):
+        return None
+    marks = "".join(mark for mark, pattern in _WRITTEN_WITH.items() if pattern.fullmatch(digits))
+    if not marks:
+        return None
+    return _Typed(digits, signs in ("-", "()"), units[0] if units else None, marks)
+
+
+def _number(digits: str, mark: str) -> Decimal:
+    whole, _, decimals = digits.partition(mark)
+    return Decimal(f"{''.join(filter(str.isdigit, whole)) or 0}.{decimals}")

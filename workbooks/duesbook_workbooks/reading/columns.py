@@ -1,0 +1,141 @@
+"""Reading a whole column by its kind. Each distinct cell is converted once."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.rows import Percent
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Broken, Cell, Formatted, quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.headers import parse_header
+from duesbook_workbooks.number_formats import meaning, padded
+from duesbook_workbooks.reading import values
+from duesbook_workbooks.reading.amounts import AmountColumn
+from duesbook_workbooks.reading.dates import DateColumn
+from duesbook_workbooks.reading.values import CellError, Value
+from duesbook_workbooks.sheets import Column, Kind
+
+CLEARED = object()  # the value of a cell that asks for its field to be erased
+
+_DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}"})
+_NOTHING = frozenset({"n/a", "na", "none", "null", "nil"})
+
+
+@dataclass(frozen=True, slots=True)
+class ReadColumn:
+    values: list[object]  # for each row: its value, None for a blank, CLEARED or a RowError
+    signs: list[tuple[str, ...]] | None  # for each row, the currency signs on it, if any row has
+    note: str | None
+
+
+def read_column(
+    column: Column, header: Cell, cells: Sequence[Cell], settings: Settings, from_1904: bool
+) -> ReadColumn:
+    if bool in set(map(type, cells)):  # as keys, True and the number 1 are the same
+        cells = [str(cell).upper() if isinstance(cell, bool) else cell for cell in cells]
+    bare = {cell: values.bare_value(cell) for cell in dict.fromkeys(cells)}
+    present = [v for v in bare.values() if v is not None and not isinstance(v, Broken)]
+
+    note = None
+    signs: dict[Cell, tuple[str, ...]] = {}
+    convert: Callable[[Cell, Value], object]
+    if column.kind in (Kind.MONEY, Kind.DISCOUNT):
+        convert = _money_reader(column, parse_header(header).unit, present, settings, signs)
+    elif column.kind in (Kind.CODE, Kind.TEXT):
+        convert = partial(_read_identifier, column)
+    else:
+        if column.kind is Kind.DATE:
+            dates = DateColumn(present, str(header), settings, from_1904)
+            note = dates.note
+            read: Callable[[Value], object] = dates.read
+        else:
+            read = _simple_reader(column.kind, settings)
+
+        def convert(_: Cell, value: Value) -> object:
+            return read(value)
+
+    results = {cell: _result(column, cell, value, convert) for cell, value in bare.items()}
+    return ReadColumn(
+        list(map(results.__getitem__, cells)),
+        [signs.get(cell, ()) for cell in cells] if signs else None,
+        note,
+    )
+
+
+def _result(
+    column: Column,
+    cell: Cell,
+    value: Value | Broken | None,
+    convert: Callable[[Cell, Value], object],
+) -> object | RowError:
+    if value is None:
+        return None
+    if isinstance(value, Broken):
+        fault = Fault.ERROR_CELL if value.error else Fault.NO_SAVED_VALUE
+        return fault.error(column=column.title, value=quoted(value.error))
+    try:
+        if isinstance(value, str) and len(value) <= len(sheets.CLEAR):
+            word = value.casefold()
+            if word == sheets.CLEAR:
+                if column.clearable:
+                    return CLEARED
+                raise CellError(Fault.CANNOT_CLEAR)
+            is_text = column.kind in (Kind.CODE, Kind.TEXT)
+            if word in _DASHES or (word in _NOTHING and not is_text and not column.required):
+                return None
+        return convert(cell, value)
+    except CellError as error:
+        return error.fault.error(column=column.title, value=quoted(value), **error.fields)
+
+
+def _simple_reader(kind: Kind, settings: Settings) -> Callable[[Value], object]:
+    readers: dict[Kind, Callable[[Value], object]] = {
+        Kind.YEAR: values.read_year,
+        Kind.COUNT: values.read_count,
+        Kind.CURRENCY: partial(values.read_currency, usual=settings.currency),
+        Kind.ACTION: values.read_action,
+        Kind.YES_NO: values.read_yes_no,
+    }
+    return readers[kind]
+
+
+def _read_identifier(column: Column, cell: Cell, value: Value) -> str:
+    text = values.read_text(value, column)
+    if isinstance(cell, Formatted) and text.isdigit() and (pattern := meaning(cell.format).pattern):
+        return values.read_text(padded(text, pattern), column)
+    return text
+
+
+def _money_reader(
+    column: Column,
+    header_unit: str | None,
+    present: Collection[Value],
+    settings: Settings,
+    signs: dict[Cell, tuple[str, ...]],
+) -> Callable[[Cell, Value], Decimal | Percent]:
+    """A reader that records, in `signs`, the currency signs that it finds for each cell."""
+    amounts = AmountColumn(present, settings)
+
+    def read(cell: Cell, value: Value) -> Decimal | Percent:
+        number, unit = amounts.read(value)
+        if isinstance(cell, Formatted):
+            shown = meaning(cell.format)
+            unit = "%" if shown.percent else shown.sign
+            if shown.percent:
+                number = values.without_noise(cell.number * 100)
+        if (unit or header_unit) == "%":
+            if column.kind is Kind.MONEY:
+                raise CellError(Fault.PERCENT_AMOUNT)
+            if unit is None and 0 < number <= 1:
+                large = f"{(number * 100).normalize():f}"
+                raise CellError(Fault.AMBIGUOUS_PERCENT, small=number, large=large)
+            return Percent(number)
+        if found := tuple(sign for sign in (unit, header_unit) if sign and sign != "%"):
+            signs[cell] = found
+        return number
+
+    return read

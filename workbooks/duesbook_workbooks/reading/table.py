@@ -1,0 +1,281 @@
+"""Turning the cells under one tab's headers into rows.
+
+Every row that holds anything becomes a row for the ledger, an `UnreadableRow`, or part of a note.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from duesbook_ledger import limits
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.rows import Row, UnreadableRow
+from duesbook_ledger.settings import Settings
+from duesbook_ledger.text import listed
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.layout import Layout, heads_another_table
+from duesbook_workbooks.reading import asides
+from duesbook_workbooks.reading.columns import CLEARED, read_column
+from duesbook_workbooks.sheets import Column, Kind
+from duesbook_workbooks.signs import stands_for
+
+_MOST_LISTED = 10
+
+
+class Table:
+    """One tab's `rows`, and `notes` on what was passed over or decided in reading them."""
+
+    def __init__(self, tab: Tab, layout: Layout, settings: Settings) -> None:
+        self.rows: list[Row] = []
+        self.notes: list[str] = []
+        self._tab = tab
+        self._layout = layout
+        self._settings = settings
+        self._name = tab.name or layout.sheet.name
+        self._header = tab.rows[layout.header_index]
+
+        # Rows are kept by position, so that a million empty ones cost nothing further.
+        first = layout.header_index + 1
+        self._numbers = [n for n, row in enumerate(tab.rows[first:], first + 1) if row]
+        self._body = [tab.rows[number - 1] for number in self._numbers]
+        self._faults: dict[int, RowError] = {}
+        self._irregular: set[int] = set()  # positions that need more than their values copied
+        self._values: dict[str, list[Any]] = {}  # by field
+
+        self._note_unread_cells()
+        if tab.name is None:
+            self._find_shifted_rows()
+        self._read_columns()
+        self._build_rows()
+
+    def _note(self, sentence: str) -> None:
+        self.notes.append(f"{self._name}: {sentence}.")
+
+    def _note_unread_cells(self) -> None:
+        layout = self._layout
+        unread = [quoted(header) for header in layout.unused]
+        headed = {index for index, cell in enumerate(self._header) if not is_blank(cell)}
+        bare = set(range(max(map(len, self._body), default=0))) - headed
+        if bare:
+            filled = {
+                i for r in self._body for i, c in enumerate(r) if i in bare and not is_blank(c)
+            }
+            unread += [f"{column_letters(index)} (no header)" for index in sorted(filled)]
+        if unread:
+            self._note(f"did not read {_some('column', unread)}")
+        above = enumerate(self._tab.rows[: layout.header_index], 1)
+        if busy := [n for n, row in above if sum(not is_blank(cell) for cell in row) > 2]:
+            self._note(f"did not read {_some('row', busy)}, above the headers")
+
+    def _find_shifted_rows(self) -> None:
+        """In a CSV file, an unquoted separator moves every later value one column along."""
+        width = len(self._header)
+        # Some programs end every row but the header with a separator.
+        trailing = all(len(row) == width + 1 and is_blank(row[-1]) for row in self._body)
+        for position, row in enumerate(self._body):
+            if len(row) > width and not trailing:
+                self._faults[position] = Fault.EXTRA_CELLS.error(found=len(row), expected=width)
+
+        columns = self._layout.columns
+        for column, index in columns.items():
+            if column.kind is not Kind.MONEY:
+                continue
+            # A balance or a cheque number may follow a whole amount, unless the row is too long.
+            pattern = r"\d{3}\.\d\d" if index + 1 in columns.values() else None
+            if trailing or index + 1 >= width or is_blank(self._header[index + 1]):
+                pattern = r"\d{3}(\.\d\d)?|\d\d"
+            for position, row in enumerate(self._body if pattern else ()):
+                if (
+                    len(row) > index + 1
+                    and isinstance(rest := row[index + 1], str)
+                    and re.fullmatch(str(pattern), rest)
+                    and re.fullmatch(r"\D{0,4}\d{1,3}", str(row[index]))
+                ):
+                    error = Fault.SPLIT_AMOUNT.error(
+                        column=column.title, value=quoted(row[index]), rest=quoted(rest)
+                    )
+                    self._faults.setdefault(position, error)
+
+    def _cells(self, column: Column, index: int) -> list[Cell]:
+        cells = [row[index] if index < len(row) else None for row in self._body]
+        blocks = [b for b in self._tab.merged if b.left == index and b.top < b.bottom]
+        if blocks and column is not sheets.ROW_ID:
+            self._fill_merged(column, cells, [(b.top + 1, b.bottom + 1) for b in blocks])
+        return cells
+
+    def _fill_merged(
+        self, column: Column, cells: list[Cell], spans: Sequence[tuple[int, int]]
+    ) -> None:
+        """A member or a date merged down several rows belongs to each. An amount can't."""
+        done = 0
+        for top, bottom in sorted(spans):
+            start, end = bisect_left(self._numbers, top), bisect_right(self._numbers, bottom)
+            if start < done or self._numbers[start : start + 1] != [top] or is_blank(cells[start]):
+                continue
+            done = end
+            if column.kind not in (Kind.MONEY, Kind.DISCOUNT):
+                cells[start:end] = [cells[start]] * (end - start)
+            elif end - start > 1:
+                error = Fault.MERGED_AMOUNT.error(column=column.title)
+                self._faults.update(dict.fromkeys(range(start, end), error))
+
+    def _read_columns(self) -> None:
+        signed = []
+        for column in (*self._layout.sheet.columns, sheets.ROW_ID, sheets.CONFIRM):
+            index = self._layout.columns.get(column)
+            if index is None:
+                continue
+            cells = self._cells(column, index)
+            # A shifted row's cells are some other column's, and must not decide how this one reads.
+            for position, error in self._faults.items():
+                if error.code != "merged_amount":
+                    cells[position] = None
+            read = read_column(
+                column, self._header[index], cells, self._settings, self._tab.dates_from_1904
+            )
+            if column.kind is Kind.YES_NO:
+                read.values[:] = [value or False for value in read.values]
+            self._values[column.field] = read.values
+            self._irregular.update(
+                position
+                for position, value in enumerate(read.values)
+                if (column.required if value is None else type(value) in (RowError, object))
+            )
+            if read.signs:
+                signed.append((column, read.signs))
+            if read.note:
+                self._note(f"{column.title} {read.note}")
+        for column, signs in signed:
+            self._check_signs(column, signs)
+
+    def _check_signs(self, column: Column, signs: Sequence[tuple[str, ...]]) -> None:
+        """A sign must stand for the row's currency. It then says that the row is in that one."""
+        currencies = self._values.setdefault("currency", [None] * len(signs))
+        agrees = cache(stands_for)
+        for position, found in enumerate(signs):
+            currency = currencies[position] or self._settings.currency
+            if not found or not isinstance(currency, str):
+                continue
+            currencies[position] = currency
+            for sign in found:
+                if not agrees(sign, currency):
+                    self._irregular.add(position)
+                    self._values[column.field][position] = Fault.OTHER_CURRENCY.error(
+                        column=column.title, sign=sign, currency=currency
+                    )
+
+    def _build_rows(self) -> None:
+        layout = self._layout
+        row_type, names = layout.sheet.row_type, list(self._values)
+        totals = _Totals(self._values, layout)
+        irregular = self._irregular | self._faults.keys() | totals.labelled
+        passed_over: dict[str, list[int]] = {"a total": [], "a heading or remark": []}
+        barred = layout.fault  # set while the rows belong to some other table
+
+        for position, values in enumerate(zip(*self._values.values(), strict=True)):
+            number = self._numbers[position]
+            record = dict(zip(names, values, strict=True))
+            if position not in irregular and not barred:
+                self.rows.append(row_type(tab=self._name, number=number, **record))
+                continue
+            cells = self._body[position]
+            heading = asides.lone_heading(cells, layout)
+            if heading and heads_another_table(heading):
+                barred = layout.fault or Fault.OTHER_TABLE.error(value=quoted(heading), row=number)
+            if heading:
+                passed_over["a heading or remark"].append(number)
+            elif self._holds_nothing(position, record) or asides.repeats_header(cells, layout):
+                continue
+            elif totals.is_total(position, cells, record):
+                passed_over["a total"].append(number)
+            elif not barred and asides.is_header(cells):
+                barred = Fault.OTHER_TABLE.error(value="the headers", row=number)
+            else:
+                self.rows.append(self._row(number, record, barred or self._faults.get(position)))
+
+        for what, numbers in passed_over.items():
+            if numbers:
+                self._note(f"did not post {_some('row', numbers)}, taken for {what}")
+
+    def _holds_nothing(self, position: int, record: dict[str, Any]) -> bool:
+        """Formulas filled down ahead of use leave zeros and unticked boxes in empty rows."""
+        if position in self._faults or self._layout.fault:
+            shared = {self._layout.columns.get(column) for column in sheets.SHARED}
+            return all(is_blank(c) for i, c in enumerate(self._body[position]) if i not in shared)
+        columns = self._layout.sheet.columns
+        return not any(record.get(c.field) for c in columns if c.kind is not Kind.CURRENCY)
+
+    def _row(self, number: int, record: dict[str, Any], error: RowError | None) -> Row:
+        sheet = self._layout.sheet
+        for column in (*sheet.columns, sheets.ROW_ID, sheets.CONFIRM):
+            value = record.get(column.field)
+            if isinstance(value, RowError):
+                error = error or value
+            elif value is None and column.required:
+                error = error or Fault.BLANK.error(column=column.title)
+        if error is None:
+            if cleared := frozenset(name for name, value in record.items() if value is CLEARED):
+                record = record | dict.fromkeys(cleared) | {"cleared": cleared}
+            return sheet.row_type(tab=self._name, number=number, **record)
+
+        row_id, amount = record.get("row_id"), record.get("amount")
+        currency = record.get("currency") or self._settings.currency
+        counted = isinstance(amount, Decimal) and isinstance(currency, str)
+        return UnreadableRow(
+            tab=self._name,
+            number=number,
+            row_id=row_id if isinstance(row_id, str) else None,
+            kind=sheet.row_type,
+            error=error,
+            amount=amount if counted and abs(amount) <= limits.MAX_AMOUNT else None,
+            currency=currency if counted else None,
+        )
+
+
+class _Totals:
+    """Picks out a table's totals, as its rows are offered from the top down."""
+
+    def __init__(self, values: dict[str, list[Any]], layout: Layout) -> None:
+        self._layout = layout
+        self._money = next((c.field for c in layout.columns if c.kind is Kind.MONEY), "")
+        self._amounts = values.get(self._money, [])
+        self._summed_to = 0
+        self._sum = self._sum_at_last_total = Decimal(0)
+
+        # A row whose very identifier is "Total" is one, whatever else it holds.
+        identifiers = values.get(layout.sheet.columns[0].field, [])
+        labels = {value for value in set(identifiers) if asides.says_only_total(value)}
+        self.labelled = {position for position, value in enumerate(identifiers) if value in labels}
+
+    def is_total(self, position: int, cells: Sequence[Cell], record: dict[str, Any]) -> bool:
+        above = self._amounts[self._summed_to : position]
+        self._sum += sum(amount for amount in above if isinstance(amount, Decimal))
+        self._summed_to = position
+        alone = not any(
+            record.get(column.field)
+            for column in self._layout.sheet.columns
+            if column.kind not in (Kind.MONEY, Kind.CURRENCY)
+        )
+        sums = (self._sum, self._sum - self._sum_at_last_total)
+        if (
+            position in self.labelled
+            or asides.is_labelled_total(cells, self._layout)
+            or (alone and record.get(self._money) in sums)
+        ):
+            self._summed_to = position + 1
+            self._sum_at_last_total = self._sum
+            return True
+        return False
+
+
+def _some(noun: str, items: Sequence[object]) -> str:
+    """`row 7`, `rows 7 and 9`, or the first few of many."""
+    shown = [str(item) for item in items[:_MOST_LISTED]]
+    if len(items) > _MOST_LISTED:
+        shown.append(f"{len(items) - _MOST_LISTED} more")
+    return f"{noun}{'s' if len(items) > 1 else ''} {listed(shown)}"

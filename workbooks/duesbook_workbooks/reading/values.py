@@ -1,0 +1,130 @@
+"""A cell's bare value, and the kinds of value that need no help from the rest of their column."""
+
+import re
+import unicodedata
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.rows import Action
+from duesbook_ledger.text import listed, stored_length
+from duesbook_ledger.years import parse_year
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Broken, Cell, Formatted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.headers import header_key
+from duesbook_workbooks.sheets import Column
+from duesbook_workbooks.signs import currency_named
+
+Value = str | Decimal | date
+
+# Zero-width spaces, soft hyphens and direction marks come along with text pasted from the web.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_ERROR_TEXT = re.compile(
+    r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|ERROR)!|NAME\?|#{2,})|Err:5\d\d"
+)
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d{2,3}", re.IGNORECASE)
+_EXCEL_DIGITS = 15
+_NOISE = Decimal("1e-8")
+_ACTIONS = {header_key(action): action for action in Action} | {
+    "reversal": Action.REVERSE,
+    "waiver": Action.WAIVE,
+    "reallocation": Action.REALLOCATE,
+}
+
+
+class CellError(Exception):
+    """A fault in a cell. Whoever knows its column and its value completes the wording."""
+
+    def __init__(self, fault: Fault, **fields: object) -> None:
+        self.fault = fault
+        self.fields = fields
+
+
+def bare_value(cell: Cell) -> Value | Broken | None:
+    """The cell without its format or stray spacing. None is a blank."""
+    if isinstance(cell, str):
+        if not cell.isascii():
+            cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+        text = " ".join(cell.split())
+        if text.startswith(("#", "Err:")) and _ERROR_TEXT.fullmatch(text):
+            return Broken(text)  # as a CSV file carries an error
+        return text or None
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.number if isinstance(cell, Formatted) else cell
+
+
+def without_noise(number: Decimal) -> Decimal:
+    """Undo the error of binary arithmetic (0.30000000000000004), and keep a real 0.305."""
+    if number.adjusted() >= _EXCEL_DIGITS:
+        return number
+    nearest = round(number, 4)
+    if nearest == number or abs(nearest - number) > _NOISE:
+        return number
+    return Decimal(f"{nearest.normalize():f}")
+
+
+def read_text(value: Value, column: Column) -> str:
+    if isinstance(value, Decimal):
+        if value.adjusted() >= _EXCEL_DIGITS:
+            raise CellError(Fault.LOST_DIGITS)
+        text = f"{without_noise(value).normalize():f}"
+    elif isinstance(value, date):
+        if column.required or column.choices:
+            raise CellError(Fault.BECAME_DATE)
+        text = value.isoformat()  # people do give a month as a reference
+    else:
+        text = value[1:] if value[0] == "'" and value[1:2].isdigit() else value
+        if "+" in text and _ROUNDED.fullmatch(text):
+            raise CellError(Fault.LOST_DIGITS)
+        if not text.isprintable() and _UNPRINTABLE.search(text):
+            raise CellError(Fault.CONTROL_CHARACTER)
+    if column.max_length and stored_length(text) > column.max_length:
+        raise CellError(Fault.TOO_LONG, limit=column.max_length)
+    return text
+
+
+def read_year(value: Value) -> int:
+    if isinstance(value, date):
+        if value.day == 1 and value.month == (value.year + 1) % 100:
+            return value.year  # Excel reads 2011/12 as December 2011
+        raise CellError(Fault.BECAME_DATE)
+    text = _whole(value)
+    year = parse_year(f"20{text}" if re.fullmatch(r"[0-4]\d[-/]\d\d", text) else text)
+    if year is None:
+        raise CellError(Fault.NOT_A_YEAR)
+    return year
+
+
+def read_count(value: Value) -> int:
+    text = _whole(value)
+    if not re.fullmatch(r"[0-9]{1,9}", text):
+        raise CellError(Fault.NOT_A_COUNT)
+    return int(text)
+
+
+def read_currency(value: Value, usual: str) -> str:
+    currency = currency_named(value, usual) if isinstance(value, str) and len(value) < 5 else None
+    if currency is None:
+        raise CellError(Fault.NOT_A_CURRENCY)
+    return currency
+
+
+def read_action(value: Value) -> Action:
+    action = _ACTIONS.get(header_key(str(value)))
+    if action is None:
+        raise CellError(Fault.NOT_AN_ACTION, actions=listed(list(Action), "or"))
+    return action
+
+
+def read_yes_no(value: Value) -> bool:
+    word = _whole(value).casefold()
+    if word not in sheets.YES and word not in sheets.NO:
+        raise CellError(Fault.NOT_YES_OR_NO)
+    return word in sheets.YES
+
+
+def _whole(value: Value) -> str:
+    """As text, without the `.0` that other programs leave on a whole number."""
+    return re.sub(r"(?<=\d)[.,]0{1,2}$", "", str(value))

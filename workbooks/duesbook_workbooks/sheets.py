@@ -1,0 +1,410 @@
+"""Every sheet that people type into, declared once.
+
+The template, the readers, the API and the reference page are all driven from here. A column's
+`field` names the field of the sheet's row type that it fills.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from duesbook_ledger import limits, rows
+from duesbook_ledger.roles import Role
+
+
+class Kind(StrEnum):
+    CODE = "code"  # an identifier, kept as text
+    TEXT = "text"
+    DATE = "date"
+    YEAR = "year"
+    MONEY = "money"
+    DISCOUNT = "discount"
+    COUNT = "count"
+    CURRENCY = "currency"
+    ACTION = "action"
+    YES_NO = "yes_no"
+
+
+class Choices(StrEnum):
+    """Drop-downs whose entries come from the book."""
+
+    MEMBERS = "members"
+    TYPES = "types"
+    METHODS = "methods"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    title: str
+    field: str
+    kind: Kind
+    help: str
+    required: bool = False
+    aliases: tuple[str, ...] = ()
+    fallbacks: tuple[str, ...] = ()  # vaguer names, used only when no other header fits
+    max_length: int | None = None
+    choices: Choices | None = None
+    clearable: bool = False  # the word CLEAR erases what the book holds
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sheet:
+    """A kind of tab.
+
+    A tab with some other name is known by its headers. One of the `doubts` among them suggests a
+    different kind of table with the same required columns, unless one of the `signs` is there too.
+    """
+
+    row_type: type[rows.Row]
+    help: str
+    columns: tuple[Column, ...]
+    aliases: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.row_type.sheet
+
+    @property
+    def role(self) -> Role:
+        return self.row_type.role
+
+
+def _names(names: str) -> tuple[str, ...]:
+    return tuple(names.split(", "))
+
+
+CLEAR = "(clear)"
+YES = frozenset({"yes", "y", "true", "1", "x", "✓", "✔"})
+NO = frozenset({"no", "n", "false", "0"})
+
+ROW_ID = Column(
+    "Row ID",
+    "row_id",
+    Kind.CODE,
+    "Identifies the row, so that it is never posted twice. You can leave it blank.",
+    max_length=limits.ROW_ID_LENGTH,
+)
+CONFIRM = Column(
+    "Confirm", "confirm", Kind.YES_NO, "Type yes to post a row that was held or taken for a repeat."
+)
+STATUS = Column("Status", "status", Kind.TEXT, "What happened to the row. It is never read.")
+MESSAGE = Column("Message", "message", Kind.TEXT, "Why, and what to do next. It is never read.")
+SHARED = (ROW_ID, CONFIRM, STATUS, MESSAGE)
+
+_MEMBER_NO = Column(
+    "Member No",
+    "member_no",
+    Kind.CODE,
+    "The member's number, as on the Members sheet.",
+    required=True,
+    aliases=_names("Member ID, Membership No, Membership ID, Mem No, Member Code"),
+    fallbacks=_names("Member, Member Ref, Customer ID, Customer No"),
+    max_length=limits.CODE_LENGTH,
+    choices=Choices.MEMBERS,
+)
+_TYPE = Column(
+    "Membership Type",
+    "membership_type",
+    Kind.CODE,
+    "The type of membership, such as Full or Junior.",
+    required=True,
+    aliases=_names("Member Type, Membership Category, Membership Class"),
+    fallbacks=_names("Type, Category, Membership"),
+    max_length=limits.CODE_LENGTH,
+    choices=Choices.TYPES,
+)
+_YEAR = Column(
+    "Year",
+    "year",
+    Kind.YEAR,
+    "The membership year, named by the year it starts in: 2025 or 2025/26.",
+    required=True,
+    aliases=_names("Membership Year, Subscription Year, Season"),
+)
+_FEE = Column(
+    "Annual Fee",
+    "annual_fee",
+    Kind.MONEY,
+    "The fee for the whole year.",
+    required=True,
+    aliases=_names("Fee, Yearly Fee, Annual Rate, Annual Subscription"),
+    fallbacks=_names("Rate, Amount, Price"),
+)
+_CURRENCY = Column(
+    "Currency",
+    "currency",
+    Kind.CURRENCY,
+    "A code such as EUR. Blank means the book's own currency.",
+    aliases=_names("Currency Code, Ccy"),
+)
+_REASON = Column(
+    "Reason",
+    "reason",
+    Kind.TEXT,
+    "Why, in words that the auditor will understand.",
+    required=True,
+    aliases=("Explanation",),
+    max_length=limits.REASON_LENGTH,
+)
+
+RATES = Sheet(
+    rows.RateRow,
+    "The fee for each type of membership in each year. A rate introduces its type.",
+    (replace(_TYPE, choices=None), _YEAR, _FEE, _CURRENCY),
+    aliases=("Subscription Rates", "Membership Rates"),
+    doubts=_names("Member No, Member ID, Member, Name, Amount"),
+)
+
+MEMBERS = Sheet(
+    rows.MemberRow,
+    f"Everyone who pays. Change a row to update a member: a blank erases nothing, {CLEAR} does.",
+    (
+        replace(
+            _MEMBER_NO,
+            help="A number or code of your choice that stays with this member.",
+            fallbacks=_names("Customer ID, Customer No, ID, No"),
+            choices=None,
+        ),
+        Column(
+            "Name",
+            "name",
+            Kind.TEXT,
+            "The member's full name.",
+            required=True,
+            aliases=_names("Full Name, Member Name"),
+            fallbacks=("Member",),
+            max_length=limits.NAME_LENGTH,
+        ),
+        replace(_TYPE, required=False, clearable=True),
+        Column(
+            "Joined",
+            "joined",
+            Kind.DATE,
+            "The day they joined.",
+            aliases=_names("Date Joined, Join Date, Joining Date, Joined On, Member Since"),
+            clearable=True,
+        ),
+        Column(
+            "Left",
+            "left",
+            Kind.DATE,
+            "The day they left. Leaving changes nothing that is already owed.",
+            aliases=_names("Date Left, Leave Date, Leaving Date, Left On, Resigned"),
+            clearable=True,
+        ),
+        Column(
+            "Email",
+            "email",
+            Kind.TEXT,
+            "Their email address.",
+            aliases=("Email Address",),
+            max_length=limits.EMAIL_LENGTH,
+            clearable=True,
+        ),
+        Column(
+            "Phone",
+            "phone",
+            Kind.CODE,
+            "Their phone number.",
+            aliases=("Phone No",),
+            fallbacks=_names("Telephone, Telephone No, Tel, Tel No, Mobile, Mobile No"),
+            max_length=limits.CODE_LENGTH,
+            clearable=True,
+        ),
+    ),
+    aliases=("Member List", "Membership List"),
+    doubts=_names("Amount, Amount Paid, Date, Date Paid, Payment Date, Method, ID, No"),
+    signs=("Joined", "Left"),
+)
+
+SUBSCRIPTIONS = Sheet(
+    rows.SubscriptionRow,
+    "Bills a member for a year, at the rate for their type.",
+    (
+        _MEMBER_NO,
+        _YEAR,
+        replace(_TYPE, required=False, help="Blank means the member's own type."),
+        Column(
+            "From",
+            "start",
+            Kind.DATE,
+            "The first day billed, for part of a year or a change of type. The fee is prorated.",
+            aliases=_names("From Date, Start, Start Date"),
+        ),
+        Column("Discount", "discount", Kind.DISCOUNT, "An amount, or a percentage such as 10%."),
+        Column(
+            "One-off Discount",
+            "one_off_discount",
+            Kind.YES_NO,
+            "Type yes to keep the discount from being carried into next year.",
+        ),
+        Column(
+            "Due Date",
+            "due_date",
+            Kind.DATE,
+            "When the fee, or its first instalment, is due. Blank means the first day billed.",
+            aliases=_names("Date Due, Due On"),
+        ),
+        Column(
+            "Instalments",
+            "instalments",
+            Kind.COUNT,
+            f"How many instalments the fee is paid in, up to {limits.MAX_INSTALMENTS}.",
+            aliases=_names("Installments, No of Instalments, No of Installments"),
+        ),
+    ),
+    aliases=("Member Subscriptions",),
+    doubts=_names("Amount, Amount Paid, Paid, Date, Date Paid, Payment Date, Method"),
+)
+
+PAYMENTS = Sheet(
+    rows.PaymentRow,
+    "Money received, one row for each payment.",
+    (
+        _MEMBER_NO,
+        Column(
+            "Date",
+            "day",
+            Kind.DATE,
+            "The day the money was received.",
+            required=True,
+            aliases=_names("Payment Date, Date Paid, Paid Date, Paid On, Date Received"),
+            fallbacks=_names("Received On, Date of Payment, Receipt Date, Transaction Date"),
+        ),
+        Column(
+            "Amount",
+            "amount",
+            Kind.MONEY,
+            "How much was received.",
+            required=True,
+            aliases=_names("Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, Amt"),
+            fallbacks=_names("Payment, Received"),
+        ),
+        Column(
+            "Method",
+            "method",
+            Kind.CODE,
+            "How it was paid. Blank is recorded as Unspecified.",
+            aliases=_names("Payment Method, Method of Payment, Payment Type, How Paid, Paid Via"),
+            max_length=limits.CODE_LENGTH,
+            choices=Choices.METHODS,
+        ),
+        Column(
+            "Reference",
+            "reference",
+            Kind.CODE,
+            "A cheque number, bank reference or receipt number.",
+            aliases=_names("Ref, Ref No, Reference No, Payment Ref, Payment Reference"),
+            fallbacks=_names("Bank Ref, Bank Reference, Receipt No, Cheque No, Check No"),
+            max_length=limits.REFERENCE_LENGTH,
+        ),
+        _CURRENCY,
+        Column(
+            "For Year",
+            "for_year",
+            Kind.YEAR,
+            "The year it pays for. Blank pays whatever has been due longest.",
+            aliases=_YEAR.aliases,
+            fallbacks=("Year",),
+        ),
+    ),
+    aliases=("Receipts",),
+    doubts=_names("Description, Due Date, Reason, Joined"),
+    signs=_names("Method, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
+)
+
+CORRECTIONS = Sheet(
+    rows.CorrectionRow,
+    "Puts a mistake right. Nothing posted is ever changed: a correction is a record of its own.",
+    (
+        Column(
+            "Action",
+            "action",
+            Kind.ACTION,
+            f"One of {', '.join(rows.Action)}.",
+            required=True,
+        ),
+        _MEMBER_NO,
+        Column(
+            "Date",
+            "day",
+            Kind.DATE,
+            "The day the correction takes effect.",
+            required=True,
+            aliases=("Correction Date",),
+        ),
+        _REASON,
+        Column(
+            "Payment",
+            "payment",
+            Kind.CODE,
+            "The payment concerned: its number, such as P12, or its reference.",
+            aliases=_names("Payment No, Payment Ref, Payment Reference"),
+            fallbacks=_names("Reference, Ref"),
+            max_length=limits.REFERENCE_LENGTH,
+        ),
+        replace(_YEAR, required=False, help="The membership year concerned."),
+        Column(
+            "Amount",
+            "amount",
+            Kind.MONEY,
+            "How much. Blank means all that there is; Increase needs an amount.",
+        ),
+        Column("To Year", "to_year", Kind.YEAR, "For Reallocate: the year the money goes to."),
+        Column(
+            "To Member",
+            "to_member",
+            Kind.CODE,
+            "For Reallocate: the member the money goes to.",
+            aliases=_names("To Member No, To Member ID"),
+            max_length=limits.CODE_LENGTH,
+            choices=Choices.MEMBERS,
+        ),
+        Column(
+            "Correction",
+            "correction",
+            Kind.CODE,
+            "For Reverse: the earlier correction to undo, such as C12.",
+            aliases=("Correction No",),
+            max_length=limits.CODE_LENGTH,
+        ),
+        Column(
+            "Charge",
+            "charge",
+            Kind.COUNT,
+            "The number of the charge concerned, where Year alone doesn't say which.",
+            aliases=("Charge No",),
+        ),
+        _CURRENCY,
+    ),
+)
+
+RATE_CORRECTIONS = Sheet(
+    rows.RateCorrectionRow,
+    "Changes a rate that has been used. What members were already billed stays as it is.",
+    (_TYPE, _YEAR, replace(_FEE, help="The right fee for the whole year."), _REASON, _CURRENCY),
+    doubts=RATES.doubts,
+)
+
+SHEETS = (RATES, MEMBERS, SUBSCRIPTIONS, PAYMENTS, CORRECTIONS, RATE_CORRECTIONS)
+
+OWN_TABS = ("Start Here", "Lists")
+OUTPUT_MARK = "Made by duesbook"
+
+# A CSV file can't carry the mark, so the reports that look like input are known by these headers.
+OUTPUT_HEADERS = _names("Payment No, Member No, Date, Amount, Method, Reference, Status")
+
+# Tables that can have a sheet's columns and mean something else: the words that name them, and the
+# headers that give them away. A declared sheet's own name and columns take precedence.
+OTHER_NAMES = _names(
+    "Charges, Opening, Balances, Rooms, Leases, Readings, Products, Stock, Orders, Refunds, "
+    "Refunded, Expenses, Expenditure, Outgoings, Payments Out, Paid Out, Invoices, Bills, Fines, "
+    "Donations, Arrears, Credits, Owing, Owed, Due, Unpaid, Outstanding, Expected, Budget, "
+    "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
+    "Reminders, Settlements, Suppliers"
+)
+OTHER_HEADERS = _names(
+    "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "
+    "Credit, Outstanding, Overdue, Allocated, Refund, Refunded"
+)

@@ -1,0 +1,80 @@
+"""Cells and tabs as JSON carries them, with nothing lost on the way.
+
+A cell is null, a string, a boolean, a number, or one of `{"number": "10.5", "format": "0%"}`,
+`{"date": "2025-04-03"}` and `{"error": "#N/A"}`. Numbers are written as strings, because most
+JSON parsers would turn them into floats.
+"""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, quoted
+
+_NUMBER = re.compile(r"-?\d{1,400}(\.\d{1,400})?([eE][-+]?\d{1,3})?", re.ASCII)
+
+
+def cell_to_json(cell: Cell) -> object:
+    if cell is None or isinstance(cell, str | bool):
+        return cell
+    if isinstance(cell, Decimal):
+        return {"number": str(cell)}
+    if isinstance(cell, Formatted):
+        return {"number": str(cell.number), "format": cell.format}
+    if isinstance(cell, Broken):
+        return {"error": cell.error}
+    return {"date": cell.isoformat()}
+
+
+def cell_from_json(value: object) -> Cell:
+    """The cell for a JSON value whose numbers were parsed as `int` or `Decimal`."""
+    match value:
+        case None | str() | bool():
+            return value
+        case int() | Decimal() if _NUMBER.fullmatch(str(Decimal(value))):
+            return Decimal(value)
+        case {"number": str(number), **rest} if _NUMBER.fullmatch(number):
+            if not rest:
+                return Decimal(number)
+            if rest.keys() == {"format"} and isinstance(rest["format"], str):
+                return Formatted(Decimal(number), rest["format"])
+        case {"date": str(day), **rest} if not rest:
+            with suppress(ValueError):
+                return date.fromisoformat(day)
+        case {"error": str() | None as error, **rest} if not rest:
+            return Broken(error)
+    raise DuesbookError(
+        f"{quoted(str(value))} is not a cell. Send null, a string, a boolean, a number, "
+        '{"number": "10.5"}, {"date": "2025-04-03"} or {"error": "#N/A"}.'
+    )
+
+
+def tab_to_json(tab: Tab) -> dict[str, object]:
+    """`name`, `sheet` and `rows`; and `hidden`, `dates_from_1904` and `merged` where they apply."""
+    unusual = {
+        "hidden": tab.hidden,
+        "dates_from_1904": tab.dates_from_1904,
+        "merged": [list(block) for block in tab.merged],
+    }
+    return {
+        "name": tab.name,
+        "sheet": tab.sheet,
+        "rows": [[cell_to_json(cell) for cell in row] for row in tab.rows],
+        **{name: value for name, value in unusual.items() if value},
+    }
+
+
+def tab_from_json(value: Mapping[str, Any]) -> Tab:
+    """The tab for a JSON object whose shape, apart from its cells, has been checked."""
+    return Tab(
+        value.get("name"),
+        [[cell_from_json(cell) for cell in row] for row in value["rows"]],
+        value.get("sheet"),
+        hidden=value.get("hidden", False),
+        dates_from_1904=value.get("dates_from_1904", False),
+        merged=tuple(Block(*corners) for corners in value.get("merged", ())),
+    )
