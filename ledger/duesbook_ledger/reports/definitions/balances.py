@@ -1,6 +1,7 @@
 """Balances: one row for each subscription, where Outstanding = Due + Adjusted - Paid."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -24,7 +25,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         .join_from(rates, membership_types)
         .order_by(charge.c.StartDate, charge.c.ChargeID)
     )
-    found = sorted(view.connection.execute(query), key=lambda row: natural(row[0]))
+    found: list[Any] = sorted(view.connection.execute(query), key=lambda row: natural(row[0]))
     for member_no, name, year, type_name, due, adjusted, paid, currency in found:
         position = (due, adjusted, paid, due + adjusted - paid)
         yield (member_no, name, view.year_label(year), type_name, *position, currency)

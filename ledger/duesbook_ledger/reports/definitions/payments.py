@@ -12,7 +12,7 @@ from duesbook_ledger.store.schema import members, payment_methods, payments
 
 def _rows(view: View) -> Iterator[ReportRow]:
     fates = payment_fates(view)
-    query = (
+    query: sa.Executable = (
         sa.select(
             *payments.c["PaymentID", "PaymentDate", "PaymentAmount", "ReferenceNumber"],
             payments.c.CurrencyCode,

@@ -1,0 +1,126 @@
+"""A report as text: CSV and JSON for programs, and a table for the terminal."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from decimal import Decimal
+
+from rich.cells import cell_len
+
+from duesbook_ledger import money
+from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportRow, ReportTable, Totals
+from duesbook_ledger.text import spoken_date
+
+Plain = str | int | None
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"  # part of the spelling in some scripts
+
+
+def to_json_rows(table: ReportTable) -> list[dict[str, Plain]]:
+    titles = [column.title for column in table.columns]
+    return [dict(zip(titles, row, strict=True)) for row in _plain_rows(table, str)]
+
+
+def to_csv(table: ReportTable) -> str:
+    """Lines end in a bare newline, so that a text stream can give them its platform's ending."""
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(column.title for column in table.columns)
+    writer.writerows(_plain_rows(table, _never_a_formula))
+    return out.getvalue()
+
+
+def to_terminal(table: ReportTable) -> str:
+    """Columns are as wide as what they hold, whatever the window: no figure is cut or wrapped."""
+    heading = [_printable(f"{table.book_name}: {table.title} {scope(table)}"), ""]
+    if not table.rows:
+        return "\n".join([*heading, "Nothing to report.", ""])
+
+    currency_at = table.columns.index(CURRENCY)
+    blocks = [
+        [[column.title for column in table.columns]],
+        [_shown(row, str(row[currency_at])) for row in table.rows],
+        [_shown(row, str(row[currency_at])) for row in _total_rows(table)],
+    ]
+    widths = [
+        max(_width(row[at]) for block in blocks for row in block)
+        for at in range(len(table.columns))
+    ]
+    pads = [
+        str.rjust if column.kind.is_money or column.kind is ColumnKind.NUMBER else str.ljust
+        for column in table.columns
+    ]
+
+    def line(row: list[str]) -> str:
+        cells = zip(row, pads, widths, strict=True)
+        padded = [pad(text, width + len(text) - _width(text)) for text, pad, width in cells]
+        return "  ".join(padded).rstrip()
+
+    rule = "\n" + "  ".join("-" * width for width in widths) + "\n"
+    return "\n".join([*heading, rule.join("\n".join(map(line, b)) for b in blocks if b), ""])
+
+
+def scope(table: ReportTable) -> str:
+    """`as of 3 Apr 2026`, after the member if the report is for one."""
+    as_of = f"as of {spoken_date(table.as_of)}"
+    return f"for {table.member} {as_of}" if table.member else as_of
+
+
+def _plain_rows(table: ReportTable, text: Callable[[str], str]) -> Iterator[list[Plain]]:
+    currency_at = table.columns.index(CURRENCY)
+    for row in table.rows:
+        cells: list[Plain] = []
+        for value in row:
+            if isinstance(value, str):
+                cells.append(text(value))
+            elif isinstance(value, Decimal):
+                cells.append(money.plain(value, str(row[currency_at])))
+            else:
+                cells.append(value.isoformat() if isinstance(value, date) else value)
+        yield cells
+
+
+def _never_a_formula(text: str) -> str:
+    # Older Pythons leave a lone carriage return unquoted, where it would start a new row.
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _total_rows(table: ReportTable) -> Iterator[ReportRow]:
+    totals = Totals(table.columns)
+    for row in table.rows:
+        totals.add(row)
+    for currency, sums in totals.by_currency().items():
+        labels = {0: "Total", table.columns.index(CURRENCY): currency}
+        yield tuple(sums.get(at, labels.get(at)) for at in range(len(table.columns)))
+
+
+def _shown(row: ReportRow, currency: str) -> list[str]:
+    amount = f",.{money.decimal_places(currency)}f"
+    cells = []
+    for value in row:
+        if isinstance(value, str):
+            cells.append(_printable(value))
+        elif isinstance(value, Decimal):
+            cells.append(format(value + money.ZERO, amount))  # adding zero turns -0 into 0
+        elif isinstance(value, datetime):
+            cells.append(f"{value:%Y-%m-%d %H:%M}")
+        else:
+            cells.append("" if value is None else str(value))
+    return cells
+
+
+def _printable(text: str) -> str:
+    """Text that can't move the cursor, recolour the screen or reverse the figures beside it."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c in _JOINERS else " " if c.isspace() else ascii(c)[1:-1]
+        for c in text
+    )
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)

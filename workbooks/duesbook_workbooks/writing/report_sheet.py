@@ -1,0 +1,75 @@
+"""A report as a sheet: real dates and numbers, with a live total for each currency."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from functools import cache
+
+from duesbook_ledger import money
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+    ReportTable,
+    Totals,
+    Value,
+)
+from duesbook_workbooks.writing import style
+from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook
+from duesbook_workbooks.writing.formats import scope
+from duesbook_workbooks.writing.listing import Listing
+from duesbook_workbooks.writing.style import Style
+
+_STYLES = {
+    ColumnKind.TEXT: style.TEXT,
+    ColumnKind.NUMBER: style.TEXT._replace(num_format="0", text_wrap=None),
+    ColumnKind.DATE: style.DATE,
+    ColumnKind.INSTANT: style.INSTANT,
+}
+
+
+def write_report(table: ReportTable, out: Out) -> None:
+    with new_workbook(out, table.title) as canvas:
+        subtitle = f"from the book of {table.book_name}, {scope(table)}"
+        ReportSheet(canvas, table.title, subtitle, table.columns).fill(table.rows)
+
+
+class ReportSheet:
+    def __init__(
+        self, canvas: Canvas, title: str, subtitle: str, columns: tuple[ReportColumn, ...]
+    ) -> None:
+        self._columns = columns
+        self._currency_at = columns.index(CURRENCY)
+        header = [
+            (title, style.FIGURE_HEADER if kind.is_money else style.HEADER)
+            for title, kind in columns
+        ]
+        self.listing = Listing(canvas, title, title, subtitle, header)
+
+    def fill(self, rows: Iterable[ReportRow]) -> None:
+        """Write the rows as they come, and then their totals."""
+        totals = Totals(self._columns)
+        for row in rows:
+            totals.add(row)
+            looks = _looks(self._columns, str(row[self._currency_at]))
+            self.listing.add(list(zip(row, looks, strict=True)))
+        for currency, sums in totals.by_currency().items():
+            cells: dict[int, Value | Formula] = {0: "Total", self._currency_at: currency}
+            cells |= {at: self.total(at, currency, value, {}) for at, value in sums.items()}
+            looks = _looks(self._columns, currency)
+            self.listing.add_total([(cells.get(at), look) for at, look in enumerate(looks)])
+        self.listing.finish()
+
+    def total(
+        self, column: int, currency: str, value: Decimal, conditions: Mapping[int, str]
+    ) -> Formula:
+        """The formula whose result is `value`. Rounding takes off Excel's binary dust."""
+        added = self.listing.sum_formula(
+            column, {self._currency_at: f'="{currency}"', **conditions}
+        )
+        return Formula(f"=ROUND({added},{money.decimal_places(currency)})", value)
+
+
+@cache
+def _looks(columns: tuple[ReportColumn, ...], currency: str) -> Sequence[Style]:
+    return [style.amount(currency) if kind.is_money else _STYLES[kind] for _, kind in columns]

@@ -1,0 +1,71 @@
+"""The entry workbook's first tab: all that a secretary needs to know, on one screen."""
+
+from collections.abc import Sequence
+
+from xlsxwriter.utility import quote_sheetname
+from xlsxwriter.worksheet import Worksheet
+
+from duesbook_ledger.results import Status
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks.sheets import SHEETS
+from duesbook_workbooks.writing import style
+from duesbook_workbooks.writing.canvas import Canvas
+from duesbook_workbooks.writing.style import Style
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_STEPS = {
+    "1  Type": "Add a row for each thing, under the headings. Click in a column to see its help.",
+    "2  Post": "Save, then run duesbook post on this file. Posting it again never doubles a row.",
+    "3  Put right": "Fix a refused row and post again. To change posted money, use Corrections.",
+}
+_HEADINGS = [
+    ("Required", style.HEADER, "Every row needs this."),
+    ("Optional", style.OPTIONAL_HEADER, "Leave it blank when it doesn't apply."),
+    ("For duesbook", style.OWN_HEADER, "Leave these alone, except to confirm a held row."),
+]
+_STATUSES = {
+    Status.POSTED: "It is in the book.",
+    Status.ALREADY_POSTED: "It went in on an earlier post, and was not added again.",
+    Status.HELD: "You decide. If the row is right, put yes under Confirm and post again.",
+    Status.REFUSED: "It is not in the book. Its message says what to change.",
+}
+_LEAD = style.TEXT._replace(bold=True, font_color=style.INK)
+_LINK = style.TEXT._replace(font_color=style.LINK, underline=1)
+
+
+def write_start_here(canvas: Canvas, tab: Worksheet, settings: Settings) -> None:
+    tab.hide_gridlines(2)
+    tab.set_tab_color(style.INK)
+    for at, width in enumerate((2, 20, 92)):
+        tab.set_column(at, at, width)
+    tab.set_row(0, style.TITLE_HEIGHT + 6)
+    canvas.write(tab, 0, 1, settings.name, style.TITLE)
+    about = (
+        f"Entry workbook for duesbook. Amounts are in {settings.currency}, "
+        f"and the membership year starts in {_MONTHS[settings.first_month - 1]}."
+    )
+    canvas.write(tab, 1, 1, about, style.NOTE)
+
+    steps = [(step, _LEAD, text) for step, text in _STEPS.items()]
+    top = _write_block(canvas, tab, 2, "How it works", steps)
+    for row, sheet in enumerate(SHEETS, top + 1):
+        tab.write_url(row, 1, f"internal:{quote_sheetname(sheet.name)}!A2")
+    top = _write_block(canvas, tab, top, "Sheets", [(s.name, _LINK, s.help) for s in SHEETS])
+    top = _write_block(canvas, tab, top, "Headings", _HEADINGS)
+    statuses = [(status.words, style.status(status), text) for status, text in _STATUSES.items()]
+    _write_block(canvas, tab, top, "What a post says of each row", statuses)
+
+
+def _write_block(
+    canvas: Canvas, tab: Worksheet, top: int, title: str, lines: Sequence[tuple[str, Style, str]]
+) -> int:
+    """Terms and their meanings under a title. Gives the next free row."""
+    tab.set_row(top, style.TITLE_HEIGHT)
+    canvas.write(tab, top, 1, title, style.SECTION)
+    for row, (term, look, meaning) in enumerate(lines, top + 1):
+        canvas.write(tab, row, 1, term, look)
+        canvas.write(tab, row, 2, meaning, style.TEXT)
+    return top + len(lines) + 1

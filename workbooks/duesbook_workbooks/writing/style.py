@@ -1,0 +1,71 @@
+"""How every duesbook workbook looks: one palette, and the cell styles made from it."""
+
+from typing import NamedTuple
+
+from duesbook_ledger import money
+from duesbook_ledger.results import Status
+
+INK = "#1F3A5F"
+TINT = "#DCE6F2"
+RULE = "#D5DAE1"
+MUTED = "#5F6B7A"
+SHADE = "#EEF0F3"
+WHITE = "#FFFFFF"
+LINK = "#1F5FBF"
+
+
+class Style(NamedTuple):
+    """The fields are XlsxWriter's format properties."""
+
+    num_format: str | None = None
+    align: str | None = None
+    valign: str = "top"
+    indent: int | None = None
+    text_wrap: bool | None = None
+    bold: bool | None = None
+    underline: int | None = None
+    font_size: int | None = None
+    font_color: str | None = None
+    bg_color: str | None = None
+    bottom: int | None = None
+    bottom_color: str | None = None
+
+
+TITLE = Style(font_size=18, bold=True, font_color=INK, valign="vcenter")
+SECTION = Style(font_size=12, bold=True, font_color=INK, valign="bottom")
+NOTE = Style(font_color=MUTED)
+
+HEADER = Style(bold=True, font_color=WHITE, bg_color=INK, align="left", indent=1, valign="vcenter")
+OPTIONAL_HEADER = HEADER._replace(bold=None, font_color=INK, bg_color=TINT)
+OWN_HEADER = HEADER._replace(bold=None, font_color=MUTED, bg_color=SHADE)
+# The indent keeps a heading clear of its filter button, and its figures in line with it.
+FIGURE_HEADER = HEADER._replace(align="right", indent=2)
+
+TEXT = Style(align="left", indent=1, text_wrap=True, bottom=1, bottom_color=RULE)
+FIGURE = TEXT._replace(align="right", indent=2, text_wrap=None)
+DATE = TEXT._replace(num_format="dd mmm yyyy", text_wrap=None)
+INSTANT = DATE._replace(num_format="dd mmm yyyy hh:mm")
+
+STATUS_COLOURS = {  # of the words, and behind them
+    Status.POSTED: ("#1E6B3A", "#E3F3E7"),
+    Status.ALREADY_POSTED: (MUTED, SHADE),
+    Status.HELD: ("#7A5200", "#FFF2CC"),
+    Status.REFUSED: ("#A11B1B", "#FBE3E1"),
+}
+
+TITLE_HEIGHT = 30
+HEADER_HEIGHT = 22
+
+
+def amount(currency: str) -> Style:
+    """No sign is shown: a Currency column or a heading says which it is."""
+    return FIGURE._replace(num_format=f"#,##{0:.{money.decimal_places(currency)}f}")
+
+
+def total(style: Style) -> Style:
+    return style._replace(bold=True, bg_color=TINT)
+
+
+def status(which: Status) -> Style:
+    words, behind = STATUS_COLOURS[which]
+    return TEXT._replace(font_color=words, bg_color=behind)

@@ -1,0 +1,166 @@
+"""The entry workbook: a tab for each declared sheet, with drop-downs from the book.
+
+It has no sample rows, since someone would post them. Formats and drop-downs run down whole
+columns, so they hold however rows are added. Nothing typed is blocked here: posting judges it.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from xlsxwriter.utility import quote_sheetname, xl_range_abs
+from xlsxwriter.worksheet import Worksheet
+
+from duesbook_ledger import limits
+from duesbook_ledger.lists import BookLists
+from duesbook_ledger.results import Status
+from duesbook_ledger.rows import Action
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks import sheets
+from duesbook_workbooks.sheets import Choices, Column, Kind, Sheet
+from duesbook_workbooks.writing import style
+from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook
+from duesbook_workbooks.writing.start_here import write_start_here
+from duesbook_workbooks.writing.style import Style
+
+TypedRows = Sequence[Mapping[str, object]]  # each by column title
+
+_LAST_ROW = limits.MAX_TAB_ROWS - 1
+_PROMPT_LENGTH = 255  # Excel's own
+_SHARED = (sheets.CONFIRM, sheets.STATUS, sheets.MESSAGE, sheets.ROW_ID)
+_LIST_NAMES = {
+    Choices.MEMBERS: "MemberNos",
+    Choices.TYPES: "MembershipTypes",
+    Choices.METHODS: "PaymentMethods",
+}
+_FIXED_CHOICES = {Kind.ACTION: [str(action) for action in Action], Kind.YES_NO: ["yes", "no"]}
+_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 17, Kind.DATE: 14, Kind.ACTION: 14}
+
+# Excel would turn 00123 into 123, and the year 2011/12 into a date, in any cell not set to text.
+_AS_TEXT = Style(num_format="@", align="left", indent=1, valign="bottom")
+_AS_NUMBER = Style(align="right", indent=2, valign="bottom")
+_NUMBER_KINDS = (Kind.MONEY, Kind.DISCOUNT, Kind.COUNT)
+
+
+def write_template(
+    settings: Settings, lists: BookLists, out: Out, rows: Mapping[str, TypedRows] | None = None
+) -> None:
+    """`rows` fills sheets in, by their names, as if someone had typed them."""
+    rows = rows or {}
+    if unknown := rows.keys() - {sheet.name for sheet in sheets.SHEETS}:
+        raise ValueError(f"No such sheets: {sorted(unknown)}")
+    start_here, lists_name = sheets.OWN_TABS
+    with new_workbook(out, f"{settings.name} entries", streaming=False) as canvas:
+        write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
+        for sheet in sheets.SHEETS:
+            _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()))
+        _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists)
+
+
+def _write_sheet(canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows) -> None:
+    tab = canvas.add_tab(sheet.name)
+    columns = (*sheet.columns, *_SHARED)
+    looks = [_look(column, settings) for column in columns]
+    headers = [
+        {
+            "header": column.title,
+            "header_format": canvas.format(_header_look(column)),
+            "format": look,
+        }
+        for column, look in zip(columns, map(canvas.format, looks), strict=True)
+    ]
+    table = {
+        "name": f"{sheet.name.replace(' ', '')}Table",
+        "style": "Table Style Light 1",
+        "columns": headers,
+    }
+    tab.add_table(0, 0, max(len(rows), 1), len(columns) - 1, table)
+    tab.set_row(0, style.HEADER_HEIGHT)
+    tab.freeze_panes(1, 0)
+    tab.repeat_rows(0)
+    tab.set_selection(1, 0, 1, 0)
+    for at, column in enumerate(columns):
+        tab.set_column(at, at, _width(column), canvas.format(looks[at]))
+        tab.data_validation(1, at, _LAST_ROW, at, _guidance(column))
+    _colour_statuses(canvas, tab, columns.index(sheets.STATUS))
+
+    positions = {column.title: at for at, column in enumerate(columns)}
+    for number, row in enumerate(rows, 1):
+        for title, value in row.items():
+            at = positions[title]
+            canvas.write(tab, number, at, _as_typed(value, looks[at]), looks[at])
+
+
+def _look(column: Column, settings: Settings) -> Style:
+    if column.kind is Kind.DATE:
+        return _AS_TEXT._replace(num_format=style.DATE.num_format)
+    if column.kind is Kind.MONEY:
+        return _AS_NUMBER._replace(num_format=style.amount(settings.currency).num_format)
+    return _AS_NUMBER if column.kind in _NUMBER_KINDS else _AS_TEXT
+
+
+def _header_look(column: Column) -> Style:
+    if column in _SHARED:
+        return style.OWN_HEADER
+    look = style.HEADER if column.required else style.OPTIONAL_HEADER
+    return look._replace(align="right", indent=2) if column.kind in _NUMBER_KINDS else look
+
+
+def _width(column: Column) -> int:
+    special = {sheets.MESSAGE: 44, sheets.STATUS: 17}
+    return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7)
+
+
+def _guidance(column: Column) -> dict[str, Any]:
+    """The column's help, shown on entering a cell, and its drop-down if it has one."""
+    title = f"{column.title} (required)" if column.required else column.title
+    prompt = {"input_title": title, "input_message": column.help[:_PROMPT_LENGTH]}
+    source = (
+        f"={_LIST_NAMES[column.choices]}" if column.choices else _FIXED_CHOICES.get(column.kind)
+    )
+    if source is None:
+        return {"validate": "any", **prompt}
+    # With no error alert, a member or type that this same workbook introduces can be typed.
+    return {"validate": "list", "source": source, "show_error": False, **prompt}
+
+
+def _colour_statuses(canvas: Canvas, tab: Worksheet, at: int) -> None:
+    for status in Status:
+        words, behind = style.STATUS_COLOURS[status]
+        rule = {
+            "type": "cell",
+            "criteria": "==",
+            "value": f'"{status.words}"',
+            "format": canvas.workbook.add_format({"font_color": words, "bg_color": behind}),
+        }
+        tab.conditional_format(1, at, _LAST_ROW, at, rule)
+
+
+def _as_typed(value: object, look: Style) -> str | int | Decimal | date | None:
+    if value is None or (look != _AS_TEXT and isinstance(value, int | Decimal | date)):
+        return value
+    return str(value)
+
+
+def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists) -> None:
+    columns = [
+        ("Member No", [number for number, _ in lists.members], Choices.MEMBERS),
+        ("Name", [name for _, name in lists.members], None),
+        ("Membership Types", lists.types, Choices.TYPES),
+        ("Payment Methods", lists.methods, Choices.METHODS),
+    ]
+    tab.set_tab_color(style.MUTED)
+    tab.set_row(0, style.HEADER_HEIGHT)
+    tab.freeze_panes(1, 0)
+    tab.repeat_rows(0)
+    for at, (title, values, choices) in enumerate(columns):
+        tab.set_column(at, at, 22 if choices else 36)
+        canvas.write(tab, 0, at, title, style.OWN_HEADER)
+        for row, value in enumerate(values, 1):
+            canvas.write(tab, row, at, value, _AS_TEXT)
+        if choices:
+            cells = xl_range_abs(1, at, max(len(values), 1), at)
+            canvas.workbook.define_name(
+                _LIST_NAMES[choices], f"={quote_sheetname(tab.name)}!{cells}"
+            )
