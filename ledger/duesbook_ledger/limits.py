@@ -27,5 +27,6 @@ MAX_TAB_ROWS = 1_048_576  # Excel's own
 MAX_TAB_COLUMNS = 16_384  # Excel's own
 MAX_TABS = 1000
 MAX_CELLS = 30_000_000  # in one post
+MAX_EMPTY_CELLS = 12_000_000  # in the rectangle round a tab's filled cells
 MAX_HEADER_ROW = 50  # how many filled rows of a tab are searched for its headers
 MAX_FAULTS = 20  # that `verify` lists

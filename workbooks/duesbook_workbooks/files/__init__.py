@@ -1,0 +1,72 @@
+"""From a file on disk to tabs of cells. The file is only ever read."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError, TooLargeError
+from duesbook_ledger.text import key, listed
+from duesbook_workbooks.cells import Tab, quoted
+from duesbook_workbooks.files.delimited import read_delimited
+from duesbook_workbooks.files.xlsx import read_workbook
+from duesbook_workbooks.layout import Layout, examine, sheet_asked_for, sheet_named
+
+_ZIP = b"PK"
+_OLE = b"\xd0\xcf\x11\xe0"  # an .xls file, or any workbook with a password
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_file(path: Path | str, *, sheet: str | None = None) -> list[Tab]:
+    """Read a workbook or a CSV file. `sheet` is a CSV's kind, or a workbook's tab or kind."""
+    path = Path(path)
+    name = quoted(path.name)
+    content = _load(path)
+    if content.startswith(_ZIP):
+        if sheet is None:
+            return read_workbook(content, name)
+        return _pick(read_workbook(content, name, unhide=sheet), sheet, path.name)
+    if content.startswith(_OLE):
+        if _ENCRYPTED in content:
+            raise DuesbookError(f"{name} is protected by a password; save a copy without one.")
+        raise DuesbookError(f"{name} is in an old Office format; save it as an .xlsx workbook.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        raise DuesbookError(f"{name} is not really a workbook; save it again from Excel as .xlsx.")
+    kind = None if sheet is None else sheet_asked_for(sheet).name
+    return [Tab(None, read_delimited(content, name), kind)]
+
+
+def _load(path: Path) -> bytes:
+    name = quoted(path.name)
+    if path.is_dir():
+        raise DuesbookError(f"{name} is a folder; give the name of a workbook or a CSV file.")
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > limits.MAX_FILE_BYTES
+            content = b"" if too_large else file.read(limits.MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise DuesbookError(f"There is no file {name}; check its name and folder.") from None
+    except OSError as error:
+        raise DuesbookError(
+            f"{name} could not be opened ({error.strerror}); close it in other programs, "
+            "and check that you may read it."
+        ) from None
+    if too_large or len(content) > limits.MAX_FILE_BYTES:
+        raise TooLargeError(f"{name} is over {limits.MAX_FILE_BYTES >> 20} MiB; post it in parts.")
+    if not content:
+        raise DuesbookError(f"{name} is empty; check that it was saved.")
+    return content
+
+
+def _pick(tabs: list[Tab], wanted: str, source: str) -> list[Tab]:
+    """The tab of that name, or else the tabs of that kind, or else the only tab, as that kind."""
+    if named := [tab for tab in tabs if key(tab.name or "") == key(wanted)]:
+        return named
+    if kind := sheet_named(wanted):
+        found = [(tab, examine(tab, source)) for tab in tabs]
+        if same := [tab for tab, f in found if isinstance(f, Layout) and f.sheet is kind]:
+            return same
+        filled = [tab for tab in tabs if any(tab.rows)]
+        if len(filled) == 1:
+            return [replace(filled[0], sheet=kind.name)]
+    names = listed([quoted(tab.name) for tab in tabs], "or")
+    raise DuesbookError(f"{quoted(source)} has no {quoted(wanted)} tab; choose {names}.")
