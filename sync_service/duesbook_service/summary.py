@@ -35,6 +35,12 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
 
 
 def _ending(result: PostResult, counted: str) -> list[str]:
+    preview = ["This is a check: nothing was written.", ""] if result.check else []
+    return [*_section("Notes", result.notes), *preview, *control_total(result, counted)]
+
+
+def control_total(result: PostResult, counted: str = "Rows") -> list[str]:
+    """Rows and money: what was read is what was posted, already posted, held or refused."""
     table = [
         ["Control total", "Read", *(status.words for status in Status)],
         [counted, *(f"{count:,}" for count in (len(result.rows), *result.counts.values()))],
@@ -42,8 +48,7 @@ def _ending(result: PostResult, counted: str) -> list[str]:
     for total in result.control_totals:
         amounts = (total.read, *total.by_status.values())
         table.append([total.sheet, *(_unrounded(amount, total.currency) for amount in amounts)])
-    preview = ["This is a check: nothing was written.", ""] if result.check else []
-    return [*_section("Notes", result.notes), *preview, *columns(table, "<>>>>>")]
+    return columns(table, "<>>>>>")
 
 
 def _unrounded(amount: Decimal, currency: str) -> str:

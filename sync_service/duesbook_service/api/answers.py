@@ -1,0 +1,152 @@
+"""What the service sends back. Amounts are plain decimals in strings, and dates are ISO."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from duesbook_ledger.reports.table import ColumnKind, ReportTable
+from duesbook_ledger.results import Status
+from duesbook_ledger.roles import Role
+from duesbook_ledger.settings import Proration
+from duesbook_workbooks import sheets
+from duesbook_workbooks.writing.formats import to_json_rows
+
+Amount = Annotated[str, Field(pattern=r"^-?[0-9]+(\.[0-9]+)?$", examples=["1100.00"])]
+
+
+class _Answer(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Health(_Answer):
+    status: Literal["ok"]
+
+
+class Row(_Answer):
+    sheet: str = Field(description="The name on the row's tab.")
+    row: int = Field(description="The number that Excel shows.")
+    status: Status
+    message: str
+    kind: str = Field(description="The declared sheet that the row was read as.")
+    code: str | None = Field(description="Names the reason for a refusal or a hold.")
+    row_id: str | None
+    amount: Amount | None
+    currency: str | None
+
+
+class ControlTotal(_Answer):
+    """The money on one sheet in one currency: read is the sum of the other four."""
+
+    kind: str
+    currency: str
+    read: Amount
+    posted: Amount
+    already_posted: Amount
+    held: Amount
+    refused: Amount
+
+
+class Result(_Answer):
+    """A status for every row. A held or refused row wrote nothing; the others stand."""
+
+    posted: int
+    already_posted: int
+    held: int
+    refused: int
+    check: bool = Field(description="True if this is a preview and nothing was written.")
+    control_totals: list[ControlTotal]
+    notes: list[str]
+    rows: list[Row]
+
+
+class User(_Answer):
+    name: str
+    role: Role
+
+
+class BookInfo(_Answer):
+    name: str
+    currency: str
+    locale: str
+    time_zone: str
+    first_month: int
+    proration: Proration
+    today: date
+    user: User = Field(description="Whose token this is.")
+
+
+class SheetColumn(_Answer):
+    title: str
+    kind: sheets.Kind
+    help: str
+    required: bool
+    aliases: list[str]
+    max_length: int | None
+    choices: sheets.Choices | None = Field(description="Which of the book's lists it is one of.")
+
+
+class Sheet(_Answer):
+    name: str
+    role: Role = Field(description="The least role that may post its rows.")
+    help: str
+    columns: list[SheetColumn]
+
+
+class Sheets(_Answer):
+    sheets: list[Sheet]
+    shared_columns: list[SheetColumn] = Field(description="Any sheet may have these too.")
+
+    @classmethod
+    def declared(cls) -> Self:
+        shared = (sheets.ROW_ID, sheets.CONFIRM, sheets.STATUS, sheets.MESSAGE)
+        return cls.model_validate({"sheets": sheets.SHEETS, "shared_columns": shared})
+
+
+class Member(_Answer):
+    member_no: str
+    name: str
+
+
+class Lists(_Answer):
+    members: list[Member]
+    types: list[str]
+    methods: list[str]
+
+
+class ReportColumn(_Answer):
+    title: str
+    kind: ColumnKind
+
+
+class ReportInfo(_Answer):
+    name: str
+    title: str
+    help: str
+    columns: list[ReportColumn]
+
+
+class Reports(_Answer):
+    reports: list[ReportInfo]
+
+
+class Report(_Answer):
+    name: str
+    title: str
+    book_name: str
+    as_of: date
+    currency: str = Field(description="The book's own. Each row says what its amounts are in.")
+    member: str | None
+    columns: list[ReportColumn]
+    rows: list[dict[str, str | int | None]] = Field(description="Keyed by column title.")
+
+    @classmethod
+    def of(cls, table: ReportTable) -> Self:
+        heading = {name: getattr(table, name) for name in cls.model_fields}
+        return cls.model_validate(heading | {"rows": to_json_rows(table)})
+
+
+class Verdict(_Answer):
+    faults: list[str] = Field(description="Empty for a sound book; the first bad record first.")
+    events: int
+    tip: str = Field(description="The last hash of the chain.")

@@ -1,0 +1,75 @@
+"""The web application for one book. It holds no state of its own, so several can share a book."""
+
+import json
+from decimal import Decimal
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+from apiflask import APIFlask
+from flask import Response
+from flask.json.provider import DefaultJSONProvider
+
+from duesbook_ledger import limits
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_service.api import description, failures, routes, signing_in
+
+
+def create_app(book: Book) -> APIFlask:
+    # No docs page: the stock one loads its scripts from other people's servers.
+    app = APIFlask(
+        __name__, title="duesbook", version=version("duesbook"), docs_path=None, json_errors=False
+    )
+    app.json = _ExactJson(app)
+    app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
+    app.extensions[signing_in.BOOK] = book
+    app.register_blueprint(routes.public)
+    app.register_blueprint(routes.v1)
+    failures.handle(app)
+    description.complete(app)
+
+    @app.after_request
+    def keep_private(response: Response) -> Response:
+        response.headers["Cache-Control"] = "no-store"
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    return app
+
+
+class _ExactJson(DefaultJSONProvider):
+    """Reads a number as it was written, never as a float, and drops nothing that was sent."""
+
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        try:
+            return json.loads(
+                s, parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_no_repeats
+            )
+        except json.JSONDecodeError as error:
+            fault = f"{error.msg}: line {error.lineno}, column {error.colno}"
+        except UnicodeDecodeError:
+            fault = "it is not UTF-8"
+        except RecursionError:
+            fault = "it is nested too deeply"
+        except (ValueError, ArithmeticError):
+            fault = "a number in it is out of range"
+        raise _Malformed(fault)
+
+
+class _Malformed(DuesbookError):
+    code = "malformed_json"
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"The request's JSON can't be read ({fault}). Nothing was written.")
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise _Malformed(f"{name} is not a number")
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) < len(pairs):
+        raise _Malformed("an object in it has the same name twice")
+    return found

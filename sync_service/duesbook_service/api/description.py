@@ -1,0 +1,81 @@
+"""The parts of the OpenAPI description that APIFlask can't work out from the views."""
+
+from typing import Any
+
+from apiflask import APIFlask
+
+from duesbook_ledger.reports.catalogue import REPORTS
+
+_TEXT = {"type": "string"}
+
+
+def _object(required: str, **properties: Any) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": required.split(),
+        "additionalProperties": False,
+    }
+
+
+_CELL = {
+    "description": "A cell as it was found. Text is read as if it had been typed.",
+    "anyOf": [
+        {"type": ["string", "number", "boolean", "null"]},
+        _object(
+            "number", number=_TEXT | {"examples": ["10.5"]}, format=_TEXT | {"examples": ["0%"]}
+        ),
+        _object("date", date=_TEXT | {"format": "date"}),
+        _object("error", error={"type": ["string", "null"], "examples": ["#N/A"]}),
+    ],
+}
+_FAILURE = _object("error", error=_object("code message", code=_TEXT, message=_TEXT))
+_FAILURES = {
+    "400": "The request can't be used. Nothing was written.",
+    "401": "The token is missing, unknown, revoked or expired.",
+    "403": "The user's role does not allow this.",
+    "404": "There is no such report, member or year.",
+    "413": "The request is too large.",
+    "500": "The service failed. Trying again is safe.",
+    "503": "The book can't be reached. Trying again is safe.",
+}
+
+
+def complete(app: APIFlask) -> None:
+    app.config.update(
+        OPENAPI_VERSION="3.1.0",  # the JSON Schema that pydantic writes
+        DESCRIPTION="Post a workbook's rows to a ledger exactly once, and read reports back.",
+        SUCCESS_DESCRIPTION="What was asked for.",
+        AUTO_OPERATION_ID=True,
+        AUTO_SERVERS=False,  # it would keep whichever Host the first caller gave
+        AUTO_404_RESPONSE=False,
+        AUTO_AUTH_ERROR_RESPONSE=False,
+        AUTO_VALIDATION_ERROR_RESPONSE=False,
+    )
+    app.spec_processor(_completed)
+
+
+def _completed(spec: Any) -> Any:
+    spec["components"]["schemas"].update(Cell=_CELL, Failure=_FAILURE)
+    body = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
+    for operations in spec["paths"].values():
+        for operation in operations.values():
+            for status in _ways_to_fail(operation):
+                operation["responses"][status] = {"description": _FAILURES[status], "content": body}
+            if "requestBody" in operation:
+                operation["requestBody"]["required"] = True
+    for parameter in spec["paths"]["/api/v1/reports/{name}"]["get"]["parameters"]:
+        if parameter["name"] == "name":
+            parameter["schema"]["enum"] = list(REPORTS)
+    return spec
+
+
+def _ways_to_fail(operation: dict[str, Any]) -> list[str]:
+    statuses = ["500", "503"]
+    if "security" in operation:
+        statuses += ["401"]
+    if "requestBody" in operation:
+        statuses += ["400", "403", "413"]
+    elif operation["parameters"]:
+        statuses += ["400", "404"]
+    return sorted(statuses)

@@ -1,0 +1,83 @@
+"""What a caller may send. A name that is not known is refused: `"chek": true` must not post."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic_core import PydanticCustomError
+
+from duesbook_ledger import limits
+from duesbook_service.dates import DATE_RULE, parse_date
+from duesbook_workbooks.cells import Tab
+from duesbook_workbooks.sheets import SHEETS
+from duesbook_workbooks.wire import cell_from_json
+
+# A cell is described here but checked by `cell_from_json`: a model for each would cost seconds.
+_Cell = Annotated[Any, WithJsonSchema({"$ref": "#/components/schemas/Cell"})]
+_Row = Annotated[list[_Cell], Field(fail_fast=True)]
+_SheetName = Annotated[str, WithJsonSchema({"type": "string", "enum": [s.name for s in SHEETS]})]
+_RowId = Annotated[str, Field(max_length=limits.ROW_ID_LENGTH)]
+_Check = Annotated[bool, Field(description="Give the same answer, and write nothing.")]
+
+
+def _date(text: str) -> date:
+    if (day := parse_date(text)) is None:
+        raise PydanticCustomError("date", "Input should be {rule}", {"rule": DATE_RULE})
+    return day
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class SentTab(_Request):
+    name: str | None = Field(
+        None, max_length=limits.TAB_LENGTH, description="The name on the tab; null for a CSV file."
+    )
+    sheet: _SheetName | None = Field(
+        None, description="Which sheet to read it as. By default its name or headers decide."
+    )
+    rows: list[_Row] = Field(
+        max_length=limits.MAX_TAB_ROWS,
+        fail_fast=True,
+        description="Every row from row 1, headers and blank rows included.",
+    )
+
+    def tab(self) -> Tab:
+        cells = [[cell_from_json(cell) for cell in row] for row in self.rows]
+        return Tab(self.name, cells, self.sheet)
+
+
+class PostRequest(_Request):
+    source: str | None = Field(
+        None,
+        min_length=1,
+        max_length=limits.SOURCE_LENGTH,
+        description="The file's name, without its folder. Keep it the same from post to post.",
+    )
+    check: _Check = False
+    other_row_ids: list[_RowId] = Field(
+        [], fail_fast=True, description="Row IDs in the workbook on rows that are not being sent."
+    )
+    tabs: list[SentTab] = Field(min_length=1, fail_fast=True)
+
+
+class RenewalRequest(_Request):
+    year: int = Field(
+        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
+    )
+    check: _Check = False
+
+
+class ReportQuery(_Request):
+    as_of: Annotated[date, BeforeValidator(_date)] | None = Field(
+        None, description="By default today, in the book's time zone."
+    )
+    member: str | None = Field(None, description="A Member No. By default everyone.")
+    format: Literal["json", "csv", "xlsx"] = "json"
+
+
+class YearPath(BaseModel):
+    year: int = Field(
+        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
+    )

@@ -1,0 +1,152 @@
+"""Every address of the API. A view's docstring is its entry in the OpenAPI description."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from io import BytesIO
+from typing import Any, BinaryIO
+
+from apiflask import APIBlueprint
+from flask import Response, jsonify, send_file
+
+from duesbook_addin.result_json import result_to_json
+from duesbook_ledger import verification
+from duesbook_ledger.lists import book_lists
+from duesbook_ledger.posting import post as ledger
+from duesbook_ledger.reports.catalogue import REPORTS, run_report
+from duesbook_ledger.roles import Role
+from duesbook_ledger.store import schema
+from duesbook_service.api import answers
+from duesbook_service.api.requests import PostRequest, RenewalRequest, ReportQuery, YearPath
+from duesbook_service.api.signing_in import actor, auth, book, needs
+from duesbook_workbooks.reading import read_tabs
+from duesbook_workbooks.writing import formats
+from duesbook_workbooks.writing.report_sheet import write_report
+from duesbook_workbooks.writing.template import write_template
+from duesbook_workbooks.writing.year_end import write_year_end
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_XLSX_BODY = {XLSX: {"schema": {"type": "string", "contentMediaType": XLSX}}}
+_CSV_BODY = {"text/csv": {"schema": {"type": "string"}}}
+_WORKBOOK: Any = {200: {"description": "A workbook.", "content": _XLSX_BODY}}
+_OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY}}
+
+public = APIBlueprint("public", __name__, tag="Service")
+v1 = APIBlueprint("v1", __name__, url_prefix="/api/v1", tag="Book")
+
+
+@public.get("/health")
+@public.output(answers.Health, description="The service can read its book.")
+def health() -> answers.Health:
+    """Say whether the service is up."""
+    with book().reading() as connection:
+        connection.execute(schema.head.select()).one()
+    return answers.Health(status="ok")
+
+
+@v1.before_request
+@v1.auth_required(auth)
+def sign_in() -> None:
+    """Runs before every view below, so none can be left open and no stranger's body is parsed."""
+
+
+@v1.post("/posts")
+@needs(Role.SECRETARY, "posting")
+@v1.input(PostRequest, arg_name="sent")
+@v1.output(answers.Result, description="What became of each row, refused ones too.")
+def post(sent: PostRequest) -> Response:
+    """Post the rows of a workbook, each exactly once.
+
+    Sending the same request again is always safe.
+    """
+    submission = read_tabs(
+        [tab.tab() for tab in sent.tabs],
+        book().settings,
+        source=sent.source,
+        other_row_ids=frozenset(sent.other_row_ids),
+    )
+    return jsonify(result_to_json(ledger.post(book(), submission, actor(), check=sent.check)))
+
+
+@v1.post("/renewals")
+@needs(Role.SECRETARY, "renewing")
+@v1.input(RenewalRequest, arg_name="sent")
+@v1.output(answers.Result, description="A row for each member.")
+def renew(sent: RenewalRequest) -> Response:
+    """Bill every current member for a year, once."""
+    return jsonify(result_to_json(ledger.renew(book(), sent.year, actor(), check=sent.check)))
+
+
+@v1.get("/book")
+@v1.output(answers.BookInfo)
+def book_info() -> answers.BookInfo:
+    """Get the book's settings, and who is signed in."""
+    user = answers.User.model_validate(actor())
+    return answers.BookInfo(**asdict(book().settings), today=book().today(), user=user)
+
+
+@v1.get("/sheets")
+@v1.output(answers.Sheets)
+def sheets() -> answers.Sheets:
+    """List the sheets that can be posted, with their columns."""
+    return answers.Sheets.declared()
+
+
+@v1.get("/lists")
+@v1.output(answers.Lists)
+def lists() -> answers.Lists:
+    """List the book's members, membership types and payment methods."""
+    known = book_lists(book())
+    members = [answers.Member(member_no=number, name=name) for number, name in known.members]
+    return answers.Lists(members=members, types=list(known.types), methods=list(known.methods))
+
+
+@v1.get("/reports")
+@v1.output(answers.Reports)
+def reports() -> answers.Reports:
+    """List the reports, with their columns."""
+    return answers.Reports.model_validate({"reports": list(REPORTS.values())})
+
+
+@v1.get("/reports/<name>")
+@v1.input(ReportQuery, location="query", arg_name="query")
+@v1.output(answers.Report, description="The report, in the format asked for.")
+@v1.doc(responses=_OTHER_FORMATS)
+def report(name: str, query: ReportQuery) -> Response | answers.Report:
+    """Run a report, as of any date."""
+    table = run_report(book(), name, as_of=query.as_of, member_no=query.member)
+    file_name = f"{table.name}-{table.as_of}.{query.format}"
+    if query.format == "xlsx":
+        return _file(file_name, XLSX, lambda out: write_report(table, out))
+    if query.format == "csv":
+        return _file(file_name, "text/csv", lambda out: out.write(formats.to_csv(table).encode()))
+    return answers.Report.of(table)
+
+
+@v1.get("/template")
+@v1.doc(responses=_WORKBOOK)
+def template() -> Response:
+    """Make an entry workbook, with drop-downs from the book."""
+    known = book_lists(book())
+    return _file("entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out))
+
+
+@v1.get("/year-end/<int:year>")
+@v1.input(YearPath, location="path", arg_name="_checked")
+@v1.doc(responses=_WORKBOOK)
+def year_end(year: int, _checked: YearPath) -> Response:
+    """Make the auditor's workbook for a year."""
+    return _file(f"year-end-{year}.xlsx", XLSX, lambda out: write_year_end(book(), year, out))
+
+
+@v1.get("/verify")
+@v1.output(answers.Verdict, description="The verdict, whether the book is sound or not.")
+def verify() -> answers.Verdict:
+    """Check the hash chain, the rules and the stored balances."""
+    return answers.Verdict.model_validate(verification.verify(book()))
+
+
+def _file(name: str, media_type: str, write: Callable[[BinaryIO], object]) -> Response:
+    out = BytesIO()
+    write(out)
+    out.seek(0)
+    return send_file(out, media_type, as_attachment=True, download_name=name, conditional=False)

@@ -1,0 +1,1 @@
+"""`duesbook demo`: a sample club, and a tour of its books through the real service."""
