@@ -59,7 +59,7 @@ def _known_names(sheet: Sheet) -> dict[str, tuple[Column, int]]:
 
 
 def candidates(sheet: Sheet, row: Sequence[Cell]) -> dict[Column, list[tuple[int, int]]]:
-    """For each column that the row names, the rank and place of each header that does, best first."""
+    """For each column that the row names, the rank and place of its headers, best first."""
     known = _known_names(sheet)
     found: dict[Column, list[tuple[int, int]]] = {}
     for index, header in enumerate(map(parse_header, row)):

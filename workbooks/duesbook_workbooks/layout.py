@@ -21,6 +21,8 @@ from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_h
 from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
+_OTHER_NAMES = frozenset(name.casefold() for name in sheets.OTHER_NAMES)
+_MOST_RIVALS = 10
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
 
 
@@ -42,8 +44,12 @@ class PassedOver:
 
 
 def sheet_named(name: str) -> Sheet | None:
+    """The sheet with that name, give or take a plural, capitals and numbers: `PAYMENT 2025`."""
     words = _words(name)
-    return next((s for s in SHEETS if words in map(_words, (s.name, *s.aliases))), None)
+    for sheet in SHEETS:
+        if any(known.casefold() in (words, f"{words}s") for known in (sheet.name, *sheet.aliases)):
+            return sheet
+    return None
 
 
 def sheet_asked_for(name: str) -> Sheet:
@@ -83,8 +89,7 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
 
 def heads_another_table(text: str) -> bool:
     """True for a heading such as `Refunds` or `Expenses, May 2025`."""
-    words = " ".join(word for word in _words(text).split() if not _WHEN.match(word))
-    return words in map(_words, (*sheets.OTHER_NAMES, "Opening Balances"))
+    return " ".join(w for w in _words(text).split() if not _WHEN.match(w)) in _OTHER_NAMES
 
 
 _Top = Sequence[tuple[int, Sequence[Cell]]]  # a tab's first filled rows, with their indexes
@@ -102,18 +107,14 @@ def _is_output(tab: Tab, top: _Top) -> bool:
 
 
 def _words(name: str) -> str:
-    """A name's words, without its numbers, capitals or plurals."""
+    """A name's words, without its numbers or capitals."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    return " ".join(word.removesuffix("s") for word in re.findall(r"[^\W\d_]+", spaced))
-
-
-def _mentions(name: str, phrase: str) -> bool:
-    return f" {_words(phrase)} " in f" {_words(name)} "
+    return " ".join(re.findall(r"[^\W\d_]+", spaced))
 
 
 def _other_name_in(name: str) -> bool:
-    name = re.sub("dues", "", name, flags=re.IGNORECASE)  # dues are paid; what is due is not
-    return any(_mentions(name, other) and not sheet_named(other) for other in sheets.OTHER_NAMES)
+    words = f" {_words(name)} ".replace(" standing orders ", " ")
+    return any(f" {other} " in words for other in _OTHER_NAMES)
 
 
 def _sheet_mentioned(name: str) -> Sheet | None:
@@ -183,7 +184,8 @@ def _by_headers(tab: Tab, top: _Top, file_name: str) -> Layout | PassedOver:
     whole.sort(key=strength, reverse=True)
     first = whole[0]
     advice = _how_to_name(tab, first.name)
-    titles = [cell for i, row in top if i < best[first][0] for cell in row if isinstance(cell, str)]
+    above = ([c for c in row if not is_blank(c)] for index, row in top if index < best[first][0])
+    titles = (str(cells[0]) for cells in above if len(cells) == 1)
     if _other_name_in(file_name) or any(map(heads_another_table, titles)):
         return PassedOver(f"its title or file name suggests something else. {advice}")
 
@@ -235,6 +237,8 @@ def _choose(
     """Of the headers that name one column, the one to read, and any that is as likely to be it."""
     if len(places) == 1 or column in (sheets.STATUS, sheets.MESSAGE):
         return places[0][1], None
+    if len(places) > _MOST_RIVALS:
+        return places[0][1], places[1][1]
     body = tab.rows[header_index + 1 :]
 
     def cells(index: int) -> list[Cell]:

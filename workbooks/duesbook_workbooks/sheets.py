@@ -398,11 +398,12 @@ OUTPUT_HEADERS = _names("Payment No, Member No, Date, Amount, Method, Reference,
 # Tables that can have a sheet's columns and mean something else: the words that name them, and the
 # headers that give them away. A declared sheet's own name and columns take precedence.
 OTHER_NAMES = _names(
-    "Charges, Opening, Balances, Rooms, Leases, Readings, Products, Stock, Orders, Refunds, "
-    "Refunded, Expenses, Expenditure, Outgoings, Payments Out, Paid Out, Invoices, Bills, Fines, "
+    "Charges, Charge, Opening Balances, Balances, Rooms, Leases, Lease Actions, Readings, "
+    "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
+    "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Invoices, Invoice, Bills, Fines, "
     "Donations, Arrears, Credits, Owing, Owed, Due, Unpaid, Outstanding, Expected, Budget, "
     "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
-    "Reminders, Settlements, Suppliers"
+    "Reminders, Settlements, Suppliers, Supplier"
 )
 OTHER_HEADERS = _names(
     "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "

@@ -26,7 +26,7 @@ def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
     text = "" if decoded is None else str(decoded)
     if decoded is None or "\0" in text or _OTHER_FORMAT.match(text):
         raise DuesbookError(
-            f"{name} is not a workbook or a CSV file; save it as .xlsx or CSV UTF-8."
+            f"{name} is not a workbook or plain CSV text; save it as .xlsx or CSV UTF-8."
         )
 
     if declared := _SEP_LINE.match(text):

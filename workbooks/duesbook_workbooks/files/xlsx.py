@@ -29,8 +29,8 @@ _LARGEST_PART_BYTES = 64 * 2**20  # of those parsed whole: the list of tabs, and
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}  # the built-in currency formats name no currency
 _TRUE = ("1", "true")
 _DAMAGE = (
-    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # from the archive
-    *(ElementTree.ParseError, LookupError, ValueError, CalamineError),  # from its contents
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(ElementTree.ParseError, LookupError, ValueError, OverflowError, CalamineError),
 )
 
 
@@ -66,7 +66,10 @@ def read_workbook(content: bytes, name: str, *, unhide: str | None = None) -> li
                 else:
                     tabs.append(Tab(title, [], hidden=True))
         return tabs
-    except _DAMAGE as error:
+    except BaseException as error:
+        # A panic in calamine is not an `Exception`, and its class can't be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise DuesbookError(f"{name} is damaged; open it in Excel and save it again.") from error
 
 
@@ -156,7 +159,10 @@ def _rows(sheet: CalamineSheet, found: Survey, formats: dict[int, str]) -> list[
     for (row, column), broken in found.broken.items():
         rows += [()] * (row + 1 - len(rows))
         cells = rows[row]
-        rows[row] = [*cells[:column], *[None] * (column - len(cells)), broken, *cells[column + 1 :]]
+        if not isinstance(cells, list):
+            cells = rows[row] = []
+        cells += [None] * (column + 1 - len(cells))
+        cells[column] = broken
     return rows
 
 

@@ -10,6 +10,7 @@ from duesbook_ledger.text import stored_length
 from duesbook_workbooks.cells import Tab, quoted
 from duesbook_workbooks.layout import Layout, examine
 from duesbook_workbooks.reading.table import Table
+from duesbook_workbooks.reading.values import UNPRINTABLE
 
 _MOST_CAUSES = 3
 
@@ -54,6 +55,8 @@ def _check_limits(tabs: Sequence[Tab], source: str | None) -> None:
     for name, limit in names:
         if name and stored_length(name) > limit:
             raise DuesbookError(f"The name {quoted(name)} is over {limit} characters; shorten it.")
+        if name and UNPRINTABLE.search(name):
+            raise DuesbookError(f"The name {quoted(name)} has an unprintable character; rename it.")
     if len(tabs) > limits.MAX_TABS:
         raise TooLargeError(f"There are more than {limits.MAX_TABS} tabs; post them in parts.")
     if any(len(tab.rows) > limits.MAX_TAB_ROWS for tab in tabs):

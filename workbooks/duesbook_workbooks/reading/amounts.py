@@ -15,13 +15,14 @@ from duesbook_ledger import money
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks.cells import quoted
 from duesbook_workbooks.faults import Fault
-from duesbook_workbooks.reading.values import CellError, Value, without_noise
+from duesbook_workbooks.reading.values import FULL_WIDTH, CellError, Value, without_noise
 from duesbook_workbooks.signs import is_sign
 
 _PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
-_LOOKALIKES = str.maketrans(
-    "\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}\N{FULLWIDTH PERCENT SIGN}", "--'%"
+_LOOKALIKES = FULL_WIDTH | str.maketrans(
+    "\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}", "--'"
 )
+_SCIENTIFIC = re.compile(r"\d\.(\d+)E\+?(\d{1,2})", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _WRITTEN_WITH = {  # thousands come in threes, or in India's twos and a three
     mark: re.compile(
@@ -53,6 +54,12 @@ class AmountColumn:
         for text, typed in self._typed.items():
             if typed and len(typed.marks) == 1:
                 self._examples.setdefault(typed.marks, text)
+
+        self.note = None
+        if len(self._examples) == 1 and self._usual not in self._examples:
+            mark, example = next(iter(self._examples.items()))
+            name = "comma" if mark == "," else "point"
+            self.note = f"was read with a decimal {name}, as in {quoted(example)}"
 
     def read(self, value: Value) -> Amount:
         if isinstance(value, Decimal):
@@ -91,6 +98,8 @@ class AmountColumn:
 def _take_apart(text: str) -> _Typed | None:
     if len(text) > _LONGEST_AMOUNT:
         return None
+    if (power := _SCIENTIFIC.fullmatch(text)) and len(power[1]) - int(power[2]) >= 2:
+        text = f"{Decimal(text):f}0000"  # it has kept its pennies, which 1.23457E+06 has not
     match = _PARTS.fullmatch(text.translate(_LOOKALIKES).removeprefix("'"))
     if not match:
         return None

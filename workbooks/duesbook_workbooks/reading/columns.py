@@ -1,6 +1,6 @@
 """Reading a whole column by its kind. Each distinct cell is converted once."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -44,7 +44,9 @@ def read_column(
     signs: dict[Cell, tuple[str, ...]] = {}
     convert: Callable[[Cell, Value], object]
     if column.kind in (Kind.MONEY, Kind.DISCOUNT):
-        convert = _money_reader(column, parse_header(header).unit, present, settings, signs)
+        amounts = AmountColumn(present, settings)
+        note = amounts.note
+        convert = _money_reader(column, parse_header(header).unit, amounts, signs)
     elif column.kind in (Kind.CODE, Kind.TEXT):
         convert = partial(_read_identifier, column)
     else:
@@ -113,12 +115,10 @@ def _read_identifier(column: Column, cell: Cell, value: Value) -> str:
 def _money_reader(
     column: Column,
     header_unit: str | None,
-    present: Collection[Value],
-    settings: Settings,
+    amounts: AmountColumn,
     signs: dict[Cell, tuple[str, ...]],
 ) -> Callable[[Cell, Value], Decimal | Percent]:
     """A reader that records, in `signs`, the currency signs that it finds for each cell."""
-    amounts = AmountColumn(present, settings)
 
     def read(cell: Cell, value: Value) -> Decimal | Percent:
         number, unit = amounts.read(value)

@@ -16,7 +16,7 @@ from duesbook_ledger import limits
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks.cells import quoted
 from duesbook_workbooks.faults import Fault
-from duesbook_workbooks.reading.values import CellError, Value
+from duesbook_workbooks.reading.values import FULL_WIDTH, CellError, Value
 
 _TIME = re.compile(
     r"(?:,? (?:at )?|t)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?"
@@ -133,7 +133,7 @@ def is_month(word: str) -> bool:
 
 def _bare(text: str) -> str:
     """In lower case, and without a time of day."""
-    return _TIME.sub("", text.lower().removeprefix("'"))
+    return _TIME.sub("", text.translate(FULL_WIDTH).lower().removeprefix("'"))
 
 
 def _full_year(digits: str) -> int:

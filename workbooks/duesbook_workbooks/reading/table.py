@@ -3,9 +3,9 @@
 Every row that holds anything becomes a row for the ledger, an `UnreadableRow`, or part of a note.
 """
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -18,9 +18,12 @@ from duesbook_ledger.text import listed
 from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.headers import candidates
 from duesbook_workbooks.layout import Layout, heads_another_table
 from duesbook_workbooks.reading import asides
 from duesbook_workbooks.reading.columns import CLEARED, read_column
+from duesbook_workbooks.reading.shifts import shifted_rows
+from duesbook_workbooks.reading.totals import Totals
 from duesbook_workbooks.sheets import Column, Kind
 from duesbook_workbooks.signs import stands_for
 
@@ -43,13 +46,12 @@ class Table:
         first = layout.header_index + 1
         self._numbers = [n for n, row in enumerate(tab.rows[first:], first + 1) if row]
         self._body = [tab.rows[number - 1] for number in self._numbers]
-        self._faults: dict[int, RowError] = {}
+        self._shifted = {} if tab.name else shifted_rows(self._header, self._body, layout)
+        self._faults = dict(self._shifted)  # of whole rows, by position
         self._irregular: set[int] = set()  # positions that need more than their values copied
         self._values: dict[str, list[Any]] = {}  # by field
 
         self._note_unread_cells()
-        if tab.name is None:
-            self._find_shifted_rows()
         self._read_columns()
         self._build_rows()
 
@@ -71,35 +73,6 @@ class Table:
         above = enumerate(self._tab.rows[: layout.header_index], 1)
         if busy := [n for n, row in above if sum(not is_blank(cell) for cell in row) > 2]:
             self._note(f"did not read {_some('row', busy)}, above the headers")
-
-    def _find_shifted_rows(self) -> None:
-        """In a CSV file, an unquoted separator moves every later value one column along."""
-        width = len(self._header)
-        # Some programs end every row but the header with a separator.
-        trailing = all(len(row) == width + 1 and is_blank(row[-1]) for row in self._body)
-        for position, row in enumerate(self._body):
-            if len(row) > width and not trailing:
-                self._faults[position] = Fault.EXTRA_CELLS.error(found=len(row), expected=width)
-
-        columns = self._layout.columns
-        for column, index in columns.items():
-            if column.kind is not Kind.MONEY:
-                continue
-            # A balance or a cheque number may follow a whole amount, unless the row is too long.
-            pattern = r"\d{3}\.\d\d" if index + 1 in columns.values() else None
-            if trailing or index + 1 >= width or is_blank(self._header[index + 1]):
-                pattern = r"\d{3}(\.\d\d)?|\d\d"
-            for position, row in enumerate(self._body if pattern else ()):
-                if (
-                    len(row) > index + 1
-                    and isinstance(rest := row[index + 1], str)
-                    and re.fullmatch(str(pattern), rest)
-                    and re.fullmatch(r"\D{0,4}\d{1,3}", str(row[index]))
-                ):
-                    error = Fault.SPLIT_AMOUNT.error(
-                        column=column.title, value=quoted(row[index]), rest=quoted(rest)
-                    )
-                    self._faults.setdefault(position, error)
 
     def _cells(self, column: Column, index: int) -> list[Cell]:
         cells = [row[index] if index < len(row) else None for row in self._body]
@@ -132,9 +105,8 @@ class Table:
                 continue
             cells = self._cells(column, index)
             # A shifted row's cells are some other column's, and must not decide how this one reads.
-            for position, error in self._faults.items():
-                if error.code != "merged_amount":
-                    cells[position] = None
+            for position in self._shifted:
+                cells[position] = None
             read = read_column(
                 column, self._header[index], cells, self._settings, self._tab.dates_from_1904
             )
@@ -172,8 +144,8 @@ class Table:
     def _build_rows(self) -> None:
         layout = self._layout
         row_type, names = layout.sheet.row_type, list(self._values)
-        totals = _Totals(self._values, layout)
-        irregular = self._irregular | self._faults.keys() | totals.labelled
+        totals = Totals(self._values, layout)
+        irregular = self._irregular | self._faults.keys() | totals.labelled | self._named_columns()
         passed_over: dict[str, list[int]] = {"a total": [], "a heading or remark": []}
         barred = layout.fault  # set while the rows belong to some other table
 
@@ -184,16 +156,19 @@ class Table:
                 self.rows.append(row_type(tab=self._name, number=number, **record))
                 continue
             cells = self._body[position]
-            heading = asides.lone_heading(cells, layout)
+            wordy = not any(isinstance(value, date | Decimal) for value in values)
+            heading = asides.lone_heading(cells, layout) if wordy else None
             if heading and heads_another_table(heading):
                 barred = layout.fault or Fault.OTHER_TABLE.error(value=quoted(heading), row=number)
             if heading:
                 passed_over["a heading or remark"].append(number)
-            elif self._holds_nothing(position, record) or asides.repeats_header(cells, layout):
+            elif self._holds_nothing(position, record) or (
+                wordy and asides.repeats_header(cells, layout)
+            ):
                 continue
             elif totals.is_total(position, cells, record):
                 passed_over["a total"].append(number)
-            elif not barred and asides.is_header(cells):
+            elif wordy and not barred and asides.is_header(cells):
                 barred = Fault.OTHER_TABLE.error(value="the headers", row=number)
             else:
                 self.rows.append(self._row(number, record, barred or self._faults.get(position)))
@@ -201,6 +176,14 @@ class Table:
         for what, numbers in passed_over.items():
             if numbers:
                 self._note(f"did not post {_some('row', numbers)}, taken for {what}")
+
+    def _named_columns(self) -> set[int]:
+        """Where the first column holds a header. On the Members sheet such a row reads well."""
+        sheet = self._layout.sheet
+        identifiers = self._values.get(sheet.columns[0].field, [])
+        words = (value for value in set(identifiers) if isinstance(value, str))
+        headers = {word for word in words if not word[-1].isdigit() and candidates(sheet, [word])}
+        return {position for position, value in enumerate(identifiers) if value in headers}
 
     def _holds_nothing(self, position: int, record: dict[str, Any]) -> bool:
         """Formulas filled down ahead of use leave zeros and unticked boxes in empty rows."""
@@ -225,52 +208,17 @@ class Table:
 
         row_id, amount = record.get("row_id"), record.get("amount")
         currency = record.get("currency") or self._settings.currency
-        counted = isinstance(amount, Decimal) and isinstance(currency, str)
+        if not (isinstance(amount, Decimal) and isinstance(currency, str)):
+            amount = currency = None
         return UnreadableRow(
             tab=self._name,
             number=number,
             row_id=row_id if isinstance(row_id, str) else None,
             kind=sheet.row_type,
             error=error,
-            amount=amount if counted and abs(amount) <= limits.MAX_AMOUNT else None,
-            currency=currency if counted else None,
+            amount=amount if amount is not None and abs(amount) <= limits.MAX_AMOUNT else None,
+            currency=currency,
         )
-
-
-class _Totals:
-    """Picks out a table's totals, as its rows are offered from the top down."""
-
-    def __init__(self, values: dict[str, list[Any]], layout: Layout) -> None:
-        self._layout = layout
-        self._money = next((c.field for c in layout.columns if c.kind is Kind.MONEY), "")
-        self._amounts = values.get(self._money, [])
-        self._summed_to = 0
-        self._sum = self._sum_at_last_total = Decimal(0)
-
-        # A row whose very identifier is "Total" is one, whatever else it holds.
-        identifiers = values.get(layout.sheet.columns[0].field, [])
-        labels = {value for value in set(identifiers) if asides.says_only_total(value)}
-        self.labelled = {position for position, value in enumerate(identifiers) if value in labels}
-
-    def is_total(self, position: int, cells: Sequence[Cell], record: dict[str, Any]) -> bool:
-        above = self._amounts[self._summed_to : position]
-        self._sum += sum(amount for amount in above if isinstance(amount, Decimal))
-        self._summed_to = position
-        alone = not any(
-            record.get(column.field)
-            for column in self._layout.sheet.columns
-            if column.kind not in (Kind.MONEY, Kind.CURRENCY)
-        )
-        sums = (self._sum, self._sum - self._sum_at_last_total)
-        if (
-            position in self.labelled
-            or asides.is_labelled_total(cells, self._layout)
-            or (alone and record.get(self._money) in sums)
-        ):
-            self._summed_to = position + 1
-            self._sum_at_last_total = self._sum
-            return True
-        return False
 
 
 def _some(noun: str, items: Sequence[object]) -> str:

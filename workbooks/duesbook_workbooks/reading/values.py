@@ -17,9 +17,11 @@ from duesbook_workbooks.signs import currency_named
 
 Value = str | Decimal | date
 
+FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # as East Asian keyboards type
+
 # Zero-width spaces, soft hyphens and direction marks come along with text pasted from the web.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ERROR_TEXT = re.compile(
     r"#(N/A|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|ERROR)!|NAME\?|#{2,})|Err:5\d\d"
 )
@@ -78,7 +80,7 @@ def read_text(value: Value, column: Column) -> str:
         text = value[1:] if value[0] == "'" and value[1:2].isdigit() else value
         if "+" in text and _ROUNDED.fullmatch(text):
             raise CellError(Fault.LOST_DIGITS)
-        if not text.isprintable() and _UNPRINTABLE.search(text):
+        if not text.isprintable() and UNPRINTABLE.search(text):
             raise CellError(Fault.CONTROL_CHARACTER)
     if column.max_length and stored_length(text) > column.max_length:
         raise CellError(Fault.TOO_LONG, limit=column.max_length)

@@ -1,0 +1,105 @@
+"""An example of every fault in the catalogue, with the words that the secretary sees."""
+
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from duesbook_ledger.rows import PaymentRow
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks.cells import Block, Broken, Formatted, Tab
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.reading import read_tabs
+from duesbook_workbooks.sheets import SHEETS
+
+HEADER = ["Member No", "Date", "Amount"]
+GOOD = {"Member No": "M1", "Date": "2025-04-03", "Amount": "5", "Year": "2025", "Reason": "Why"}
+
+
+def column(title, *cells, tab="Payments"):
+    rows = [GOOD | {title: cell} for cell in cells]
+    return Tab(tab, [list(rows[0]), *(list(row.values()) for row in rows)])
+
+
+EXAMPLES = {
+    Fault.MISSING_COLUMN: (Tab("Payments", [HEADER[:2], ["M1", "x"]]), "column headed Amount."),
+    Fault.DOUBLED_COLUMN: (column("Paid", "4"), 'C ("Amount") and F ("Paid") could both be Amount'),
+    Fault.OTHER_TABLE: (Tab("Payments", [HEADER, ["Refunds"], ["M1"]]), '"Refunds" in row 2'),
+    Fault.EXTRA_CELLS: (
+        Tab(None, [HEADER, ["M1", "x", "1", "200"]]),
+        "4 cells and the header has 3",
+    ),
+    Fault.SPLIT_AMOUNT: (
+        Tab(None, [[*HEADER, "Ref"], ["M1", "x", "1", "200.00"]]),
+        'Amount is "1" and the next cell is "200.00"',
+    ),
+    Fault.MERGED_AMOUNT: (
+        Tab("Payments", [HEADER, ["M1", "x", "5"], ["M2"]], merged=[Block(1, 2, 2, 2)]),
+        "Amount is merged across several rows",
+    ),
+    Fault.BLANK: (column("Date", " "), "Date is blank. Fill it in"),
+    Fault.ERROR_CELL: (column("For Year", Broken("#N/A")), 'For Year shows the error "#N/A"'),
+    Fault.NO_SAVED_VALUE: (column("Amount", Broken(None)), "Amount is a formula with no saved"),
+    Fault.TOO_LONG: (column("Ref", "\N{GRINNING FACE}" * 51), "longer than 100 characters"),
+    Fault.CONTROL_CHARACTER: (column("Ref", "a\x1b[2J"), 'Reference is "a?[2J"'),
+    Fault.LOST_DIGITS: (column("Ref", "1.23457E+11"), '"1.23457E+11": Excel has rounded'),
+    Fault.BECAME_DATE: (column("For Year", date(1905, 7, 17)), 'Year is the date "17 Jul 1905"'),
+    Fault.CANNOT_CLEAR: (column("Ref", "(clear)"), "can't be cleared"),
+    Fault.NOT_A_DATE: (column("Date", "soon"), 'Date is "soon", which is not a whole date'),
+    Fault.IMPOSSIBLE_DATE: (column("Date", "31/4/25"), '"31/4/25", and there is no such day'),
+    Fault.DATE_OUT_OF_RANGE: (column("Date", "3/4/0225"), "not between 1900 and 2199"),
+    Fault.AMBIGUOUS_DATE: (column("Date", "3/4/2025"), "nothing shows which part is the day"),
+    Fault.MIXED_DATES: (
+        column("Date", "3/4/25", "13/4/25", "4/13/25"),
+        'day first in "13/4/25" and the month first in "4/13/25"',
+    ),
+    Fault.SWAPPED_DATE: (column("Date", date(2025, 4, 3), "4/13/25"), 'left "4/13/25" in the same'),
+    Fault.NOT_AN_AMOUNT: (column("Amount", "ten"), 'Amount is "ten", which is not an amount'),
+    Fault.AMBIGUOUS_AMOUNT: (column("Amount", "3.000"), "could be 3 or 3000"),
+    Fault.MIXED_DECIMAL_MARKS: (column("Amount", "1,50", "2.50"), 'decimal point in "2.50"'),
+    Fault.PERCENT_AMOUNT: (column("Amount", "5%"), "Amount is a percentage"),
+    Fault.AMBIGUOUS_PERCENT: (column("Discount %", "0.5", tab="Subscriptions"), "0.5% or 50%"),
+    Fault.OTHER_CURRENCY: (column("Amount", "€5"), "marked €, but this row is in GBP"),
+    Fault.NOT_A_CURRENCY: (column("Currency", "GPB"), '"GPB", which is not a currency'),
+    Fault.NOT_A_YEAR: (column("For Year", "2025/27"), '"2025/27", which is not a year'),
+    Fault.NOT_A_COUNT: (column("Instalments", "2.5", tab="Subscriptions"), "not a whole number"),
+    Fault.NOT_AN_ACTION: (column("Action", "Undo", tab="Corrections"), "Increase or Reallocate."),
+    Fault.NOT_YES_OR_NO: (column("Confirm", "maybe"), 'Confirm is "maybe". Type yes'),
+}
+
+
+@pytest.mark.parametrize("fault", Fault, ids=lambda fault: fault.name)
+def test_each_fault_says_what_is_wrong(fault):
+    tab, words = EXAMPLES[fault]
+    sound = Tab("Members", [["Member No", "Name"], ["M1", "Ada"]])
+    settings = Settings(locale="ja_JP" if fault is Fault.AMBIGUOUS_DATE else "en_GB")
+    error = read_tabs([tab, sound], settings, source=None).rows[0].error
+    assert error.code == fault.name.lower()
+    assert words in error.message
+
+
+def test_an_unreadable_row_keeps_its_id_and_its_money_and_stops_no_other(read):
+    bad, good = read(
+        Payments=["Row ID|Member No|Date|Amount", "r1|M1|31/2/25|5", "r2|M1|1/2/25|6"]
+    ).rows
+    assert (bad.kind, bad.number, bad.row_id) == (PaymentRow, 2, "r1")
+    assert (bad.amount, bad.currency, good.amount) == (5, "GBP", 6)
+
+
+numbers = st.decimals(allow_nan=False, allow_infinity=False)
+cells = st.one_of(
+    st.none() | st.booleans() | st.dates() | numbers | st.text(max_size=12),
+    st.text("0123456789/-.,:+ ()£%'ETZ", max_size=20),
+    st.builds(Formatted, numbers, st.text('0#.,%"\\[]$£_;M', max_size=8)),
+    st.builds(Broken, st.none() | st.text(max_size=5)),
+)
+
+
+@given(st.sampled_from(SHEETS), st.data())
+def test_no_cell_can_stop_the_rest_of_a_file(sheet, data):
+    width = len(sheet.columns) - 1
+    rows = data.draw(st.lists(st.lists(cells, min_size=width, max_size=width), max_size=3))
+    table = [[c.title for c in sheet.columns], *(["M1", *row] for row in rows)]
+    submission = read_tabs([Tab(sheet.name, table)], Settings(), source=None)
+    assert [row.number for row in submission.rows] == list(range(2, len(rows) + 2))

@@ -1,0 +1,51 @@
+"""CSV rows in which an unquoted separator has moved the later values one column along."""
+
+import re
+from collections.abc import Sequence
+
+from duesbook_ledger.refusals import RowError
+from duesbook_workbooks.cells import Cell, is_blank, quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.layout import Layout
+from duesbook_workbooks.sheets import Kind
+
+_THOUSANDS = re.compile(r"\D{0,4}\d{1,3}")
+_POUNDS_AND_PENCE = re.compile(r"\d{3}\.\d\d")
+_ANY_TAIL = re.compile(r"\d{3}(\.\d\d?)?|\d\d")
+
+
+def shifted_rows(
+    header: Sequence[Cell], body: Sequence[Sequence[Cell]], layout: Layout
+) -> dict[int, RowError]:
+    """The fault of each such row, by its position in `body`."""
+    width = len(header)
+    # Some programs end every row but the header with a separator.
+    trailing = all(len(row) == width + 1 and is_blank(row[-1]) for row in body)
+    faults = {
+        position: Fault.EXTRA_CELLS.error(found=len(row), expected=width)
+        for position, row in enumerate(body)
+        if len(row) > width and not trailing
+    }
+
+    # Where a row leaves off its last cells, a split amount doesn't make it too long.
+    for column, index in layout.columns.items():
+        if column.kind is not Kind.MONEY:
+            continue
+        after = index + 1
+        if trailing or after >= width or is_blank(header[after]):
+            tail = _ANY_TAIL
+        elif after in layout.columns.values():
+            tail = _POUNDS_AND_PENCE  # three digits alone may be a cheque number
+        else:
+            continue  # the club's own column, which may well hold a balance
+        for position, row in enumerate(body):
+            if (
+                len(row) > after
+                and tail.fullmatch(str(row[after]))
+                and _THOUSANDS.fullmatch(str(row[index]))
+                and position not in faults
+            ):
+                faults[position] = Fault.SPLIT_AMOUNT.error(
+                    column=column.title, value=quoted(row[index]), rest=quoted(row[after])
+                )
+    return faults

@@ -1,0 +1,50 @@
+"""The page docs/sheets.md, written from the declarations so that it can't disagree with them.
+
+`python -m duesbook_workbooks.sheet_reference docs/sheets.md` writes it again.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from duesbook_ledger.text import listed
+from duesbook_workbooks.sheets import CLEAR, SHARED, SHEETS, Column
+
+_OPENING = """\
+# Sheets
+
+<!-- Written by `python -m duesbook_workbooks.sheet_reference docs/sheets.md`. Edit sheets.py. -->
+
+Required columns are bold. Their order, letter case and spacing don't matter, and other columns are
+left alone. A name in italics is used only when no other header fits. [Files](files.md) says how
+tabs are recognised and how cells are read.
+"""
+
+
+def reference_page() -> str:
+    lines = [_OPENING]
+    for sheet in SHEETS:
+        about = f"{sheet.help} Posting it needs the {sheet.role} role or a higher one."
+        if sheet.aliases:
+            about += f" The tab may also be called {listed(sheet.aliases, 'or')}."
+        lines += [f"## {sheet.name}\n", f"{about}\n", *_table(sheet.columns), ""]
+    lines += ["## On every sheet\n", *_table(SHARED), ""]
+    return "\n".join(lines)
+
+
+def _table(columns: Sequence[Column]) -> Iterator[str]:
+    yield "| Column | Holds | Also called |"
+    yield "|---|---|---|"
+    for column in columns:
+        title = f"**{column.title}**" if column.required else column.title
+        holds = column.help
+        if column.max_length:
+            holds += f" Up to {column.max_length} characters."
+        if column.clearable:
+            holds += f" `{CLEAR}` erases it."
+        others = ", ".join((*column.aliases, *(f"*{name}*" for name in column.fallbacks)))
+        yield f"| {title} | {holds} | {others} |"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(reference_page(), encoding="utf-8", newline="\n")
