@@ -17,6 +17,10 @@ def test_separators_endings_and_encodings_make_no_difference(read_csv, encoding,
     assert (row.tab, row.number, row.amount, row.reference) == ("Payments", 3, 5, "Zoë")
 
 
+def test_a_short_utf8_file_is_not_taken_for_windows_text(read_csv):
+    assert read_csv("Member No,Name\n\nM1,€5\n").rows[0].name == "€5"
+
+
 def test_rows_are_numbered_as_excel_shows_them(read_csv):
     rows = read_csv(f'sep=,\n{HEADER}M1,3/4/25,5,"two,\nlines"\n\nM2,3/4/25,6,="007"\n').rows
     assert [(row.number, row.reference) for row in rows] == [(2, "two, lines"), (4, "007")]

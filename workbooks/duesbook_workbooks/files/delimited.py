@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -22,7 +23,9 @@ _DATE = r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}"
 
 
 def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # Ranked by how much they look like prose, the matches can put `â‚¬5` ahead of `€5`.
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    decoded = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     text = "" if decoded is None else str(decoded)
     if decoded is None or "\0" in text or _OTHER_FORMAT.match(text):
         raise DuesbookError(
