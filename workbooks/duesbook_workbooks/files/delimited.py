@@ -23,7 +23,7 @@ _DATE = r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}"
 
 
 def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
-    # Ranked by how much they look like prose, the matches can put `â‚¬5` ahead of `€5`.
+    # `best()` ranks by likeness to prose, and would garble a short UTF-8 file with a euro sign.
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     decoded = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     text = "" if decoded is None else str(decoded)
