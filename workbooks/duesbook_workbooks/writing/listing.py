@@ -96,10 +96,15 @@ class Listing:
         self._pages.append(_Page(tab))
 
     def _write(self, tab: Worksheet, row: int, cells: Sequence[Styled]) -> None:
+        widest = 0.0
         for at, (value, look) in enumerate(cells):
             self._canvas.write(tab, row, at, value, look)
             if (width := _width(value)) > self._widths[at]:
                 self._widths[at] = width
+            if width > widest:
+                widest = width
+        if widest > _WIDEST:
+            tab.set_row(row, style.wrapped_height(widest / _WIDEST))
 
 
 def _cells(page: _Page, column: int) -> str:
@@ -110,7 +115,8 @@ def _cells(page: _Page, column: int) -> str:
 def _width(value: Value | Formula) -> float:
     """In Excel's units, erring wide: a figure that doesn't fit its column shows as ####."""
     if isinstance(value, str):
-        return (len(value) if value.isascii() else cell_len(value)) * 1.1 + 3
+        length = len(value) if value.isascii() else cell_len(value)
+        return length * (1.4 if value.isupper() else 1.1) + 3
     if value is None:
         return 0
     if isinstance(value, date):

@@ -63,8 +63,7 @@ def _write_summary(
     if result.notes:
         canvas.write(summary, row, 0, "Notes", style.SECTION)
     for at, note in enumerate(result.notes, row + 1):
-        # Excel doesn't fit a row to merged cells.
-        summary.set_row(at, 15 * (1 + len(note) // (sum(_SUMMARY_WIDTHS) - 10)) + 3)
+        summary.set_row(at, style.wrapped_height((len(note) + 1) / sum(_SUMMARY_WIDTHS)))
         summary.merge_range(at, 0, at, len(_SUMMARY_WIDTHS) - 1, "", canvas.format(style.TEXT))
         canvas.write(summary, at, 0, note, style.TEXT)
 

@@ -1,5 +1,6 @@
 """How every duesbook workbook looks: one palette, and the cell styles made from it."""
 
+import math
 from typing import NamedTuple
 
 from duesbook_ledger import money
@@ -19,7 +20,7 @@ class Style(NamedTuple):
 
     num_format: str | None = None
     align: str | None = None
-    valign: str = "top"
+    valign: str = "vcenter"
     indent: int | None = None
     text_wrap: bool | None = None
     bold: bool | None = None
@@ -31,11 +32,11 @@ class Style(NamedTuple):
     bottom_color: str | None = None
 
 
-TITLE = Style(font_size=18, bold=True, font_color=INK, valign="vcenter")
+TITLE = Style(font_size=18, bold=True, font_color=INK)
 SECTION = Style(font_size=12, bold=True, font_color=INK, valign="bottom")
 NOTE = Style(font_color=MUTED)
 
-HEADER = Style(bold=True, font_color=WHITE, bg_color=INK, align="left", indent=1, valign="vcenter")
+HEADER = Style(bold=True, font_color=WHITE, bg_color=INK, align="left", indent=1)
 OPTIONAL_HEADER = HEADER._replace(bold=None, font_color=INK, bg_color=TINT)
 OWN_HEADER = HEADER._replace(bold=None, font_color=MUTED, bg_color=SHADE)
 # The indent keeps a heading clear of its filter button, and its figures in line with it.
@@ -55,6 +56,11 @@ STATUS_COLOURS = {  # of the words, and behind them
 
 TITLE_HEIGHT = 30
 HEADER_HEIGHT = 22
+
+
+def wrapped_height(lines: float) -> int:
+    """For a row of wrapped text, which not every spreadsheet program fits by itself."""
+    return min(15 * math.ceil(lines) + 3, 409)  # Excel's tallest
 
 
 def amount(currency: str) -> Style:

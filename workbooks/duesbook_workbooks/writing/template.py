@@ -35,7 +35,7 @@ _LIST_NAMES = {
     Choices.METHODS: "PaymentMethods",
 }
 _FIXED_CHOICES = {Kind.ACTION: [str(action) for action in Action], Kind.YES_NO: ["yes", "no"]}
-_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 17, Kind.DATE: 14, Kind.ACTION: 14}
+_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14, Kind.ACTION: 14}
 
 # Excel would turn 00123 into 123, and the year 2011/12 into a date, in any cell not set to text.
 _AS_TEXT = Style(num_format="@", align="left", indent=1, valign="bottom")
@@ -108,7 +108,7 @@ def _header_look(column: Column) -> Style:
 
 
 def _width(column: Column) -> int:
-    special = {sheets.MESSAGE: 44, sheets.STATUS: 17}
+    special = {sheets.MESSAGE: 40, sheets.STATUS: 17}
     return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7)
 
 

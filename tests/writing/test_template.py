@@ -1,0 +1,89 @@
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from club import TREASURER, statuses
+from duesbook_ledger.lists import book_lists
+from duesbook_ledger.posting.post import post
+from duesbook_workbooks.files import read_file
+from duesbook_workbooks.reading import read_tabs
+from duesbook_workbooks.sheets import SHEETS
+from duesbook_workbooks.writing.template import write_template
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # how XlsxWriter drops a feature
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "entries.xlsx"
+
+
+def make(club, path, rows=None):
+    write_template(club.book.settings, book_lists(club.book), path, rows)
+    return openpyxl.load_workbook(path)
+
+
+def post_file(club, path):
+    return post(club.book, read_tabs(read_file(path), club.book.settings, source="x"), TREASURER)
+
+
+def test_an_untouched_template_has_nothing_to_post(club, path):
+    club.given("# Members\nMember No | Name\n007 | Ada")
+    make(club, path)
+    submission = read_tabs(read_file(path), club.book.settings, source=path.name)
+    assert (list(submission.rows), list(submission.notes)) == ([], [])
+
+
+def test_rows_that_a_script_appends_are_posted(club, path):
+    workbook = make(club, path)
+    workbook["Members"].append(["007", "Ada"])
+    workbook["Payments"].append(["007", date(2025, 4, 3), 12.5])
+    workbook.save(path)
+
+    assert statuses(post_file(club, path)) == ["posted", "posted"]
+    assert club.report("payments", "Member No", "Date", "Amount") == ["007 | 2025-04-03 | 12.5"]
+
+
+def test_rows_filled_in_are_posted_as_given(club, path):
+    payment = {"Member No": "007", "Date": date(2025, 4, 3), "Amount": Decimal("12.50")}
+    rows = {
+        "Members": [{"Member No": "007", "Name": "=Ada"}],
+        "Payments": [payment, payment | {"Reference": "1-2", "For Year": 2026}],
+    }
+    (table,) = make(club, path, rows)["Payments"].tables.values()
+
+    assert table.ref.endswith("3")
+    assert statuses(post_file(club, path)) == ["posted"] * 3
+    assert club.report("payments", "Name", "Reference") == ["=Ada | ", "=Ada | 1-2"]
+
+
+def test_every_declared_column_has_its_exact_heading_and_its_whole_help(club, path):
+    workbook = make(club, path)
+    for sheet in SHEETS:
+        tab = workbook[sheet.name]
+        titles = [column.title for column in sheet.columns]
+        assert [cell.value for cell in tab[1]] == [
+            *titles,
+            "Confirm",
+            "Status",
+            "Message",
+            "Row ID",
+        ]
+        assert [cell.font.b for cell in tab[1][: len(titles)]] == [
+            c.required for c in sheet.columns
+        ]
+        prompts = [rule.prompt for rule in tab.data_validations.dataValidation]
+        assert prompts[: len(titles)] == [column.help for column in sheet.columns]
+
+
+def test_member_numbers_are_text_offered_from_the_book_but_not_limited_to_it(club, path):
+    club.given("# Members\nMember No | Name\n10 | Ben\n007 | Ada")
+    workbook = make(club, path)
+    rule = workbook["Payments"].data_validations.dataValidation[0]
+    ((tab, cells),) = workbook.defined_names[rule.formula1].destinations
+
+    assert [cell.value for (cell,) in workbook[tab][cells]] == ["007", "10"]
+    assert (str(rule.sqref), rule.showErrorMessage) == ("A2:A1048576", False)
+    assert workbook["Payments"].column_dimensions["A"].number_format == "@"
