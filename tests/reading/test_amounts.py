@@ -99,6 +99,12 @@ def test_a_discount_is_a_percentage_only_when_written_as_one(read, outcomes):
     assert discounts("Discount %", "10", "0.1") == [ten, "ambiguous_percent"]
 
 
+@pytest.mark.parametrize("cell", ["-", "nil", "n/a"])
+def test_a_refund_of_nil_is_not_a_refund_of_everything(read, outcomes, cell):
+    rows = ["Action|Member No|Date|Reason|Amount", f"Refund|M1|3/4/25|Overpaid|{cell}"]
+    assert outcomes(read(Corrections=rows), "amount") == ["not_an_amount"]
+
+
 @given(
     st.lists(st.decimals("0.01", "99999999", places=2), min_size=1, max_size=5),
     st.sampled_from([",.", ".,", " ,", "'."]),

@@ -86,12 +86,18 @@ def _result(
                 if column.clearable:
                     return CLEARED
                 raise CellError(Fault.CANNOT_CLEAR)
-            is_text = column.kind in (Kind.CODE, Kind.TEXT)
-            if word in _DASHES or (word in _NOTHING and not is_text and not column.required):
+            if _means_blank(word, column):
                 return None
         return convert(cell, value)
     except CellError as error:
         return error.fault.error(column=column.title, value=quoted(value), **error.fields)
+
+
+def _means_blank(word: str, column: Column) -> bool:
+    if column.required or column.kind in (Kind.CODE, Kind.TEXT):
+        return word in _DASHES
+    # A blank amount can mean "all of it", which is the opposite of "nil".
+    return column.kind is not Kind.MONEY and (word in _DASHES or word in _NOTHING)
 
 
 def _simple_reader(kind: Kind, settings: Settings) -> Callable[[Value], object]:
