@@ -124,7 +124,9 @@ class Book:
 
 
 def _load_settings(connection: sa.Connection) -> Settings:
-    stored = {row.SettingName: row.SettingValue for row in connection.execute(schema.settings.select())}
+    stored = {
+        row.SettingName: row.SettingValue for row in connection.execute(schema.settings.select())
+    }
     return Settings(
         name=stored["name"],
         currency=stored["currency"],

@@ -19,6 +19,7 @@ REFERENCE_LENGTH = 100
 REASON_LENGTH = 500
 SOURCE_LENGTH = 255  # the name of a file
 TAB_LENGTH = 100
+KEY_LENGTH = 100  # not a bound on input: `text.key` never gives more
 
 MAX_FILE_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 1024 * 2**20

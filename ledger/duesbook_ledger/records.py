@@ -124,7 +124,7 @@ class PostedRow(NamedTuple):
     fingerprint_version: int
     fingerprint: str
     confirmed: bool
-    result: str
+    outcome: str
 
 
 class ChargeKind(StrEnum):

@@ -26,3 +26,133 @@ class Reason(Enum):
 
 class Hold(Reason):
     """The row may be right, and a person must decide."""
+
+    LOOKS_LIKE_DUPLICATE = (
+        "This has the same member, date and amount as one posted {origin} ({outcome}). "
+        "If it is the same one, delete this row. If it is another, put yes in Confirm."
+    )
+    LOOKS_LIKE_EDIT = (
+        "This looks like an edit of one posted {origin}, which is no longer in the file: "
+        "{differences}. What is posted can't be changed, so put the row back as it was and use "
+        "the Corrections sheet. If this is a new one, put yes in Confirm."
+    )
+    METHOD_MISSPELT = (
+        "There is no method {method}. Did you mean {nearest}? "
+        "If it really is a new method, put yes in Confirm."
+    )
+    CURRENCY_UNSTATED = (
+        "{member} is billed in {billed}, and a payment with no Currency would be in {assumed}. "
+        "Fill in Currency."
+    )
+    ANOTHER_PERSON = (
+        "{member} is {known}, and this row says {typed}. If that is someone else, give them a "
+        "number of their own. If it is the same person, put yes in Confirm."
+    )
+    MEMBER_RENUMBERED = (
+        "This row was posted as member {earlier}, and a Member No can't be changed. Put it back, "
+        "or if this is someone else, clear the Row ID."
+    )
+    SUPERSEDED = (
+        "This row looks out of date: {field} was changed from {typed} to {current} on {day}. "
+        "Bring the row up to date, or put yes in Confirm to change it back."
+    )
+    SUPERSEDED_AGAIN = (
+        "This row was confirmed once already, and {field} has since been changed to {current}. "
+        "Bring the row up to date, or to change it back, confirm it in a file of another name."
+    )
+    ROWS_DISAGREE = "{other} is about {subject} too, and gives another {field}. Keep one of them."
+
+
+class Refusal(Reason):
+    """The row can't be right as it stands."""
+
+    NOT_ALLOWED = "Posting to {sheet} needs the {needed} role. Ask someone who has it."
+    ROW_CHANGED = (
+        "This row was posted, and has been changed since: {differences}. Put it back as it was, "
+        "and use the Corrections sheet. If it is a copy meant as a new row, clear its Row ID."
+    )
+    ROW_ID_SHARED = "{other} has the same Row ID. If this row is a copy, clear its Row ID."
+
+    UNKNOWN_MEMBER = "There is no member {member}. {advice}"
+    UNKNOWN_TYPE = "There is no membership type {name}. {advice}"
+    UNKNOWN_CURRENCY = "{currency} is not a currency. Use a code such as GBP or EUR."
+    AMOUNT_NOT_POSITIVE = "{column} is {amount}, and must be more than zero. {advice}"
+    AMOUNT_NEGATIVE = "{column} is {amount}, and can't be less than zero. Check the figure."
+    AMOUNT_TOO_FINE = "{column} is {amount}, which isn't a multiple of {unit}. Round it."
+    AMOUNT_TOO_LARGE = "{column} is more than {limit}, the most there can be. Check the figure."
+    DATE_IN_FUTURE = "{day} is in the future. Check the date, or post the row when that day comes."
+    LEFT_BEFORE_JOINED = (
+        "Left ({left}) is before Joined ({joined}). Check both dates; for someone who has come "
+        "back, type (clear) in Left."
+    )
+
+    RATE_IN_USE = (
+        "The {rate} rate is {current}, not {typed}, and members have been billed from it. Put it "
+        "back. To change the rate, use the Rate Corrections sheet; to change what someone owes, "
+        "use the Corrections sheet."
+    )
+    NO_RATE = "There is no {rate} rate. Add it to the Rates sheet."
+    NO_TYPE = "{member} has no membership type. Fill in Membership Type, here or on Members."
+    FROM_OUTSIDE_YEAR = "From ({day}) is not in {year}, {start} to {end}. Check From and Year."
+    DUE_DATE_FAR_OFF = "Due Date ({day}) is more than a year away from {year}. Check it."
+    DISCOUNT_TOO_LARGE = "The discount of {discount} is more than the fee of {fee}. Lower it."
+    DISCOUNT_PERCENT = "Discount is {percent}%. Give 0% to 100%, to four decimal places at most."
+    INSTALMENT_COUNT = "Instalments is {count}. Give a number from 1 to {limit}, or leave it empty."
+    SUBSCRIPTION_CHANGED = (
+        "{member} has already been billed for {year}, and this row differs: {differences}. Put it "
+        "back as it was, and use the Corrections sheet to change what is owed. For a change of "
+        "type, add a row with the new type and a later From date."
+    )
+    WRONG_CURRENCY = "The amount is in {typed}, and {subject} is in {expected}. Check the row."
+
+    CORRECTION_TOO_EARLY = (
+        "This can't be dated {day}: what it corrects has only stood as it does since {earliest}. "
+        "Date it on or after that day."
+    )
+    COLUMN_NEEDED = "{action} needs {columns}. Fill that in."
+    COLUMN_UNUSED = "{action} makes no use of {column}. Clear it, or choose another Action."
+    UNKNOWN_PAYMENT = (
+        "{member} has no payment with the number or reference {payment}. "
+        "Look it up in the payments report."
+    )
+    UNKNOWN_CORRECTION = (
+        "{member} has no correction {correction}. Look it up in the corrections report."
+    )
+    UNKNOWN_CHARGE = "{member} has no {charge}. Look it up in the charges report."
+    SEVERAL_FIT = "This row fits {choices}. {advice}"
+    NOTHING_FITS = (
+        "{member} has no payment or correction to reverse that fits all of this row. "
+        "Give just its number, from the payments or the corrections report."
+    )
+    ALREADY_REVERSED = "{subject} has already been reversed, by {correction}. Delete this row."
+    PART_REVERSAL = (
+        "{subject} is for {whole}, and only the whole can be reversed. Clear Amount, then enter "
+        "the right figure as a new row."
+    )
+    REVERSAL_IS_FINAL = (
+        "{correction} reversed another correction, and can't itself be reversed. "
+        "Enter that correction again as a new row."
+    )
+    CORRECTED_SINCE = (
+        "{correction} can't be reversed, because a later correction depends on it. "
+        "Reverse the later one first; the corrections report lists them."
+    )
+    NOT_ENOUGH_CREDIT = (
+        "Can't refund {amount}; {member} has only {credit} of credit{narrowed}. "
+        "Reverse the payment or waive the fee first."
+    )
+    NO_CREDIT = (
+        "{member} has no credit{narrowed} to refund. Reverse the payment or waive the fee first."
+    )
+    NOTHING_OUTSTANDING = "{member} owes nothing{narrowed}. {advice}"
+    MORE_THAN_OWED = "Can't {verb} {amount}; {subject} is only {limit}. Lower the amount."
+    NOT_A_FEE = "{charge} is not a fee, so it can't be increased. Choose another charge."
+    NOTHING_TO_MOVE = (
+        "{member} has {available} to move{narrowed}. Check Amount, and that Payment or Year "
+        "says where the money is now."
+    )
+    NO_ROOM = (
+        "Only {room} is outstanding for {year}, so the money would come straight back. "
+        "Check To Year and Amount."
+    )
+    MOVES_NOWHERE = "This moves money to where it already is. Check To Year and To Member."

@@ -25,6 +25,13 @@ class Status(StrEnum):
         return self in (Status.HELD, Status.REFUSED)
 
 
+class Outcome(NamedTuple):
+    """What a rule says of a row that it did not refuse or hold."""
+
+    status: Status
+    message: str
+
+
 class RowResult(NamedTuple):
     sheet: str  # which declared sheet the row was read as
     tab: str

@@ -1,8 +1,11 @@
 """When two pieces of typed text mean the same thing, and how text and dates are worded."""
 
+import hashlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+
+from duesbook_ledger import limits
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -16,7 +19,11 @@ def key(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     folded = " ".join(text.casefold().split())
-    return (folded.lstrip("0") or "0") if folded.isdigit() else folded
+    if folded.isdigit():
+        folded = folded.lstrip("0") or "0"
+    if stored_length(folded) > limits.KEY_LENGTH:
+        return hashlib.sha256(folded.encode("utf-8", "replace")).hexdigest()
+    return folded
 
 
 def stored_length(text: str) -> int:
@@ -34,3 +41,12 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def differences(was: Mapping[str, str], now: Mapping[str, str]) -> str:
+    """`Amount was 10.00 and is now 12.00`, for each column in which two rows differ."""
+    return "; ".join(
+        f"{column} was {was.get(column) or 'empty'} and is now {now.get(column) or 'empty'}"
+        for column in {**was, **now}
+        if key(was.get(column, "")) != key(now.get(column, ""))
+    )

@@ -20,11 +20,9 @@ metadata = sa.MetaData(
 )
 
 _CODE = sa.Unicode(limits.CODE_LENGTH)
-_CODE_KEY = Key(limits.CODE_LENGTH)
+_KEY = Key(limits.KEY_LENGTH)
 _NAME = sa.Unicode(limits.NAME_LENGTH)
 _SOURCE = sa.Unicode(limits.SOURCE_LENGTH)
-_SOURCE_KEY = Key(limits.SOURCE_LENGTH)
-_ROW_ID = Key(limits.ROW_ID_LENGTH)
 _REASON = sa.Unicode(limits.REASON_LENGTH)
 _CURRENCY = sa.Unicode(3)
 _HASH = sa.Unicode(64)
@@ -63,15 +61,15 @@ def _check(name: str, condition: str) -> sa.CheckConstraint:
     return sa.CheckConstraint(condition, name=name)
 
 
-def _index_where_given(name: str, column: str, *, unique: bool = False) -> sa.Index:
-    given = sa.text(f"{column} IS NOT NULL")
-    return sa.Index(name, column, unique=unique, sqlite_where=given, mssql_where=given)
+def _index_where_given(name: str, *columns: str, unique: bool = False) -> sa.Index:
+    given = sa.text(f"{columns[0]} IS NOT NULL")
+    return sa.Index(name, *columns, unique=unique, sqlite_where=given, mssql_where=given)
 
 
 settings = _table(
     "Settings",
     None,
-    sa.Column("SettingName", _CODE_KEY, primary_key=True),
+    sa.Column("SettingName", _KEY, primary_key=True),
     _required("SettingValue", _NAME),
 )
 
@@ -89,7 +87,7 @@ users = _table(
     None,
     _id("UserID"),
     _required("UserName", _CODE),
-    _required("UserKey", _CODE_KEY),
+    _required("UserKey", _KEY),
     _required("RoleName", _CODE),
     _required("CreatedAt", Instant),
     sa.UniqueConstraint("UserKey", name="UQ_Users_UserKey"),
@@ -113,7 +111,7 @@ membership_types = _table(
     records.MembershipType,
     _id("MembershipTypeID"),
     _required("MembershipTypeName", _CODE),
-    _required("NameKey", _CODE_KEY),
+    _required("NameKey", _KEY),
     sa.UniqueConstraint("NameKey", name="UQ_MembershipTypes_NameKey"),
 )
 
@@ -122,7 +120,7 @@ payment_methods = _table(
     records.PaymentMethod,
     _id("PaymentMethodID"),
     _required("PaymentMethodName", _CODE),
-    _required("NameKey", _CODE_KEY),
+    _required("NameKey", _KEY),
     sa.UniqueConstraint("NameKey", name="UQ_PaymentMethods_NameKey"),
 )
 
@@ -131,7 +129,7 @@ members = _table(
     records.Member,
     _id("MemberID"),
     _required("MemberNo", _CODE),
-    _required("MemberKey", _CODE_KEY),
+    _required("MemberKey", _KEY),
     _required("MemberName", _NAME),
     _link("MembershipTypeID", "MembershipTypes", optional=True),
     _optional("JoinedOn", sa.Date),
@@ -165,7 +163,7 @@ record_changes = _table(
     _required("ChangedAt", Instant),
     _required("ChangedBy", _NAME),
     _optional("SourceFile", _SOURCE),
-    _optional("RowID", _ROW_ID),
+    _optional("RowID", _KEY),
     _required("Cause", _CODE),
     sa.Index("IX_RecordChanges_Record", "RecordKind", "RecordID"),
     _index_where_given("IX_RecordChanges_RowID", "RowID"),
@@ -220,8 +218,8 @@ posted_rows = _table(
     records.PostedRow,
     _id("EventID", sa.ForeignKey("Events.EventID")),
     _required("SheetName", _CODE),
-    _optional("RowID", _ROW_ID),
-    _optional("SourceKey", _SOURCE_KEY),
+    _optional("RowID", _KEY),
+    _optional("SourceKey", _KEY),
     _required("Edition", sa.Integer),
     _link("MemberID", "Members"),
     _required("RowDate", sa.Date),
@@ -230,7 +228,7 @@ posted_rows = _table(
     _required("Fingerprint", sa.Unicode()),
     _required("Confirmed", sa.Boolean),
     _required("Outcome", sa.Unicode()),
-    _index_where_given("UQ_PostedRows_RowID", "RowID", unique=True),
+    _index_where_given("UQ_PostedRows_RowID", "RowID", "SheetName", unique=True),
     sa.Index("IX_PostedRows_MemberID", "MemberID"),
     sa.Index("IX_PostedRows_Source", "SourceKey", "RowDate"),
 )
@@ -240,9 +238,9 @@ row_sightings = _table(
     records.RowSighting,
     _id("RowSightingID"),
     _link("EventID", "PostedRows"),
-    _optional("SourceKey", _SOURCE_KEY),
+    _optional("SourceKey", _KEY),
     _required("Edition", sa.Integer),
-    _optional("RowID", _ROW_ID),
+    _optional("RowID", _KEY),
     sa.Index("IX_RowSightings_EventID", "EventID"),
     sa.Index("IX_RowSightings_SourceKey", "SourceKey"),
     _index_where_given("IX_RowSightings_RowID", "RowID"),

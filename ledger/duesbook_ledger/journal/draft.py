@@ -1,0 +1,90 @@
+"""A draft is everything that one post is about to write, with who is writing it and when.
+
+The rules add to it and never touch the database. They finish judging a row before they add
+anything for it, so a refused row leaves no trace and uses up no number.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from duesbook_ledger.journal.hashing import HASH_VERSION
+from duesbook_ledger.records import Entry, Event, Record
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.roles import Actor
+from duesbook_ledger.rows import Row
+from duesbook_ledger.settings import Settings
+
+Agent = tuple[str, int | None]  # an account, and the member if it is a member's
+
+
+class Draft:
+    def __init__(
+        self,
+        settings: Settings,
+        actor: Actor,
+        now: datetime,
+        source: str | None,
+        last_numbers: Mapping[type[Any], int],
+    ) -> None:
+        self.settings = settings
+        self.years = settings.years
+        self.actor = actor
+        self.now = now
+        self.today = now.astimezone(settings.zone).date()
+        self.source = source
+        self.added: defaultdict[type[Any], list[Any]] = defaultdict(list)
+        self.changed: defaultdict[type[Any], dict[object, Record]] = defaultdict(dict)
+        self._last_numbers = dict(last_numbers)
+
+    @property
+    def event_id(self) -> int:
+        """The number of the event being written."""
+        return self._last_numbers[Event]
+
+    def number(self, kind: type[Any]) -> int:
+        self._last_numbers[kind] += 1
+        return self._last_numbers[kind]
+
+    def add(self, record: Record) -> None:
+        self.added[type(record)].append(record)
+
+    def change(self, record: Record) -> None:
+        """Replace an editable record, or a projection, with a newer version."""
+        self.changed[type(record)][record[0]] = record
+
+    def authorise(self, row: Row) -> None:
+        """Asked only of a row that would write, so anyone can re-post a shared workbook."""
+        if not self.actor.may(row.role):
+            raise Refusal.NOT_ALLOWED.error(sheet=row.sheet, needed=row.role)
+
+    def begin_event(
+        self, kind: str, day: date, row: Row, reason: str | None = None, reverses: int | None = None
+    ) -> None:
+        self.add(
+            Event(
+                self.number(Event),
+                "",  # the hash is worked out when the event is stored
+                HASH_VERSION,
+                kind,
+                day,
+                self.now,
+                self.actor.name,
+                self.source,
+                row.tab,
+                row.number,
+                reason,
+                reverses,
+            )
+        )
+
+    def enter(self, day: date, resource: str, quantity: Decimal, source: Agent, to: Agent) -> None:
+        """Move a quantity between two agents; a negative one moves the other way."""
+        if quantity < 0:
+            quantity, source, to = -quantity, to, source
+        if quantity:
+            self.add(
+                Entry(self.number(Entry), self.event_id, day, resource, quantity, *source, *to)
+            )

@@ -1,0 +1,1 @@
+"""Members, rates and the subscriptions that are billed from them."""

@@ -1,0 +1,112 @@
+"""Rates: the annual fee of one membership type for one year.
+
+A rate can be edited until someone is billed from it. After that only a logged correction changes
+it, and the amounts already due stay as they were billed.
+"""
+
+from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.membership.changes import Cause, describe
+from duesbook_ledger.membership.register import Register
+from duesbook_ledger.money import spoken
+from duesbook_ledger.records import MembershipType, Rate, RateCorrection
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.rows import RateCorrectionRow, RateRow
+from duesbook_ledger.text import key
+
+RATE = "rate"
+_FEE = "Annual Fee"
+
+
+def post_rate(row: RateRow, register: Register) -> Outcome:
+    kind = register.find_type(row.membership_type)
+    known = register.rates.get((kind.id, row.year)) if kind else None
+    currency = row.currency or (known.currency if known else register.draft.settings.currency)
+    check_amount(_FEE, row.annual_fee, currency)
+    if known:
+        rate = known._replace(annual_fee=row.annual_fee, currency=currency)
+        outcome = _edit(row, known, rate, register)
+    else:
+        rate = _add(row, kind, currency, register)
+        outcome = Outcome(Status.POSTED, f"New rate of {_fee(rate)}.")
+    register.changes.state((RATE, rate.id), row, {_FEE: _fee(rate)})
+    return outcome
+
+
+def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
+    draft = register.draft
+    known = register.rate(register.membership_type(row.membership_type).id, row.year)
+    if row.currency not in (None, known.currency):
+        raise Refusal.WRONG_CURRENCY.error(
+            typed=row.currency, subject="the rate", expected=known.currency
+        )
+    check_amount(_FEE, row.annual_fee, known.currency)
+    rate = known._replace(annual_fee=row.annual_fee)
+    made_before = any(
+        (each.rate_id, each.new_fee, key(each.reason)) == (rate.id, row.annual_fee, key(row.reason))
+        for each in register.rate_corrections
+    )
+    if made_before or rate == known:
+        return Outcome(Status.ALREADY_POSTED, f"The rate is now {_fee(known)}.")
+
+    draft.authorise(row)
+    correction = RateCorrection(
+        draft.number(RateCorrection),
+        rate.id,
+        known.annual_fee,
+        rate.annual_fee,
+        row.reason,
+        draft.now,
+        draft.actor.name,
+    )
+    draft.add(correction)
+    register.rate_corrections.append(correction)
+    _replace(rate, register)
+    return Outcome(
+        Status.POSTED,
+        f"Rate corrected from {_fee(known)} to {_fee(rate)}. Amounts already due are unchanged.",
+    )
+
+
+def _add(row: RateRow, kind: MembershipType | None, currency: str, register: Register) -> Rate:
+    draft = register.draft
+    draft.authorise(row)
+    if kind is None:
+        name = row.membership_type
+        kind = MembershipType(draft.number(MembershipType), name, key(name))
+        register.types[kind.id] = kind
+        draft.add(kind)
+    rate = Rate(draft.number(Rate), kind.id, row.year, row.annual_fee, currency)
+    register.rates[kind.id, row.year] = rate
+    draft.add(rate)
+    register.changes.log((RATE, rate.id), row, {_FEE: (None, _fee(rate))}, Cause.ADDED)
+    return rate
+
+
+def _edit(row: RateRow, known: Rate, rate: Rate, register: Register) -> Outcome:
+    if rate == known:
+        return Outcome(Status.ALREADY_POSTED, "No change.")
+    if rate.currency == known.currency and any(
+        (each.rate_id, each.old_fee) == (rate.id, rate.annual_fee)
+        for each in register.rate_corrections
+    ):
+        return Outcome(Status.ALREADY_POSTED, f"This rate was since corrected to {_fee(known)}.")
+    name = register.rate_name(rate.type_id, rate.year)
+    if rate.id in register.used_rate_ids:
+        raise Refusal.RATE_IN_USE.error(rate=name, current=_fee(known), typed=_fee(rate))
+
+    edits = {_FEE: (_fee(known), _fee(rate))}
+    register.changes.check((RATE, rate.id), name, row, edits)
+    register.draft.authorise(row)
+    _replace(rate, register)
+    register.changes.log((RATE, rate.id), row, edits)
+    return Outcome(Status.POSTED, f"{describe(edits)}.")
+
+
+def _replace(rate: Rate, register: Register) -> None:
+    register.rates[rate.type_id, rate.year] = rate
+    register.draft.change(rate)
+
+
+def _fee(rate: Rate) -> str:
+    return spoken(rate.annual_fee, rate.currency)

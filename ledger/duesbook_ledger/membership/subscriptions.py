@@ -1,0 +1,250 @@
+"""Billing a member for a year.
+
+A subscription is known by its member, year and first day. A second one in the same year, of
+another type and from a later day, is a change of type: the first then ends the day before, and its
+unused part is credited.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger import limits
+from duesbook_ledger.journal import accounts as journal
+from duesbook_ledger.membership import pricing
+from duesbook_ledger.membership.changes import Cause
+from duesbook_ledger.membership.members import MEMBER, TYPE_COLUMN
+from duesbook_ledger.membership.register import Register
+from duesbook_ledger.money import ZERO, spoken
+from duesbook_ledger.receivables import instalments
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.cuts import plan_cut
+from duesbook_ledger.records import (
+    AdjustmentKind,
+    Charge,
+    ChargeKind,
+    Instalment,
+    Member,
+    Rate,
+    Subscription,
+)
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.rows import Percent, SubscriptionRow
+from duesbook_ledger.text import differences, spoken_date
+
+
+class Subscriptions:
+    def __init__(
+        self, register: Register, accounts: Accounts, earlier: Iterable[Subscription]
+    ) -> None:
+        self._register = register
+        self._accounts = accounts
+        self._draft = register.draft
+        self._rates = {rate.id: rate for rate in register.rates.values()}
+        self._by_member: defaultdict[int, list[Subscription]] = defaultdict(list)
+        for subscription in earlier:
+            self._by_member[subscription.member_id].append(subscription)
+
+    def of(self, member: Member) -> list[Subscription]:
+        return sorted(self._by_member[member.id], key=lambda each: each.start)
+
+    def rate_of(self, subscription: Subscription) -> Rate:
+        return self._rates[subscription.rate_id]
+
+    def describe(self, subscription: Subscription) -> str:
+        rate = self.rate_of(subscription)
+        words = self._register.rate_name(rate.type_id, rate.year)
+        if subscription.start != self._draft.years.start(rate.year):
+            words += f" from {spoken_date(subscription.start)}"
+        words += f": {spoken(subscription.amount_due, rate.currency)} due"
+        if discount := discount_of(subscription):
+            words += f" after a discount of {_discount_words(discount, rate.currency)}"
+        if subscription.instalments > 1:
+            words += f", in {subscription.instalments} instalments"
+        return words + "."
+
+    def post(self, row: SubscriptionRow, *, renewed: bool = False) -> Outcome:
+        member = self._register.member(row.member_no)
+        start = self._first_day(row)
+        named = row.membership_type
+        type_id = self._register.membership_type(named).id if named else None
+        billed = [each for each in self.of(member) if each.year == row.year]
+        if same := next((each for each in billed if each.start == start), None):
+            self._refuse_if_different(row, member, same, type_id)
+            return Outcome(Status.ALREADY_POSTED, self.describe(same))
+
+        type_id = type_id or member.type_id
+        if type_id is None:
+            raise Refusal.NO_TYPE.error(member=member.member_no)
+        before = billed[-1] if billed else None
+        if before and (start < before.start or self.rate_of(before).type_id == type_id):
+            self._refuse_if_different(row, member, before, type_id)
+        rate = self._register.rate(type_id, row.year)
+        if row.currency not in (None, rate.currency):
+            raise Refusal.WRONG_CURRENCY.error(
+                typed=row.currency, subject="the rate", expected=rate.currency
+            )
+        amount = pricing.amount_due(rate, start, row.discount, self._draft.settings)
+        self._draft.authorise(row)
+
+        self._draft.begin_event("change of type" if before else "subscription", start, row)
+        subscription = self._raise(row, member, rate, start, amount, renewed)
+        message = self.describe(subscription)
+        if before:
+            message += self._end_early(row, member, before, subscription)
+        applied = self._accounts.settle(member.id)
+        if paid := sum((x for owed, x in applied if owed.subscription_id == subscription.id), ZERO):
+            message += f" {spoken(paid, rate.currency)} paid from credit."
+        return Outcome(Status.POSTED, message)
+
+    def _first_day(self, row: SubscriptionRow) -> date:
+        """Check the terms that don't depend on the rate, and give the day the row starts."""
+        years = self._draft.years
+        first, last, label = years.start(row.year), years.end(row.year), years.label(row.year)
+        if row.start and not first <= row.start <= last:
+            raise Refusal.FROM_OUTSIDE_YEAR.error(
+                day=spoken_date(row.start),
+                year=label,
+                start=spoken_date(first),
+                end=spoken_date(last),
+            )
+        if row.due_date and abs(years.containing(row.due_date) - row.year) > 1:
+            raise Refusal.DUE_DATE_FAR_OFF.error(day=spoken_date(row.due_date), year=label)
+        if row.instalments is not None and not 1 <= row.instalments <= limits.MAX_INSTALMENTS:
+            raise Refusal.INSTALMENT_COUNT.error(
+                count=row.instalments, limit=limits.MAX_INSTALMENTS
+            )
+        return row.start or first
+
+    def _refuse_if_different(
+        self, row: SubscriptionRow, member: Member, billed: Subscription, type_id: int | None
+    ) -> None:
+        rate, types = self.rate_of(billed), self._register.types
+        start = row.start or self._draft.years.start(row.year)
+        # A row's blanks don't contradict the terms that a renewal carried forward.
+        carried = billed if billed.renewed else None
+        discount = row.discount if row.discount is not None else carried and discount_of(carried)
+        one_off = billed.one_off_discount if carried else row.one_off_discount
+        was = _terms(
+            types[rate.type_id].name,
+            billed.start,
+            _discount_words(discount_of(billed), rate.currency),
+            billed.one_off_discount,
+            billed.due_date,
+            billed.instalments,
+        )
+        now = _terms(
+            types[type_id or rate.type_id].name,
+            start,
+            _discount_words(discount or None, rate.currency),
+            one_off,
+            row.due_date or (carried.due_date if carried else start),
+            row.instalments or (carried.instalments if carried else 1),
+        )
+        if was != now:
+            raise Refusal.SUBSCRIPTION_CHANGED.error(
+                member=member.member_no,
+                year=self._draft.years.label(row.year),
+                differences=differences(was, now),
+            )
+
+    def _raise(
+        self,
+        row: SubscriptionRow,
+        member: Member,
+        rate: Rate,
+        start: date,
+        amount: Decimal,
+        renewed: bool,
+    ) -> Subscription:
+        draft = self._draft
+        charge = Charge(
+            draft.number(Charge),
+            draft.event_id,
+            member.id,
+            ChargeKind.SUBSCRIPTION.value,
+            self._register.rate_name(rate.type_id, rate.year),
+            rate.year,
+            journal.SUBSCRIPTIONS,
+            amount,
+            rate.currency,
+            start,
+            row.due_date or start,
+        )
+        subscription = Subscription(
+            id=draft.number(Subscription),
+            member_id=member.id,
+            rate_id=rate.id,
+            year=rate.year,
+            amount_due=amount,
+            due_date=charge.due_date,
+            created_at=draft.now,
+            event_id=draft.event_id,
+            charge_id=charge.id,
+            start=start,
+            annual_fee=rate.annual_fee,
+            discount_amount=(row.discount or None) if isinstance(row.discount, Decimal) else None,
+            discount_percent=(row.discount.value or None)
+            if isinstance(row.discount, Percent)
+            else None,
+            one_off_discount=row.one_off_discount,
+            instalments=row.instalments or 1,
+            renewed=renewed,
+        )
+        self._accounts.raise_charge(charge, subscription.id)
+        draft.add(subscription)
+        self._by_member[member.id].append(subscription)
+        if subscription.instalments > 1:
+            months = pricing.months_left(start, draft.settings)
+            for part in instalments.plan(
+                amount, rate.currency, subscription.instalments, charge.due_date, months
+            ):
+                draft.add(Instalment(draft.number(Instalment), draft.event_id, charge.id, *part))
+        return subscription
+
+    def _end_early(
+        self, row: SubscriptionRow, member: Member, old: Subscription, new: Subscription
+    ) -> str:
+        """Credit the old subscription's unused part, and make the new type the member's."""
+        old_type, new_type = (self._register.types[self.rate_of(s).type_id] for s in (old, new))
+        if member.type_id == old_type.id:
+            self._register.update(member._replace(type_id=new_type.id))
+            edits = {TYPE_COLUMN: (old_type.name, new_type.name)}
+            self._register.changes.log((MEMBER, member.id), row, edits, Cause.CHANGE_OF_TYPE)
+
+        owed = next(c for c in self._accounts.of(member.id).charges if c.subscription_id == old.id)
+        currency = owed.charge.currency
+        fee = old.amount_due + owed.adjusted_by(AdjustmentKind.WAIVER, AdjustmentKind.INCREASE)
+        unused = pricing.unused_part(fee, currency, old.start, new.start, self._draft.settings)
+        unused += owed.adjusted_by(AdjustmentKind.WRITE_OFF)  # what was written off is gone already
+        if unused <= 0:
+            return ""
+        cut = plan_cut(owed, unused)
+        self._accounts.cut(cut, AdjustmentKind.UNUSED, max(new.start, cut.earliest_day))
+        return f" {spoken(unused, currency)} credited for the unused part of {old_type.name}."
+
+
+def discount_of(subscription: Subscription) -> Decimal | Percent | None:
+    percent = subscription.discount_percent
+    return Percent(percent) if percent else subscription.discount_amount
+
+
+def _discount_words(discount: Decimal | Percent | None, currency: str) -> str:
+    if isinstance(discount, Percent):
+        return f"{discount.value.normalize():f}%" if discount.value else ""
+    return spoken(discount, currency) if discount else ""
+
+
+def _terms(
+    type_name: str, start: date, discount: str, one_off: bool, due: date, count: int
+) -> dict[str, str]:
+    return {
+        TYPE_COLUMN: type_name,
+        "From": spoken_date(start),
+        "Discount": discount,
+        "One-off Discount": "yes" if one_off else "",
+        "Due Date": spoken_date(due),
+        "Instalments": str(count),
+    }

@@ -1,0 +1,270 @@
+"""Deciding, for each row of one sheet, whether the ledger has it already.
+
+Each row is paired with at most one earlier posting: by Row ID where the book knows it, otherwise
+by content, so that two identical rows stay two. A row left unpaired is new, unless it resembles a
+posting that is also left unpaired. Then it may be a duplicate or an edit, and a person decides.
+
+A file is known by its name. Each time it arrives holding none of its earlier rows it has been
+cleared, and starts a new edition. Rows missing from an old edition have not been edited away.
+"""
+
+import json
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.posting.fingerprints import (
+    FINGERPRINT_VERSION,
+    Claim,
+    Fingerprint,
+    Identity,
+    encode,
+    fingerprint,
+    identity,
+    told_apart,
+)
+from duesbook_ledger.records import PostedRow, RowSighting
+from duesbook_ledger.refusals import Hold, Refusal, RowError
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.text import differences, key
+
+_SPREADSHEET_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt"}
+
+
+def source_key(source: str | None) -> str | None:
+    """A file keeps its identity when it is moved, or saved in another format."""
+    if source is None:
+        return None
+    path = PureWindowsPath(source)
+    return key(path.stem if path.suffix.lower() in _SPREADSHEET_ENDINGS else path.name)
+
+
+@dataclass(slots=True, eq=False)
+class Earlier:
+    """A posting, where it came from, and where it has been seen since."""
+
+    posted: PostedRow
+    source_file: str | None
+    source_tab: str | None
+    source_row: int | None
+    sightings: Sequence[RowSighting] = ()
+
+    @property
+    def values(self) -> Fingerprint:
+        values: Fingerprint = json.loads(self.posted.fingerprint)
+        return values
+
+    @property
+    def origin(self) -> str:
+        place = f"{self.source_tab} row {self.source_row}"
+        return f"from {self.source_file}, {place}" if self.source_file else f"from {place}"
+
+    def edition_in(self, source: str | None) -> int | None:
+        """The edition of that file in which it was last seen, if it ever was."""
+        if source is None:
+            return None
+        if not self.sightings:
+            return self.posted.edition if self.posted.source_key == source else None
+        seen: tuple[PostedRow | RowSighting, ...] = (self.posted, *self.sightings)
+        return max((each.edition for each in seen if each.source_key == source), default=None)
+
+
+Verdict = Outcome | RowError
+
+
+@dataclass
+class Matching:
+    """The verdicts on one sheet's rows. A row with no verdict is new."""
+
+    draft: Draft
+    earlier: Sequence[Earlier]
+    verdicts: dict[Claim, Verdict] = field(default_factory=dict)
+    repeats: dict[Claim, Claim] = field(default_factory=dict)  # same Row ID and content as another
+
+    def __post_init__(self) -> None:
+        self._source = source_key(self.draft.source)
+        self._present: set[Earlier] = set()
+        self._paired: list[tuple[Claim, Earlier]] = []
+        self._edition = self.draft.event_id + 1
+
+    def judge(self, claims: Sequence[Claim], row_ids: Iterable[str], *, by_content: bool) -> None:
+        """`row_ids` are all those in the workbook, whether or not their rows are in `claims`."""
+        unpaired = self._pair_by_row_id(claims, row_ids)
+        if by_content and self.earlier:
+            unpaired = self._pair_by_content(unpaired)
+            editions = {e for each in self._present if (e := each.edition_in(self._source))}
+            self._edition = max(editions, default=self._edition)
+            self._hold_lookalikes(unpaired, claims, editions)
+            self._record_sightings()
+
+    def record(self, claim: Claim, outcome: str) -> None:
+        """Keep the row with the event that it has just become."""
+        self.draft.add(
+            PostedRow(
+                self.draft.event_id,
+                claim.row.sheet,
+                claim.row_id,
+                self._source,
+                self._edition,
+                claim.member.id,
+                claim.day,
+                claim.amount,
+                FINGERPRINT_VERSION,
+                encode(self._values(claim)),
+                claim.row.confirm,
+                outcome,
+            )
+        )
+
+    def _values(self, claim: Claim) -> Fingerprint:
+        return fingerprint(claim, self.draft.settings)
+
+    def _pair_by_row_id(self, claims: Sequence[Claim], row_ids: Iterable[str]) -> list[Claim]:
+        own = {each.posted.row_id: each for each in self.earlier if each.posted.row_id}
+        borrowed = {s.row_id: each for each in self.earlier for s in each.sightings if s.row_id}
+        # An ID that was only ever matched by content can still be confirmed as a row of its own.
+        for claim in claims:
+            if claim.row.confirm and claim.row_id:
+                borrowed.pop(claim.row_id, None)
+        known = borrowed | own
+        self._present.update(known[row_id] for row_id in row_ids if row_id in known)
+
+        unpaired = []
+        first_with: dict[str, Claim] = {}
+        for claim in claims:
+            if claim.row_id is None:
+                unpaired.append(claim)
+            elif earlier := known.get(claim.row_id):
+                self._judge_known(claim, earlier)
+            elif (first := first_with.setdefault(claim.row_id, claim)) is claim:
+                unpaired.append(claim)
+            elif differences(self._values(first), self._values(claim)):
+                other = f"{first.row.tab} row {first.row.number}"
+                self.verdicts[claim] = Refusal.ROW_ID_SHARED.error(other=other)
+            else:
+                self.repeats[claim] = first
+        return unpaired
+
+    def _judge_known(self, claim: Claim, earlier: Earlier) -> None:
+        values = self._values(claim)
+        same_text = encode(values) == earlier.posted.fingerprint
+        if same_text or not (changed := differences(earlier.values, values)):
+            self._pair(claim, earlier)
+        elif claim.row_id == earlier.posted.row_id:
+            self.verdicts[claim] = Refusal.ROW_CHANGED.error(differences=changed)
+        else:
+            self.verdicts[claim] = Hold.LOOKS_LIKE_EDIT.error(
+                origin=earlier.origin, differences=changed
+            )
+
+    def _pair_by_content(self, claims: list[Claim]) -> list[Claim]:
+        postings: defaultdict[int, list[Earlier]] = defaultdict(list)
+        for each in self.earlier:
+            if each not in self._present:
+                postings[each.posted.member_id].append(each)
+        rows: defaultdict[int, list[Claim]] = defaultdict(list)
+        for claim in claims:
+            if claim.member.id in postings:
+                rows[claim.member.id].append(claim)
+
+        for member_id, members_rows in rows.items():
+            twins: dict[Identity, tuple[list[Claim], list[Earlier]]] = {}
+            for claim in members_rows:
+                twins.setdefault(identity(self._values(claim)), ([], []))[0].append(claim)
+            for each in postings[member_id]:
+                if group := twins.get(identity(each.values)):
+                    group[1].append(each)
+            for group in twins.values():
+                self._pair_twins(*group)
+        return [claim for claim in claims if claim not in self.verdicts]
+
+    def _pair_twins(self, claims: list[Claim], postings: list[Earlier]) -> None:
+        """Pair identical rows with identical postings, those seen in this file first."""
+        postings.sort(key=lambda each: each.edition_in(self._source) is None)
+
+        def pair_off(rows: list[Claim], suits: Callable[[PostedRow], bool]) -> None:
+            free = deque(e for e in postings if e not in self._present and suits(e.posted))
+            for claim in rows:
+                if free and claim not in self.verdicts:
+                    self._pair(claim, free.popleft())
+
+        # Confirm means "not the one you have", so it pairs with what was itself confirmed.
+        confirmed = [claim for claim in claims if claim.row.confirm]
+        if confirmed:
+            pair_off(confirmed, lambda posted: posted.confirmed)
+        pair_off([claim for claim in claims if not claim.row.confirm], lambda posted: True)
+        # Typing yes beside a row that this very file posted doesn't make it another.
+        if confirmed and self._source:
+            unnamed = [claim for claim in confirmed if claim.row_id is None]
+            pair_off(unnamed, lambda posted: posted.source_key == self._source)
+
+    def _pair(self, claim: Claim, earlier: Earlier) -> None:
+        self._present.add(earlier)
+        self._paired.append((claim, earlier))
+        posted, message = earlier.posted, earlier.posted.outcome
+        same_row = claim.row_id == posted.row_id and (
+            claim.row_id or posted.source_key == self._source
+        )
+        if not same_row:
+            remedy = "give it its own Reference" if claim.row.confirm else "put yes in Confirm"
+            message += f" It was posted {earlier.origin}; if this is another, {remedy}."
+        self.verdicts[claim] = Outcome(Status.ALREADY_POSTED, message)
+
+    def _hold_lookalikes(
+        self, unpaired: list[Claim], claims: Sequence[Claim], editions: set[int]
+    ) -> None:
+        doubtful = [claim for claim in unpaired if not claim.row.confirm]
+        if not doubtful:
+            return
+        # A row confirmed as its own was never the posting that it was first taken for.
+        confirmed = [claim for claim in claims if claim.row.confirm]
+        confirmed += [claim for claim, earlier in self._paired if earlier.posted.confirmed]
+        disowned = {identity(self._values(claim)) for claim in confirmed}
+
+        elsewhere: defaultdict[object, list[Earlier]] = defaultdict(list)
+        lost: dict[object, Earlier] = {}
+        for each in self.earlier:
+            if each in self._present:
+                continue
+            posted, edition = each.posted, each.edition_in(self._source)
+            if edition is None:
+                elsewhere[posted.member_id, posted.day, posted.amount].append(each)
+            elif posted.source_key == self._source or identity(each.values) not in disowned:
+                lost[posted.member_id, posted.day, None] = each
+                if edition in editions and posted.amount:
+                    lost[posted.member_id, None, posted.amount] = each
+                    lost[None, posted.day, posted.amount] = each
+
+        for claim in doubtful:
+            member_id, day, amount = claim.member.id, claim.day, claim.amount
+            pairs = ((member_id, day, None), (member_id, None, amount), (None, day, amount))
+            if edited := next((lost[pair] for pair in pairs if pair in lost), None):
+                self.verdicts[claim] = Hold.LOOKS_LIKE_EDIT.error(
+                    origin=edited.origin,
+                    differences=differences(edited.values, self._values(claim)),
+                )
+                continue
+            for each in elsewhere.get((member_id, day, amount), ()):
+                if not told_apart(each.values, self._values(claim)):
+                    self.verdicts[claim] = Hold.LOOKS_LIKE_DUPLICATE.error(
+                        origin=each.origin, outcome=each.posted.outcome.rstrip(".")
+                    )
+                    break
+
+    def _record_sightings(self) -> None:
+        """Remember new names and Row IDs for old rows, so that later edits to them are seen."""
+        for claim, earlier in self._paired:
+            ids = {None, earlier.posted.row_id, *(each.row_id for each in earlier.sightings)}
+            new_file = self._source and earlier.edition_in(self._source) is None
+            if new_file or claim.row_id not in ids:
+                sighting = RowSighting(
+                    self.draft.number(RowSighting),
+                    earlier.posted.event_id,
+                    self._source,
+                    self._edition,
+                    None if claim.row_id in ids else claim.row_id,
+                )
+                self.draft.add(sighting)
+                earlier.sightings = (*earlier.sightings, sighting)

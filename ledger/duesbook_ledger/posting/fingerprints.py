@@ -1,0 +1,96 @@
+"""A row's fingerprint: what it says, whichever file, order or spelling it came in.
+
+Version 1 is a JSON object from column titles to text, with blanks left out. Two fingerprints are
+the same if their values are the same under `text.key`. Stored fingerprints must keep matching the
+rows that they came from, so a new column is simply left out while blank, and any other change
+needs a new version.
+"""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.money import plain
+from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.records import Member
+from duesbook_ledger.rows import CorrectionRow, PaymentRow, Percent, SubscriptionRow
+from duesbook_ledger.settings import Settings
+from duesbook_ledger.text import key
+
+FINGERPRINT_VERSION = 1
+
+Fingerprint = dict[str, str]
+Identity = frozenset[tuple[str, str]]
+EventRow = PaymentRow | CorrectionRow | SubscriptionRow
+
+# The columns whose differing shows that two rows of one member, date and amount are not the same.
+_DISTINCTIVE = ("Reference", "Currency", "Action", "Payment", "Correction", "Charge", "Year")
+
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """A row that would become an event, with what is needed to know it again."""
+
+    index: int  # its place in the post
+    row: EventRow
+    member: Member
+    day: date
+    amount: Decimal | None
+    row_id: str | None
+
+
+def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
+    row = claim.row
+    currency = row.currency or settings.currency
+    values: dict[str, object] = {"Member No": claim.member.member_no}
+    if isinstance(row, PaymentRow):
+        values |= {
+            "Date": row.day,
+            "Amount": plain(row.amount, currency),
+            "Currency": currency,
+            "Method": Methods.name_for(row.method),
+            "Reference": row.reference,
+            "For Year": row.for_year,
+        }
+    elif isinstance(row, CorrectionRow):
+        values |= {
+            "Action": row.action,
+            "Date": row.day,
+            "Amount": row.amount and plain(row.amount, currency),
+            "Currency": currency,
+            "Payment": row.payment,
+            "Correction": row.correction,
+            "Charge": row.charge,
+            "Year": row.year,
+            "To Year": row.to_year,
+            "To Member": row.to_member,
+            "Reason": row.reason,
+        }
+    else:
+        discount = row.discount
+        values |= {
+            "Year": row.year,
+            "Membership Type": row.membership_type,
+            "From": row.start,
+            "Discount": f"{discount.value.normalize():f}%"
+            if isinstance(discount, Percent)
+            else discount and plain(discount, currency),
+            "One-off Discount": row.one_off_discount and "yes",
+            "Due Date": row.due_date,
+            "Instalments": row.instalments,
+        }
+    return {column: str(value) for column, value in values.items() if value}
+
+
+def identity(values: Fingerprint) -> Identity:
+    return frozenset((column, key(value)) for column, value in values.items())
+
+
+def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
+    return any(
+        column in one and column in other and key(one[column]) != key(other[column])
+        for column in _DISTINCTIVE
+    )

@@ -1,0 +1,75 @@
+"""Billing every current member for a year, a page of members at a time."""
+
+from collections import Counter
+
+from duesbook_ledger import limits, records
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.membership.renewal import is_current, renewal_row
+from duesbook_ledger.membership.subscriptions import Subscriptions
+from duesbook_ledger.posting.fetching import fetch_accounts, fetch_register
+from duesbook_ledger.posting.sitting import Sitting, sit
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.results import Outcome, PostResult, RowResult, Status
+from duesbook_ledger.roles import Actor
+from duesbook_ledger.rows import SubscriptionRow
+from duesbook_ledger.store.loading import load_all
+
+_MEMBERS_PER_PAGE = 1000
+
+
+def renew(book: Book, year: int, actor: Actor, *, check: bool = False) -> PostResult:
+    """Anyone already billed for the year is left alone, so running this twice is safe."""
+    actor.require(SubscriptionRow.role, "renewing")
+    if not limits.FIRST_YEAR <= year <= limits.LAST_YEAR:
+        raise DuesbookError(f"{year} is not a year from {limits.FIRST_YEAR} to {limits.LAST_YEAR}.")
+    return sit(book, actor, None, lambda sitting: _renew(sitting, year), check=check)
+
+
+def _renew(sitting: Sitting, year: int) -> PostResult:
+    connection, draft = sitting.connection, sitting.draft
+    everyone = load_all(connection, records.Member)
+    current = [each for each in everyone if is_current(each, year, draft.years, draft.today)]
+    register = fetch_register(connection, draft, current)
+    results: list[RowResult] = []
+    passed_over = Counter({"left, or joined later": len(everyone) - len(current)})
+
+    for start in range(0, len(current), _MEMBERS_PER_PAGE):
+        page = current[start : start + _MEMBERS_PER_PAGE]
+        accounts, earlier = fetch_accounts(connection, draft, [each.id for each in page])
+        subscriptions = Subscriptions(register, accounts, earlier)
+        for member in page:
+            history = subscriptions.of(member)
+            last_type_id = subscriptions.rate_of(history[-1]).type_id if history else None
+            if type_id := member.type_id or last_type_id:
+                name = register.types[type_id].name
+                row = renewal_row(member, name, year, history, draft.years, len(results) + 1)
+                results.append(_bill(row, member, subscriptions))
+            else:
+                passed_over["no membership type"] += 1
+        accounts.project()
+        sitting.store()
+
+    notes = [f"Not billed ({why}): {count:,}." for why, count in passed_over.items() if count]
+    return PostResult(results, sitting.check, notes)
+
+
+def _bill(row: SubscriptionRow, member: records.Member, subscriptions: Subscriptions) -> RowResult:
+    who = f"{member.member_no} {member.name}: "
+    place = row.sheet, row.tab, row.number, None
+
+    def billed() -> list[records.Subscription]:
+        return [each for each in subscriptions.of(member) if each.year == row.year]
+
+    try:
+        if earlier := billed():
+            outcome = Outcome(Status.ALREADY_POSTED, subscriptions.describe(earlier[-1]))
+        else:
+            outcome = subscriptions.post(row, renewed=True)
+    except RowError as error:
+        return RowResult(*place, Status.REFUSED, who + error.message, error.code)
+    latest = billed()[-1]
+    currency = subscriptions.rate_of(latest).currency
+    return RowResult(
+        *place, outcome.status, who + outcome.message, None, latest.amount_due, currency
+    )

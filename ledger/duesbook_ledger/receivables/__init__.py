@@ -1,0 +1,1 @@
+"""What members owe and what they have paid: one engine for every kind of charge."""

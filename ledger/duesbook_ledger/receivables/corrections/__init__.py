@@ -1,0 +1,36 @@
+"""Corrections. Nothing posted is changed: each correction is a new event, with a reason."""
+
+from collections.abc import Callable
+
+from duesbook_ledger.amounts import check_currency
+from duesbook_ledger.receivables.corrections import fees, moves, reversals
+from duesbook_ledger.receivables.corrections.request import Request
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.rows import Action, CorrectionRow
+
+__all__ = ["Request", "check_correction", "correct"]
+
+_TARGET_COLUMNS = ("payment", "correction", "charge", "to_year", "to_member")
+
+_ACTIONS: dict[Action, tuple[Callable[[Request], str], tuple[str, ...]]] = {
+    Action.REVERSE: (reversals.reverse, ("payment", "correction")),
+    Action.REFUND: (moves.refund, ("payment",)),
+    Action.REALLOCATE: (moves.reallocate, ("payment", "to_year", "to_member")),
+    Action.WAIVE: (fees.waive, ("charge",)),
+    Action.WRITE_OFF: (fees.write_off, ("charge",)),
+    Action.INCREASE: (fees.increase, ("charge",)),
+}
+
+
+def check_correction(row: CorrectionRow) -> None:
+    """What can be judged from the row alone. A cell that would be ignored is a misunderstanding."""
+    for field in _TARGET_COLUMNS:
+        if getattr(row, field) is not None and field not in _ACTIONS[row.action][1]:
+            column = field.replace("_", " ").title()
+            raise Refusal.COLUMN_UNUSED.error(action=row.action, column=column)
+    if row.currency:
+        check_currency(row.currency)
+
+
+def correct(request: Request) -> str:
+    return _ACTIONS[request.row.action][0](request)

@@ -1,0 +1,140 @@
+"""Corrections to where money is: back to the member, or on to another year or member."""
+
+from decimal import Decimal
+
+from duesbook_ledger.money import ZERO, spoken
+from duesbook_ledger.receivables.corrections.request import Request
+from duesbook_ledger.receivables.cuts import Cut, newest_first, take
+from duesbook_ledger.receivables.positions import CreditPosition, Link
+from duesbook_ledger.receivables.wording import applied_to
+from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Payment
+from duesbook_ledger.refusals import Refusal
+
+Piece = tuple[CreditPosition, Link | None]  # money that is free, or in one allocation
+
+
+def refund(request: Request) -> str:
+    """Pay credit back, newest money first. With no Amount, all of it."""
+    row, payment = request.row, request.payment()
+    credits = [each for each in _credits(request, payment) if each.left]
+    if row.year:
+        named = [each for each in credits if each.credit.for_year == row.year]
+        credits = named or [each for each in credits if each.credit.for_year is None]
+    currency = request.currency(each.credit.currency for each in credits)
+    credits = [each for each in credits if each.credit.currency == currency]
+
+    free = sum((each.left for each in credits), ZERO)
+    words = {"member": request.member.member_no, "narrowed": request.narrowed(payment)}
+    if row.amount and row.amount > free:
+        raise Refusal.NOT_ENOUGH_CREDIT.error(
+            amount=spoken(row.amount, currency), credit=spoken(free, currency), **words
+        )
+    if not free:
+        raise Refusal.NO_CREDIT.error(**words)
+
+    sources = [(each, each.spare_from(row.day)) for each in credits]
+    spare = sum((available for _, available in sources), ZERO)
+    amount = row.amount or spare or free
+    if amount > spare:  # it wasn't credit yet on that date; `begin` will say when it was
+        sources = [(each, each.left) for each in reversed(credits)]
+    cuts = [Cut(money, share, ()) for money, share in take(amount, sources)]
+
+    label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
+    for cut in cuts:
+        request.accounts.cut(cut, AdjustmentKind.REFUND, row.day)
+    return f"{label}: {spoken(amount, currency)} refunded."
+
+
+def reallocate(request: Request) -> str:
+    """Move money to another year or member, as a new credit that names where it is to go."""
+    row, accounts, draft = request.row, request.accounts, request.accounts.draft
+    if row.to_year is None and row.to_member is None:
+        raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="To Year or To Member")
+    same_member = request.to_member.id == request.member.id
+    if same_member and row.to_year in (None, row.year):
+        raise Refusal.MOVES_NOWHERE.error()
+
+    payment = request.payment()
+    pieces = _pieces(request, payment, row.to_year if same_member else None)
+    currency = request.currency(money.credit.currency for (money, _), _ in pieces)
+    pieces = [piece for piece in pieces if piece[0][0].credit.currency == currency]
+    available = sum((amount for _, amount in pieces), ZERO)
+    amount = row.amount or available
+    if not available or amount > available:
+        raise Refusal.NOTHING_TO_MOVE.error(
+            member=request.member.member_no,
+            available=f"only {spoken(available, currency)}" if available else "nothing",
+            narrowed=request.narrowed(payment),
+        )
+    if same_member and row.to_year:
+        amount = _as_much_as_fits(request, row.to_year, amount, currency)
+
+    cuts = _cuts(take(amount, pieces))
+    label = request.begin((cut.earliest_day for cut in cuts.values()), amount, currency)
+    moved = []
+    for money, cut in cuts.items():
+        accounts.cut(cut, AdjustmentKind.MOVED, row.day)
+        credit = money.credit._replace(
+            id=draft.number(Credit),
+            event_id=draft.event_id,
+            member_id=request.to_member.id,
+            kind=CreditKind.MOVED.value,
+            day=row.day,
+            amount=cut.amount,
+            for_year=row.to_year or money.credit.for_year,
+        )
+        moved.append(accounts.add_credit(credit, money.payment))
+    went = applied_to(accounts.settle(request.to_member.id, moved), draft.years)
+    if kept := sum((each.left for each in moved), ZERO):
+        waiting = f" for {request.year_label(row.to_year)}" if row.to_year and not went else ""
+        went.append(f"{spoken(kept, currency)} kept as credit{waiting}")
+    whom = "" if same_member else f" to {request.to_member.member_no}"
+    return request.finish(f"{label}: {spoken(amount, currency)} moved{whom} ({', '.join(went)})")
+
+
+def _credits(request: Request, payment: Payment | None) -> list[CreditPosition]:
+    """The member's credits, or those of one payment, newest first."""
+    credits = [each for each in request.account.credits if payment in (None, each.payment)]
+    return sorted(credits, key=lambda each: each.age, reverse=True)
+
+
+def _pieces(
+    request: Request, payment: Payment | None, already_in: int | None
+) -> list[tuple[Piece, Decimal]]:
+    """The money that the row points at, in the order in which it is to be taken."""
+    year = request.row.year
+    credits = _credits(request, payment)
+    credits = [each for each in credits if each.start <= request.row.day] or credits
+    pieces: list[tuple[Piece, Decimal]] = [
+        ((money, None), money.left)
+        for money in credits
+        if year in (None, money.credit.for_year)
+        and (already_in is None or money.credit.for_year != already_in)
+    ]
+    if year or payment:
+        pieces += [
+            ((link.credit, link), link.amount)
+            for link in newest_first(link for money in credits for link in money.links)
+            if year in (None, link.charge.charge.year)
+            and (already_in is None or link.charge.charge.year != already_in)
+        ]
+    return [piece for piece in pieces if piece[1]]
+
+
+def _as_much_as_fits(request: Request, year: int, amount: Decimal, currency: str) -> Decimal:
+    subscriptions = request.account.subscriptions_for(year, currency)
+    if not subscriptions:
+        return amount
+    room = sum((each.left for each in subscriptions), ZERO)
+    if not room or (request.row.amount and amount > room):
+        raise Refusal.NO_ROOM.error(room=spoken(room, currency), year=request.year_label(year))
+    return min(amount, room)
+
+
+def _cuts(taken: list[tuple[Piece, Decimal]]) -> dict[CreditPosition, Cut]:
+    cuts: dict[CreditPosition, Cut] = {}
+    for (money, link), amount in taken:
+        so_far = cuts.get(money, Cut(money, ZERO, ()))
+        releases = [*so_far.releases, (link, amount)] if link else so_far.releases
+        cuts[money] = Cut(money, so_far.amount + amount, releases)
+    return cuts

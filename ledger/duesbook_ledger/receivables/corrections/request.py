@@ -1,0 +1,136 @@
+"""One row of the Corrections sheet, and the steps that every action shares."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.amounts import check_positive
+from duesbook_ledger.money import spoken
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.positions import Account
+from duesbook_ledger.receivables.wording import applied_to
+from duesbook_ledger.records import Correction, Member, Payment
+from duesbook_ledger.refusals import Refusal, RowError
+from duesbook_ledger.rows import CorrectionRow
+from duesbook_ledger.text import key, listed, spoken_date
+
+_MOST_CHOICES_SHOWN = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    row: CorrectionRow
+    member: Member
+    to_member: Member
+    accounts: Accounts
+
+    @property
+    def account(self) -> Account:
+        return self.accounts.of(self.member.id)
+
+    def year_label(self, year: int) -> str:
+        return self.accounts.draft.years.label(year)
+
+    def payments_named(self) -> list[Payment]:
+        """The payments in this account whose number or reference is in the Payment cell."""
+        typed = key(self.row.payment or "")
+        payments = dict.fromkeys(each.payment for each in self.account.credits)
+        return [
+            payment
+            for payment in payments
+            if payment
+            and typed in (str(payment.id), f"p{payment.id}", key(payment.reference or ""))
+        ]
+
+    def payment(self) -> Payment | None:
+        """The one payment that the row names, if it names any."""
+        if self.row.payment is None:
+            return None
+        found = self.payments_named()
+        if not found:
+            raise Refusal.UNKNOWN_PAYMENT.error(
+                member=self.member.member_no, payment=self.row.payment
+            )
+        if len(found) > 1:
+            raise several_fit(
+                [describe_payment(each) for each in found],
+                f"Put the number of one in Payment, such as P{found[-1].id}.",
+            )
+        return found[0]
+
+    def currency(self, found: Iterable[str]) -> str:
+        """The one currency of what the row points at, which its amount must suit."""
+        currencies = sorted(set(found))
+        typed = self.row.currency
+        if typed and currencies and typed not in currencies:
+            raise Refusal.WRONG_CURRENCY.error(
+                typed=typed, subject="what it corrects", expected=listed(currencies)
+            )
+        if not typed and len(currencies) > 1:
+            raise several_fit([f"money in {each}" for each in currencies], "Fill in Currency.")
+        currency = typed or next(iter(currencies), self.accounts.draft.settings.currency)
+        if self.row.amount is not None:
+            check_positive(self.row.amount, currency, "The Action says which way it goes.")
+        return currency
+
+    def narrowed(self, payment: Payment | None = None) -> str:
+        """` from payment 7 for 2025`: the part of the account that the row looked at."""
+        words = f" from payment {payment.id}" if payment else ""
+        return words + (f" for {self.year_label(self.row.year)}" if self.row.year else "")
+
+    def begin(
+        self,
+        earliest: Iterable[date],
+        amount: Decimal,
+        currency: str,
+        reverses: Payment | Correction | None = None,
+    ) -> str:
+        """Check the date, the last thing that can refuse the row, and start the event."""
+        row, draft = self.row, self.accounts.draft
+        first_day = max(earliest)
+        if row.day < first_day:
+            raise Refusal.CORRECTION_TOO_EARLY.error(
+                day=spoken_date(row.day), earliest=spoken_date(first_day)
+            )
+        # Next year's fee can be put right today, with the date on which it starts to count.
+        if row.day > max(draft.today, first_day):
+            raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
+        draft.begin_event(
+            row.action.lower(), row.day, row, row.reason, reverses.event_id if reverses else None
+        )
+        correction = Correction(
+            draft.number(Correction),
+            draft.event_id,
+            self.member.id,
+            row.action.value,
+            row.day,
+            amount,
+            currency,
+            reverses.id if isinstance(reverses, Payment) else None,
+            reverses.id if isinstance(reverses, Correction) else None,
+        )
+        draft.add(correction)
+        self.account.corrections.append(correction)
+        return f"Correction C{correction.id}"
+
+    def finish(self, outcome: str, others: Iterable[int] = ()) -> str:
+        """Put any credit that is now free to use, and word the result."""
+        applied = self.accounts.settle(self.member.id)
+        for member_id in sorted(set(others) - {self.member.id}):
+            self.accounts.settle(member_id)
+        if went := applied_to(applied, self.accounts.draft.years):
+            return f"{outcome}. Credit applied: {', '.join(went)}."
+        return f"{outcome}."
+
+
+def describe_payment(payment: Payment) -> str:
+    amount = spoken(payment.amount, payment.currency)
+    return f"payment P{payment.id} ({amount} on {spoken_date(payment.day)})"
+
+
+def several_fit(choices: Sequence[str], advice: str) -> RowError:
+    shown = list(choices[-_MOST_CHOICES_SHOWN:])
+    if len(choices) > len(shown):
+        shown.append(f"{len(choices) - len(shown)} more")
+    return Refusal.SEVERAL_FIT.error(choices=listed(shown), advice=advice)

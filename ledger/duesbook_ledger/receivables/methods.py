@@ -1,0 +1,54 @@
+"""Payment methods. A payment introduces a new one, unless it looks like a slip for an old one."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.records import PaymentMethod
+from duesbook_ledger.refusals import Hold
+from duesbook_ledger.text import key
+
+UNSPECIFIED = "Unspecified"
+
+# These are part of a payment's fingerprint: changing one would make posted rows look new.
+_OTHER_NAMES = {
+    "bacs": "Bank Transfer",
+    "transfer": "Bank Transfer",
+    "check": "Cheque",
+    "chq": "Cheque",
+    "dd": "Direct Debit",
+    "d/d": "Direct Debit",
+    "so": "Standing Order",
+    "s/o": "Standing Order",
+}
+
+
+class Methods:
+    def __init__(self, draft: Draft, known: Iterable[PaymentMethod]) -> None:
+        self._draft = draft
+        self._by_key = {method.name_key: method for method in known}
+        self._by_spelling: dict[str | None, PaymentMethod] = {}
+
+    @staticmethod
+    def name_for(typed: str | None) -> str:
+        return _OTHER_NAMES.get(key(typed), typed) if typed else UNSPECIFIED
+
+    def find_or_add(self, typed: str | None, *, confirmed: bool) -> PaymentMethod:
+        if typed not in self._by_spelling:
+            name = self.name_for(typed)
+            self._by_spelling[typed] = self._by_key.get(key(name)) or self._add(name, confirmed)
+        return self._by_spelling[typed]
+
+    def _add(self, name: str, confirmed: bool) -> PaymentMethod:
+        slips = 1 if len(name) < 8 else 2
+        near = process.extractOne(
+            key(name), list(self._by_key), scorer=OSA.distance, score_cutoff=slips
+        )
+        if near and not confirmed and name != UNSPECIFIED:
+            raise Hold.METHOD_MISSPELT.error(method=name, nearest=self._by_key[near[0]].name)
+        method = PaymentMethod(self._draft.number(PaymentMethod), name, key(name))
+        self._draft.add(method)
+        self._by_key[method.name_key] = method
+        return method

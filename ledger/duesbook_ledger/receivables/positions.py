@@ -1,0 +1,160 @@
+"""Where each charge and each credit stands, on every date.
+
+Charges and credits are mirror images. Each starts at its amount, is changed by adjustments, and is
+used up by allocations. What is `left` is outstanding on a charge, and free on a credit. It may
+never be below zero on any date, which is why a position remembers when each change counted.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import (
+    Allocation,
+    Charge,
+    ChargeAdjustment,
+    ChargeBalance,
+    Correction,
+    Credit,
+    CreditAdjustment,
+    Payment,
+)
+
+Move = tuple[date, Decimal]
+
+
+class Position:
+    __slots__ = ("_last_rise", "_moves", "left", "links", "start")
+
+    def __init__(self, start: date, amount: Decimal) -> None:
+        self.start = start
+        self.left = amount
+        self.links: list[Link] = []
+        self._moves: list[Move] = []
+        self._last_rise = start
+
+    @property
+    def allocated(self) -> Decimal:
+        return sum((link.amount for link in self.links), ZERO)
+
+    @property
+    def changed_on(self) -> date:
+        return max((day for day, _ in self._moves), default=self.start)
+
+    def move(self, day: date, amount: Decimal) -> None:
+        self.left += amount
+        self._moves.append((day, amount))
+        if amount > 0 and day > self._last_rise:
+            self._last_rise = day
+
+    def first_day_with(self, amount: Decimal, since: date, extra: Iterable[Move] = ()) -> date:
+        """The first day, from `since`, after which `amount` is always left. It must be left now.
+
+        `extra` are changes to count as though they had been made.
+        """
+        since = max(since, self.start)
+        if not extra and self._last_rise <= since:
+            return since
+        for day, left_before in self._backwards(since, extra):
+            if left_before < amount:
+                return day
+        return since
+
+    def spare_from(self, day: date) -> Decimal:
+        """The most that could be taken on that day without a later day going below zero."""
+        if day < self.start:
+            return ZERO
+        return min([self.left, *(left for _, left in self._backwards(day, ()))])
+
+    def _backwards(self, since: date, extra: Iterable[Move]) -> Iterable[Move]:
+        """Each later day on which something moved, newest first, with what was left before it."""
+        left = self.left + sum(amount for _, amount in extra)
+        by_day: defaultdict[date, Decimal] = defaultdict(Decimal)
+        for day, amount in (*self._moves, *extra):
+            if day > since:
+                by_day[day] += amount
+        for day in sorted(by_day, reverse=True):
+            left -= by_day[day]
+            yield day, left
+
+
+class ChargePosition(Position):
+    __slots__ = ("adjustments", "charge", "subscription_id")
+
+    def __init__(self, charge: Charge, subscription_id: int | None) -> None:
+        super().__init__(charge.start, charge.amount)
+        self.charge = charge
+        self.subscription_id = subscription_id
+        self.adjustments: tuple[ChargeAdjustment, ...] = ()
+
+    def adjusted_by(self, *kinds: str) -> Decimal:
+        return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
+
+    def balance(self) -> ChargeBalance:
+        adjusted = sum((each.amount for each in self.adjustments), ZERO)
+        return ChargeBalance(self.charge.id, adjusted, self.allocated, self.changed_on)
+
+
+class CreditPosition(Position):
+    __slots__ = ("adjustments", "credit", "payment")
+
+    def __init__(self, credit: Credit, payment: Payment | None) -> None:
+        super().__init__(credit.day, credit.amount)
+        self.credit = credit
+        self.payment = payment
+        self.adjustments: tuple[CreditAdjustment, ...] = ()
+
+    @property
+    def age(self) -> tuple[date, int]:
+        """Sorts the oldest money first."""
+        return self.credit.day, self.credit.id
+
+    def adjusted_by(self, *kinds: str) -> Decimal:
+        return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    """An allocation, and how much of it has not been undone."""
+
+    allocation: Allocation
+    credit: CreditPosition
+    charge: ChargePosition
+    amount: Decimal
+
+
+@dataclass(slots=True, eq=False)
+class Account:
+    """All of one member's money."""
+
+    charges: list[ChargePosition] = field(default_factory=list)
+    credits: list[CreditPosition] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+
+    def subscriptions_for(self, year: int, currency: str) -> list[ChargePosition]:
+        return [
+            each
+            for each in self.charges
+            if each.subscription_id
+            and each.charge.year == year
+            and each.charge.currency == currency
+        ]
+
+    def reversal_of(self, correction: Correction) -> Correction | None:
+        return next(
+            (c for c in self.corrections if c.reverses_correction_id == correction.id), None
+        )
+
+    def reversal_of_payment(self, payment_id: int) -> Correction | None:
+        """The payment's reversal, unless that has been reversed in its turn."""
+        return next(
+            (
+                each
+                for each in self.corrections
+                if each.reverses_payment_id == payment_id and not self.reversal_of(each)
+            ),
+            None,
+        )

@@ -1,0 +1,70 @@
+"""Storing a draft: hashing its events onto the chain, and appending its rows in bulk."""
+
+from collections import defaultdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.journal.hashing import CanonicalRow, event_hash
+from duesbook_ledger.records import ChargeBalance, Event, PostedRow, Record
+from duesbook_ledger.store import dialects, schema
+from duesbook_ledger.store.canonical import canonical
+
+_NUMBERED = [kind for kind in schema.TABLE_OF if kind not in (PostedRow, ChargeBalance)]
+
+
+def last_numbers(connection: sa.Connection) -> dict[type[Any], int]:
+    """The highest number in each table. Only the writer may build on these."""
+    highest = (sa.select(sa.func.max(schema.TABLE_OF[kind].c[0])) for kind in _NUMBERED)
+    found = connection.execute(sa.select(*(query.scalar_subquery() for query in highest))).one()
+    return {kind: number or 0 for kind, number in zip(_NUMBERED, found, strict=True)}
+
+
+def append(connection: sa.Connection, draft: Draft) -> None:
+    """Write what the draft holds. It must hold only whole events."""
+    stored = {
+        kind: canonical(table, draft.added[kind])
+        for kind, table in schema.TABLE_OF.items()
+        if draft.added.get(kind)
+    }
+    if Event in stored:
+        _seal(connection, draft, stored)
+    for kind, table in schema.TABLE_OF.items():
+        if kind is Event:  # a rate is edited before it is billed from, and after its log is written
+            _update_all(connection, draft)
+        if kind in stored:
+            dialects.insert(connection, table, draft.added[kind], stored[kind])
+    if Event in stored:
+        last: Event = draft.added[Event][-1]
+        connection.execute(schema.head.update().values(LastEventID=last.id, LastHash=last.hash))
+
+
+def _seal(connection: sa.Connection, draft: Draft, stored: dict[Any, list[CanonicalRow]]) -> None:
+    by_event: defaultdict[object, defaultdict[str, list[CanonicalRow]]]
+    by_event = defaultdict(lambda: defaultdict(list))
+    for kind, rows in stored.items():
+        table = schema.TABLE_OF[kind]
+        if table in schema.POSTED and kind is not Event:
+            name, position = str(table.name), list(table.c.keys()).index("EventID")
+            for row in rows:
+                by_event[row[position]][name].append(row)
+
+    tip: str = connection.execute(sa.select(schema.head.c.LastHash)).scalar_one()
+    events, rows = draft.added[Event], stored[Event]
+    for index, (event, row) in enumerate(zip(events, rows, strict=True)):
+        tip = event_hash(tip, row, by_event[event.id])
+        events[index] = Event(event.id, tip, *event[2:])
+        rows[index] = (event.id, tip, *row[2:])
+
+
+def _update_all(connection: sa.Connection, draft: Draft) -> None:
+    for kind, records in draft.changed.items():
+        table = schema.TABLE_OF[kind]
+        number, *others = table.c.keys()
+        statement = table.update().where(table.c[number] == sa.bindparam("number"))
+        connection.execute(statement, [_values(others, each) for each in records.values()])
+
+
+def _values(columns: list[str], record: Record) -> dict[str, object]:
+    return {"number": record[0], **dict(zip(columns, record[1:], strict=True))}

@@ -1,0 +1,474 @@
+"""The first format of a book."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from duesbook_ledger.store.columns import Instant, Key, Money
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "Events",
+        sa.Column("EventID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventHash", sa.Unicode(64), nullable=False),
+        sa.Column("HashVersion", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("EventDate", sa.Date(), nullable=False),
+        sa.Column("RecordedAt", Instant(), nullable=False),
+        sa.Column("RecordedBy", sa.Unicode(200), nullable=False),
+        sa.Column("SourceFile", sa.Unicode(255), nullable=True),
+        sa.Column("SourceSheet", sa.Unicode(100), nullable=True),
+        sa.Column("SourceRow", sa.Integer(), nullable=True),
+        sa.Column("Reason", sa.Unicode(500), nullable=True),
+        sa.Column("ReversesEventID", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["ReversesEventID"], ["Events.EventID"], name="FK_Events_ReversesEventID"
+        ),
+        sa.PrimaryKeyConstraint("EventID", name="PK_Events"),
+    )
+    op.create_table(
+        "LedgerHead",
+        sa.Column("HeadID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("LastEventID", sa.Integer(), nullable=False),
+        sa.Column("LastHash", sa.Unicode(64), nullable=False),
+        sa.CheckConstraint("HeadID = 1", name="CK_LedgerHead_OneRow"),
+        sa.PrimaryKeyConstraint("HeadID", name="PK_LedgerHead"),
+    )
+    op.create_table(
+        "MembershipTypes",
+        sa.Column("MembershipTypeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MembershipTypeName", sa.Unicode(50), nullable=False),
+        sa.Column("NameKey", Key(100), nullable=False),
+        sa.PrimaryKeyConstraint("MembershipTypeID", name="PK_MembershipTypes"),
+        sa.UniqueConstraint("NameKey", name="UQ_MembershipTypes_NameKey"),
+    )
+    op.create_table(
+        "PaymentMethods",
+        sa.Column("PaymentMethodID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("PaymentMethodName", sa.Unicode(50), nullable=False),
+        sa.Column("NameKey", Key(100), nullable=False),
+        sa.PrimaryKeyConstraint("PaymentMethodID", name="PK_PaymentMethods"),
+        sa.UniqueConstraint("NameKey", name="UQ_PaymentMethods_NameKey"),
+    )
+    op.create_table(
+        "RecordChanges",
+        sa.Column("RecordChangeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("RecordKind", sa.Unicode(50), nullable=False),
+        sa.Column("RecordID", sa.Integer(), nullable=False),
+        sa.Column("FieldName", sa.Unicode(50), nullable=False),
+        sa.Column("OldValue", sa.Unicode(254), nullable=True),
+        sa.Column("NewValue", sa.Unicode(254), nullable=True),
+        sa.Column("ChangedAt", Instant(), nullable=False),
+        sa.Column("ChangedBy", sa.Unicode(200), nullable=False),
+        sa.Column("SourceFile", sa.Unicode(255), nullable=True),
+        sa.Column("RowID", Key(100), nullable=True),
+        sa.Column("Cause", sa.Unicode(50), nullable=False),
+        sa.PrimaryKeyConstraint("RecordChangeID", name="PK_RecordChanges"),
+    )
+    op.create_index("IX_RecordChanges_Record", "RecordChanges", ["RecordKind", "RecordID"])
+    op.create_index(
+        "IX_RecordChanges_RowID",
+        "RecordChanges",
+        ["RowID"],
+        sqlite_where=sa.text("RowID IS NOT NULL"),
+        mssql_where=sa.text("RowID IS NOT NULL"),
+    )
+    op.create_table(
+        "Settings",
+        sa.Column("SettingName", Key(100), nullable=False),
+        sa.Column("SettingValue", sa.Unicode(200), nullable=False),
+        sa.PrimaryKeyConstraint("SettingName", name="PK_Settings"),
+    )
+    op.create_table(
+        "Users",
+        sa.Column("UserID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("UserName", sa.Unicode(50), nullable=False),
+        sa.Column("UserKey", Key(100), nullable=False),
+        sa.Column("RoleName", sa.Unicode(50), nullable=False),
+        sa.Column("CreatedAt", Instant(), nullable=False),
+        sa.CheckConstraint(
+            "RoleName IN ('auditor', 'secretary', 'finance', 'admin')", name="CK_Users_Role"
+        ),
+        sa.PrimaryKeyConstraint("UserID", name="PK_Users"),
+        sa.UniqueConstraint("UserKey", name="UQ_Users_UserKey"),
+    )
+    op.create_table(
+        "Members",
+        sa.Column("MemberID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MemberNo", sa.Unicode(50), nullable=False),
+        sa.Column("MemberKey", Key(100), nullable=False),
+        sa.Column("MemberName", sa.Unicode(200), nullable=False),
+        sa.Column("MembershipTypeID", sa.Integer(), nullable=True),
+        sa.Column("JoinedOn", sa.Date(), nullable=True),
+        sa.Column("LeftOn", sa.Date(), nullable=True),
+        sa.Column("Email", sa.Unicode(254), nullable=True),
+        sa.Column("Phone", sa.Unicode(50), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["MembershipTypeID"],
+            ["MembershipTypes.MembershipTypeID"],
+            name="FK_Members_MembershipTypeID",
+        ),
+        sa.PrimaryKeyConstraint("MemberID", name="PK_Members"),
+        sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),
+    )
+    op.create_table(
+        "SubscriptionRates",
+        sa.Column("SubscriptionRateID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MembershipTypeID", sa.Integer(), nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=False),
+        sa.Column("AnnualFee", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), server_default="GBP", nullable=False),
+        sa.CheckConstraint("AnnualFee >= 0", name="CK_SubscriptionRates_AnnualFee"),
+        sa.ForeignKeyConstraint(
+            ["MembershipTypeID"],
+            ["MembershipTypes.MembershipTypeID"],
+            name="FK_SubscriptionRates_MembershipTypeID",
+        ),
+        sa.PrimaryKeyConstraint("SubscriptionRateID", name="PK_SubscriptionRates"),
+        sa.UniqueConstraint(
+            "MembershipTypeID", "MembershipYear", name="UQ_SubscriptionRates_TypeYear"
+        ),
+    )
+    op.create_table(
+        "Tokens",
+        sa.Column("TokenID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("UserID", sa.Integer(), nullable=False),
+        sa.Column("TokenHash", Key(64), nullable=False),
+        sa.Column("CreatedAt", Instant(), nullable=False),
+        sa.Column("ExpiresAt", Instant(), nullable=True),
+        sa.Column("RevokedAt", Instant(), nullable=True),
+        sa.ForeignKeyConstraint(["UserID"], ["Users.UserID"], name="FK_Tokens_UserID"),
+        sa.PrimaryKeyConstraint("TokenID", name="PK_Tokens"),
+        sa.UniqueConstraint("TokenHash", name="UQ_Tokens_TokenHash"),
+    )
+    op.create_table(
+        "Charges",
+        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("Description", sa.Unicode(200), nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=True),
+        sa.Column("Account", sa.Unicode(200), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("StartDate", sa.Date(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=False),
+        sa.CheckConstraint("Amount >= 0", name="CK_Charges_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Charges_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Charges_MemberID"),
+        sa.PrimaryKeyConstraint("ChargeID", name="PK_Charges"),
+    )
+    op.create_index("IX_Charges_MemberID", "Charges", ["MemberID"])
+    op.create_table(
+        "Entries",
+        sa.Column("EntryID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("EntryDate", sa.Date(), nullable=False),
+        sa.Column("ResourceCode", sa.Unicode(50), nullable=False),
+        sa.Column("Quantity", Money(), nullable=False),
+        sa.Column("FromAccount", sa.Unicode(200), nullable=False),
+        sa.Column("FromMemberID", sa.Integer(), nullable=True),
+        sa.Column("ToAccount", sa.Unicode(200), nullable=False),
+        sa.Column("ToMemberID", sa.Integer(), nullable=True),
+        sa.CheckConstraint("Quantity > 0", name="CK_Entries_Quantity"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Entries_EventID"),
+        sa.ForeignKeyConstraint(
+            ["FromMemberID"], ["Members.MemberID"], name="FK_Entries_FromMemberID"
+        ),
+        sa.ForeignKeyConstraint(["ToMemberID"], ["Members.MemberID"], name="FK_Entries_ToMemberID"),
+        sa.PrimaryKeyConstraint("EntryID", name="PK_Entries"),
+    )
+    op.create_table(
+        "Payments",
+        sa.Column("PaymentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("PaymentMethodID", sa.Integer(), nullable=False),
+        sa.Column("PaymentDate", sa.Date(), nullable=False),
+        sa.Column("PaymentAmount", Money(), nullable=False),
+        sa.Column("ReferenceNumber", sa.Unicode(100), nullable=True),
+        sa.Column("CreatedAt", Instant(), nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.CheckConstraint("PaymentAmount > 0", name="CK_Payments_PaymentAmount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Payments_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Payments_MemberID"),
+        sa.ForeignKeyConstraint(
+            ["PaymentMethodID"],
+            ["PaymentMethods.PaymentMethodID"],
+            name="FK_Payments_PaymentMethodID",
+        ),
+        sa.PrimaryKeyConstraint("PaymentID", name="PK_Payments"),
+    )
+    op.create_index("IX_Payments_MemberID", "Payments", ["MemberID"])
+    op.create_table(
+        "PostedRows",
+        sa.Column("EventID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("SheetName", sa.Unicode(50), nullable=False),
+        sa.Column("RowID", Key(100), nullable=True),
+        sa.Column("SourceKey", Key(100), nullable=True),
+        sa.Column("Edition", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("RowDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=True),
+        sa.Column("FingerprintVersion", sa.Integer(), nullable=False),
+        sa.Column("Fingerprint", sa.Unicode(), nullable=False),
+        sa.Column("Confirmed", sa.Boolean(), nullable=False),
+        sa.Column("Outcome", sa.Unicode(), nullable=False),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_PostedRows_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_PostedRows_MemberID"),
+        sa.PrimaryKeyConstraint("EventID", name="PK_PostedRows"),
+    )
+    op.create_index("IX_PostedRows_MemberID", "PostedRows", ["MemberID"])
+    op.create_index("IX_PostedRows_Source", "PostedRows", ["SourceKey", "RowDate"])
+    op.create_index(
+        "UQ_PostedRows_RowID",
+        "PostedRows",
+        ["RowID", "SheetName"],
+        unique=True,
+        sqlite_where=sa.text("RowID IS NOT NULL"),
+        mssql_where=sa.text("RowID IS NOT NULL"),
+    )
+    op.create_table(
+        "RateCorrections",
+        sa.Column("RateCorrectionID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("SubscriptionRateID", sa.Integer(), nullable=False),
+        sa.Column("OldFee", Money(), nullable=False),
+        sa.Column("NewFee", Money(), nullable=False),
+        sa.Column("Reason", sa.Unicode(500), nullable=False),
+        sa.Column("CorrectedAt", Instant(), nullable=False),
+        sa.Column("CorrectedBy", sa.Unicode(200), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["SubscriptionRateID"],
+            ["SubscriptionRates.SubscriptionRateID"],
+            name="FK_RateCorrections_SubscriptionRateID",
+        ),
+        sa.PrimaryKeyConstraint("RateCorrectionID", name="PK_RateCorrections"),
+    )
+    op.create_table(
+        "ChargeAdjustments",
+        sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("AdjustmentDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.CheckConstraint("Amount <> 0", name="CK_ChargeAdjustments_Amount"),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeAdjustments_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_ChargeAdjustments_EventID"
+        ),
+        sa.PrimaryKeyConstraint("ChargeAdjustmentID", name="PK_ChargeAdjustments"),
+    )
+    op.create_index("IX_ChargeAdjustments_ChargeID", "ChargeAdjustments", ["ChargeID"])
+    op.create_table(
+        "ChargeBalances",
+        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Adjusted", Money(), nullable=False),
+        sa.Column("Paid", Money(), nullable=False),
+        sa.Column("ChangedOn", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeBalances_ChargeID"
+        ),
+        sa.PrimaryKeyConstraint("ChargeID", name="PK_ChargeBalances"),
+    )
+    op.create_table(
+        "Corrections",
+        sa.Column("CorrectionID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("ActionName", sa.Unicode(50), nullable=False),
+        sa.Column("CorrectionDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("ReversesPaymentID", sa.Integer(), nullable=True),
+        sa.Column("ReversesCorrectionID", sa.Integer(), nullable=True),
+        sa.CheckConstraint("Amount > 0", name="CK_Corrections_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Corrections_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Corrections_MemberID"),
+        sa.ForeignKeyConstraint(
+            ["ReversesCorrectionID"],
+            ["Corrections.CorrectionID"],
+            name="FK_Corrections_ReversesCorrectionID",
+        ),
+        sa.ForeignKeyConstraint(
+            ["ReversesPaymentID"], ["Payments.PaymentID"], name="FK_Corrections_ReversesPaymentID"
+        ),
+        sa.PrimaryKeyConstraint("CorrectionID", name="PK_Corrections"),
+    )
+    op.create_index("IX_Corrections_MemberID", "Corrections", ["MemberID"])
+    op.create_index(
+        "UQ_Corrections_ReversesCorrectionID",
+        "Corrections",
+        ["ReversesCorrectionID"],
+        unique=True,
+        sqlite_where=sa.text("ReversesCorrectionID IS NOT NULL"),
+        mssql_where=sa.text("ReversesCorrectionID IS NOT NULL"),
+    )
+    op.create_table(
+        "Credits",
+        sa.Column("CreditID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("PaymentID", sa.Integer(), nullable=True),
+        sa.Column("CreditDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("ForYear", sa.Integer(), nullable=True),
+        sa.CheckConstraint("Amount > 0", name="CK_Credits_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Credits_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Credits_MemberID"),
+        sa.ForeignKeyConstraint(["PaymentID"], ["Payments.PaymentID"], name="FK_Credits_PaymentID"),
+        sa.PrimaryKeyConstraint("CreditID", name="PK_Credits"),
+    )
+    op.create_index("IX_Credits_MemberID", "Credits", ["MemberID"])
+    op.create_index("IX_Credits_PaymentID", "Credits", ["PaymentID"])
+    op.create_table(
+        "Instalments",
+        sa.Column("InstalmentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.CheckConstraint("Amount >= 0", name="CK_Instalments_Amount"),
+        sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_Instalments_ChargeID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Instalments_EventID"),
+        sa.PrimaryKeyConstraint("InstalmentID", name="PK_Instalments"),
+    )
+    op.create_index("IX_Instalments_ChargeID", "Instalments", ["ChargeID"])
+    op.create_table(
+        "MemberSubscriptions",
+        sa.Column("MemberSubscriptionID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("SubscriptionRateID", sa.Integer(), nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=False),
+        sa.Column("AmountDue", Money(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=False),
+        sa.Column("CreatedAt", Instant(), nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("EffectiveFrom", sa.Date(), nullable=False),
+        sa.Column("AnnualFee", Money(), nullable=False),
+        sa.Column("DiscountAmount", Money(), nullable=True),
+        sa.Column("DiscountPercent", Money(), nullable=True),
+        sa.Column("OneOffDiscount", sa.Boolean(), nullable=False),
+        sa.Column("InstalmentCount", sa.Integer(), nullable=False),
+        sa.Column("Renewed", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("AmountDue >= 0", name="CK_MemberSubscriptions_AmountDue"),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_MemberSubscriptions_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_MemberSubscriptions_EventID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_MemberSubscriptions_MemberID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["SubscriptionRateID"],
+            ["SubscriptionRates.SubscriptionRateID"],
+            name="FK_MemberSubscriptions_SubscriptionRateID",
+        ),
+        sa.PrimaryKeyConstraint("MemberSubscriptionID", name="PK_MemberSubscriptions"),
+        sa.UniqueConstraint("ChargeID", name="UQ_MemberSubscriptions_ChargeID"),
+        sa.UniqueConstraint(
+            "MemberID",
+            "MembershipYear",
+            "EffectiveFrom",
+            name="UQ_MemberSubscriptions_MemberYearFrom",
+        ),
+    )
+    op.create_index(
+        "IX_MemberSubscriptions_SubscriptionRateID", "MemberSubscriptions", ["SubscriptionRateID"]
+    )
+    op.create_table(
+        "RowSightings",
+        sa.Column("RowSightingID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("SourceKey", Key(100), nullable=True),
+        sa.Column("Edition", sa.Integer(), nullable=False),
+        sa.Column("RowID", Key(100), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["PostedRows.EventID"], name="FK_RowSightings_EventID"
+        ),
+        sa.PrimaryKeyConstraint("RowSightingID", name="PK_RowSightings"),
+    )
+    op.create_index("IX_RowSightings_EventID", "RowSightings", ["EventID"])
+    op.create_index(
+        "IX_RowSightings_RowID",
+        "RowSightings",
+        ["RowID"],
+        sqlite_where=sa.text("RowID IS NOT NULL"),
+        mssql_where=sa.text("RowID IS NOT NULL"),
+    )
+    op.create_index("IX_RowSightings_SourceKey", "RowSightings", ["SourceKey"])
+    op.create_table(
+        "CreditAdjustments",
+        sa.Column("CreditAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("CreditID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("AdjustmentDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.CheckConstraint("Amount <> 0", name="CK_CreditAdjustments_Amount"),
+        sa.ForeignKeyConstraint(
+            ["CreditID"], ["Credits.CreditID"], name="FK_CreditAdjustments_CreditID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_CreditAdjustments_EventID"
+        ),
+        sa.PrimaryKeyConstraint("CreditAdjustmentID", name="PK_CreditAdjustments"),
+    )
+    op.create_index("IX_CreditAdjustments_CreditID", "CreditAdjustments", ["CreditID"])
+    op.create_table(
+        "PaymentAllocations",
+        sa.Column("PaymentAllocationID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("PaymentID", sa.Integer(), nullable=True),
+        sa.Column("MemberSubscriptionID", sa.Integer(), nullable=True),
+        sa.Column("AllocatedAmount", Money(), nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("CreditID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("AllocationDate", sa.Date(), nullable=False),
+        sa.Column("UndoesAllocationID", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "(AllocatedAmount > 0 AND UndoesAllocationID IS NULL)"
+            " OR (AllocatedAmount < 0 AND UndoesAllocationID IS NOT NULL)",
+            name="CK_PaymentAllocations_AllocatedAmount",
+        ),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_PaymentAllocations_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["CreditID"], ["Credits.CreditID"], name="FK_PaymentAllocations_CreditID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_PaymentAllocations_EventID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["MemberSubscriptionID"],
+            ["MemberSubscriptions.MemberSubscriptionID"],
+            name="FK_PaymentAllocations_MemberSubscriptionID",
+        ),
+        sa.ForeignKeyConstraint(
+            ["PaymentID"], ["Payments.PaymentID"], name="FK_PaymentAllocations_PaymentID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["UndoesAllocationID"],
+            ["PaymentAllocations.PaymentAllocationID"],
+            name="FK_PaymentAllocations_UndoesAllocationID",
+        ),
+        sa.PrimaryKeyConstraint("PaymentAllocationID", name="PK_PaymentAllocations"),
+    )
+    op.create_index("IX_PaymentAllocations_ChargeID", "PaymentAllocations", ["ChargeID"])
+    op.create_index("IX_PaymentAllocations_CreditID", "PaymentAllocations", ["CreditID"])
+    op.create_index(
+        "IX_PaymentAllocations_MemberSubscriptionID", "PaymentAllocations", ["MemberSubscriptionID"]
+    )
+    op.create_index("IX_PaymentAllocations_PaymentID", "PaymentAllocations", ["PaymentID"])
