@@ -134,7 +134,9 @@ def _checked(name: str) -> str:
 
 
 def _user_id(connection: sa.Connection, name: str) -> int | None:
-    return connection.scalar(sa.select(users.c.UserID).where(users.c.UserKey == key(name)))
+    query = sa.select(users.c.UserID).where(users.c.UserKey == key(name))
+    user_id: int | None = connection.scalar(query)
+    return user_id
 
 
 def _revoke(connection: sa.Connection, name: str, now: datetime) -> int:

@@ -35,7 +35,7 @@ class Server:
         self.on_loopback = is_loopback(host)
         self._stopping = False
         self._channels: dict[int, Any] = {}
-        self._waitress: Any = create_server(
+        waitress: Any = create_server(
             app,
             self._channels,
             sockets=[listener],
@@ -43,7 +43,8 @@ class Server:
             threads=THREADS,
             max_request_body_size=limits.MAX_REQUEST_BYTES + 1,  # the first size it refuses
         )
-        self._waitress.channel_class = _Channel
+        waitress.channel_class = _Channel
+        self._workers = waitress.task_dispatcher
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # waiting a turn is normal
 
     def run(self) -> None:
@@ -51,7 +52,7 @@ class Server:
             while not self._stopping:
                 wasyncore.loop(_POLL_SECONDS, map=self._channels, count=1)
         finally:
-            self._waitress.task_dispatcher.shutdown()
+            self._workers.shutdown()
             wasyncore.close_all(self._channels)
 
     def stop(self) -> None:
@@ -87,8 +88,11 @@ def _listen(host: str, port: int) -> socket.socket:
 class _JsonErrorTask(ErrorTask):
     """What waitress refuses never reaches Flask, and must still have the API's error shape."""
 
+    request: Any  # waitress's stubs have these two wrong
+    response_headers: Any
+
     def execute(self) -> None:
-        error: Any = self.request.error
+        error = self.request.error
         body = json.dumps(http_failure(error.code)).encode()
         self.status = f"{error.code} {error.reason}"
         self.response_headers.append(("Content-Type", "application/json"))

@@ -18,7 +18,7 @@ def _object(required: str, **properties: Any) -> dict[str, Any]:
     }
 
 
-_CELL = {
+CELL = {
     "description": "A cell as it was found. Text is read as if it had been typed.",
     "anyOf": [
         {"type": ["string", "number", "boolean", "null"]},
@@ -56,7 +56,7 @@ def complete(app: APIFlask) -> None:
 
 
 def _completed(spec: Any) -> Any:
-    spec["components"]["schemas"].update(Cell=_CELL, Failure=_FAILURE)
+    spec["components"]["schemas"]["Failure"] = _FAILURE
     body = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
     for operations in spec["paths"].values():
         for operation in operations.values():

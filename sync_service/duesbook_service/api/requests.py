@@ -7,15 +7,18 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 from pydantic_core import PydanticCustomError
 
 from duesbook_ledger import limits
+from duesbook_service.api.description import CELL
 from duesbook_service.dates import DATE_RULE, parse_date
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.sheets import SHEETS
-from duesbook_workbooks.wire import cell_from_json
+from duesbook_workbooks.wire import tab_from_json
 
-# A cell is described here but checked by `cell_from_json`: a model for each would cost seconds.
-_Cell = Annotated[Any, WithJsonSchema({"$ref": "#/components/schemas/Cell"})]
+# A cell is described here but checked by `tab_from_json`: a model for each would cost seconds.
+_Cell = Annotated[Any, WithJsonSchema(CELL)]
 _Row = Annotated[list[_Cell], Field(fail_fast=True)]
 _SheetName = Annotated[str, WithJsonSchema({"type": "string", "enum": [s.name for s in SHEETS]})]
+_Index = Annotated[int, Field(ge=0, lt=limits.MAX_TAB_ROWS)]
+_Block = Annotated[list[_Index], Field(min_length=4, max_length=4)]
 _RowId = Annotated[str, Field(max_length=limits.ROW_ID_LENGTH)]
 _Check = Annotated[bool, Field(description="Give the same answer, and write nothing.")]
 
@@ -42,10 +45,14 @@ class SentTab(_Request):
         fail_fast=True,
         description="Every row from row 1, headers and blank rows included.",
     )
+    hidden: bool = Field(False, description="Whether the tab is hidden in its workbook.")
+    dates_from_1904: bool = Field(False, description="Whether day numbers count from 1904.")
+    merged: list[_Block] = Field(
+        [], fail_fast=True, description="Merged cells: top, left, bottom and right, counted from 0."
+    )
 
     def tab(self) -> Tab:
-        cells = [[cell_from_json(cell) for cell in row] for row in self.rows]
-        return Tab(self.name, cells, self.sheet)
+        return tab_from_json(dict(self))
 
 
 class PostRequest(_Request):
@@ -59,7 +66,7 @@ class PostRequest(_Request):
     other_row_ids: list[_RowId] = Field(
         [], fail_fast=True, description="Row IDs in the workbook on rows that are not being sent."
     )
-    tabs: list[SentTab] = Field(min_length=1, fail_fast=True)
+    tabs: list[SentTab] = Field(min_length=1, max_length=limits.MAX_TABS, fail_fast=True)
 
 
 class RenewalRequest(_Request):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import NoReturn, ParamSpec, TypeVar
 
 from apiflask import HTTPTokenAuth
 from flask import current_app
@@ -30,13 +30,12 @@ def actor() -> Actor:
     return signed_in
 
 
-def _sign_in(token: str | None) -> Actor:
-    if not token:
-        raise access.SignInError("Sign in by sending the header `Authorization: Bearer TOKEN`.")
-    return access.sign_in(book(), token)
+def _ask_for_token(_status: int) -> NoReturn:
+    raise access.SignInError("Sign in by sending the header `Authorization: Bearer TOKEN`.")
 
 
-auth.verify_token(_sign_in)
+auth.verify_token(lambda token: access.sign_in(book(), token) if token else None)
+auth.error_handler(_ask_for_token)
 
 
 def needs(role: Role, doing: str) -> Callable[[Callable[P, T]], Callable[P, T]]:

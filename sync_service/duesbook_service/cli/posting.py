@@ -26,7 +26,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print every 
 @click.command()
 @click.argument("file", type=PATH)
 @check_option
-@click.option("--sheet", metavar="NAME", help="Which sheet the rows are, such as Payments.")
+@click.option("--sheet", metavar="NAME", help="Which sheet a CSV file is, or which tab to post.")
 @json_option
 @click.option("--receipt", metavar="FILE.xlsx", type=PATH, help="Write each row with its status.")
 @click.option("--server", metavar="URL", help="Post through a service, not to a book here.")

@@ -13,6 +13,7 @@ from duesbook_service.cli.options import PATH, db_option
 
 @click.command()
 @click.argument("folder", type=PATH, default="duesbook-demo")
+@db_option
 def demo(folder: Path) -> None:
     """Run a sample club through the real service.
 
