@@ -6,14 +6,8 @@ from duesbook_ledger import limits, money
 from duesbook_ledger.refusals import Refusal
 
 
-def check_currency(currency: str) -> None:
-    if not money.is_currency(currency):
-        raise Refusal.UNKNOWN_CURRENCY.error(currency=currency)
-
-
 def check_amount(column: str, amount: Decimal, currency: str) -> None:
     """Zero or more, within the limit, and in whole minor units."""
-    check_currency(currency)
     if abs(amount) > limits.MAX_AMOUNT:
         limit = money.spoken(limits.MAX_AMOUNT, currency)
         raise Refusal.AMOUNT_TOO_LARGE.error(column=column, limit=limit)

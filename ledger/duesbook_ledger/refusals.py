@@ -75,7 +75,6 @@ class Refusal(Reason):
 
     UNKNOWN_MEMBER = "There is no member {member}. {advice}"
     UNKNOWN_TYPE = "There is no membership type {name}. {advice}"
-    UNKNOWN_CURRENCY = "{currency} is not a currency. Use a code such as GBP or EUR."
     AMOUNT_NOT_POSITIVE = "{column} is {amount}, and must be more than zero. {advice}"
     AMOUNT_NEGATIVE = "{column} is {amount}, and can't be less than zero. Check the figure."
     AMOUNT_TOO_FINE = "{column} is {amount}, which isn't a multiple of {unit}. Round it."

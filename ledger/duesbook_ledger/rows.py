@@ -1,6 +1,7 @@
 """What goes into a post: rows whose cells have been read, but not yet judged by the rules.
 
 Whoever builds a row has trimmed its text, checked it against `limits`, and put None for a blank.
+A year is within the limits, and a currency is a real code.
 """
 
 from collections.abc import Sequence

@@ -85,7 +85,6 @@ EXAMPLES = {
     ),
     Refusal.UNKNOWN_MEMBER: ([payments("M0O12|2025-05-01|5")], "Did you mean M0012 (Ada Okafor)?"),
     Refusal.UNKNOWN_TYPE: ([members("M9|Eve||||||Ful")], "no membership type Ful. Use Full or"),
-    Refusal.UNKNOWN_CURRENCY: ([rates("Full|2027|1|GPB")], "GPB is not a currency"),
     Refusal.AMOUNT_NOT_POSITIVE: ([payments("M0013|2025-05-01|0.00")], "must be more than zero"),
     Refusal.AMOUNT_NEGATIVE: ([rates("Full|2027|-1")], "Annual Fee is -1"),
     Refusal.AMOUNT_TOO_FINE: ([payments("M0013|2025-05-01|10.0051")], "a multiple of £0.01"),

@@ -181,8 +181,9 @@ class Matching:
         return [claim for claim in claims if claim not in self.verdicts]
 
     def _pair_twins(self, claims: list[Claim], postings: list[Earlier]) -> None:
-        """Pair identical rows with identical postings, those seen in this file first."""
-        postings.sort(key=lambda each: each.edition_in(self._source) is None)
+        """Pair identical rows with identical postings, first those from or seen in this file."""
+        source = self._source
+        postings.sort(key=lambda e: (e.posted.source_key != source, e.edition_in(source) is None))
 
         def pair_off(rows: list[Claim], suits: Callable[[PostedRow], bool]) -> None:
             free = deque(e for e in postings if e not in self._present and suits(e.posted))

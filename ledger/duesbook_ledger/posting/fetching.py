@@ -108,8 +108,8 @@ def fetch_earlier(
 
     def add(column: sa.Column[int], values: Iterable[int]) -> None:
         for row in rows_where(connection, query, column, values):
-            *own, file, tab, number = row
-            found[row[0]] = Earlier(records.PostedRow._make(own), file, tab, number)
+            source = row.SourceFile, row.SourceSheet, row.SourceRow
+            found[row.EventID] = Earlier(records.PostedRow._make(row[:-3]), *source)
 
     add(posted.c.MemberID, (claim.member.id for claim in claims))
     others = {row[0] for search in searches for row in rows_where(connection, *search)}

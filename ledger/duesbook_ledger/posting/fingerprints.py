@@ -25,7 +25,7 @@ Identity = frozenset[tuple[str, str]]
 EventRow = PaymentRow | CorrectionRow | SubscriptionRow
 
 # The columns whose differing shows that two rows of one member, date and amount are not the same.
-_DISTINCTIVE = ("Reference", "Currency", "Action", "Payment", "Correction", "Charge", "Year")
+_DISTINCTIVE = ("Reference", "Currency", "Action", "Charge", "Year", "To Year", "To Member")
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -90,7 +90,14 @@ def identity(values: Fingerprint) -> Identity:
 
 
 def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
-    return any(
-        column in one and column in other and key(one[column]) != key(other[column])
-        for column in _DISTINCTIVE
-    )
+    """Whether both rows say which one they are, and say different things."""
+    pairs = [(one.get(column), other.get(column)) for column in _DISTINCTIVE]
+    pairs.append((_target(one), _target(other)))
+    return any(mine and theirs and key(mine) != key(theirs) for mine, theirs in pairs)
+
+
+def _target(values: Fingerprint) -> str | None:
+    """What a correction names. `P12` and `12` are one payment; `C12` and `12` one correction."""
+    if "Correction" in values:
+        return "c" + key(values["Correction"]).removeprefix("c")
+    return key(values["Payment"]).removeprefix("p") if "Payment" in values else None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
-from duesbook_ledger import limits, money, records
+from duesbook_ledger import limits, records
 from duesbook_ledger.book import Book
 from duesbook_ledger.membership.members import post_member
 from duesbook_ledger.membership.rates import correct_rate, post_rate
@@ -212,7 +212,7 @@ class _Post:
         sheet = row.kind.sheet if isinstance(row, UnreadableRow) else row.sheet
         amount = getattr(row, "amount", None)
         currency = getattr(row, "currency", None) or self.draft.settings.currency
-        if amount is None or abs(amount) > limits.MAX_AMOUNT or not money.is_currency(currency):
+        if amount is None or abs(amount) > limits.MAX_AMOUNT:
             amount = currency = None
         self.results[index] = RowResult(
             sheet, row.tab, row.number, row.row_id, status, message, code, amount, currency

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from duesbook_ledger.amounts import check_currency
 from duesbook_ledger.receivables.corrections import fees, moves, reversals
 from duesbook_ledger.receivables.corrections.request import Request
 from duesbook_ledger.refusals import Refusal
@@ -28,8 +27,6 @@ def check_correction(row: CorrectionRow) -> None:
         if getattr(row, field) is not None and field not in _ACTIONS[row.action][1]:
             column = field.replace("_", " ").title()
             raise Refusal.COLUMN_UNUSED.error(action=row.action, column=column)
-    if row.currency:
-        check_currency(row.currency)
 
 
 def correct(request: Request) -> str:
