@@ -1,0 +1,108 @@
+"""A book with a little of everything in it, and the means to damage a copy of it."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from club import Club, statuses
+from duesbook_ledger.book import Book
+from duesbook_ledger.journal.hashing import GENESIS, event_hash
+from duesbook_ledger.store import schema
+from duesbook_ledger.verification import verify
+
+HISTORY = """
+    # Rates
+    Membership Type | Year | Annual Fee
+    Full            | 2024 | 100
+    Full            | 2025 | 120
+    # Members
+    Member No | Name       | Membership Type
+    M1        | Ada Okafor | Full
+    M2        | Ben Patel  | Full
+    # Subscriptions
+    Member No | Year | Instalments
+    M1        | 2024 |
+    M1        | 2025 | 3
+    M2        | 2025 |
+    # Payments
+    Member No | Date       | Amount | Reference
+    M1        | 2024-02-01 | 60     | A
+    M1        | 2025-02-01 | 70     | B
+    M2        | 2025-03-01 | 150    | C
+    # Corrections
+    Action  | Member No | Date       | Reason   | Payment | Year | Amount
+    Refund  | M2        | 2025-04-01 | Overpaid |         |      | 10
+    Waive   | M1        | 2025-05-01 | Hardship |         | 2025 | 20
+    Reverse | M1        | 2025-06-01 | Bounced  | B       |      |
+"""
+
+
+class Copy:
+    """A database file in the hands of someone with a query window and no triggers in the way."""
+
+    def __init__(self, original, path):
+        self._original, self._path = original, path
+        self.restore()
+        self.book = Book.open(str(path))
+
+    def restore(self):
+        with self._connect(self._original) as original, self._connect(self._path) as copy:
+            original.backup(copy)
+
+    def run(self, script):
+        with self._connect(self._path) as db:
+            db.executescript(f"PRAGMA ignore_check_constraints = ON; {script}")
+
+    def rows(self, query):
+        with self._connect(self._path) as db:
+            return db.execute(query).fetchall()
+
+    def forge(self, script):
+        """Change the book and recompute the chain, so that only the rules can tell."""
+        self.run(script)
+        tip, updates = GENESIS, []
+        for event in self.rows("SELECT * FROM Events ORDER BY 1"):
+            rows = {
+                str(table.name): found
+                for table in schema.POSTED[1:]
+                if (
+                    found := self.rows(
+                        f"SELECT * FROM {table} WHERE EventID = {event[0]} ORDER BY 1"
+                    )
+                )
+            }
+            tip = event_hash(tip, event, rows)
+            updates.append(f"UPDATE Events SET EventHash = '{tip}' WHERE EventID = {event[0]};")
+        self.run(f"{''.join(updates)} UPDATE LedgerHead SET LastHash = '{tip}'")
+
+    def faults(self):
+        return verify(self.book).faults
+
+    @staticmethod
+    def _connect(path):
+        db = sqlite3.connect(path)
+        db.execute("PRAGMA synchronous = OFF")
+        return closing(db)
+
+
+@pytest.fixture(scope="session")
+def unguarded_book(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sound") / "book.db"
+    club = Club(str(path))
+    with club.book:
+        assert set(statuses(club.post(HISTORY))) == {"posted"}
+    with closing(sqlite3.connect(path)) as db:
+        for (name,) in db.execute(
+            "SELECT name FROM sqlite_master WHERE type = 'trigger'"
+        ).fetchall():
+            db.execute(f'DROP TRIGGER "{name}"')
+    return path
+
+
+@pytest.fixture
+def copy(unguarded_book, tmp_path):
+    copy = Copy(unguarded_book, tmp_path / "copy.db")
+    with copy.book:
+        assert copy.faults() == []
+        yield copy
