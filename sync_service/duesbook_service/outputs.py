@@ -1,7 +1,7 @@
 """Writing a file without ever costing anyone their own.
 
-An output may replace an earlier output, but not a book, the file being posted, or a workbook that
-someone may have typed in.
+An output may replace an earlier output, but not a book, the file being posted, or a workbook or
+CSV file that someone may have typed in.
 """
 
 import warnings
@@ -60,6 +60,18 @@ def _check_replaceable(path: Path, replace: bool, posted: Path | None) -> None:
         named_as_workbook = start and path.suffix.lower() in _WORKBOOK_SUFFIXES
         if (named_as_workbook or start.startswith(_WORKBOOKS)) and not _is_output(existing):
             raise kept("holds something other than a duesbook report or receipt")
+    if start and not start.startswith(_WORKBOOKS) and _holds_rows(path):
+        raise kept("may hold rows for posting")
+
+
+def _holds_rows(path: Path) -> bool:
+    from duesbook_workbooks.files import read_file
+    from duesbook_workbooks.layout import could_be_posted
+
+    try:
+        return any(map(could_be_posted, read_file(path)))
+    except DuesbookError:  # a JSON report, or someone's CSV with a stray quote mark
+        return path.suffix.lower() in (".csv", ".tsv")
 
 
 def _is_output(file: BinaryIO) -> bool:

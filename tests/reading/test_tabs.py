@@ -159,3 +159,60 @@ def test_a_year_may_be_written_as_a_season(read, outcomes):
     cells = ["2011/12", "2011-2012", "11/12", Decimal(2011), "2011.0", date(2011, 12, 1)]
     submission = read(Subscriptions=["Member No|Year", *(["M1", cell] for cell in cells)])
     assert outcomes(submission, "year") == [2011] * 6
+
+
+@pytest.mark.parametrize("name", ["bills", "dues", "due", "charges", "credits"])
+def test_a_name_for_what_is_owed_stands_in_the_way_of_payments_alone(read, read_csv, name):
+    (row,) = read_csv("Member No,Year\nM1,2025\n", f"{name}.csv").rows
+    assert row.sheet == "Subscriptions"
+    assert read(**{name: ["Member No|Date Paid|Amount (£)", "M1|3/4/25|10"]}).rows[0].amount == 10
+    assert len(read(**{f"{name}_paid": PAID}).rows) == 2
+    for rows in (PAID, ["Member No|Date|Amount|Paid", "M1|3/4/25|10|yes"]):
+        with pytest.raises(DuesbookError, match="suggests money owed"):
+            read(**{name: rows})
+
+
+def test_corrections_may_be_on_a_tab_called_refunds(read):
+    (row,) = read(Refunds=["Action|Member No|Date|Amount|Reason", "Refund|M1|3/4/25|5|Left"]).rows
+    assert row.sheet == "Corrections"
+
+
+@pytest.mark.parametrize("more", ["Notes", "Description|Ref", "Description|How Paid"])
+def test_payments_may_be_described(read, outcomes, more):
+    assert outcomes(read(Jan=[f"{PAID[0]}|{more}", "M1|3/4/25|10|Subs"]), "amount") == [10]
+
+
+@pytest.mark.parametrize(
+    "tab",
+    [
+        {"Refunds": PAID[:2]},
+        {"Bills": PAID[:2]},
+        {"Feb": ["Member No|Date|Sum", "M1|3/4/25|10"]},
+        {"Feb": ["Name|Date|Amount", "Ada|3/4/25|10"]},
+        {"Feb": ["Member No|Date|Amount|Outstanding", "M1|3/4/25|10|5"]},
+        {"New": ["Member No|Name|Year", "M1|Ada|2025"]},
+    ],
+)
+def test_rows_that_would_be_missed_are_refused_when_their_tab_is_not_read(read, outcomes, tab):
+    assert outcomes(read(Jan=PAID, **tab), "amount") == [10, 20, "tab_not_read"]
+
+
+def test_tabs_that_are_not_members_money_are_only_named(read):
+    submission = read(
+        Jan=PAID,
+        Attendance=["Member No|Date|Event", "M1|3/4/25|AGM"],
+        Bar=["Date|Item|Amount", "3/4/25|Crisps|4"],
+        Expenses=["Name|Date|Amount", "Ada|3/4/25|4"],
+    )
+    assert (len(submission.rows), len(submission.notes)) == (2, 3)
+
+
+def test_columns_that_mean_nothing_to_the_book_are_named(read):
+    submission = read(
+        Members=["Member No|Name|Paid By", "M1|Ada|M2"],
+        Payments=[f"{PAID[0]}|For Lease|For Bill|For Order", "M1|3/4/25|10|L1|B1|O1"],
+    )
+    assert submission.notes == [
+        'Members: did not read column "Paid By".',
+        'Payments: did not read columns "For Lease", "For Bill" and "For Order".',
+    ]

@@ -4,6 +4,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from duesbook_ledger.reports.catalogue import REPORTS
+
 WRITERS = [
     "report balances -o",
     "report balances --format csv -o",
@@ -63,3 +65,31 @@ def test_a_failed_report_leaves_the_earlier_one(duesbook):
     before, files = Path("out.csv").read_bytes(), set(Path().iterdir())
     duesbook("report", "balances", "--member", "M9", "-o", "out.csv", status=2)
     assert (Path("out.csv").read_bytes(), set(Path().iterdir())) == (before, files)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Member No,Date,Amount\nM1,2025-04-03,60\n",
+        'Member No,Date,Amount,Ref\nM1,2025-04-03,60,"R1\n',
+        "Oak Club\nMember No;Year;Amount\nM1;2025;60\n",
+    ],
+)
+def test_a_report_never_replaces_a_csv_file_of_rows_for_posting(duesbook, typed):
+    Path("mine.csv").write_text(typed)
+    duesbook("report", "payments", "-o", "mine.csv", status=2)
+    assert Path("mine.csv").read_text() == typed
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.json", "out.txt"])
+def test_any_text_report_replaces_any_other(duesbook, output):
+    duesbook("post", "april.csv")
+    for name in (*REPORTS, "balances"):
+        duesbook("report", name, "-o", output)
+    assert "Outstanding" in Path(output).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_no_report_can_be_posted_back(duesbook, name):
+    duesbook("report", name, "-o", "out.csv")
+    assert "a report made by duesbook" in duesbook("post", "out.csv", status=2).stderr

@@ -16,6 +16,7 @@ class Fault(Reason):
         "This row is under {value} in row {row}, which starts a different table. "
         "Move that table to a tab of its own."
     )
+    TAB_NOT_READ = "This tab was not read: {reason}. Hide the tab if it is not for the book."
     EXTRA_CELLS = (
         "This row has {found} cells and the header has {expected}, so its values may be in the "
         'wrong columns. Put quotes round any value with a separator in it, as in "1,200.00".'

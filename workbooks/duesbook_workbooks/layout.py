@@ -2,11 +2,12 @@
 
 A tab is known by its name or, failing that, by its headers. Taking refunds or a report for
 payments would invent money, so a tab that might be something else is passed over, with the reason.
+If it seems to hold members' money or records, its rows are refused too, so that none is lost.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePath
 
@@ -21,7 +22,9 @@ from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_h
 from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
-_OTHER_NAMES = frozenset(name.casefold() for name in sheets.OTHER_NAMES)
+_OTHER_NAMES = frozenset(map(str.casefold, sheets.OTHER_NAMES))
+_BILLING_NAMES = frozenset(map(str.casefold, sheets.BILLING_NAMES))
+_ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
 _MOST_RIVALS = 10
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
 
@@ -41,6 +44,7 @@ class PassedOver:
 
     reason: str | None  # None where there is nothing to tell: it is empty, or the template's own
     fatal: bool = False  # it was plainly meant to be read
+    refused: Layout | None = None  # where it has rows that someone would miss
 
 
 def sheet_named(name: str) -> Sheet | None:
@@ -60,9 +64,9 @@ def sheet_asked_for(name: str) -> Sheet:
 
 
 def find_layout(tab: Tab, source: str | None = None) -> Layout | None:
-    """The tab's layout, or None if it is not read. `source` is the name of its file."""
+    """The tab's layout, or None if no row of it is answered. `source` is its file's name."""
     found = examine(tab, source)
-    return found if isinstance(found, Layout) else None
+    return found if isinstance(found, Layout) else found.refused
 
 
 def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
@@ -79,17 +83,29 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
 
     if named := sheet_asked_for(tab.sheet) if tab.sheet else sheet_named(name):
         return _as_named(tab, top, named)
-    if _other_name_in(name):
-        return PassedOver(f"its name suggests something else. {_how_to_name(tab)}")
-    if (named := _sheet_mentioned(name)) and len(_best_row(top, named)[1]) > 1:
+    named = None if _name_in(name, _OTHER_NAMES) or _is_billing(name) else _sheet_mentioned(name)
+    if named and len(_best_row(top, named)[1]) > 1:
         return _as_named(tab, top, named)
     anonymous = not name or _DEFAULT_TAB_NAME.fullmatch(name)
-    return _by_headers(tab, top, PurePath(source).stem if source and anonymous else "")
+    label = PurePath(source).stem if source and anonymous else name
+    found = _by_headers(tab, top, label)
+    if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
+        return _refuse(tab, top, sheets.PAYMENTS, found.reason)
+    return found
+
+
+def could_be_posted(tab: Tab) -> bool:
+    """Whether it has some sheet's headers, whatever it is called, and is not a report."""
+    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    if not top or _is_output(tab, top):
+        return False
+    return any(not _missing(sheet, _best_row(top, sheet)[1]) for sheet in SHEETS)
 
 
 def heads_another_table(text: str) -> bool:
     """True for a heading such as `Refunds` or `Expenses, May 2025`."""
-    return " ".join(w for w in _words(text).split() if not _WHEN.match(w)) in _OTHER_NAMES
+    # Among payments, "May dues" heads more of the same.
+    return _undated(text) in _OTHER_NAMES | (_BILLING_NAMES - {"dues"})
 
 
 _Top = Sequence[tuple[int, Sequence[Cell]]]  # a tab's first filled rows, with their indexes
@@ -103,7 +119,9 @@ def _is_output(tab: Tab, top: _Top) -> bool:
     marks = (row[0] for row in tab.rows[:3] if row)
     if any(isinstance(mark, str) and mark.startswith(sheets.OUTPUT_MARK) for mark in marks):
         return True
-    return any(all(title in row for title in sheets.OUTPUT_HEADERS) for _, row in top)
+    return tuple(top[0][1]) == sheets.CREDITS_HEADERS or any(
+        all(title in row for title in titles) for titles in sheets.OUTPUT_HEADERS for _, row in top
+    )
 
 
 def _words(name: str) -> str:
@@ -112,9 +130,18 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", spaced))
 
 
-def _other_name_in(name: str) -> bool:
+def _undated(name: str) -> str:
+    return " ".join(word for word in _words(name).split() if not _WHEN.match(word))
+
+
+def _is_billing(name: str) -> bool:
+    """True for `Bills 2025`, and not for `Bills paid`."""
+    return _name_in(name, _BILLING_NAMES) and not _ENDS_AS_PAID.search(_undated(name))
+
+
+def _name_in(name: str, names: frozenset[str]) -> bool:
     words = f" {_words(name)} ".replace(" standing orders ", " ")
-    return any(f" {other} " in words for other in _OTHER_NAMES)
+    return any(f" {other} " in words for other in names)
 
 
 def _sheet_mentioned(name: str) -> Sheet | None:
@@ -160,10 +187,10 @@ def _as_named(tab: Tab, top: _Top, sheet: Sheet) -> Layout | PassedOver:
     )
 
 
-def _by_headers(tab: Tab, top: _Top, file_name: str) -> Layout | PassedOver:
+def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     best = {sheet: _best_row(top, sheet) for sheet in SHEETS}
     whole = [sheet for sheet in SHEETS if not _missing(sheet, best[sheet][1])]
-    hinted = _sheet_mentioned(file_name)
+    hinted = _sheet_mentioned(label)
     nearest = max(SHEETS, key=lambda sheet: (len(best[sheet][1]), sheet is hinted))
     if not whole:
         found = best[nearest][1]
@@ -185,9 +212,17 @@ def _by_headers(tab: Tab, top: _Top, file_name: str) -> Layout | PassedOver:
     first = whole[0]
     advice = _how_to_name(tab, first.name)
     above = ([c for c in row if not is_blank(c)] for index, row in top if index < best[first][0])
-    titles = (str(cells[0]) for cells in above if len(cells) == 1)
-    if _other_name_in(file_name) or any(map(heads_another_table, titles)):
-        return PassedOver(f"its title or file name suggests something else. {advice}")
+    titles = {_undated(str(cells[0])) for cells in above if len(cells) == 1}
+    other = _name_in(label, _OTHER_NAMES) or titles & _OTHER_NAMES
+    billing = _is_billing(label) or titles & _BILLING_NAMES
+    # A correction's Action says what it is, on a tab called Refunds as on any other.
+    if other and first is not sheets.CORRECTIONS:
+        return PassedOver(f"its name or title suggests something other than {first.name}. {advice}")
+    if billing and sheets.PAYMENTS in whole and not _says_paid(tab, best[sheets.PAYMENTS][0]):
+        return PassedOver(
+            "its name or title suggests money owed, and no header says that it was paid. "
+            + _how_to_name(tab, sheets.PAYMENTS.name)
+        )
 
     doubts = {sheet: _doubt(sheet, tab.rows[best[sheet][0]], best[sheet][1]) for sheet in whole}
     # A file's name settles a doubt about the likeliest sheet, and never promotes a lesser one.
@@ -197,8 +232,35 @@ def _by_headers(tab: Tab, top: _Top, file_name: str) -> Layout | PassedOver:
             f"its {doubts[first]} column suggests something other than {first.name}. {advice}"
         )
     if len(sure) > 1 and strength(sure[0]) == strength(sure[1]):
-        return PassedOver(f"it could be {sure[0].name} or {sure[1].name}. {_how_to_name(tab)}")
+        reason = f"it could be {sure[0].name} or {sure[1].name}. {_how_to_name(tab)}"
+        return _refuse(tab, top, sure[0], reason)
     return _lay_out(tab, sure[0], best[sure[0]][0])
+
+
+def _says_paid(tab: Tab, header_index: int) -> bool:
+    """Only the columns that would be read count: a list of bills may have ticks under Paid."""
+    row = tab.rows[header_index]
+    columns = _lay_out(tab, sheets.PAYMENTS, header_index).columns
+    keys = {header_key(c.title) for c in columns if c.field == "method"}
+    keys |= {parse_header(row[index]).key for index in columns.values()}
+    return not keys.isdisjoint(map(header_key, sheets.PAYMENTS.signs))
+
+
+def _holds_money(top: _Top, label: str) -> bool:
+    """Whether it has the headers of payments, or all but one and a column that may stand for it."""
+    index, found = _best_row(top, sheets.PAYMENTS)
+    missing = _missing(sheets.PAYMENTS, found)
+    if len(missing) != 1 or _name_in(label, _OTHER_NAMES):
+        return not missing
+    stand_in = re.compile(sheets.STAND_INS[missing[0]])
+    return any(stand_in.search(parse_header(cell).key) for cell in dict(top)[index])
+
+
+def _refuse(tab: Tab, top: _Top, sheet: Sheet, reason: str | None) -> PassedOver:
+    layout = _lay_out(tab, sheet, _best_row(top, sheet)[0])
+    return PassedOver(
+        reason, refused=replace(layout, fault=Fault.TAB_NOT_READ.error(reason=reason))
+    )
 
 
 def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | None:
@@ -208,6 +270,8 @@ def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | 
     suspects = [name for name in sheets.OTHER_HEADERS if not candidates(sheet, [name])]
     if (present | titles).isdisjoint(map(header_key, sheet.signs)):
         suspects += sheet.doubts
+        if sheet is sheets.PAYMENTS and all(column.required for column in found):
+            suspects.append("Description")  # with no other column, these are a charge's headers
     return next((name for name in suspects if header_key(name) in present), None)
 
 

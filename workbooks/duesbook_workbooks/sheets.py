@@ -310,8 +310,11 @@ PAYMENTS = Sheet(
         ),
     ),
     aliases=("Receipts",),
-    doubts=_names("Description, Due Date, Reason, Joined"),
-    signs=_names("Method, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
+    doubts=_names("Due Date, Reason, Joined"),
+    signs=_names(
+        "Method, For Year, Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, "
+        "Date Paid, Paid Date, Paid On, Payment Date, Date of Payment, Date Received, Received On"
+    ),
 )
 
 CORRECTIONS = Sheet(
@@ -393,18 +396,32 @@ OWN_TABS = ("Start Here", "Lists")
 OUTPUT_MARK = "Made by duesbook"
 
 # A CSV file can't carry the mark, so the reports that look like input are known by these headers.
-OUTPUT_HEADERS = _names("Payment No, Member No, Date, Amount, Method, Reference, Status")
+OUTPUT_HEADERS = (
+    _names("Payment No, Member No, Date, Amount, Method, Reference, Status"),
+    _names("Correction No, Member No, Date, Action, Status, Recorded By, Recorded At"),
+    _names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
+    _names("Member No, Name, Overdue, Over 90 Days, Currency"),
+)
+CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unless they are all
 
 # Tables that can have a sheet's columns and mean something else: the words that name them, and the
 # headers that give them away. A declared sheet's own name and columns take precedence.
 OTHER_NAMES = _names(
-    "Charges, Charge, Opening Balances, Balances, Rooms, Leases, Lease Actions, Readings, "
+    "Payments Due, Opening Balances, Balances, Rooms, Leases, Lease Actions, Readings, "
     "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
-    "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Invoices, Invoice, Bills, Fines, "
-    "Donations, Arrears, Credits, Owing, Owed, Due, Unpaid, Outstanding, Expected, Budget, "
+    "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Fines, "
+    "Donations, Arrears, Owing, Owed, Unpaid, Outstanding, Expected, Budget, "
     "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
     "Reminders, Settlements, Suppliers, Supplier"
 )
+# These name what is owed as often as what was paid, so they cast doubt on Payments alone.
+BILLING_NAMES = _names("Bills, Bill, Dues, Due, Charges, Charge, Credits, Invoices, Invoice")
+# Parts of a header that suggest a payment's column under a name that is not known.
+STAND_INS = {
+    "Member No": "name|member|who|payer",
+    "Date": "date|day|when|month",
+    "Amount": "amount|sum|total|value|fee|subs|dues|money|cash|owing|credit",
+}
 OTHER_HEADERS = _names(
     "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "
     "Credit, Outstanding, Overdue, Allocated, Refund, Refunded"

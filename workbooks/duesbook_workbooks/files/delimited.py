@@ -2,12 +2,11 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Sequence
 from itertools import islice
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
@@ -23,11 +22,9 @@ _DATE = r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}"
 
 
 def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
-    # `best()` ranks by likeness to prose, and would garble a short UTF-8 file with a euro sign.
-    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    decoded = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    text = "" if decoded is None else str(decoded)
-    if decoded is None or "\0" in text or _OTHER_FORMAT.match(text):
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text or _OTHER_FORMAT.match(text):
         raise DuesbookError(
             f"{name} is not a workbook or plain CSV text; save it as .xlsx or CSV UTF-8."
         )

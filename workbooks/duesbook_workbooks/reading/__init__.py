@@ -43,6 +43,8 @@ def read_tabs(
             notes.append(f"{place} was not read: {found.reason}.")
             if found.fatal:
                 raise DuesbookError(notes[-1])
+            if found.refused:
+                rows += Table(tab, found.refused, settings).rows
     if faults and not (usable and rows):
         raise DuesbookError(faults[0])
     if not usable:
