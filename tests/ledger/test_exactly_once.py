@@ -188,3 +188,15 @@ def test_a_post_that_fails_part_way_leaves_nothing_and_can_be_made_again(club, m
     assert count(club) == 0
     monkeypatch.setattr(sitting, "append", append)
     assert statuses(send(club, JAN, FEB, BEN)) == [POSTED] * 3
+
+
+@pytest.mark.parametrize("amount", ["0", "-5", "9" * 40])
+def test_a_correction_of_an_impossible_amount_is_refused_not_matched(club, amount):
+    sheet = "# Corrections\nAction|Member No|Date|Reason|Amount\nWaive|M1|2025-02-01|Hardship"
+    club.given(sheet)
+    assert statuses(club.post(f"{sheet}|{amount}")) == [REFUSED]
+
+
+def test_a_row_with_a_reference_is_held_against_a_posting_with_none(club):
+    send(club, f"{JAN} | 101", JAN, extra="Ref")
+    assert statuses(send(club, f"{JAN} | 102", file="b.csv", extra="Ref")) == [HELD]

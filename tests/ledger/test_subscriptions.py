@@ -173,3 +173,35 @@ def test_renewal_bills_only_current_members_and_leaving_changes_no_charge(club):
 def test_renewal_says_who_could_not_be_billed(club):
     [row] = club.renew(2013).rows
     assert row.message == "M1 Ada Okafor: There is no Full 2013 rate. Add it to the Rates sheet."
+
+
+def test_a_fee_due_on_joining_does_not_make_next_years_due_late(club):
+    club.given("# Members\nMember No|Name|Membership Type|Joined\nM2|Ben|Full|2011-09-15")
+    club.renew(2011)
+    club.renew(2012)
+    assert club.report("arrears", "Overdue", as_of="2011-09-15", member="M2") == []
+    assert club.report("arrears", "Overdue", as_of="2012-01-02", member="M2") == ["1100"]
+
+
+def test_renewal_passes_over_a_member_whose_type_was_cleared(club):
+    club.given(f"# Members\nMember No|Name\nM2|Ben\n{HEADER}M1|2011\nM2|2011||||Social")
+    club.given("# Members\nMember No|Name|Membership Type\nM1|Ada Okafor|(clear)")
+    assert [row.message for row in club.renew(2012).rows] == ["M2 Ben: Social 2012: £50.00 due."]
+
+
+def test_a_rate_correction_that_changed_nothing_does_not_undo_a_later_one(club):
+    sheet = """
+        # Rate Corrections
+        Membership Type | Year | Annual Fee | Reason
+        Full            | 2011 | 100        | As agreed
+        Full            | 2011 | 130        | Misheard
+    """
+    club.post(sheet)
+    assert statuses(club.post(sheet)) == ["already_posted"] * 2
+    club.renew(2011)
+    assert club.report("balances", "Due") == ["130"]
+
+
+def test_an_absurd_discount_is_refused(club):
+    rows = f"# Subscriptions\nMember No|Year|Discount|Row ID\nM1|2011|{'9' * 40}|a1\nM1|2011||a1"
+    assert statuses(club.post(rows)) == ["refused", "posted"]

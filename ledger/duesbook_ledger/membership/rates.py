@@ -46,7 +46,7 @@ def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
         (each.rate_id, each.new_fee, key(each.reason)) == (rate.id, row.annual_fee, key(row.reason))
         for each in register.rate_corrections
     )
-    if made_before or rate == known:
+    if made_before:
         return Outcome(Status.ALREADY_POSTED, f"The rate is now {_fee(known)}.")
 
     draft.authorise(row)
@@ -61,6 +61,8 @@ def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
     )
     draft.add(correction)
     register.rate_corrections.append(correction)
+    if rate == known:  # logged all the same, or the row would undo the next correction
+        return Outcome(Status.POSTED, f"The rate was {_fee(rate)} already; the reason is logged.")
     _replace(rate, register)
     return Outcome(
         Status.POSTED,

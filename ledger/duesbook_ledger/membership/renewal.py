@@ -38,7 +38,8 @@ def renewal_row(
     if last:
         row.instalments = last.instalments
         row.discount = None if last.one_off_discount else discount_of(last)
-        if last.start == years.start(last.year):
+        # A fee that fell due on joining sets no due day for later years.
+        if last.start == years.start(last.year) and last.due_date != member.joined:
             row.due_date = add_months(last.due_date, 12 * (year - last.year))
     if member.joined and member.joined > max(years.start(year), row.due_date or date.min):
         row.due_date = member.joined

@@ -12,6 +12,7 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import PureWindowsPath
 
 from duesbook_ledger.journal.draft import Draft
@@ -23,6 +24,7 @@ from duesbook_ledger.posting.fingerprints import (
     encode,
     fingerprint,
     identity,
+    label,
     told_apart,
 )
 from duesbook_ledger.records import PostedRow, RowSighting
@@ -69,6 +71,21 @@ class Earlier:
             return self.posted.edition if self.posted.source_key == source else None
         seen: tuple[PostedRow | RowSighting, ...] = (self.posted, *self.sightings)
         return max((each.edition for each in seen if each.source_key == source), default=None)
+
+
+class _Lookalikes:
+    """Postings of one member, date and amount, filed so that a row isn't compared with them all."""
+
+    def __init__(self, postings: Iterable[Earlier]) -> None:
+        self._all = list({each.posted.fingerprint: each for each in postings}.values())
+        self._by_label: defaultdict[str | None, list[Earlier]] = defaultdict(list)
+        for each in self._all:
+            self._by_label[label(each.values)].append(each)
+
+    def mistakable_for(self, values: Fingerprint) -> Earlier | None:
+        name = label(values)
+        near = chain(self._by_label[name], self._by_label[None]) if name else self._all
+        return next((each for each in near if not told_apart(each.values, values)), None)
 
 
 Verdict = Outcome | RowError
@@ -238,6 +255,7 @@ class Matching:
                     lost[posted.member_id, None, posted.amount] = each
                     lost[None, posted.day, posted.amount] = each
 
+        lookalikes: dict[object, _Lookalikes] = {}
         for claim in doubtful:
             member_id, day, amount = claim.member.id, claim.day, claim.amount
             pairs = ((member_id, day, None), (member_id, None, amount), (None, day, amount))
@@ -246,13 +264,13 @@ class Matching:
                     origin=edited.origin,
                     differences=differences(edited.values, self._values(claim)),
                 )
-                continue
-            for each in elsewhere.get((member_id, day, amount), ()):
-                if not told_apart(each.values, self._values(claim)):
+            elif (alike := (member_id, day, amount)) in elsewhere:
+                if alike not in lookalikes:
+                    lookalikes[alike] = _Lookalikes(elsewhere[alike])
+                if twin := lookalikes[alike].mistakable_for(self._values(claim)):
                     self.verdicts[claim] = Hold.LOOKS_LIKE_DUPLICATE.error(
-                        origin=each.origin, outcome=each.posted.outcome.rstrip(".")
+                        origin=twin.origin, outcome=twin.posted.outcome.rstrip(".")
                     )
-                    break
 
     def _record_sightings(self) -> None:
         """Remember new names and Row IDs for old rows, so that later edits to them are seen."""

@@ -78,7 +78,7 @@ def fetch_accounts(
     for allocation in load(connection, records.Allocation, credits.c.MemberID, ids):
         accounts.know_allocation(allocation)
     for correction in load(connection, records.Correction, schema.corrections.c.MemberID, ids):
-        accounts.of(correction.member_id).corrections.append(correction)
+        accounts.of(correction.member_id).know_correction(correction)
     return accounts, subscriptions
 
 

@@ -96,6 +96,11 @@ def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
     return any(mine and theirs and key(mine) != key(theirs) for mine, theirs in pairs)
 
 
+def label(values: Fingerprint) -> str | None:
+    """What most often tells rows apart. Two that have different labels are always `told_apart`."""
+    return key(values["Reference"]) if "Reference" in values else _target(values) or None
+
+
 def _target(values: Fingerprint) -> str | None:
     """What a correction names. `P12` and `12` are one payment; `C12` and `12` one correction."""
     if "Correction" in values:

@@ -7,9 +7,11 @@ one by one, and those that stand are committed together.
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from duesbook_ledger import limits, records
+from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.book import Book
 from duesbook_ledger.membership.members import post_member
 from duesbook_ledger.membership.rates import correct_rate, post_rate
@@ -129,12 +131,14 @@ class _Post:
         member = self.register.member(row.member_no)
         row_id = key(row.row_id) if row.row_id else None
         if isinstance(row, SubscriptionRow):
+            if isinstance(row.discount, Decimal) and abs(row.discount) > limits.MAX_AMOUNT:
+                check_amount("Discount", row.discount, row.currency or self.draft.settings.currency)
             start = row.start or self.draft.years.start(row.year)
             return Claim(index, row, member, start, None, row_id)
         if isinstance(row, PaymentRow):
             check_payment(row, self.draft)
         else:
-            check_correction(row)
+            check_correction(row, self.draft.settings.currency)
         return Claim(index, row, member, row.day, row.amount, row_id)
 
     def _match(self, kind: type[Row], claims: list[Claim]) -> Matching:

@@ -5,6 +5,7 @@ from collections import Counter
 from duesbook_ledger import limits, records
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.membership.members import MEMBER, TYPE_COLUMN
 from duesbook_ledger.membership.renewal import is_current, renewal_row
 from duesbook_ledger.membership.subscriptions import Subscriptions
 from duesbook_ledger.posting.fetching import fetch_accounts, fetch_register
@@ -41,6 +42,8 @@ def _renew(sitting: Sitting, year: int) -> PostResult:
         for member in page:
             history = subscriptions.of(member)
             last_type_id = subscriptions.rate_of(history[-1]).type_id if history else None
+            if register.changes.history((MEMBER, member.id), TYPE_COLUMN):
+                last_type_id = None  # if they have no type now, it was cleared on purpose
             if type_id := member.type_id or last_type_id:
                 name = register.types[type_id].name
                 row = renewal_row(member, name, year, history, draft.years, len(results) + 1)

@@ -92,9 +92,9 @@ class Accounts:
 
     def know_allocation(self, allocation: Allocation) -> None:
         credit, charge = self._credits[allocation.credit_id], self._charges[allocation.charge_id]
-        used = -allocation.amount
-        credit.move(allocation.day, used)
-        charge.move(allocation.day, used)
+        for position in (credit, charge):
+            position.move(allocation.day, -allocation.amount)
+            position.allocated += allocation.amount
         if allocation.undoes_id:
             self._links[allocation.undoes_id].amount += allocation.amount
         else:

@@ -27,6 +27,8 @@ class Cut(NamedTuple):
 
 def plan_cut(position: ChargePosition | CreditPosition, amount: Decimal) -> Cut:
     """Use what is left first, then release the newest money."""
+    if amount <= position.left:
+        return Cut(position, amount, ())
     allocated = ((link, link.amount) for link in newest_first(position.links))
     return Cut(position, amount, take(amount - position.left, allocated))
 

@@ -22,31 +22,29 @@ from duesbook_ledger.records import (
     CreditAdjustment,
     Payment,
 )
+from duesbook_ledger.text import key
 
 Move = tuple[date, Decimal]
 
 
 class Position:
-    __slots__ = ("_last_rise", "_moves", "left", "links", "start")
+    __slots__ = ("_last_rise", "_moves", "allocated", "left", "links", "start")
 
     def __init__(self, start: date, amount: Decimal) -> None:
         self.start = start
         self.left = amount
         self.links: list[Link] = []
-        self._moves: list[Move] = []
+        self.allocated = ZERO
+        self._moves: dict[date, Decimal] = {}
         self._last_rise = start
 
     @property
-    def allocated(self) -> Decimal:
-        return sum((link.amount for link in self.links), ZERO)
-
-    @property
     def changed_on(self) -> date:
-        return max((day for day, _ in self._moves), default=self.start)
+        return max(self._moves, default=self.start)
 
     def move(self, day: date, amount: Decimal) -> None:
         self.left += amount
-        self._moves.append((day, amount))
+        self._moves[day] = self._moves.get(day, ZERO) + amount
         if amount > 0 and day > self._last_rise:
             self._last_rise = day
 
@@ -73,7 +71,7 @@ class Position:
         """Each later day on which something moved, newest first, with what was left before it."""
         left = self.left + sum(amount for _, amount in extra)
         by_day: defaultdict[date, Decimal] = defaultdict(Decimal)
-        for day, amount in (*self._moves, *extra):
+        for day, amount in (*self._moves.items(), *extra):
             if day > since:
                 by_day[day] += amount
         for day in sorted(by_day, reverse=True):
@@ -132,7 +130,10 @@ class Account:
 
     charges: list[ChargePosition] = field(default_factory=list)
     credits: list[CreditPosition] = field(default_factory=list)
-    corrections: list[Correction] = field(default_factory=list)
+    corrections: dict[int, Correction] = field(default_factory=dict)
+    _reversals: dict[tuple[int | None, int | None], list[Correction]] = field(default_factory=dict)
+    _named: dict[str, list[CreditPosition]] = field(default_factory=dict)
+    _indexed: int = 0
 
     def subscriptions_for(self, year: int, currency: str) -> list[ChargePosition]:
         return [
@@ -143,18 +144,29 @@ class Account:
             and each.charge.currency == currency
         ]
 
+    def credits_named(self, typed: str) -> list[CreditPosition]:
+        """The credits that came from any payment with this number or reference."""
+        # Indexed only when asked, because most posts hold no correction.
+        for money in self.credits[self._indexed :]:
+            if payment := money.payment:
+                for name in {str(payment.id), f"p{payment.id}", key(payment.reference or "")}:
+                    self._named.setdefault(name, []).append(money)
+        self._indexed = len(self.credits)
+        return self._named.get(key(typed), [])
+
+    def credits_from(self, payment: Payment) -> list[CreditPosition]:
+        return [each for each in self.credits_named(f"p{payment.id}") if each.payment == payment]
+
+    def know_correction(self, correction: Correction) -> None:
+        self.corrections[correction.id] = correction
+        if correction.reverses_payment_id or correction.reverses_correction_id:
+            target = correction.reverses_payment_id, correction.reverses_correction_id
+            self._reversals.setdefault(target, []).append(correction)
+
     def reversal_of(self, correction: Correction) -> Correction | None:
-        return next(
-            (c for c in self.corrections if c.reverses_correction_id == correction.id), None
-        )
+        return next(iter(self._reversals.get((None, correction.id), ())), None)
 
     def reversal_of_payment(self, payment_id: int) -> Correction | None:
         """The payment's reversal, unless that has been reversed in its turn."""
-        return next(
-            (
-                each
-                for each in self.corrections
-                if each.reverses_payment_id == payment_id and not self.reversal_of(each)
-            ),
-            None,
-        )
+        reversals = self._reversals.get((payment_id, None), ())
+        return next((each for each in reversals if not self.reversal_of(each)), None)

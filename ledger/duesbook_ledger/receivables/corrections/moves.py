@@ -16,7 +16,7 @@ Piece = tuple[CreditPosition, Link | None]  # money that is free, or in one allo
 def refund(request: Request) -> str:
     """Pay credit back, newest money first. With no Amount, all of it."""
     row, payment = request.row, request.payment()
-    credits = [each for each in _credits(request, payment) if each.left]
+    credits = _newest([each for each in _credits(request, payment) if each.left])
     if row.year:
         named = [each for each in credits if each.credit.for_year == row.year]
         credits = named or [each for each in credits if each.credit.for_year is None]
@@ -32,12 +32,12 @@ def refund(request: Request) -> str:
     if not free:
         raise Refusal.NO_CREDIT.error(**words)
 
-    sources = [(each, each.spare_from(row.day)) for each in credits]
-    spare = sum((available for _, available in sources), ZERO)
+    shares = take(row.amount or free, ((each, each.spare_from(row.day)) for each in credits))
+    spare = sum((share for _, share in shares), ZERO)
     amount = row.amount or spare or free
     if amount > spare:  # it wasn't credit yet on that date; `begin` will say when it was
-        sources = [(each, each.left) for each in reversed(credits)]
-    cuts = [Cut(money, share, ()) for money, share in take(amount, sources)]
+        shares = take(amount, ((each, each.left) for each in reversed(credits)))
+    cuts = [Cut(money, share, ()) for money, share in shares]
 
     label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
     for cut in cuts:
@@ -93,8 +93,11 @@ def reallocate(request: Request) -> str:
 
 
 def _credits(request: Request, payment: Payment | None) -> list[CreditPosition]:
-    """The member's credits, or those of one payment, newest first."""
-    credits = [each for each in request.account.credits if payment in (None, each.payment)]
+    """The member's credits, or those of one payment."""
+    return request.account.credits_from(payment) if payment else request.account.credits
+
+
+def _newest(credits: list[CreditPosition]) -> list[CreditPosition]:
     return sorted(credits, key=lambda each: each.age, reverse=True)
 
 
@@ -103,7 +106,7 @@ def _pieces(
 ) -> list[tuple[Piece, Decimal]]:
     """The money that the row points at, in the order in which it is to be taken."""
     year = request.row.year
-    credits = _credits(request, payment)
+    credits = _newest(_credits(request, payment))
     credits = [each for each in credits if each.start <= request.row.day] or credits
     pieces: list[tuple[Piece, Decimal]] = [
         ((money, None), money.left)

@@ -13,7 +13,7 @@ from duesbook_ledger.receivables.wording import applied_to
 from duesbook_ledger.records import Correction, Member, Payment
 from duesbook_ledger.refusals import Refusal, RowError
 from duesbook_ledger.rows import CorrectionRow
-from duesbook_ledger.text import key, listed, spoken_date
+from duesbook_ledger.text import listed, spoken_date
 
 _MOST_CHOICES_SHOWN = 6
 
@@ -34,14 +34,8 @@ class Request:
 
     def payments_named(self) -> list[Payment]:
         """The payments in this account whose number or reference is in the Payment cell."""
-        typed = key(self.row.payment or "")
-        payments = dict.fromkeys(each.payment for each in self.account.credits)
-        return [
-            payment
-            for payment in payments
-            if payment
-            and typed in (str(payment.id), f"p{payment.id}", key(payment.reference or ""))
-        ]
+        named = self.account.credits_named(self.row.payment or "")
+        return list(dict.fromkeys(each.payment for each in named if each.payment))
 
     def payment(self) -> Payment | None:
         """The one payment that the row names, if it names any."""
@@ -71,7 +65,7 @@ class Request:
             raise several_fit([f"money in {each}" for each in currencies], "Fill in Currency.")
         currency = typed or next(iter(currencies), self.accounts.draft.settings.currency)
         if self.row.amount is not None:
-            check_positive(self.row.amount, currency, "The Action says which way it goes.")
+            check_size(self.row.amount, currency)
         return currency
 
     def narrowed(self, payment: Payment | None = None) -> str:
@@ -111,7 +105,7 @@ class Request:
             reverses.id if isinstance(reverses, Correction) else None,
         )
         draft.add(correction)
-        self.account.corrections.append(correction)
+        self.account.know_correction(correction)
         return f"Correction C{correction.id}"
 
     def finish(self, outcome: str, others: Iterable[int] = ()) -> str:
@@ -122,6 +116,10 @@ class Request:
         if went := applied_to(applied, self.accounts.draft.years):
             return f"{outcome}. Credit applied: {', '.join(went)}."
         return f"{outcome}."
+
+
+def check_size(amount: Decimal, currency: str) -> None:
+    check_positive(amount, currency, "The Action says which way it goes.")
 
 
 def describe_payment(payment: Payment) -> str:

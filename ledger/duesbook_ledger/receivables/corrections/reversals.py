@@ -1,5 +1,7 @@
 """Reversing a payment or a correction: an opposite event that points at the original."""
 
+import re
+
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.corrections.request import Request, describe_payment, several_fit
@@ -52,11 +54,8 @@ def _target(request: Request) -> Payment | Correction:
 
 
 def _correction_named(request: Request, typed: str, *, bare_number: bool) -> Correction | None:
-    wanted = key(typed)
-    for each in request.account.corrections:
-        if wanted == f"c{each.id}" or (bare_number and wanted == str(each.id)):
-            return each
-    return None
+    number = re.fullmatch("c?([0-9]+)" if bare_number else "c([0-9]+)", key(typed))
+    return request.account.corrections.get(int(number[1])) if number else None
 
 
 def _only_one_that_fits(request: Request) -> Payment | Correction:
@@ -71,7 +70,7 @@ def _only_one_that_fits(request: Request) -> Payment | Correction:
     )
     corrections = [
         each
-        for each in account.corrections
+        for each in account.corrections.values()
         if not (each.reverses_payment_id or each.reverses_correction_id)
         and not account.reversal_of(each)
         and (
@@ -106,8 +105,7 @@ def _describe(target: Payment | Correction) -> str:
 def _reverse_payment(request: Request, payment: Payment) -> str:
     """Take the money back from wherever it is now. What was refunded of it becomes a debt."""
     accounts, draft, day = request.accounts, request.accounts.draft, request.row.day
-    first = next(each for each in request.account.credits if each.payment == payment)
-    credits = [first, *accounts.moved_from(payment.id)]
+    credits = [request.account.credits_from(payment)[0], *accounts.moved_from(payment.id)]
     cuts = [plan_cut(each, each.left + each.allocated) for each in credits]
     earliest = [cut.earliest_day for cut in cuts]
     earliest += [adjustment.day for each in credits for adjustment in each.adjustments]
