@@ -34,10 +34,13 @@ def unpaid_parts(
     date. The credit for a change of type cancels the last instalments.
     """
     parts = sorted(instalments) or [(due_date, amount)]
-    increases = [(day, by) for kind, day, by in adjustments if kind == AdjustmentKind.INCREASE]
-    if increases:
-        raised = [(max(day, due_date), by) for day, by in sorted(increases) if by > 0]
-        parts = sorted(parts + take(sum((by for _, by in increases), money.ZERO), raised))
+    increases: list[Part] = []
+    for kind, day, by in adjustments:
+        if kind == AdjustmentKind.INCREASE and by > 0:
+            increases.append((max(day, due_date), by))
+        elif kind == AdjustmentKind.INCREASE:  # one has been reversed, and that is always whole
+            increases.remove(next(part for part in reversed(increases) if part[1] == -by))
+    parts = sorted(parts + increases)
     if unused := sum(by for kind, _, by in adjustments if kind == AdjustmentKind.UNUSED):
         parts = take(sum((share for _, share in parts), money.ZERO) + unused, parts)
     return take(outstanding, reversed(parts))[::-1]

@@ -34,7 +34,7 @@ def append(connection: sa.Connection, draft: Draft) -> None:
         if kind is Event:  # a rate is edited before it is billed from, and after its log is written
             _update_all(connection, draft)
         if kind in stored:
-            dialects.insert(connection, table, draft.added[kind], stored[kind])
+            dialects.of(connection).insert(connection, table, draft.added[kind], stored[kind])
     if Event in stored:
         last: Event = draft.added[Event][-1]
         connection.execute(schema.head.update().values(LastEventID=last.id, LastHash=last.hash))

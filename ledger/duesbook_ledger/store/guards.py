@@ -1,25 +1,194 @@
-"""Triggers by which the database itself refuses changes to what is posted."""
+"""What the database itself refuses, whoever asks. Each dialect turns these into its triggers.
+
+A condition is SQL that both databases understand, over the rows `new` and `old`, and is true of a
+row that must be refused. It is tested after the row is written.
+
+Neither database can wait until the commit, and a post appends table by table. So a guard looks at
+the book only as far as its own row's event, and what can't be judged until an event is whole is
+judged when the head moves over it, which seals it.
+"""
 
 from collections.abc import Iterator
+from enum import StrEnum
+from textwrap import dedent
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from duesbook_ledger.store import schema
 
 
-def install(connection: sa.Connection) -> None:
-    """Put every guard in place, replacing any older version of it."""
-    for name, definition in _triggers():
-        connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS {name}")
-        connection.exec_driver_sql(f"CREATE TRIGGER {name} {definition}")
+class Action(StrEnum):
+    INSERT = "INSERT"
+    UPDATE = "UPDATE"
+    DELETE = "DELETE"
 
 
-def _triggers() -> Iterator[tuple[str, str]]:
-    for table in schema.APPEND_ONLY:
-        for action in ("Update", "Delete"):
-            message = f"Rows of {table.name} are never changed or deleted. Post a correction."
-            yield (
-                f"TR_{table.name}_No{action}",
-                f"BEFORE {action.upper()} ON {table.name} "
-                f"BEGIN SELECT RAISE(ABORT, '{message}'); END",
-            )
+class Guard(NamedTuple):
+    action: Action
+    message: str  # with no apostrophe or per cent sign
+    condition: str | None = None  # None refuses every row
+
+
+def _guard(action: Action, message: str, condition: str) -> Guard:
+    return Guard(action, message, dedent(condition).strip())
+
+
+def _allocated_beyond(subject: str) -> str:
+    return f"""
+        new.AllocatedAmount > 0 AND (
+            SELECT SUM(a.AllocatedAmount) FROM PaymentAllocations AS a
+            WHERE a.{subject}ID = new.{subject}ID
+              AND a.PaymentAllocationID <= new.PaymentAllocationID
+        ) > (
+            SELECT s.Amount FROM {subject}s AS s WHERE s.{subject}ID = new.{subject}ID
+        ) + (
+            SELECT COALESCE(SUM(j.Amount), 0) FROM {subject}Adjustments AS j
+            WHERE j.{subject}ID = new.{subject}ID AND j.EventID <= new.EventID
+        )"""
+
+
+def _cut_below_allocated(subject: str) -> str:
+    return f"""
+        EXISTS (
+            SELECT 1 FROM {subject}Adjustments AS cut
+            JOIN {subject}s AS s ON s.{subject}ID = cut.{subject}ID
+            WHERE cut.EventID > old.LastEventID AND cut.EventID <= new.LastEventID
+              AND s.Amount + (
+                  SELECT SUM(j.Amount) FROM {subject}Adjustments AS j
+                  WHERE j.{subject}ID = s.{subject}ID
+              ) < (
+                  SELECT COALESCE(SUM(a.AllocatedAmount), 0) FROM PaymentAllocations AS a
+                  WHERE a.{subject}ID = s.{subject}ID
+              )
+        )"""
+
+
+_ALLOCATIONS = (
+    _guard(
+        Action.INSERT,
+        "Allocations are numbered without gaps, in the order of their events.",
+        """
+        new.PaymentAllocationID <> 1 AND NOT EXISTS (
+            SELECT 1 FROM PaymentAllocations AS a
+            WHERE a.PaymentAllocationID = new.PaymentAllocationID - 1 AND a.EventID <= new.EventID
+        )""",
+    ),
+    _guard(
+        Action.INSERT,
+        "An allocation joins money and a charge of the same member and currency.",
+        """
+        NOT EXISTS (
+            SELECT 1 FROM Credits AS cr
+            JOIN Charges AS ch ON ch.MemberID = cr.MemberID AND ch.CurrencyCode = cr.CurrencyCode
+            LEFT JOIN Payments AS p ON p.PaymentID = cr.PaymentID AND p.MemberID = cr.MemberID
+            LEFT JOIN MemberSubscriptions AS s ON s.ChargeID = ch.ChargeID
+            WHERE cr.CreditID = new.CreditID AND ch.ChargeID = new.ChargeID
+              AND COALESCE(p.PaymentID, 0) = COALESCE(new.PaymentID, 0)
+              AND COALESCE(s.MemberSubscriptionID, 0) = COALESCE(new.MemberSubscriptionID, 0)
+        )""",
+    ),
+    _guard(
+        Action.INSERT,
+        "Allocations cannot come to more than their payment.",
+        """
+        new.AllocatedAmount > 0 AND (
+            SELECT SUM(a.AllocatedAmount) FROM PaymentAllocations AS a
+            WHERE a.PaymentID = new.PaymentID AND a.PaymentAllocationID <= new.PaymentAllocationID
+        ) > (SELECT p.PaymentAmount FROM Payments AS p WHERE p.PaymentID = new.PaymentID)""",
+    ),
+    _guard(
+        Action.INSERT,
+        "Allocations cannot come to more than is left of the money, after refunds and reversals.",
+        _allocated_beyond("Credit"),
+    ),
+    _guard(
+        Action.INSERT,
+        "Allocations cannot come to more than their charge, after its adjustments.",
+        _allocated_beyond("Charge"),
+    ),
+    _guard(
+        Action.INSERT,
+        "A negative allocation undoes no more than the one that it points at.",
+        """
+        new.AllocatedAmount < 0 AND NOT EXISTS (
+            SELECT 1 FROM PaymentAllocations AS made
+            WHERE made.PaymentAllocationID = new.UndoesAllocationID
+              AND made.CreditID = new.CreditID AND made.ChargeID = new.ChargeID
+              AND made.AllocatedAmount + (
+                  SELECT SUM(a.AllocatedAmount) FROM PaymentAllocations AS a
+                  WHERE a.CreditID = made.CreditID
+                    AND a.UndoesAllocationID = made.PaymentAllocationID
+              ) >= 0
+        )""",
+    ),
+)
+
+_USED_RATE = _guard(
+    Action.UPDATE,
+    "A rate that has been billed changes only by a row of the Rate Corrections sheet.",
+    """
+    EXISTS (
+        SELECT 1 FROM MemberSubscriptions AS s WHERE s.SubscriptionRateID = old.SubscriptionRateID
+    ) AND NOT EXISTS (
+        SELECT 1 WHERE new.SubscriptionRateID = old.SubscriptionRateID
+          AND new.MembershipTypeID = old.MembershipTypeID
+          AND new.MembershipYear = old.MembershipYear
+          AND new.CurrencyCode = old.CurrencyCode
+          AND (new.AnnualFee = old.AnnualFee OR new.AnnualFee = (
+              SELECT c.NewFee FROM RateCorrections AS c
+              WHERE c.RateCorrectionID = (
+                  SELECT MAX(x.RateCorrectionID) FROM RateCorrections AS x
+                  WHERE x.SubscriptionRateID = old.SubscriptionRateID
+              )
+          ))
+    )""",
+)
+
+_HEAD = (
+    _guard(
+        Action.UPDATE,
+        "The head of the ledger only moves forward, to an event and its hash.",
+        """
+        (new.LastEventID <> old.LastEventID OR new.LastHash <> old.LastHash) AND NOT EXISTS (
+            SELECT 1 FROM Events AS e
+            WHERE e.EventID = new.LastEventID AND e.EventHash = new.LastHash
+              AND e.EventID > old.LastEventID
+        )""",
+    ),
+    *(
+        _guard(
+            Action.UPDATE,
+            f"A {subject.lower()} cannot be cut to less than is allocated.",
+            _cut_below_allocated(subject),
+        )
+        for subject in ("Charge", "Credit")
+    ),
+)
+
+_SEALED = _guard(
+    Action.INSERT,
+    "Nothing can be added to an event once it is posted. Post a correction.",
+    "new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)",
+)
+
+_OWN = {schema.allocations: _ALLOCATIONS, schema.rates: (_USED_RATE,), schema.head: _HEAD}
+_NEVER_DELETED = (
+    schema.head,
+    schema.members,
+    schema.membership_types,
+    schema.payment_methods,
+    schema.rates,
+)
+
+
+def guards_of(table: sa.Table) -> Iterator[Guard]:
+    if table in schema.APPEND_ONLY:
+        message = f"Rows of {table.name} are never changed or deleted. Post a correction."
+        yield Guard(Action.UPDATE, message)
+        yield Guard(Action.DELETE, message)
+    if table in schema.POSTED:
+        yield _SEALED
+    if table in _NEVER_DELETED:
+        yield Guard(Action.DELETE, f"Rows of {table.name} are never deleted or replaced.")
+    yield from _OWN.get(table, ())

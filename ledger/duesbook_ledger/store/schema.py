@@ -366,6 +366,7 @@ def _adjustments(subject: str, record: type[Any]) -> sa.Table:
         _required("Amount", Money),
         _check("Amount", "Amount <> 0"),
         sa.Index(f"IX_{subject}Adjustments_{subject}ID", f"{subject}ID"),
+        sa.Index(f"IX_{subject}Adjustments_EventID", "EventID"),
     )
 
 
@@ -408,3 +409,5 @@ POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row
 """The tables that the hash chain covers, `Events` first."""
 
 APPEND_ONLY = (*POSTED, rate_corrections, row_sightings)
+
+VERSION_TABLE = "alembic_version"

@@ -1,38 +1,37 @@
-"""The version of a book's format, and bringing a database up to it."""
+"""The version of a book's format, and the migrations that lead up to it."""
 
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
 from duesbook_ledger.errors import DuesbookError
-from duesbook_ledger.store import guards
+from duesbook_ledger.store import schema
 
-CURRENT = "0001"
+FORMATS = ("0001",)  # oldest first; each is a migration
+CURRENT = FORMATS[-1]
 
-_version = sa.table("alembic_version", sa.column("version_num"))
+_version = sa.table(schema.VERSION_TABLE, sa.column("version_num"))
 
 
-def require_current(connection: sa.Connection, location: str) -> None:
-    if not sa.inspect(connection).has_table("LedgerHead"):
-        raise DuesbookError(f"{location} is not a duesbook book. Check where you are pointing.")
-    found = connection.scalar(sa.select(_version.c.version_num))
-    if found != CURRENT:
+def stored_format(connection: sa.Connection, location: str) -> str:
+    found: str | None = connection.scalar(sa.select(_version.c.version_num))
+    if found is None or found not in FORMATS:
         raise DuesbookError(
             f"{location} is in format {found}, and this duesbook reads format {CURRENT}. "
             "Install the newest duesbook."
         )
+    return found
 
 
-def upgrade(connection: sa.Connection) -> None:
-    """Run the migrations within the caller's transaction.
-
-    Guards are installed afresh afterwards, because SQLite loses a table's triggers whenever a
-    migration rebuilds it.
-    """
+def migrate(since: str | None, **options: Any) -> None:
+    """Run the migrations after a format, on a `connection` or into an `output_buffer`."""
     from alembic import command, config  # slow to import, and seldom needed
 
-    settings = config.Config(attributes={"connection": connection})
+    settings = config.Config(attributes=options)
     folder = str(Path(__file__).with_name("migrations"))
     settings.set_main_option("script_location", folder.replace("%", "%%"))
-    command.upgrade(settings, "head")
-    guards.install(connection)
+    if "connection" in options:
+        command.upgrade(settings, CURRENT)
+    else:
+        command.upgrade(settings, f"{since or 'base'}:{CURRENT}", sql=True)

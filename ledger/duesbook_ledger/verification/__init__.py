@@ -3,6 +3,6 @@
 Nothing here imports the rules that wrote those rows, so a mistake in them is not made twice.
 """
 
-from duesbook_ledger.verification.audit import Verdict, rebuild, verify
+from duesbook_ledger.verification.audit import Verdict, examine, rebuild, verify
 
-__all__ = ["Verdict", "rebuild", "verify"]
+__all__ = ["Verdict", "examine", "rebuild", "verify"]

@@ -20,11 +20,16 @@ class Verdict:
 
 def verify(book: Book) -> Verdict:
     with book.reading() as connection:
-        faults = Faults()
-        count, tip = _check_history(connection, faults)
-        if not faults:
-            projections.check(connection, faults)
-        return Verdict(faults.in_words(connection), count, tip)
+        return examine(connection)
+
+
+def examine(connection: sa.Connection) -> Verdict:
+    """Verify the book as one transaction sees it."""
+    faults = Faults()
+    count, tip = _check_history(connection, faults)
+    if not faults:
+        projections.check(connection, faults)
+    return Verdict(faults.in_words(connection), count, tip)
 
 
 def rebuild(book: Book, actor: Actor) -> int:

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.store import dialects
 from duesbook_ledger.store.columns import Instant, Money, instant_text, scaled
 from duesbook_ledger.verification.faults import Faults, Layer
 
@@ -64,8 +65,7 @@ def select(table: sa.Table) -> sa.Select[Any]:
 def fetch(connection: sa.Connection, table: sa.Table, query: sa.Select[Any]) -> list[Stored]:
     """Run a query that gives the columns of `table`."""
     rows: Sequence[Iterable[Any]] = connection.execute(query).all()
-    # SQLite stores the canonical form itself. A server's driver has types of its own.
-    if connection.dialect.name != "sqlite":
+    if not dialects.of(connection).stores_canonical_form:
         rows = [map(_canonical, row) for row in rows]
     return list(map(_maker(table), rows))
 

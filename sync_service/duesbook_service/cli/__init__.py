@@ -9,7 +9,16 @@ from typing import Any
 import click
 
 from duesbook_ledger.errors import DuesbookError
-from duesbook_service.cli import checking, posting, reporting, serving, starting, terminal, users
+from duesbook_service.cli import (
+    administering,
+    checking,
+    posting,
+    reporting,
+    serving,
+    starting,
+    terminal,
+    users,
+)
 from duesbook_service.cli.options import db_option
 
 UNUSABLE = 2
@@ -47,6 +56,10 @@ class _Duesbook(click.Group):
         checking.rebuild,
         serving.serve,
         users.user,
+        administering.doctor,
+        administering.copy,
+        administering.upgrade,
+        administering.schema,
     ],
 )
 @click.version_option(package_name="duesbook")

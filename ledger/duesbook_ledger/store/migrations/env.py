@@ -1,6 +1,6 @@
-"""Alembic runs this to apply migrations, on the connection that `store.versions` hands it."""
+"""Alembic runs this to apply migrations or to print them, as `store.versions` tells it."""
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.configure(**context.config.attributes)
 context.run_migrations()

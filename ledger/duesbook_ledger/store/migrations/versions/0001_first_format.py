@@ -266,6 +266,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("ChargeAdjustmentID", name="PK_ChargeAdjustments"),
     )
     op.create_index("IX_ChargeAdjustments_ChargeID", "ChargeAdjustments", ["ChargeID"])
+    op.create_index("IX_ChargeAdjustments_EventID", "ChargeAdjustments", ["EventID"])
     op.create_table(
         "ChargeBalances",
         sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
@@ -426,6 +427,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("CreditAdjustmentID", name="PK_CreditAdjustments"),
     )
     op.create_index("IX_CreditAdjustments_CreditID", "CreditAdjustments", ["CreditID"])
+    op.create_index("IX_CreditAdjustments_EventID", "CreditAdjustments", ["EventID"])
     op.create_table(
         "PaymentAllocations",
         sa.Column("PaymentAllocationID", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,0 +1,51 @@
+"""Copying a book to another database, with the same numbers and the same hashes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.store import building, dialects, schema
+from duesbook_ledger.store.canonical import canonical
+from duesbook_ledger.store.database import Database
+from duesbook_ledger.verification import Verdict, examine
+
+_PAGE_ROWS = 5000
+
+
+def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
+    """Copy one moment of a book, and commit the copy only if it verifies.
+
+    Gives the name of the new place, and the verdict on the copy.
+    """
+    actor.require(Role.ADMIN, "copying the book")
+    with book.reading() as source:
+        original = examine(source)
+        if original.faults:
+            raise DuesbookError(
+                f"The book was not copied, since it is at fault. {original.faults[0]}"
+            )
+        with Database(location, new=True) as database, building.new_book(database) as target:
+            # The head goes last, because it seals the events against further rows.
+            tables = [
+                table for table in schema.metadata.tables.values() if table is not schema.head
+            ]
+            for table in (*tables, schema.head):
+                for page in _pages(source, table):
+                    dialects.of(target).insert(target, table, page, canonical(table, page))
+            copy = examine(target)
+            if copy != original:
+                raise DuesbookError(
+                    f"The copy was not kept, since it does not verify. {' '.join(copy.faults[:1])}"
+                )
+    return database.location, copy
+
+
+def _pages(connection: sa.Connection, table: sa.Table) -> Iterator[Sequence[tuple[Any, ...]]]:
+    query = first = table.select().order_by(table.c[0]).limit(_PAGE_ROWS)
+    while page := [tuple(row) for row in connection.execute(query)]:
+        yield page
+        query = first.where(table.c[0] > page[-1][0])

@@ -1,0 +1,75 @@
+"""Giving a database the tables, guards and views of the current format."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.store import schema, scripts, versions
+from duesbook_ledger.store.database import Database
+from duesbook_ledger.store.dialects import SQLite
+
+
+@contextmanager
+def new_book(database: Database) -> Iterator[sa.Connection]:
+    """A transaction on empty tables, for the caller to fill. They are made unless a DBA has."""
+    with database.connection() as connection:
+        _is_built(database, connection)  # first, so that no setting of a database in use is touched
+        database.dialect.prepare(connection)
+        database.dialect.begin_writing(connection, building=True)
+        if not _is_built(database, connection):
+            _build(database, connection, None)
+        yield connection
+        connection.commit()
+
+
+def upgrade(database: Database) -> str:
+    """Migrate a book, put back any guard, view or role that it lacks, and say what it was."""
+    with database.connection() as connection:
+        format_of(database, connection)
+        database.dialect.prepare(connection)
+        database.dialect.begin_writing(connection)
+        since = format_of(database, connection)
+        _build(database, connection, since)
+        connection.commit()
+    return since
+
+
+def format_of(database: Database, connection: sa.Connection) -> str:
+    if not {schema.head.name, schema.VERSION_TABLE} <= database.dialect.objects(connection).keys():
+        raise DuesbookError(
+            f"{database.location} holds no duesbook book that you can read. Check where you are "
+            "pointing, or start a book with `duesbook init`."
+        )
+    return versions.stored_format(connection, database.location)
+
+
+def _is_built(database: Database, connection: sa.Connection) -> bool:
+    """Whether the tables are there. A database that holds anything else is refused."""
+    found = database.dialect.objects(connection)
+    if not found:
+        return False
+    tables = schema.metadata.tables
+    if found.keys() >= {*tables, schema.VERSION_TABLE}:
+        rows = (sa.select(sa.func.count()).select_from(table) for table in tables.values())
+        current = format_of(database, connection) == versions.CURRENT
+        if current and not any(map(connection.scalar, rows)):
+            return True
+    raise DuesbookError(
+        f"{database.location} is already in use, and was left as it is. "
+        "A new book needs a new file or an empty database."
+    )
+
+
+def _build(database: Database, connection: sa.Connection, since: str | None) -> None:
+    if isinstance(database.dialect, SQLite):
+        # Guards and views go in after the migrations, which may rebuild a table and so lose them.
+        versions.migrate(since, connection=connection, transactional_ddl=True)
+        parts = scripts.triggers(SQLite) | scripts.views(SQLite)
+        statements = [statement for each in parts.values() for statement in each]
+    else:
+        _already_run, *others = scripts.sql_server_scripts(since)
+        statements = [batch for script in others for batch in script.batches]
+    for statement in statements:
+        connection.exec_driver_sql(statement)

@@ -1,0 +1,29 @@
+"""The two SQL Server roles. Neither may alter the schema, so neither can remove a guard."""
+
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.views import VIEWS
+
+SERVICE_ROLE = "duesbook_service"
+AUDITOR_ROLE = "duesbook_auditor"
+
+_UPDATED = (
+    schema.head,
+    schema.users,
+    schema.tokens,
+    schema.members,
+    schema.rates,
+    schema.charge_balances,
+)
+_READ_ONLY = (schema.VERSION_TABLE, *VIEWS)
+
+SERVICE_NEEDS: dict[str, list[str]] = {
+    str(table.name): [
+        "SELECT",
+        "INSERT",
+        *(["UPDATE"] if table in _UPDATED else []),
+        *(["DELETE"] if table is schema.charge_balances else []),
+    ]
+    for table in schema.metadata.tables.values()
+} | {name: ["SELECT"] for name in _READ_ONLY}
+
+AUDITOR_READS = [name for name in SERVICE_NEEDS if name != schema.tokens.name]

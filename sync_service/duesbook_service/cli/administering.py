@@ -1,0 +1,81 @@
+"""Commands for whoever looks after the database: `doctor`, `copy`, `upgrade` and `schema`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_service.cli import options, terminal
+from duesbook_service.cli.options import PATH, db_option
+
+
+@click.command()
+@db_option
+def doctor() -> None:
+    """Check the driver, connection, version, permissions and schema."""
+    from duesbook_ledger.store.checkup import check_up
+
+    sound = True
+    for finding in check_up(options.book_location()):
+        terminal.show(f"{'ok' if finding.sound else 'FAULT':<6}{finding.subject:<13}{finding.text}")
+        sound = sound and finding.sound
+    if not sound:
+        sys.exit(1)
+
+
+@click.command()
+@click.option(
+    "--to",
+    "target",
+    metavar="BOOK",
+    required=True,
+    envvar="DUESBOOK_COPY_TO",
+    show_envvar=True,
+    help="A new file, or the URL of an empty database.",
+)
+@db_option
+def copy(target: str) -> None:
+    """Copy the book to another database, with the same numbers and hashes.
+
+    Stop the service first: what is posted to the old book afterwards does not follow.
+    """
+    from duesbook_ledger.copying import copy_book
+
+    with options.open_book() as book:
+        place, verdict = copy_book(book, target, options.local_admin())
+    terminal.show(
+        f"Copied to {place}, and verified. Events: {verdict.events:,}. Last hash: {verdict.tip}"
+    )
+
+
+@click.command()
+@db_option
+def upgrade() -> None:
+    """Bring the book to this release's format, and put back its guards, views and roles."""
+    from duesbook_ledger.store import building, versions
+    from duesbook_ledger.store.database import Database
+
+    with Database(options.book_location()) as database:
+        was = building.upgrade(database)
+    state = "is already in" if was == versions.CURRENT else f"has gone from format {was} to"
+    terminal.show(f"The book {state} format {versions.CURRENT}. Its guards and views are in place.")
+
+
+@click.command()
+@click.option(
+    "--since", metavar="FORMAT", help="Upgrade a book of this format, not an empty database."
+)
+@click.option("-o", "folder", type=PATH, help="Write the scripts as files in this folder.")
+def schema(since: str | None, folder: Path | None) -> None:
+    """Print the SQL Server scripts that `init` and `upgrade` run, for a DBA to run instead."""
+    from duesbook_ledger.store import scripts, versions
+
+    if since not in (None, *versions.FORMATS):
+        raise DuesbookError(f"There is no format {since}. `duesbook doctor` gives the book's.")
+    for script in scripts.sql_server_scripts(since):
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / script.name).write_text(script.text, encoding="utf-8", newline="\n")
+        else:
+            terminal.show(f"-- {script.name}", *script.text.splitlines(), "")

@@ -1,0 +1,182 @@
+"""The database against someone with a query window. The same tests run on either database."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+import sqlalchemy as sa
+
+from club import NOW
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.dialects import SQLite
+
+
+@pytest.fixture
+def club(club):
+    """Charges 1 to 3 are Ada's 2025 and 2026 and Ben's 2025. Ben's payment, 3, is waiting."""
+    club.given("""
+        # Rates
+        Membership Type | Year | Annual Fee
+        Full            | 2025 | 100
+        Full            | 2026 | 100
+        Full            | 2027 | 100
+        # Members
+        Member No | Name | Membership Type
+        M1        | Ada  | Full
+        M2        | Ben  | Full
+        # Subscriptions
+        Member No | Year | Instalments
+        M1        | 2025 | 2
+        M1        | 2026
+    """)
+    club.given("""
+        # Subscriptions
+        Member No | Year
+        M2        | 2025
+        # Payments
+        Member No | Date       | Amount | For Year
+        M1        | 2025-02-01 | 60
+        M1        | 2025-03-01 | 30     | 2027
+        M2        | 2025-03-01 | 500    | 2027
+        # Corrections
+        Action | Member No | Date       | Reason | Year | Amount
+        Waive  | M2        | 2025-04-01 | Ill    | 2025 | 20
+        Refund | M1        | 2025-04-01 | Asked  |      | 10
+        # Rate Corrections
+        Membership Type | Year | Annual Fee | Reason
+        Full            | 2025 | 105        | Slip
+    """)
+    club.post("# Payments\nMember No | Date | Amount\nM1 | 2025-02-01 | 60", "again.csv")
+    return club
+
+
+@pytest.fixture
+def window(club):
+    """A connection as a query tool makes it, with a new event open. Nothing is committed."""
+    with club.book.engine.connect() as connection:
+        on_sqlite = isinstance(club.book.dialect, SQLite)
+        if on_sqlite:
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+        club.book.dialect.begin_writing(connection)
+        event = {"EventHash": "x", "HashVersion": 1, "Kind": "by hand", "RecordedBy": "someone"}
+        add(connection, schema.events, EventDate=DAY, RecordedAt=NOW, **event)
+        yield connection
+        connection.invalidate()
+
+
+DAY = date(2025, 5, 1)
+OPEN_EVENT = 9
+
+
+def add(connection, table, *rows, **values):
+    last = connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0
+    made = [
+        {table.c[0].name: last + number, "EventID": OPEN_EVENT, **row}
+        for number, row in enumerate(rows or [values], 1)
+    ]
+    connection.execute(table.insert().values(made))
+
+
+def allocation(payment, charge, amount, **changes):
+    return {
+        "PaymentID": payment,
+        "CreditID": payment,
+        "ChargeID": charge,
+        "MemberSubscriptionID": charge,
+        "AllocatedAmount": Decimal(amount),
+        "AllocationDate": DAY,
+        **changes,
+    }
+
+
+def refused(words):
+    return pytest.raises(sa.exc.DBAPIError, match=words)
+
+
+@pytest.mark.parametrize("table", schema.APPEND_ONLY, ids=lambda table: table.name)
+def test_a_posted_row_is_never_updated_or_deleted(club, table):
+    last = list(table.c)[-1]
+    for statement in (table.update().values({last: last}), table.delete()):
+        # SQL Server looks at foreign keys before it runs a trigger.
+        with club.book.engine.connect() as window, refused("never changed|FOREIGN KEY|REFERENCE"):
+            window.execute(statement)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM Payments",
+        "DELETE FROM Members",
+        "DELETE FROM LedgerHead",
+        "REPLACE INTO Payments VALUES (1, 1, 1, '2025-02-01', 1, NULL, '2025-02-01', 9, 'GBP')",
+        "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP')",
+        "UPDATE OR REPLACE SubscriptionRates SET MembershipYear = 2025 WHERE MembershipYear = 2027",
+    ],
+)
+def test_neither_foreign_keys_off_nor_or_replace_gets_round_the_guards(window, statement):
+    with refused("never"):
+        window.exec_driver_sql(statement)
+
+
+def test_allocations_within_every_limit_are_let_through(window):
+    add(window, schema.allocations, allocation(3, 3, 50), allocation(3, 3, 30))
+    add(window, schema.allocations, allocation(1, 1, -60, UndoesAllocationID=1))
+    add(window, schema.allocations, allocation(1, 2, 60), allocation(2, 2, 20))
+    assert window.scalar(sa.select(sa.func.sum(schema.allocations.c.AllocatedAmount))) == 160
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([allocation(1, 2, "0.01")], "more than their payment"),
+        ([allocation(2, 2, "20.01")], "after refunds"),
+        ([allocation(2, 1, 15), allocation(2, 2, 15)], "after refunds"),
+        ([allocation(3, 3, "85.01")], "more than their charge"),
+        ([allocation(3, 3, 50), allocation(3, 3, 50)], "more than their charge"),
+        ([allocation(3, 1, 1)], "same member"),
+        ([allocation(3, 3, 1, MemberSubscriptionID=1)], "same member"),
+        ([allocation(2, 2, 1, PaymentID=3)], "same member"),
+        ([allocation(1, 1, -61, UndoesAllocationID=1)], "undoes no more"),
+        ([allocation(1, 2, -1, UndoesAllocationID=1)], "undoes no more"),
+        ([allocation(3, 3, 1, PaymentAllocationID=0)], "without gaps"),
+    ],
+)
+def test_an_allocation_beyond_its_payment_charge_or_member_is_refused(window, rows, words):
+    with refused(words):
+        add(window, schema.allocations, *rows)
+
+
+def test_nothing_can_be_added_to_a_posted_event(window):
+    with refused("once it is posted"):
+        add(window, schema.allocations, allocation(3, 3, 1, EventID=OPEN_EVENT - 1))
+
+
+@pytest.mark.parametrize("subject", ["Charge", "Credit"])
+def test_an_event_that_cuts_below_what_is_allocated_cannot_be_sealed(window, subject):
+    cut = {f"{subject}ID": 1, "Kind": "waiver", "AdjustmentDate": DAY, "Amount": Decimal(-41)}
+    add(window, schema.metadata.tables[f"{subject}Adjustments"], cut)
+    with refused("cannot be cut"):
+        window.execute(schema.head.update().values(LastEventID=OPEN_EVENT, LastHash="x"))
+
+
+@pytest.mark.parametrize("values", [{"LastEventID": 1}, {"LastHash": "x"}, {"LastEventID": 99}])
+def test_the_head_only_moves_forward_to_a_real_event(window, values):
+    with refused("only moves forward"):
+        window.execute(schema.head.update().values(values))
+
+
+@pytest.mark.parametrize(
+    ("year", "values"),
+    [
+        (2025, {"AnnualFee": Decimal(100)}),
+        (2026, {"AnnualFee": Decimal(105)}),
+        (2026, {"MembershipYear": 2030}),
+        (2026, {"CurrencyCode": "EUR"}),
+    ],
+)
+def test_a_used_rate_changes_only_by_its_logged_correction(window, year, values):
+    of_year = schema.rates.c.MembershipYear
+    window.execute(schema.rates.update().where(of_year == 2027).values(AnnualFee=Decimal(1)))
+    with refused("Rate Corrections"):
+        window.execute(schema.rates.update().where(of_year == year).values(values))
