@@ -11,9 +11,10 @@ BEGIN
     SET NOCOUNT ON;
     IF EXISTS (
         SELECT 1 FROM deleted AS old LEFT JOIN inserted AS new ON new.HeadID = old.HeadID
-        WHERE (new.LastEventID <> old.LastEventID OR new.LastHash <> old.LastHash) AND NOT EXISTS (
+        WHERE (new.LastEventID <> old.LastEventID OR new.LastHash <> old.LastHash COLLATE Latin1_General_100_BIN2)
+        AND NOT EXISTS (
             SELECT 1 FROM Events AS e
-            WHERE e.EventID = new.LastEventID AND e.EventHash = new.LastHash
+            WHERE e.EventID = new.LastEventID AND e.EventHash = new.LastHash COLLATE Latin1_General_100_BIN2
               AND e.EventID > old.LastEventID
         )
     )
@@ -125,7 +126,7 @@ BEGIN
             SELECT 1 WHERE new.SubscriptionRateID = old.SubscriptionRateID
               AND new.MembershipTypeID = old.MembershipTypeID
               AND new.MembershipYear = old.MembershipYear
-              AND new.CurrencyCode = old.CurrencyCode
+              AND new.CurrencyCode = old.CurrencyCode COLLATE Latin1_General_100_BIN2
               AND (new.AnnualFee = old.AnnualFee OR new.AnnualFee = (
                   SELECT c.NewFee FROM RateCorrections AS c
                   WHERE c.RateCorrectionID = (
@@ -695,7 +696,8 @@ BEGIN
         SELECT 1 FROM inserted AS new
         WHERE NOT EXISTS (
             SELECT 1 FROM Credits AS cr
-            JOIN Charges AS ch ON ch.MemberID = cr.MemberID AND ch.CurrencyCode = cr.CurrencyCode
+            JOIN Charges AS ch ON ch.MemberID = cr.MemberID
+              AND ch.CurrencyCode = cr.CurrencyCode COLLATE Latin1_General_100_BIN2
             LEFT JOIN Payments AS p ON p.PaymentID = cr.PaymentID AND p.MemberID = cr.MemberID
             LEFT JOIN MemberSubscriptions AS s ON s.ChargeID = ch.ChargeID
             WHERE cr.CreditID = new.CreditID AND ch.ChargeID = new.ChargeID

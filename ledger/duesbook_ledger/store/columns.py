@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import mssql
 from sqlalchemy.types import TypeDecorator, TypeEngine
 
+EXACT_COLLATION = "Latin1_General_100_BIN2"
 SCALE = 10_000
 _UNIT = Decimal("0.0001")
 
@@ -78,5 +79,5 @@ class Key(TypeDecorator[str]):
         self.length = length
 
     def load_dialect_impl(self, dialect: sa.Dialect) -> TypeEngine[Any]:
-        collation = None if dialect.name == "sqlite" else "Latin1_General_100_BIN2"
+        collation = None if dialect.name == "sqlite" else EXACT_COLLATION
         return sa.Unicode(self.length, collation=collation)

@@ -17,6 +17,7 @@ from duesbook_ledger.errors import DuesbookError, NotFoundError, UnavailableErro
 from duesbook_ledger.journal.hashing import CanonicalRow
 from duesbook_ledger.records import Record
 from duesbook_ledger.store import locations, schema
+from duesbook_ledger.store.columns import EXACT_COLLATION
 from duesbook_ledger.store.guards import Action, Guard
 
 
@@ -24,6 +25,7 @@ class Dialect(ABC):
     """One database, and the way in which its kind must be spoken to."""
 
     today: ClassVar[str]
+    exactly: ClassVar[str]
     stores_canonical_form: ClassVar[bool]
 
     def __init__(self, url: sa.URL) -> None:
@@ -90,6 +92,7 @@ class Dialect(ABC):
 
 class SQLite(Dialect):
     today = "date('now', 'localtime')"
+    exactly = ""
     stores_canonical_form = True
 
     BUSY_TIMEOUT_SECONDS = 120
@@ -201,6 +204,7 @@ def _in_the_way(table: sa.Table, also: str = "") -> str:
 
 class SqlServer(Dialect):
     today = "CAST(SYSDATETIME() AS date)"
+    exactly = f" COLLATE {EXACT_COLLATION}"
     stores_canonical_form = False
 
     DRIVER = "ODBC Driver 18 for SQL Server"
@@ -229,12 +233,16 @@ class SqlServer(Dialect):
     _NATIVE_ERROR = re.compile(r"\((\d+)\)(?= \(SQL|;|$)")
     _ADVICE = (
         (
-            r"^IM00[23]|Can't open lib",
+            r"^IM002",  # on Windows a missing driver and an unknown data source look alike
+            f"end the URL with /database, and install Microsoft's {DRIVER} or name your driver",
+        ),
+        (
+            r"^IM003|Can't open lib",
             f"install Microsoft's {DRIVER}, or name your driver in the URL",
         ),
         (r"(?i)certificate", "install a certificate on the server that this machine trusts"),
         (r"\(4060\)", "check the database's name, and that your login has a user in it"),
-        (r"^28000|\(18456\)", "check the user name and password"),
+        (r"^28000|\(18456\)", "check the user name and password, and the database's name"),
         (r"^08|^HYT00", "check its name and port, and that it is running and can be reached"),
         (
             r"\((229|230|262|5011)\)",
@@ -263,7 +271,7 @@ class SqlServer(Dialect):
         pyodbc.pooling = False  # its pool would outlive ours, and keep dead connections
 
         url = self.url.set(drivername="mssql+pyodbc")
-        if url.database and "driver" not in map(str.lower, url.query):
+        if url.database and not {"driver", "dsn", "odbc_connect"} & url.query.keys():
             url = url.update_query_dict({"driver": self.DRIVER})
         engine = sa.create_engine(
             url,
@@ -277,6 +285,16 @@ class SqlServer(Dialect):
         @sa.event.listens_for(engine, "connect")
         def configure(connection: Any, _record: object) -> None:
             connection.execute(self.SESSION_OPTIONS).close()
+
+        @sa.event.listens_for(engine, "do_execute")
+        def run_whole_batch(cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
+            # pyodbc raises an error from later in a batch only when asked for its result.
+            if context is None or context.compiled is not None:
+                return False  # what SQLAlchemy compiles is one statement
+            cursor.execute(statement, parameters)
+            while cursor.description is None and cursor.nextset():
+                pass
+            return True
 
         return engine
 
@@ -305,13 +323,13 @@ class SqlServer(Dialect):
 
     def prepare(self, connection: sa.Connection) -> None:
         connection.rollback()
-        connection.execution_options(isolation_level="AUTOCOMMIT")
+        _isolate(connection, "AUTOCOMMIT")
         connection.exec_driver_sql(self.ALLOW_SNAPSHOTS)
         connection.rollback()  # ends SQLAlchemy's idea of a transaction; the server has none
-        connection.execution_options(isolation_level="READ COMMITTED")
+        _isolate(connection, "READ COMMITTED")
 
     def begin_reading(self, connection: sa.Connection) -> None:
-        connection.execution_options(isolation_level="SNAPSHOT")
+        _isolate(connection, "SNAPSHOT")
 
     def begin_writing(self, connection: sa.Connection, *, building: bool = False) -> None:
         # An update, because SQLAlchemy drops FOR UPDATE here. Its lock lasts until the commit.
@@ -375,6 +393,15 @@ class SqlServer(Dialect):
     @staticmethod
     def view(name: str, query: str) -> list[str]:
         return [f"CREATE OR ALTER VIEW dbo.{name} AS\n{query};"]
+
+
+def _isolate(connection: sa.Connection, level: str) -> None:
+    """This goes to the server, and is the one call whose failure SQLAlchemy does not wrap."""
+    try:
+        connection.execution_options(isolation_level=level)
+    except connection.dialect.loaded_dbapi.Error as error:
+        connection.invalidate()  # its level is not known, so it must not go back to the pool
+        raise sa.exc.DBAPIError(None, None, error) from None
 
 
 def _driver_text(error: sa.exc.DBAPIError) -> str:

@@ -1,7 +1,8 @@
 """What the database itself refuses, whoever asks. Each dialect turns these into its triggers.
 
 A condition is SQL that both databases understand, over the rows `new` and `old`, and is true of a
-row that must be refused. It is tested after the row is written.
+row that must be refused. It is tested after the row is written. `{exactly}` follows a comparison of
+text, in which SQL Server would otherwise ignore case.
 
 Neither database can wait until the commit, and a post appends table by table. So a guard looks at
 the book only as far as its own row's event, and what can't be judged until an event is whole is
@@ -80,7 +81,8 @@ _ALLOCATIONS = (
         """
         NOT EXISTS (
             SELECT 1 FROM Credits AS cr
-            JOIN Charges AS ch ON ch.MemberID = cr.MemberID AND ch.CurrencyCode = cr.CurrencyCode
+            JOIN Charges AS ch ON ch.MemberID = cr.MemberID
+              AND ch.CurrencyCode = cr.CurrencyCode{exactly}
             LEFT JOIN Payments AS p ON p.PaymentID = cr.PaymentID AND p.MemberID = cr.MemberID
             LEFT JOIN MemberSubscriptions AS s ON s.ChargeID = ch.ChargeID
             WHERE cr.CreditID = new.CreditID AND ch.ChargeID = new.ChargeID
@@ -134,7 +136,7 @@ _USED_RATE = _guard(
         SELECT 1 WHERE new.SubscriptionRateID = old.SubscriptionRateID
           AND new.MembershipTypeID = old.MembershipTypeID
           AND new.MembershipYear = old.MembershipYear
-          AND new.CurrencyCode = old.CurrencyCode
+          AND new.CurrencyCode = old.CurrencyCode{exactly}
           AND (new.AnnualFee = old.AnnualFee OR new.AnnualFee = (
               SELECT c.NewFee FROM RateCorrections AS c
               WHERE c.RateCorrectionID = (
@@ -150,9 +152,10 @@ _HEAD = (
         Action.UPDATE,
         "The head of the ledger only moves forward, to an event and its hash.",
         """
-        (new.LastEventID <> old.LastEventID OR new.LastHash <> old.LastHash) AND NOT EXISTS (
+        (new.LastEventID <> old.LastEventID OR new.LastHash <> old.LastHash{exactly})
+        AND NOT EXISTS (
             SELECT 1 FROM Events AS e
-            WHERE e.EventID = new.LastEventID AND e.EventHash = new.LastHash
+            WHERE e.EventID = new.LastEventID AND e.EventHash = new.LastHash{exactly}
               AND e.EventID > old.LastEventID
         )""",
     ),
@@ -182,7 +185,7 @@ _NEVER_DELETED = (
 )
 
 
-def guards_of(table: sa.Table) -> Iterator[Guard]:
+def guards_of(table: sa.Table, exactly: str) -> Iterator[Guard]:
     if table in schema.APPEND_ONLY:
         message = f"Rows of {table.name} are never changed or deleted. Post a correction."
         yield Guard(Action.UPDATE, message)
@@ -191,4 +194,5 @@ def guards_of(table: sa.Table) -> Iterator[Guard]:
         yield _SEALED
     if table in _NEVER_DELETED:
         yield Guard(Action.DELETE, f"Rows of {table.name} are never deleted or replaced.")
-    yield from _OWN.get(table, ())
+    for guard in _OWN.get(table, ()):
+        yield guard._replace(condition=guard.condition and guard.condition.format(exactly=exactly))

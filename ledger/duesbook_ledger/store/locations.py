@@ -5,6 +5,7 @@ A location may hold a password, so one that can't be understood is never repeate
 
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import sqlalchemy as sa
 
@@ -13,6 +14,10 @@ from duesbook_ledger.errors import DuesbookError
 _EXAMPLE = "mssql+pyodbc://user:password@server/database"
 _NOT_A_PATH = re.compile(r"^mssql\W*(pyodbc)?:|(^|;)\s*(pwd|password|server|driver|dsn)\s*=", re.I)
 _PASSWORD = re.compile(r"(?:^|;)\s*(?:pwd|password)\s*=\s*(?:\{((?:[^}]|\}\})*)\}|([^;]*))", re.I)
+_AT_IN_QUERY = re.compile(r"://[^@/]*/[^@?]*\?[^@]*=[^@]*@")
+# SQLAlchemy knows ODBC's keywords only in lower case and by these names. When it sees neither a
+# user nor `authentication`, it asks for Windows authentication as well, which clashes with them.
+_KEYWORDS = {"uid": "user", "pwd": "password"}
 
 
 def parse(location: str) -> sa.URL:
@@ -38,9 +43,14 @@ def parse(location: str) -> sa.URL:
             f"Give a path, or a URL like {_EXAMPLE}."
         )
     # A stray @ would make the rest of the password pass for the name of the server.
-    if location.count("@") > 1 or not (url.host or "odbc_connect" in url.query):
+    if location.count("@") > 1 or _AT_IN_QUERY.search(location):
         raise unreadable
-    return url
+    query = {_KEYWORDS.get(name.lower(), name.lower()): value for name, value in url.query.items()}
+    if not (url.host or "odbc_connect" in query):
+        raise unreadable
+    if len(query) < sum(map(len, url.normalized_query.values())):
+        raise DuesbookError("The database URL gives one of its keywords twice. Give each once.")
+    return url.set(host=url.host and unquote(url.host), query=query)
 
 
 def passwords(url: sa.URL) -> list[str]:

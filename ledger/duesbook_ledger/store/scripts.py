@@ -33,7 +33,7 @@ def triggers(dialect: type[Dialect]) -> dict[str, list[str]]:
     return {
         name: statements
         for table in schema.metadata.tables.values()
-        for name, statements in dialect.triggers(table, list(guards_of(table)))
+        for name, statements in dialect.triggers(table, list(guards_of(table, dialect.exactly)))
     }
 
 
