@@ -1,19 +1,49 @@
 import itertools
+import os
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
 from club import Club
+from scratch_server import ScratchServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+SERVER_URL = os.environ.get("DUESBOOK_TEST_DB")
+
+
+def pytest_runtest_setup(item):
+    if SERVER_URL and item.get_closest_marker("sqlite_only"):
+        pytest.skip("works on a SQLite file, and DUESBOOK_TEST_DB names a server")
+
+
+@pytest.fixture(scope="session")
+def server():
+    if not SERVER_URL:
+        pytest.skip("needs a SQL Server: set DUESBOOK_TEST_DB, or see compose.yaml")
+    with closing(ScratchServer(SERVER_URL)) as scratch:
+        yield scratch
+
 
 @pytest.fixture
-def new_location(tmp_path):
-    """Makes places where no book is yet."""
-    numbers = itertools.count(1)
-    return lambda: str(tmp_path / f"book{next(numbers)}.db")
+def new_location(request, tmp_path):
+    """Makes places where no book is yet: files, or databases on the server in DUESBOOK_TEST_DB."""
+    if not SERVER_URL:
+        numbers = itertools.count(1)
+        return lambda: str(tmp_path / f"book{next(numbers)}.db")
+    server = request.getfixturevalue("server")
+
+    def lend():
+        location = server.lend()
+        returns.append(location)
+        return location
+
+    # Registered now, so that it runs after the fixtures that use these databases have ended.
+    returns = []
+    request.addfinalizer(lambda: [server.take_back(location) for location in returns])
+    return lend
 
 
 @pytest.fixture

@@ -34,11 +34,11 @@ def test_ten_payments_of_100_settle_a_fee_of_1000(ada):
 def test_a_new_years_rate_and_payments_leave_last_years_alone(ada):
     ada.renew(2010)
     pay(ada, *(f"2010-{month:02}-05 | 100" for month in range(1, 11)))
-    before = ada.query("SELECT * FROM PaymentAllocations")
+    before = ada.query("SELECT * FROM PaymentAllocations ORDER BY 1")
     ada.renew(2011)
     pay(ada, *(f"2011-{month:02}-05 | 110" for month in range(1, 5)))
     assert ada.report("balances", *BALANCE) == ["2010 | 1000 | 1000 | 0", "2011 | 1100 | 440 | 660"]
-    assert ada.query("SELECT * FROM PaymentAllocations")[:10] == before
+    assert ada.query("SELECT * FROM PaymentAllocations ORDER BY 1")[:10] == before
 
 
 def test_late_payment_clears_last_years_arrears_first(club):

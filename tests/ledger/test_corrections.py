@@ -58,10 +58,9 @@ def test_a_reversed_part_payment_is_owed_again_from_the_date_of_the_reversal(clu
     correct(club, "Reverse", "2025-03-01", payment="chq 17")
     assert club.report("arrears", "Overdue", member="M1") == ["120"]
     assert balances(club, as_of="2025-02-28") == ["2025 | 0 | 50 | 70"]
-    assert club.query("SELECT PaymentID, UndoesAllocationID FROM PaymentAllocations") == [
-        (1, None),
-        (1, 1),
-    ]
+    assert club.query(
+        "SELECT PaymentID, UndoesAllocationID FROM PaymentAllocations ORDER BY PaymentAllocationID"
+    ) == [(1, None), (1, 1)]
 
 
 def test_a_reversal_points_at_the_original_event_and_keeps_its_reason(club):

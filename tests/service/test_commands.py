@@ -141,6 +141,7 @@ def test_a_report_takes_its_format_from_the_option_or_the_files_name(duesbook, r
     assert any("Marek Dvořák" in row for row in openpyxl.load_workbook("out.xlsx").active.values)
 
 
+@pytest.mark.sqlite_only
 def test_verify_fails_on_a_damaged_balance_and_rebuild_mends_it(duesbook, rowers):
     with closing(sqlite3.connect(rowers.location)) as database, database:
         database.execute("DELETE FROM ChargeBalances WHERE ChargeID = 1")
@@ -152,7 +153,7 @@ def test_verify_fails_on_a_damaged_balance_and_rebuild_mends_it(duesbook, rowers
 def test_a_token_is_shown_once_alone_and_never_stored(duesbook, rowers, service):
     [token] = duesbook("user", "add", "Pat", "--role", "finance").stdout.splitlines()
     assert service.call("GET /api/v1/book", token=token).json["user"]["name"] == "Pat"
-    assert token not in str(rowers.query("SELECT * FROM Tokens JOIN Users USING (UserID)"))
+    assert token not in str(rowers.query("SELECT * FROM Tokens, Users"))
     assert "already" in duesbook("user", "add", "PAT", "--role", "admin", status=2).stderr
 
     [fresh] = duesbook("user", "token", "Pat", "--days", "30").stdout.splitlines()

@@ -1,0 +1,210 @@
+"""The SQL Server code paths and their failures, on a stand-in for the driver. See `stand_in`."""
+
+import logging
+import sys
+import traceback
+from types import SimpleNamespace
+
+import pytest
+import sqlalchemy as sa
+
+from club import TREASURER, Club, statuses
+from duesbook_ledger import access
+from duesbook_ledger.book import Book
+from duesbook_ledger.copying import copy_book
+from duesbook_ledger.errors import UnavailableError
+from duesbook_ledger.roles import Role
+from duesbook_ledger.store import database, schema
+from duesbook_ledger.store.checkup import check_up
+from duesbook_service.api.app import create_app
+from sql_server import stand_in
+from sql_server.stand_in import Error, InterfaceError, OperationalError, ProgrammingError, fault
+from sql_server.story import MEMBERS, PAYMENT, STORIES, outcome, two_years
+
+PASSWORD = "hunter2"
+URL = f"mssql+pyodbc://sam:{PASSWORD}@127.0.0.1/club"
+PAYING = r"INSERT INTO \S*\[Payments\]"
+
+DEADLOCK = fault(
+    Error, "40001", "Transaction (Process ID 55) was deadlocked on lock resources.", 1205
+)
+LOCK_TIMEOUT = fault(ProgrammingError, "42000", "Lock request time out period exceeded.", 1222)
+PAUSED = fault(
+    Error, "HY000", "Database 'club' is not currently available.", 40613, "SQLDriverConnect"
+)
+CUT = fault(OperationalError, "08S01", "Communication link failure", 0)
+NO_ANSWER = fault(OperationalError, "HYT00", "Login timeout expired", 0, "SQLDriverConnect")
+# As when the password is also typed as the user name: the server repeats it.
+NO_LOGIN = fault(
+    InterfaceError, "28000", f"Login failed for user '{PASSWORD}'.", 18456, "SQLDriverConnect"
+)
+
+
+@pytest.fixture
+def driver(tmp_path, monkeypatch):
+    driver = stand_in.Driver(tmp_path / "stand-in.db")
+    monkeypatch.setitem(sys.modules, "pyodbc", driver)
+    monkeypatch.setattr(database, "time", SimpleNamespace(sleep=lambda seconds: None))
+    return driver
+
+
+@pytest.fixture
+def new_location(driver):
+    return lambda: URL
+
+
+@pytest.fixture
+def billed(club, driver):
+    club.given(MEMBERS)
+    driver.heard.clear()
+    return club
+
+
+def times(driver, start):
+    return sum(sql.replace("dbo.", "").startswith(start) for sql, _ in driver.heard)
+
+
+def faults_found():
+    return {finding.subject: finding.text for finding in check_up(URL) if not finding.sound}
+
+
+def test_the_stand_in_refuses_a_second_open_result_and_too_many_parameters(club):
+    with club.book.engine.connect() as connection:
+        with (
+            connection.execute(schema.settings.select()),
+            pytest.raises(sa.exc.DBAPIError, match="busy"),
+        ):
+            connection.execute(schema.head.select())
+        with pytest.raises(sa.exc.DBAPIError, match="too many parameters"):
+            connection.execute(schema.head.select().where(schema.head.c.HeadID.in_(range(2100))))
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_a_story_gives_the_same_figures_and_hashes_as_on_sqlite(club, tmp_path, story):
+    on_file = Club(str(tmp_path / "file.db"))
+    with on_file.book:
+        story(on_file)
+        story(club)
+        assert club.book.engine.dialect.name == "mssql"
+        assert outcome(club.book) == outcome(on_file.book)
+
+
+def test_a_book_is_copied_there_and_back_unchanged(driver, tmp_path):
+    club, back = Club(str(tmp_path / "file.db")), str(tmp_path / "back.db")
+    with club.book:
+        two_years(club)
+        copy_book(club.book, URL, TREASURER)
+        with Book.open(URL, lambda: club.now) as there:
+            copy_book(there, back, TREASURER)
+        with Book.open(back, lambda: club.now) as returned:
+            assert outcome(returned) == outcome(club.book)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda club: club.post(PAYMENT),
+        lambda club: club.renew(2026),
+        lambda club: access.add_user(club.book, "pat", Role.FINANCE, TREASURER),
+    ],
+    ids=["post", "renew", "user"],
+)
+def test_reports_use_a_snapshot_and_the_next_write_locks_the_head_first(billed, driver, write):
+    def about_the_book():
+        return [(sql.replace("dbo.", ""), level) for sql, level in driver.heard if "[" in sql]
+
+    billed.report("balances")
+    assert {level for _, level in about_the_book()} == {"SNAPSHOT"}
+    driver.heard.clear()
+    write(billed)
+    assert about_the_book()[0][0].startswith("UPDATE [LedgerHead]")
+    assert {level for _, level in about_the_book()} == {"READ COMMITTED"}
+    assert times(driver, "CONNECT") == 0  # so it was the report's own connection
+
+
+@pytest.mark.parametrize(
+    ("at", "error"),
+    [(PAYING, DEADLOCK), ("UPDATE", LOCK_TIMEOUT), ("CONNECT", PAUSED), (PAYING, CUT)],
+    ids=["deadlock", "lock timeout", "paused", "cut"],
+)
+def test_a_post_that_meets_a_passing_fault_lands_once(billed, driver, at, error):
+    billed.book.engine.dispose()
+    driver.faults[at] = [error] * 2
+    assert statuses(billed.post(PAYMENT, source=None)) == ["posted"]
+    assert driver.faults[at] == []
+    assert billed.report("payments", "Amount") == ["10"]
+
+
+def test_a_post_is_tried_five_times_and_then_leaves_nothing(billed, driver):
+    driver.faults[PAYING] = [DEADLOCK] * 50
+    with pytest.raises(UnavailableError, match="deadlocked"):
+        billed.post(PAYMENT)
+    assert times(driver, "INSERT INTO [Payments]") == 5
+    assert billed.report("payments", "Amount") == []
+
+
+def test_a_commit_whose_answer_was_lost_is_not_repeated(billed, driver):
+    driver.faults["COMMIT"] = [CUT]
+    with pytest.raises(UnavailableError):
+        billed.post(PAYMENT)
+    assert times(driver, "UPDATE [LedgerHead] SET [LastEventID]=[") == 1
+    assert billed.report("payments", "Amount") == ["10"]
+    assert "posted" not in statuses(billed.post(PAYMENT))
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"), [(NO_LOGIN, "user name"), (NO_ANSWER, "name and port")]
+)
+def test_a_failed_connection_is_one_sentence_with_no_password(driver, caplog, error, advice):
+    caplog.set_level(logging.INFO, "sqlalchemy")
+    driver.faults["CONNECT"] = [error] * 9
+    with pytest.raises(UnavailableError, match=advice) as failure:
+        Book.open(URL)
+    said = str(failure.value)
+    assert times(driver, "CONNECT") == 1
+    assert said.endswith(".") and ". " not in said and "\n" not in said
+    assert PASSWORD not in "".join(traceback.format_exception(failure.value)) + caplog.text
+    assert faults_found() == {"Connection": said}
+
+
+@pytest.mark.parametrize("error", [NO_LOGIN, NO_ANSWER])
+def test_the_service_answers_503_and_loses_nothing(billed, driver, caplog, error):
+    token = access.add_user(billed.book, "pat", Role.FINANCE, TREASURER)
+    caller = create_app(billed.book).test_client()
+    tab = {"name": "Payments", "rows": [["Member No", "Date", "Amount"], ["M1", "2025-02-01", 10]]}
+
+    def post():
+        body, headers = {"source": "a.xlsx", "tabs": [tab]}, {"Authorization": f"Bearer {token}"}
+        return caller.post("/api/v1/posts", json=body, headers=headers)
+
+    driver.faults = {PAYING: [CUT], "CONNECT": [error] * 99}
+    answers = [post(), post(), caller.get("/health")]
+    assert [answer.status_code for answer in answers] == [503] * 3
+    assert PASSWORD not in "".join(answer.text for answer in answers) + caplog.text
+    driver.faults = {}
+    assert [post().json["posted"], post().json["posted"]] == [1, 0]
+    assert billed.report("payments", "Amount") == ["10"]
+
+
+@pytest.mark.parametrize(
+    ("state", "subject", "advice"),
+    [
+        ({"server_version": "14.0.3456.2"}, "Version", "2019 or later"),
+        ({"denied": {"INSERT"}}, "Permissions", "duesbook_service role"),
+        ({"snapshots": False}, "Snapshots", "01_database.sql"),
+        ({"drivers": list}, "Driver", "Install it"),
+    ],
+)
+def test_doctor_names_each_fault_and_what_to_do(club, driver, monkeypatch, state, subject, advice):
+    assert faults_found() == {}
+    with monkeypatch.context() as patch:
+        for name, value in state.items():
+            patch.setattr(driver, name, value)
+        found = faults_found()
+    assert list(found) == [subject]
+    assert advice in found[subject]
+
+
+def test_doctor_does_not_judge_azure_by_its_version_number(club, driver):
+    driver.server_version, driver.edition = "12.0.2000.8", 5
+    assert faults_found() == {}
