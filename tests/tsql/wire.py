@@ -1,0 +1,75 @@
+"""What SQL Server 2019 would receive: SQLAlchemy's real dialect over a driver that only listens."""
+
+import itertools
+import re
+from types import SimpleNamespace
+
+import sqlalchemy as sa
+
+QUOTED = r"'(?:[^']|'')*'|\[[^\]]*\]|--[^\n]*|/\*[\s\S]*?\*/"
+
+
+class Wire:
+    """Stands for pyodbc, its connection and its cursor. `sent` holds each statement's text."""
+
+    paramstyle = "qmark"
+    version = "5.1.0"
+    description = None
+    rowcount = 1
+    Error = type("Error", (Exception,), {})
+    Cursor = object
+    Binary = bytes
+    STRING, NUMBER, DATETIME, BINARY = "STRING", "NUMBER", "DATETIME", "BINARY"
+    SQL_VARCHAR, SQL_WVARCHAR, SQL_DECIMAL = "VARCHAR", "NVARCHAR", "DECIMAL"
+
+    def __init__(self):
+        self.sent = []
+        self.narrowed = False  # whether text outside ASCII was bound as VARCHAR
+        self._sizes = []
+        self.engine = sa.create_engine(
+            "mssql+pyodbc://@listener", module=self, creator=lambda: self, _initialize=False
+        )
+        dialect = self.engine.dialect
+        dialect.server_version_info = (15, 0)
+        dialect.default_schema_name = "dbo"
+        dialect._setup_version_attributes()
+        dialect._supports_nvarchar_max = True
+
+    def cursor(self):
+        return self
+
+    def setinputsizes(self, sizes):
+        self._sizes = [size[0] for size in sizes]
+
+    def execute(self, sql, parameters=()):
+        # The driver numbers each `?` afresh, so one Python value used twice is two parameters.
+        numbers = itertools.count(1)
+        self.sent.append(
+            re.sub(rf"{QUOTED}|\?", lambda m: f"@P{next(numbers)}" if m[0] == "?" else m[0], sql)
+        )
+        self.narrowed |= any(
+            size == self.SQL_VARCHAR and not str(value).isascii()
+            for size, value in zip(self._sizes, parameters, strict=False)
+        )
+        self._sizes = []
+
+    def executemany(self, sql, rows):
+        self.execute(sql, rows[0])
+
+    def close(self):
+        """There is nothing to close, commit or roll back."""
+
+    commit = rollback = close
+
+    def answering(self, connection, row):
+        """`connection`, for code that reads a result: every query finds `row` and nothing else."""
+
+        def execute(*arguments):
+            connection.execute(*arguments)
+            return SimpleNamespace(one=lambda: row)
+
+        def driver_sql(sql):
+            connection.exec_driver_sql(sql)
+            return []
+
+        return SimpleNamespace(execute=execute, scalar=execute, exec_driver_sql=driver_sql)
