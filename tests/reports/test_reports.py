@@ -207,6 +207,7 @@ def test_an_unknown_report_or_member_is_an_error_not_an_empty_table(club):
         run_report(club.book, "balances", member_no="M99")
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize("name", REPORTS)
 def test_one_members_report_reads_no_whole_table(club, name):
     plans = []
