@@ -87,7 +87,8 @@ class Copy:
 
 
 @pytest.fixture(scope="session")
-def unguarded_book(tmp_path_factory):
+def _only_copy(tmp_path_factory):
+    """Opened once, since a newly opened book has to compile each of its queries afresh."""
     path = tmp_path_factory.mktemp("sound") / "book.db"
     club = Club(str(path))
     with club.book:
@@ -97,12 +98,13 @@ def unguarded_book(tmp_path_factory):
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"
         ).fetchall():
             db.execute(f'DROP TRIGGER "{name}"')
-    return path
-
-
-@pytest.fixture
-def copy(unguarded_book, tmp_path):
-    copy = Copy(unguarded_book, tmp_path / "copy.db")
+    copy = Copy(path, path.with_name("copy.db"))
     with copy.book:
         assert copy.faults() == []
         yield copy
+
+
+@pytest.fixture
+def copy(_only_copy):
+    _only_copy.restore()
+    return _only_copy

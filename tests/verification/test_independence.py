@@ -1,0 +1,10 @@
+import subprocess
+import sys
+
+
+def test_verify_loads_none_of_the_rules_that_it_checks():
+    script = "import sys, duesbook_ledger.verification; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "duesbook_ledger.verification.balances" in loaded
+    rules = {f"duesbook_ledger.{name}" for name in ("posting", "receivables", "membership")}
+    assert not rules & set(loaded)
