@@ -1,0 +1,307 @@
+"""Random workbooks are posted to a real book and to the model, and the two must always agree.
+
+A run is the same every time. Set DUESBOOK_SIMULATIONS to the number of books for a longer one.
+"""
+
+import os
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+import sqlalchemy as sa
+from hypothesis import HealthCheck, Phase, event, note, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from club import NOW, Club, statuses
+from duesbook_ledger.reports.catalogue import run_report
+from duesbook_ledger.store.schema import allocations, credits, payments
+from simulation.model import Model
+
+MEMBERS = ("M1", "M2")
+YEARS = (2024, 2025, 2026)
+FEES = {
+    (name, year): fee + 1000 * (year - 2024)
+    for name, fee in [("Full", 10000), ("Junior", 4550)]
+    for year in YEARS
+}
+FIRST_DAY, TODAY, FAR_AHEAD = date(2023, 12, 1), NOW.date(), date(2030, 1, 1)
+ROUND_AMOUNTS = (1000, 1000, 2000, 2000, 4550, 5000, 10000, 11000, 25000)
+
+# The model's name for each cell, and the column that it is typed in.
+SHEETS = {
+    "Subscriptions": {
+        "member": "Member No",
+        "year": "Year",
+        "membership_type": "Membership Type",
+        "start": "From",
+        "percent": "Discount",
+        "due": "Due Date",
+    },
+    "Payments": {
+        "member": "Member No",
+        "day": "Date",
+        "amount": "Amount",
+        "reference": "Reference",
+        "year": "For Year",
+    },
+    "Corrections": {
+        "action": "Action",
+        "reason": "Reason",
+        "member": "Member No",
+        "day": "Date",
+        "amount": "Amount",
+        "reference": "Payment",
+        "number": "Correction",
+        "charge": "Charge",
+        "year": "Year",
+        "to_year": "To Year",
+        "to_member": "To Member",
+        "confirm": "Confirm",
+    },
+}
+ACTIONS = {
+    "reverse_payment": "Reverse",
+    "reverse_correction": "Reverse",
+    "refund": "Refund",
+    "waive": "Waive",
+    "write_off": "Write Off",
+    "increase": "Increase",
+    "reallocate": "Reallocate",
+}
+
+
+@dataclass
+class Row:
+    rule: str  # the model's method
+    cells: dict
+    serial: int
+    confirm: bool = False
+
+    @property
+    def sheet(self):
+        return {"subscribe": "Subscriptions", "pay": "Payments"}.get(self.rule, "Corrections")
+
+    @property
+    def turn(self):
+        """Charges go first, oldest first; then the rest by date, with payments first on a tie."""
+        if self.rule == "subscribe":
+            return 0, self.cells["year"], self.cells["start"] or date.min, self.serial
+        return 1, self.cells["day"], self.sheet == "Corrections", self.serial
+
+    def typed(self, with_id):
+        cells = {"action": ACTIONS.get(self.rule), "reason": f"Minute {self.serial}", **self.cells}
+        cells["confirm"] = "yes" if self.confirm else None
+        forms = {"amount": pounds, "percent": "{}%".format, "number": "C{}".format}
+        texts = [forms.get(k, str)(cells[k]) if cells.get(k) else "" for k in SHEETS[self.sheet]]
+        return " | ".join([*texts, f"R{self.serial}" if with_id else ""])
+
+
+def pounds(pence):
+    return f"{pence // 100}.{pence % 100:02}"
+
+
+def workbook(rows, with_ids):
+    """The rows in the order that their results will come, and the text of their tabs."""
+    in_order, lines = [], []
+    for sheet, columns in SHEETS.items():
+        if on_sheet := [row for row in rows if row.sheet == sheet]:
+            lines += [f"# {sheet}", " | ".join([*columns.values(), "Row ID"])]
+            lines += [row.typed(with_ids) for row in on_sheet]
+            in_order += on_sheet
+    return in_order, "\n".join(lines)
+
+
+class Secretary:
+    """Makes up rows. Most make sense in the book as it stands, and some don't."""
+
+    def __init__(self, random):
+        self.random = random
+        self.day = date(2024, 1, 1)
+        self.serial = 0
+        self.corrected = set()
+
+    def row(self, model):
+        self.serial += 1
+        self.day = min(self.day + timedelta(days=self.random.randint(0, 25)), TODAY)
+        rules = ["subscribe"] * max(2, 12 - 2 * len(model.charges)) + ["pay"] * 5
+        rules += ["waive", "waive", "write_off", "increase"] * bool(model.charges)
+        rules += ["refund", "reallocate", "reallocate", "reverse_payment"] * bool(model.monies)
+        rules += ["reverse_correction"] * 2 * bool(model.corrections)
+        name = self.random.choice(rules)
+        row = Row(name, getattr(self, name)(model), self.serial)
+        if row.sheet == "Corrections":
+            # A member's second correction of a day may be held as a duplicate until confirmed.
+            occasion = row.cells["member"], row.cells["day"]
+            row.confirm = occasion in self.corrected
+            self.corrected.add(occasion)
+        return row
+
+    def subscribe(self, model):
+        year = self.maybe(self.day.year, 0.5) or self.random.choice(YEARS)
+        start = date(year, model.first_month, 1) + timedelta(days=self.random.randint(0, 364))
+        return {
+            "member": self.random.choice(MEMBERS),
+            "year": year,
+            "membership_type": self.random.choice(["Full", "Junior"]),
+            "start": self.maybe(start),
+            "percent": self.random.choice([0, 0, 0, 10, 33, 100]),
+            "due": self.maybe(start + timedelta(days=self.random.randint(0, 360))),
+        }
+
+    def pay(self, model):
+        return {
+            "member": self.random.choice(MEMBERS),
+            "day": self.date(),
+            "amount": self.amount(),
+            "reference": f"REF-{self.serial}",
+            "year": self.maybe(self.random.choice(YEARS)),
+        }
+
+    def increase(self, model):
+        numbers = range(1, len(model.charges) + 1)
+        begun = [number for number in numbers if model.charges[number - 1].start <= self.day]
+        number = self.random.choice(self.maybe(begun, 0.9) or numbers)
+        member = model.charges[number - 1].member
+        return {"member": member, "day": self.date(), "charge": number, "amount": self.amount()}
+
+    def waive(self, model):
+        return self.increase(model) | {"amount": self.maybe(self.amount(), 0.7)}
+
+    write_off = waive
+
+    def reverse_payment(self, model):
+        money = self.random.choice(model.monies)
+        return {"member": money.member, "day": self.date(), "reference": money.reference}
+
+    def refund(self, model):
+        cells = self.reverse_payment(model)
+        narrowed = self.maybe(cells["reference"])
+        return cells | {"reference": narrowed, "amount": self.maybe(self.amount(), 0.6)}
+
+    def reallocate(self, model):
+        return self.refund(model) | {
+            "year": self.maybe(self.random.choice(YEARS)),
+            "to_year": self.maybe(self.random.choice(YEARS), 0.7),
+            "to_member": self.maybe(self.random.choice(MEMBERS), 0.5),
+        }
+
+    def reverse_correction(self, model):
+        count = len(model.corrections)
+        number = self.random.randint(max(1, count - 3), count)
+        member = model.corrections[number - 1].member
+        return {"member": member, "day": self.date(), "number": number}
+
+    def date(self):
+        back = self.maybe(self.random.randint(1, 400), 0.25) or 0
+        return max(self.day - timedelta(days=back), FIRST_DAY)
+
+    def amount(self):
+        return self.maybe(self.random.randint(1, 4000), 0.5) or self.random.choice(ROUND_AMOUNTS)
+
+    def maybe(self, value, chance=0.3):
+        return value if self.random.random() < chance else None
+
+
+class BookAndModel(RuleBasedStateMachine):
+    club = None
+
+    @initialize(first_month=st.sampled_from([1, 4]), random=st.randoms(use_true_random=True))
+    def open_a_book(self, first_month, random):
+        self.folder = tempfile.TemporaryDirectory()
+        self.club = Club(str(Path(self.folder.name, "book.db")), first_month=first_month)
+        rates = [f"{name} | {year} | {pounds(fee)}" for (name, year), fee in FEES.items()]
+        self.club.given("\n".join(["# Rates", "Membership Type | Year | Annual Fee", *rates]))
+        self.club.given("# Members\nMember No | Name\nM1 | Ada Okafor\nM2 | Ben Patel")
+        self.model = Model(FEES, first_month)
+        self.random = random
+        self.secretary = Secretary(random)
+        self.files = []  # (name, whether it has Row IDs, the rows that posted)
+
+    @rule(count=st.sampled_from([6, 1, 3, 10]), with_ids=st.booleans())
+    def post_a_new_workbook(self, count, with_ids):
+        rows, text = workbook([self.secretary.row(self.model) for _ in range(count)], with_ids)
+        name = f"book{self.secretary.serial}.xlsx"
+        results = self.preview_and_post(text, name).rows
+
+        posted = []
+        for row, result in sorted(zip(rows, results, strict=True), key=lambda pair: pair[0].turn):
+            after = self.model.attempt(row.rule, **row.cells)
+            event(f"{row.rule}: {result.status}")
+            assert (result.status == "posted") == bool(after), (row, result.message)
+            if after:
+                self.model = after
+                posted.append(row)
+        if posted:
+            self.files.append((name, with_ids, posted))
+
+    @precondition(lambda self: self.files)
+    @rule(renamed=st.booleans())
+    def post_an_old_workbook_again_in_another_order(self, renamed):
+        name, with_ids, rows = self.random.choice(self.files)
+        rows, text = workbook(self.random.sample(rows, len(rows)), with_ids)
+        result = self.preview_and_post(text, f"Copy of {name}" if renamed else name)
+        assert statuses(result) == ["already_posted"] * len(rows)
+
+    def preview_and_post(self, text, name):
+        note(f"{name}:\n{text}")
+        preview = self.club.post(text, name, check=True)
+        result = self.club.post(text, name)
+        assert preview.rows == result.rows
+        return result
+
+    @invariant()
+    def the_book_verifies_and_agrees_with_the_model(self):
+        assert self.club.faults() == []
+        # A figure can only be a day out next to a day on which something happened.
+        days = [day - timedelta(days=back) for day in self.model.days() for back in (0, 1)]
+        for day in [FAR_AHEAD, TODAY, *self.random.sample(days, min(3, len(days)))]:
+            positions = self.model.positions(day)
+            figures = ("Member No", "Due", "Adjusted", "Paid", "Outstanding")
+            assert self.report("charges", day, "Charge No", *figures) == positions, day
+            assert self.report("balances", day, *figures) == sorted(
+                each[1:] for each in positions if self.model.charges[each[0] - 1].membership_type
+            ), day
+            assert self.report("credits", day, "Member No", "Credit") == self.model.credits(day), (
+                day
+            )
+            assert self.paid_by(day) == self.model.paid_by(day), day
+
+    def paid_by(self, day):
+        query = (
+            sa.select(payments.c.ReferenceNumber, *allocations.c["ChargeID", "AllocatedAmount"])
+            .join_from(allocations, credits)
+            .join_from(credits, payments)
+            .where(allocations.c.AllocationDate <= day)
+        )
+        totals = Counter()
+        with self.club.book.reading() as connection:
+            for reference, charge, amount in connection.execute(query):
+                totals[reference, charge] += amount * 100
+        return totals
+
+    def report(self, name, day, *columns):
+        table = run_report(self.club.book, name, as_of=day)
+        places = [[column.title for column in table.columns].index(title) for title in columns]
+        return sorted(
+            tuple(row[i] * 100 if isinstance(row[i], Decimal) else row[i] for i in places)
+            for row in table.rows
+        )
+
+    def teardown(self):
+        if self.club:
+            self.club.book.close()
+            self.folder.cleanup()
+
+
+TestBookAndModel = BookAndModel.TestCase
+TestBookAndModel.settings = settings(
+    max_examples=int(os.environ.get("DUESBOOK_SIMULATIONS", 7)),
+    stateful_step_count=16,
+    phases=[Phase.generate],  # shrinking takes minutes; a failure prints each workbook instead
+    report_multiple_bugs=False,
+    suppress_health_check=[HealthCheck.too_slow],
+)
