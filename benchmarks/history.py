@@ -1,0 +1,131 @@
+"""A seeded club history, written both as an entry workbook and as a beancount file."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+import xlsxwriter
+
+YEAR = 2024
+PAYMENTS_PER_MEMBER = 10
+FEES = {
+    "Full": Decimal("480.00"),
+    "Concession": Decimal("295.50"),
+    "Junior": Decimal("120.00"),
+    "Family": Decimal("899.99"),
+}
+
+_PENNY = Decimal("0.01")
+_METHODS = ("Standing Order", "Direct Debit", "Bank Transfer", "Card", "Cheque", "Cash", None)
+_FIRST_NAMES = ("Ada", "Björn", "Chen", "Dafydd", "Esi", "Farah", "Grace", "Hiro", "Inès", "Jack")
+_LAST_NAMES = ("Okafor", "Smith", "Müller", "O'Neill", "Patel", "Nguyen", "Kowalski", "García")
+
+
+class Member(NamedTuple):
+    number: str
+    name: str
+    membership_type: str
+    joined: date
+    discount: Decimal | None
+    instalments: int | None
+
+    @property
+    def due(self) -> Decimal:
+        return FEES[self.membership_type] - (self.discount or 0)
+
+
+class Payment(NamedTuple):
+    member_no: str
+    day: date
+    amount: Decimal
+    method: str | None
+    reference: str | None
+    for_year: int | None
+
+
+@dataclass(frozen=True)
+class History:
+    members: list[Member]
+    payments: list[Payment]
+
+
+def generate(member_count: int, seed: int = 1) -> History:
+    """A year in which some members pay exactly, some fall short, some overpay and some prepay."""
+    rng = random.Random(seed)
+    members, payments = [], []
+    for index in range(1, member_count + 1):
+        member = Member(
+            f"M{index:06}",
+            f"{rng.choice(_FIRST_NAMES)} {rng.choice(_LAST_NAMES)}",
+            rng.choice(list(FEES)),
+            date(YEAR, 1, 1) - timedelta(days=rng.randrange(7000)),
+            Decimal(rng.choice((10, 25, 40))) if rng.random() < 0.15 else None,
+            rng.choice((None, None, 4, 10)),
+        )
+        members.append(member)
+        payments += _payments_of(member, rng)
+    payments.sort(key=lambda payment: payment.day)
+    return History(members, payments)
+
+
+def _payments_of(member: Member, rng: random.Random) -> list[Payment]:
+    share = (member.due / PAYMENTS_PER_MEMBER).quantize(_PENNY)
+    method, irregular = rng.choice(_METHODS), rng.random() < 0.4
+    payments = []
+    for month in range(1, PAYMENTS_PER_MEMBER + 1):
+        amount = (share * rng.randint(50, 150) / 100).quantize(_PENNY) if irregular else share
+        reference = f"{member.number}/{rng.randrange(10**7):07}" if rng.random() < 0.8 else None
+        for_year = rng.choices((None, YEAR, YEAR + 1), (80, 19, 1))[0]
+        day = date(YEAR, month, rng.randint(1, 28))
+        payments.append(Payment(member.number, day, amount, method, reference, for_year))
+    return payments
+
+
+def write_workbook(history: History, path: Path) -> None:
+    sheets: dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]] = {
+        "Rates": (
+            ("Membership Type", "Year", "Annual Fee"),
+            [(name, YEAR, fee) for name, fee in FEES.items()],
+        ),
+        "Members": (
+            ("Member No", "Name", "Membership Type", "Joined", "Email"),
+            [(*m[:4], f"{m.number.lower()}@example.org") for m in history.members],
+        ),
+        "Subscriptions": (
+            ("Member No", "Year", "Discount", "Instalments"),
+            [(m.number, YEAR, m.discount, m.instalments) for m in history.members],
+        ),
+        "Payments": (
+            ("Member No", "Date", "Amount", "Method", "Reference", "For Year"),
+            history.payments,
+        ),
+    }
+    with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as workbook:
+        for name, (header, rows) in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for index, row in enumerate([header, *rows]):
+                sheet.write_row(index, 0, row)
+
+
+def write_beancount(history: History, path: Path) -> None:
+    """An account for each member; a transaction for each subscription and each payment."""
+    start = date(YEAR, 1, 1)
+    with path.open("w", encoding="utf-8") as out:
+        out.write(f"{start} open Assets:Bank GBP\n{start} open Income:Subscriptions GBP\n")
+        for member in history.members:
+            out.write(
+                f"{start} open Assets:Members:{member.number} GBP\n"
+                f'{start} * "{member.name}" "{member.membership_type} {YEAR}"\n'
+                f"  Assets:Members:{member.number} {member.due} GBP\n"
+                f"  Income:Subscriptions {-member.due} GBP\n"
+            )
+        for payment in history.payments:
+            out.write(
+                f'{payment.day} * "{payment.method or ""}" "{payment.reference or ""}"\n'
+                f"  Assets:Bank {payment.amount} GBP\n"
+                f"  Assets:Members:{payment.member_no} {-payment.amount} GBP\n"
+            )
