@@ -1,0 +1,191 @@
+"""Reading and writing an open worksheet in blocks.
+
+Every call on a range crosses to another process, so none is made for each row. A tab read here
+says what the same tab would say from the saved file. Rows and columns count from 0.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+from duesbook_addin import platforms
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError, TooLargeError
+from duesbook_workbooks import number_formats
+from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, column_letters, quoted
+from duesbook_workbooks.layout import find_layout
+
+Value = str | int | Decimal | date | None
+
+
+def cells_of(sheet: Any, block: Block) -> Any:
+    """The xlwings range."""
+    top, left, bottom, right = block
+    return sheet.range(f"{column_letters(left)}{top + 1}:{column_letters(right)}{bottom + 1}")
+
+
+def block_of(cells: Any) -> Block:
+    top, left, (height, width) = cells.row - 1, cells.column - 1, cells.shape
+    return Block(top, left, top + height - 1, left + width - 1)
+
+
+def read_tab(sheet: Any) -> Tab:
+    """A worksheet's cells, even if it is hidden.
+
+    Number formats and merges are looked up only in the columns that posting would read.
+    """
+    from_1904 = platforms.dates_from_1904(sheet.book)
+    rows = _read_rows(sheet, from_1904)
+    tab = Tab(sheet.name, rows, dates_from_1904=from_1904)
+    merged: set[Block] = set()
+    if layout := find_layout(tab, sheet.book.name):
+        body = range(layout.header_index + 1, len(rows))
+        for column in layout.columns.values():
+            filled = {r for r in body if column < len(rows[r]) and rows[r][column] is not None}
+            numbers = sorted(r for r in filled if isinstance(rows[r][column], Decimal))
+            for run, number_format in _formats(sheet, column, numbers):
+                if number_formats.matters(number_format):
+                    for r in run:
+                        if isinstance(number := rows[r][column], Decimal):
+                            rows[r][column] = Formatted(number, number_format)
+            # A merge holds its value in its first cell, and nothing in those below.
+            merged.update(_merges(sheet, column, sorted(r for r in filled if r + 1 not in filled)))
+    return replace(tab, hidden=platforms.is_hidden(sheet), merged=sorted(merged))
+
+
+def write_block(sheet: Any, top: int, left: int, rows: Sequence[Sequence[Value]]) -> None:
+    """Write rows of equal length. Text stays text, and rows that a filter hides are written too."""
+    if not rows:
+        return
+    require_unprotected(sheet)
+    values = [[_as_typed(value) for value in row] for row in rows]
+    target = cells_of(sheet, Block(top, left, top + len(rows) - 1, left + len(rows[0]) - 1))
+    if not platforms.is_filtered(sheet):
+        target.value = values
+        return
+    # Under a filter Excel gives each visible stretch of rows the start of the array, and hidden
+    # rows nothing. Pasting is the one block write that ignores the filter and leaves it as it is.
+    app = sheet.book.app
+    with app.properties(screen_updating=False):
+        scratch = app.books.add()
+        try:
+            source = cells_of(scratch.sheets[0], Block(0, 0, len(rows) - 1, len(rows[0]) - 1))
+            source.value = values
+            source.copy()
+            cells_of(sheet, Block(top, left, top, left)).paste("values")
+        finally:
+            app.cut_copy_mode = False
+            scratch.close()
+
+
+def write_column(sheet: Any, tab: Tab, column: int, texts: Mapping[int, str | None]) -> None:
+    """Change some cells of a column, by row. `tab` is the sheet as it stands.
+
+    Formulas and merged cells are never written to. Plain text between the changes is written back
+    as it was, so that scattered changes still make one block.
+    """
+    changed = sorted(row for row, text in texts.items() if text != cell_at(tab, row, column))
+    if not changed:
+        return
+    span = range(changed[0], changed[-1] + 1)
+    formulas = platforms.as_rows(cells_of(sheet, Block(span[0], column, span[-1], column)).formula)
+    merged = {r for b in _merges(sheet, column, span) for r in range(b.top, b.bottom + 1)}
+    plain: dict[int, str | None] = {}
+    for row, (formula,) in zip(span, formulas, strict=True):
+        now = cell_at(tab, row, column)
+        calculated = str(formula).startswith("=") and formula != now
+        if row not in merged and not calculated and (now is None or isinstance(now, str)):
+            plain[row] = texts.get(row, now)
+    for writable, rows in groupby(span, plain.__contains__):
+        if writable and not texts.keys().isdisjoint(run := list(rows)):
+            write_block(sheet, run[0], column, [[plain[row]] for row in run])
+
+
+def is_free(sheet: Any, block: Block) -> bool:
+    """Whether it holds nothing: no value, no formula that shows nothing, and no merge."""
+    cells = cells_of(sheet, block)
+    return cells.merge_cells is False and not any(map(any, platforms.as_rows(cells.formula)))
+
+
+def cell_at(tab: Tab, row: int, column: int) -> Cell:
+    return tab.rows[row][column] if row < len(tab.rows) and column < len(tab.rows[row]) else None
+
+
+def require_unprotected(sheet: Any) -> None:
+    if platforms.is_protected(sheet):
+        raise DuesbookError(
+            f"The tab {quoted(sheet.name)} is protected, so duesbook can't write on it. Choose "
+            "Review, then Unprotect Sheet, and press the button again."
+        )
+
+
+def _read_rows(sheet: Any, from_1904: bool) -> list[list[Cell]]:
+    used = block_of(sheet.used_range)
+    if (used.bottom + 1) * (used.right + 1) > limits.MAX_CELLS:
+        raise TooLargeError(
+            f"The tab {quoted(sheet.name)} is in use as far as column {column_letters(used.right)} "
+            f"and row {used.bottom + 1}. Delete the rows and columns outside its table, and save."
+        )
+    cells = cells_of(sheet, used._replace(top=0, left=0))
+    rows = []
+    # Only the ordinary value says which numbers are dates.
+    ordinary = platforms.as_rows(cells.raw_value)
+    for stored, typed in zip(platforms.stored_values(cells), ordinary, strict=True):
+        while stored and stored[-1] in (None, ""):
+            stored.pop()
+        pairs = zip(stored, typed, strict=False)
+        rows.append([_cell(s, isinstance(t, datetime), from_1904) for s, t in pairs])
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
+
+
+def _cell(stored: object, is_date: bool, from_1904: bool) -> Cell:
+    """This is where floats end."""
+    if isinstance(stored, platforms.ErrorText):
+        return Broken(str(stored))
+    if stored is None or isinstance(stored, bool):
+        return stored
+    if not isinstance(stored, float | int):
+        return str(stored) or None
+    if is_date and stored >= 0:
+        start = date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+        elapsed = timedelta(seconds=round(stored * 86_400, 3))
+        return start + elapsed if elapsed.days else str(elapsed).zfill(8)  # or a time of day
+    return Decimal(f"{stored:.15g}")  # Excel shows, and keeps of what is typed, 15 digits
+
+
+def _formats(sheet: Any, column: int, rows: Sequence[int]) -> Iterator[tuple[Sequence[int], str]]:
+    """Runs of those rows, each with its format. Excel names a format only if a range has one."""
+    if not rows:
+        return
+    found = cells_of(sheet, Block(rows[0], column, rows[-1], column)).number_format
+    if found is not None or len(rows) == 1:
+        yield rows, found or ""
+    else:
+        yield from _formats(sheet, column, rows[: len(rows) // 2])
+        yield from _formats(sheet, column, rows[len(rows) // 2 :])
+
+
+def _merges(sheet: Any, column: int, rows: Sequence[int]) -> Iterator[Block]:
+    """The merges that take in any of those rows of the column."""
+    if not rows:
+        return
+    cells = cells_of(sheet, Block(rows[0], column, rows[-1], column))
+    if cells.merge_cells is False:
+        return
+    if len(rows) == 1:
+        yield block_of(cells.merge_area)
+    else:
+        yield from _merges(sheet, column, rows[: len(rows) // 2])
+        yield from _merges(sheet, column, rows[len(rows) // 2 :])
+
+
+def _as_typed(value: Value) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if value else None  # Excel's mark for text, which it doesn't keep
+    # A Decimal would cross as Currency, which has four places and brings its own format.
+    return float(value) if isinstance(value, Decimal) else value
