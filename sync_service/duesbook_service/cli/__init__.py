@@ -10,6 +10,7 @@ import click
 
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import (
+    addin,
     administering,
     checking,
     posting,
@@ -56,6 +57,7 @@ class _Duesbook(click.Group):
         checking.rebuild,
         serving.serve,
         users.user,
+        addin.addin,
         administering.doctor,
         administering.copy,
         administering.upgrade,

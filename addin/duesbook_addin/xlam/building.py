@@ -1,0 +1,65 @@
+"""Making the .xlam from text. The same Python path always gives the same bytes."""
+
+import io
+import zipfile
+from importlib import resources
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pyopenvba import ExcelFile
+from pyopenvba.vba import VBAModuleKind
+
+from duesbook_addin.xlam import FILE_NAME
+from duesbook_addin.xlam.launcher import launcher_class
+
+_RIBBON_PART = "customUI/customUI.xml"
+_RIBBON_RELATIONSHIP = (
+    f'<Relationship Id="ribbon" Target="{_RIBBON_PART}" '
+    'Type="http://schemas.microsoft.com/office/2006/relationships/ui/extensibility"/>'
+)
+
+
+def build(python: str) -> bytes:
+    """An add-in that runs the interpreter at the full path `python`, and no other."""
+    parts = _parts_with_vba(_text("DuesbookRibbon.bas"), launcher_class(python))
+    parts[_RIBBON_PART] = _text("ribbon.xml").encode()
+    end = b"</Relationships>"
+    parts["_rels/.rels"] = parts["_rels/.rels"].replace(end, _RIBBON_RELATIONSHIP.encode() + end)
+    return _zipped(parts)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether the file is an earlier build, and so may be replaced."""
+    try:
+        with zipfile.ZipFile(path) as package:
+            return b'<tab id="duesbook"' in package.read(_RIBBON_PART)
+    except (zipfile.BadZipFile, KeyError):
+        return False
+
+
+def _text(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("ascii")
+
+
+def _parts_with_vba(ribbon: str, launcher: str) -> dict[str, bytes]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, FILE_NAME)
+        with ExcelFile.create_new(path) as addin:
+            project = addin.vba_project()
+            project.delete_module("Module1")
+            project.add_module("DuesbookRibbon", ribbon.replace("\n", "\r\n"))
+            project.add_module("Launcher", launcher.replace("\n", "\r\n"), kind=VBAModuleKind.other)
+            addin.save()
+        with zipfile.ZipFile(path) as package:
+            return {name: package.read(name) for name in package.namelist()}
+
+
+def _zipped(parts: dict[str, bytes]) -> bytes:
+    """With no date, system or compression, any of which would differ between builds."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as package:
+        for name, content in parts.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 0
+            package.writestr(entry, content)
+    return out.getvalue()

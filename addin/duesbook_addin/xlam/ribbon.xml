@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<!-- A button's id is its name in macros.BUTTONS. -->
+<customUI xmlns="http://schemas.microsoft.com/office/2006/01/customui">
+  <ribbon>
+    <tabs>
+      <tab id="duesbook" label="duesbook">
+        <group id="starting" label="Start">
+          <button id="connect" label="Connect" imageMso="ServerConnection" size="large" onAction="DuesbookClick"
+                  supertip="Give the address of your club's service, and your token. Needed once on each computer."/>
+          <button id="new_workbook" label="New Workbook" imageMso="FileNew" size="large" onAction="DuesbookClick"
+                  supertip="Start an entry workbook, with drop-downs of your members."/>
+        </group>
+        <group id="entering" label="Enter">
+          <button id="check" label="Check" imageMso="Spelling" size="large" onAction="DuesbookClick"
+                  supertip="Show beside each row what Post would do, without posting."/>
+          <button id="post" label="Post" imageMso="AcceptInvitation" size="large" onAction="DuesbookClick"
+                  supertip="Record this workbook's rows in the ledger. Pressing it again never posts a row twice."/>
+          <button id="correct_selected_row" label="Correct Selected Row" imageMso="Undo" size="large" onAction="DuesbookClick"
+                  supertip="Start a correction of the posted row that is selected."/>
+        </group>
+        <group id="reading" label="Read">
+          <button id="refresh" label="Refresh" imageMso="RefreshAll" size="large" onAction="DuesbookClick"
+                  supertip="Bring the drop-downs and report sheets up to date."/>
+          <button id="member_statement" label="Member Statement" imageMso="FilePrintPreview" size="large" onAction="DuesbookClick"
+                  supertip="Show what one member was charged, has paid and still owes."/>
+        </group>
+        <group id="yearly" label="Each Year">
+          <button id="renew_year" label="Renew Year" imageMso="Repeat" size="large" onAction="DuesbookClick"
+                  supertip="Bill every current member for a year. No one is billed twice."/>
+          <button id="year_end" label="Year-End" imageMso="ExportExcel" size="large" onAction="DuesbookClick"
+                  supertip="Make the auditor's workbook for a year."/>
+        </group>
+      </tab>
+    </tabs>
+  </ribbon>
+</customUI>
