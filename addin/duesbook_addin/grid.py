@@ -4,10 +4,12 @@ Every call on a range crosses to another process, so none is made for each row. 
 says what the same tab would say from the saved file. Rows and columns count from 0.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +21,8 @@ from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, column
 from duesbook_workbooks.layout import find_layout
 
 Value = str | int | Decimal | date | None
+
+_LAST_SERIAL = 2_958_465  # 31 December 9999
 
 
 def cells_of(sheet: Any, block: Block) -> Any:
@@ -47,10 +51,8 @@ def read_tab(sheet: Any) -> Tab:
             filled = {r for r in body if column < len(rows[r]) and rows[r][column] is not None}
             numbers = sorted(r for r in filled if isinstance(rows[r][column], Decimal))
             for run, number_format in _formats(sheet, column, numbers):
-                if number_formats.matters(number_format):
-                    for r in run:
-                        if isinstance(number := rows[r][column], Decimal):
-                            rows[r][column] = Formatted(number, number_format)
+                for r in run:
+                    rows[r][column] = _as_formatted(rows[r][column], number_format)
             # A merge holds its value in its first cell, and nothing in those below.
             merged.update(_merges(sheet, column, sorted(r for r in filled if r + 1 not in filled)))
     return replace(tab, hidden=platforms.is_hidden(sheet), merged=sorted(merged))
@@ -68,7 +70,11 @@ def write_block(sheet: Any, top: int, left: int, rows: Sequence[Sequence[Value]]
         return
     # Under a filter Excel gives each visible stretch of rows the start of the array, and hidden
     # rows nothing. Pasting is the one block write that ignores the filter and leaves it as it is.
-    app = sheet.book.app
+    app, start = sheet.book.app, _day_zero(platforms.dates_from_1904(sheet.book))
+    # The scratch workbook may count its dates from another year.
+    values = [
+        [v.toordinal() - start.toordinal() if type(v) is date else v for v in row] for row in values
+    ]
     with app.properties(screen_updating=False):
         scratch = app.books.add()
         try:
@@ -152,10 +158,34 @@ def _cell(stored: object, is_date: bool, from_1904: bool) -> Cell:
     if not isinstance(stored, float | int):
         return str(stored) or None
     if is_date and stored >= 0:
-        start = date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
-        elapsed = timedelta(seconds=round(stored * 86_400, 3))
-        return start + elapsed if elapsed.days else str(elapsed).zfill(8)  # or a time of day
+        return _day_zero(from_1904) + _elapsed(stored) if stored >= 1 else _time(stored)
     return Decimal(f"{stored:.15g}")  # Excel shows, and keeps of what is typed, 15 digits
+
+
+def _as_formatted(cell: Cell, number_format: str) -> Cell:
+    if not isinstance(cell, Decimal):
+        return cell
+    # Excel gives a time as a plain number, and 12:00 typed for 12.00 must not be read as 0.50.
+    if _is_time(number_format) and abs(cell) <= _LAST_SERIAL:
+        return _time(float(cell))
+    return Formatted(cell, number_format) if number_formats.matters(number_format) else cell
+
+
+@cache
+def _is_time(number_format: str) -> bool:
+    return bool(re.search(r"[hms]\]?:[ms]", number_format.lower()))
+
+
+def _day_zero(from_1904: bool) -> date:
+    return date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+
+
+def _elapsed(days: float) -> timedelta:
+    return timedelta(seconds=round(days * 86_400, 3))
+
+
+def _time(days: float) -> str:
+    return str(_elapsed(days)).zfill(8)
 
 
 def _formats(sheet: Any, column: int, rows: Sequence[int]) -> Iterator[tuple[Sequence[int], str]]:

@@ -71,6 +71,8 @@ class Com:
             return excel.run
         if name == "Date1904":
             return excel.dates_from_1904(target)
+        if name == "AutoFilter" and target.vba_type_name == "ListObject":
+            return self.Parent  # the emulator keeps a table's FilterMode on its sheet
         member = target.vba_member(name)
         called = member and (member.kind == "method" or member.parameters or member.varargs)
         if called and name not in {*_CONTENTS, "Address"} | _COLLECTIONS:

@@ -1,0 +1,187 @@
+"""A tab that holds rows to post, and the columns that duesbook keeps beside them.
+
+Those columns must move with the rows when someone sorts, so they join the club's own table: next
+to its last column, and inside its Excel table or its filter arrows.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from duesbook_addin import grid, platforms
+from duesbook_ledger.results import Status
+from duesbook_ledger.settings import Settings
+from duesbook_ledger.text import key
+from duesbook_workbooks.cells import Block, Cell, Formatted, Tab, column_letters, is_blank
+from duesbook_workbooks.headers import parse_header
+from duesbook_workbooks.layout import Layout, find_layout
+from duesbook_workbooks.reading.table import Table
+from duesbook_workbooks.sheets import CONFIRM, MESSAGE, ROW_ID, STATUS, Column
+
+WOULD_POST = "Would post"
+STATUS_WORDS = frozenset({WOULD_POST, *(status.words for status in Status)})
+
+_WIDTHS = {CONFIRM: 10, STATUS: 17, MESSAGE: 40, ROW_ID: 19}  # in the template's order
+
+
+class Record(NamedTuple):
+    """What a row is known by, wherever it is moved to."""
+
+    row_id: str | None
+    content: tuple[Cell, ...]
+
+
+@dataclass(eq=False)
+class EntryTab:
+    sheet: Any
+    tab: Tab
+    layout: Layout
+
+    @cached_property
+    def records(self) -> dict[int, Record]:
+        """By row index. Totals, headings and empty rows are not records."""
+        # Settings decide what a record says, and hardly whether a row is one.
+        table = Table(self.as_sent({}), self.layout, Settings())
+        return {row.number - 1: self.record(row.number - 1, row.row_id) for row in table.rows}
+
+    def record(self, row: int, row_id: str | None) -> Record:
+        places = (self.layout.columns.get(column) for column in self.layout.sheet.columns)
+        cells = (None if at is None else grid.cell_at(self.tab, row, at) for at in places)
+        # Sorting moves some formats with their cells and leaves others behind.
+        content = tuple(cell.number if isinstance(cell, Formatted) else cell for cell in cells)
+        return Record(key(row_id) if row_id else None, content)
+
+    @cached_property
+    def result_columns(self) -> dict[Column, int]:
+        """Status and Message, where they are duesbook's and not the club's own."""
+        header = list(self.tab.rows[self.layout.header_index])
+        marked = {c: header.index(_marked(c)) for c in (STATUS, MESSAGE) if _marked(c) in header}
+        if marked:
+            return marked
+        titles = [column.title for column in _WIDTHS]
+        for at in range(len(header)):
+            if header[at : at + len(titles)] == titles:
+                return {STATUS: at + 1, MESSAGE: at + 2}
+        # Rearranged, they are known by what they hold.
+        columns = self.layout.columns
+        if not {ROW_ID, STATUS, MESSAGE} <= columns.keys():
+            return {}
+        statuses, messages = self._under(columns[STATUS]), self._under(columns[MESSAGE])
+        ours = statuses <= STATUS_WORDS and (statuses or not messages)
+        return {column: columns[column] for column in (STATUS, MESSAGE)} if ours else {}
+
+    @property
+    def missing_columns(self) -> list[Column]:
+        has = {ROW_ID, CONFIRM} & self.layout.columns.keys() | self.result_columns.keys()
+        return [column for column in _WIDTHS if column not in has]
+
+    def as_sent(self, new_ids: Mapping[int, str]) -> Tab:
+        """The tab without its earlier results, and with these Row IDs, by row index."""
+        rows = [list(row) for row in self.tab.rows]
+        for at in self.result_columns.values():
+            for row in rows[self.layout.header_index :]:
+                if at < len(row):
+                    row[at] = None
+        if new_ids:
+            at = self.layout.columns.get(ROW_ID, max(map(len, rows)))
+            for index, text in {self.layout.header_index: ROW_ID.title, **new_ids}.items():
+                rows[index] += [None] * (at + 1 - len(rows[index]))
+                rows[index][at] = text
+        return replace(self.tab, rows=rows)
+
+    def write(self, column: Column, texts: Mapping[int, str | None]) -> None:
+        at = (self.layout.columns if column is ROW_ID else self.result_columns).get(column)
+        if at is not None:
+            grid.write_column(self.sheet, self.tab, at, texts)
+
+    def add_missing_columns(self) -> None:
+        columns, top = self.missing_columns, self.layout.header_index
+        titles = self._titles(columns)
+        tables = [t for t in self.sheet.tables if self._covers(grid.block_of(t.range))]
+        arrows = platforms.filter_range(self.sheet)
+        sorted_together = [grid.block_of(table.range) for table in tables]
+        if arrows is not None and self._covers(grid.block_of(arrows)):
+            sorted_together.append(grid.block_of(arrows))
+
+        if tables:
+            left = sorted_together[0].right + 1
+        else:
+            left = max([*self.layout.columns.values(), *(b.right for b in sorted_together)]) + 1
+            while not is_blank(grid.cell_at(self.tab, top, left)) or self._under(left):
+                left += 1
+        right = left + len(columns) - 1
+
+        if sorted_together and not tables:
+            platforms.move_filter(arrows)  # its criteria can't be carried to a wider range
+        # One more column must stay empty, or Excel would sort a neighbouring table with this one.
+        bottom = grid.block_of(self.sheet.used_range).bottom
+        if not grid.is_free(self.sheet, Block(top, left, bottom, right + 1)):
+            self.sheet.book.app.cut_copy_mode = False  # or Excel would insert what was last copied
+            self.sheet.range(f"{column_letters(left)}:{column_letters(right)}").insert("right")
+        if tables:
+            tables[0].resize(grid.cells_of(self.sheet, sorted_together[0]._replace(right=right)))
+        grid.write_block(self.sheet, top, left, [titles])
+        if sorted_together and not tables:
+            wider = sorted_together[0]._replace(right=right)
+            platforms.move_filter(grid.cells_of(self.sheet, wider))
+        for at, column in enumerate(columns, left):
+            heading = grid.cells_of(self.sheet, Block(top, at, top, at))
+            heading.column_width = _WIDTHS[column]
+            heading.font.bold = True
+
+    def _titles(self, columns: list[Column]) -> list[str]:
+        """Plain titles, unless they are taken or would make the tab look like a report."""
+        top = self.layout.header_index
+        header = self.tab.rows[top]
+        taken = {parse_header(cell).stem for cell in header} & {"status", "message"}
+        rows = [*self.tab.rows[:top], [*header, STATUS.title]]
+        plain = not taken and find_layout(replace(self.tab, rows=rows), self.sheet.book.name)
+        return [c.title if plain or c in (ROW_ID, CONFIRM) else _marked(c) for c in columns]
+
+    def _covers(self, block: Block) -> bool:
+        first = min(self.layout.columns.values())
+        return block.top == self.layout.header_index and block.left <= first <= block.right
+
+    def _under(self, column: int) -> set[Cell]:
+        body = self.tab.rows[self.layout.header_index + 1 :]
+        return {row[column] for row in body if column < len(row) and not is_blank(row[column])}
+
+
+def _marked(column: Column) -> str:
+    return f"{column.title} (duesbook)"
+
+
+class Snapshot:
+    """A workbook as it stood at one moment."""
+
+    def __init__(self, book: Any) -> None:
+        self.source: str = book.name
+        self.tabs: list[Tab] = []
+        self.entries: dict[str | None, EntryTab] = {}  # the visible ones, by name
+        self._hidden: list[EntryTab] = []
+        for sheet in book.sheets:
+            tab = grid.read_tab(sheet)
+            self.tabs.append(tab)
+            if layout := find_layout(replace(tab, hidden=False), self.source):
+                if tab.hidden:
+                    self._hidden.append(EntryTab(sheet, tab, layout))
+                else:
+                    self.entries[tab.name] = EntryTab(sheet, tab, layout)
+
+    @property
+    def postable(self) -> list[EntryTab]:
+        """Tabs whose rows are all refused may not be meant for duesbook, and gain no columns."""
+        return [each for each in self.entries.values() if not each.layout.fault and each.records]
+
+    @property
+    def hidden_row_ids(self) -> set[str]:
+        return {r.row_id for each in self._hidden for r in each.records.values() if r.row_id}
+
+    def as_sent(self, new_ids: Mapping[EntryTab, Mapping[int, str]]) -> list[Tab]:
+        return [
+            entry.as_sent(new_ids.get(entry, {}))
+            if (entry := self.entries.get(tab.name))
+            else replace(tab, rows=[] if tab.hidden else tab.rows)
+            for tab in self.tabs
+        ]

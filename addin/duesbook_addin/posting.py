@@ -1,0 +1,129 @@
+"""Post and Check: from the open workbook to the service, and back to the side of each row.
+
+Row IDs reach the sheet before the rows leave it, so pressing Post again is safe after any failure.
+Check sends the IDs that Post would, and writes none.
+"""
+
+from collections import defaultdict, deque
+from typing import Any
+
+from duesbook_addin import grid, platforms
+from duesbook_addin.client import Client
+from duesbook_addin.entry_tabs import STATUS_WORDS, WOULD_POST, EntryTab, Record, Snapshot
+from duesbook_addin.row_ids import NewIds, new_row_ids
+from duesbook_addin.session import Session
+from duesbook_addin.summary import summary
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.results import PostResult, RowResult, Status
+from duesbook_workbooks.cells import column_letters, quoted
+from duesbook_workbooks.sheets import MESSAGE, ROW_ID, STATUS
+
+_CHANGED_MEANWHILE = "This row changed while duesbook was working. Press the button again."
+
+
+def post_workbook(session: Session, *, check: bool) -> None:
+    client, book = session.client(), session.book
+    sent = _with_columns(book)
+    new_ids = new_row_ids(sent, lambda: _preview(client, book, sent))
+    if new_ids and not check:
+        sent, new_ids = _write_row_ids(book, new_ids), {}
+    result = _send(client, sent, new_ids, check=check)
+
+    remarks = _write_results(Snapshot(book), sent, result)
+    say = session.dialogs.warn if result.needs_attention or remarks else session.dialogs.tell
+    say(summary(result, remarks))
+
+
+def _send(client: Client, snapshot: Snapshot, new_ids: NewIds, *, check: bool) -> PostResult:
+    return client.post(
+        snapshot.as_sent(new_ids),
+        source=snapshot.source,
+        check=check,
+        other_row_ids=snapshot.hidden_row_ids,
+    )
+
+
+def _preview(client: Client, book: Any, snapshot: Snapshot) -> PostResult:
+    result = _send(client, snapshot, {}, check=True)
+    # New IDs are about to be placed by position, which is right only if nothing has moved.
+    if Snapshot(book).tabs != snapshot.tabs:
+        raise DuesbookError(
+            "The workbook changed while duesbook was reading it. Nothing was posted. "
+            "Press the button again."
+        )
+    return result
+
+
+def _with_columns(book: Any) -> Snapshot:
+    snapshot = Snapshot(book)
+    lacking = [
+        entry
+        for entry in snapshot.postable
+        if entry.missing_columns and not platforms.is_protected(entry.sheet)
+    ]
+    for entry in lacking:
+        entry.add_missing_columns()
+    return Snapshot(book) if lacking else snapshot
+
+
+def _write_row_ids(book: Any, new_ids: NewIds) -> Snapshot:
+    """Gives the workbook as read back, so that only IDs which are on the sheet are ever sent."""
+    for entry in new_ids:
+        try:
+            grid.require_unprotected(entry.sheet)
+        except DuesbookError as error:
+            raise DuesbookError(f"Nothing was posted. {error}") from None
+    for entry, ids in new_ids.items():
+        # A copy brings its original's "Posted" along, which must not outlast a failed post.
+        entry.write(STATUS, dict.fromkeys(ids))
+        entry.write(MESSAGE, dict.fromkeys(ids))
+        entry.write(ROW_ID, ids)
+
+    snapshot = Snapshot(book)
+    for entry, ids in new_ids.items():
+        now = snapshot.entries.get(entry.tab.name)
+        written = {record.row_id for record in now.records.values()} if now else set()
+        if unwritten := [row for row, row_id in ids.items() if row_id not in written]:
+            at = entry.layout.columns.get(ROW_ID)
+            cell = "its Row ID cell" if at is None else f"{column_letters(at)}{min(unwritten) + 1}"
+            raise DuesbookError(
+                f"Nothing was posted, because {entry.tab.name} row {min(unwritten) + 1} could not "
+                f"be given a Row ID. Unmerge {cell} or clear its formula, then press Post again."
+            )
+    return snapshot
+
+
+def _write_results(now: Snapshot, sent: Snapshot, result: PostResult) -> list[str]:
+    """Write each result beside its row, wherever that now is. Gives what the user should know."""
+    answers: defaultdict[tuple[str, Record], deque[RowResult]] = defaultdict(deque)
+    for answer in result.rows:
+        was = sent.entries.get(answer.tab)
+        if was and (record := was.records.get(answer.row - 1)):
+            answers[answer.sheet, record].append(answer)
+
+    remarks = []
+    for name, entry in now.entries.items():
+        shown: dict[int, tuple[str | None, str | None]] = dict.fromkeys(_stale(entry), (None, None))
+        for row, record in entry.records.items():
+            if waiting := answers.get((entry.layout.sheet.name, record)):
+                answer = waiting.popleft()
+                previewed = result.check and answer.status is Status.POSTED
+                shown[row] = WOULD_POST if previewed else answer.status.words, answer.message
+            else:
+                shown[row] = None, _CHANGED_MEANWHILE
+        if (None, _CHANGED_MEANWHILE) in shown.values():
+            remarks.append(f"Rows of {quoted(name)} changed meanwhile. Press the button again.")
+        if not platforms.is_protected(entry.sheet):
+            entry.write(STATUS, {row: status for row, (status, _) in shown.items()})
+            entry.write(MESSAGE, {row: message for row, (_, message) in shown.items()})
+        elif entry.records:
+            remarks.append(f"The tab {quoted(name)} is protected, so no results are shown on it.")
+    return remarks
+
+
+def _stale(entry: EntryTab) -> list[int]:
+    """Rows that show an earlier result, though they may since have been emptied."""
+    if (at := entry.result_columns.get(STATUS)) is None:
+        return []
+    body = range(entry.layout.header_index + 1, len(entry.tab.rows))
+    return [row for row in body if grid.cell_at(entry.tab, row, at) in STATUS_WORDS]

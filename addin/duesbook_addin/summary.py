@@ -1,0 +1,46 @@
+"""A post's result for a dialog box, which is short and can't set figures in columns."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from duesbook_ledger import money
+from duesbook_ledger.results import PostResult, Status
+
+_MOST_ROWS = 2
+
+
+def summary(result: PostResult, remarks: Sequence[str]) -> str:
+    """The control total comes first, since a dialog cuts what is too long."""
+    if result.check:
+        opening = "This is a check: nothing was posted."
+    elif result.counts[Status.POSTED]:
+        opening = "Posted. Save the workbook now."
+    else:
+        opening = "Nothing new was posted."
+
+    counts = {status: f"{count:,}" for status, count in result.counts.items() if count}
+    totals = [_line("Rows", f"{len(result.rows):,}", counts, result.check)]
+    for total in result.control_totals:
+        parts = {s: _amount(part, total.currency) for s, part in total.by_status.items() if part}
+        totals.append(_line(total.sheet, _amount(total.read, total.currency), parts, result.check))
+
+    troubled = [row for row in result.rows if row.status.needs_attention]
+    rows = [f"{row.tab} row {row.row}: {row.message}" for row in troubled[:_MOST_ROWS]]
+    if len(troubled) > _MOST_ROWS:
+        rows.append(f"And {len(troubled) - _MOST_ROWS:,} more: see the Message column.")
+    sections = ([opening], totals, remarks, rows, result.notes)
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _line(what: str, read: str, parts: Mapping[Status, str], check: bool) -> str:
+    told = [
+        f"{part} {'to post' if check and status is Status.POSTED else status.words.lower()}"
+        for status, part in parts.items()
+    ]
+    return f"{what}: {read} read" + (f" = {' + '.join(told)}" if told else "")
+
+
+def _amount(amount: Decimal, currency: str) -> str:
+    """Unrounded, so that a line with a refused fraction of a penny still adds up."""
+    sign = "-" if amount < 0 else ""
+    return f"{sign}{money.symbol(currency)}{Decimal(money.plain(abs(amount), currency)):,f}"
