@@ -9,15 +9,21 @@ import json
 import re
 import ssl
 import urllib.request
+import zipfile
 from collections.abc import Collection, Sequence
+from datetime import date
 from http import HTTPStatus
 from http.client import HTTPException
+from io import BytesIO
+from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from duesbook_addin.result_json import result_from_json
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError, UnavailableError
 from duesbook_ledger.results import PostResult
+from duesbook_ledger.roles import Role
+from duesbook_ledger.years import Years
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.wire import tab_to_json
 
@@ -34,17 +40,34 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def checked_address(typed: str) -> str:
+    """The address in the form that is kept, if a token may be sent to it."""
+    address = typed.strip().rstrip("/")
+    scheme, host = _scheme_and_host(address)
+    if scheme == "http" and not is_loopback(host):
+        raise DuesbookError(
+            f"Plain http:// would let others on the network read your token on its way to "
+            f"{host}. Nothing was sent. Use the service's https:// address."
+        )
+    return address
+
+
+class About(NamedTuple):
+    """The book, and whose token this is."""
+
+    name: str
+    today: date
+    years: Years
+    user: str
+    role: Role
+
+
 class Client:
     def __init__(self, address: str, token: str, *, timeout: float = TIMEOUT_SECONDS) -> None:
-        self.address = address.strip().rstrip("/")
+        self.address = checked_address(address)
         self._token = token.strip()
         self._timeout = timeout
-        scheme, host = _scheme_and_host(self.address)
-        if scheme == "http" and not is_loopback(host):
-            raise DuesbookError(
-                f"Plain http:// would let others on the network read your token on its way to "
-                f"{host}. Nothing was sent. Use the service's https:// address."
-            )
+        _, host = _scheme_and_host(self.address)
         if not _TOKEN.fullmatch(self._token):
             raise DuesbookError("That is not a duesbook token. Copy it again, with nothing else.")
 
@@ -76,15 +99,44 @@ class Client:
                 f"These rows come to more than the {limits.MAX_REQUEST_BYTES // 2**20} MiB that "
                 "the service takes at once. Split them, or post on the machine that has the book."
             )
-        answer = self._call("posts", body)
+        return self._result(self._call("posts", body))
+
+    def renew(self, year: int, *, check: bool = False) -> PostResult:
+        body = json.dumps({"year": year, "check": check}).encode()
+        return self._result(self._call("renewals", body))
+
+    def get(self, path: str, *needed: str, **query: str) -> dict[str, Any]:
+        """The JSON object at `/api/v1/<path>`, which must have the `needed` fields."""
         try:
-            return result_from_json(json.loads(answer))
-        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
-            raise self._stranger("something else") from None
+            answer = json.loads(self.download(path, **query))
+        except (ValueError, RecursionError):
+            answer = None
+        if not isinstance(answer, dict) or not answer.keys() >= set(needed):
+            raise self._stranger("something else")
+        return answer
+
+    def about(self) -> About:
+        answer = self.get("book", "name", "today", "first_month", "user")
+        today, user = date.fromisoformat(answer["today"]), answer["user"]
+        return About(
+            answer["name"], today, Years(answer["first_month"]), user["name"], Role(user["role"])
+        )
+
+    def workbook(self, path: str, **query: str) -> bytes:
+        content = self.download(path, **query)
+        if not zipfile.is_zipfile(BytesIO(content)):
+            raise self._stranger("something else")
+        return content
 
     def download(self, path: str, **query: str) -> bytes:
         """The body of `GET /api/v1/<path>`."""
         return self._call(f"{path}?{urlencode(query)}", None)
+
+    def _result(self, answer: bytes) -> PostResult:
+        try:
+            return result_from_json(json.loads(answer))
+        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+            raise self._stranger("something else") from None
 
     def _call(self, path: str, body: bytes | None) -> bytes:
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}

@@ -24,10 +24,14 @@ def payments(*rows, **request):
 
 
 A_PAYMENT = payments(["M1", {"date": "2025-04-03"}, {"number": "10.50"}], ["M9", "2025-04-03", 5])
+WITH_ROW_ID = payments(["M2", "2025-05-06", 7, "r1"])
+WITH_ROW_ID["tabs"][0]["rows"][0].append("Row ID")
 
 # The route as described, an example of it, and the least role that may call it.
 ROUTES = [
     ("/api/v1/posts", POST, A_PAYMENT, "secretary"),
+    ("/api/v1/posts", POST, WITH_ROW_ID, "secretary"),
+    ("/api/v1/posted", "GET /api/v1/posted?sheet=Payments&row_id=r1", None, "auditor"),
     ("/api/v1/renewals", "POST /api/v1/renewals", {"year": 2026}, "secretary"),
     ("/api/v1/book", "GET /api/v1/book", None, "auditor"),
     ("/api/v1/sheets", "GET /api/v1/sheets", None, "auditor"),
@@ -83,7 +87,7 @@ def test_a_caller_learns_the_settings_the_lists_and_who_they_are(service):
     assert (book["currency"], book["today"]) == ("GBP", "2026-06-15")
     assert book["user"] == {"name": "the finance", "role": "finance"}
     lists = service.call("GET /api/v1/lists").json
-    assert lists["members"][1] == {"member_no": "M2", "name": "Marek Dvořák"}
+    assert lists["members"][1].items() >= {"member_no": "M2", "name": "Marek Dvořák"}.items()
     sheets = service.call("GET /api/v1/sheets").json["sheets"]
     assert [sheet["name"] for sheet in sheets] == [sheet.name for sheet in SHEETS]
 

@@ -106,6 +106,19 @@ class Sheets(_Answer):
 class Member(_Answer):
     member_no: str
     name: str
+    owing: str = Field(examples=["owes £20.00 as of 3 Apr 2026"])
+
+
+class Posted(_Answer):
+    """At most one of the three numbers is given."""
+
+    member_no: str
+    name: str
+    day: date
+    outcome: str = Field(description="What was said of the row when it was posted.")
+    correction_no: int | None
+    payment_no: int | None
+    charge_no: int | None
 
 
 class Lists(_Answer):
@@ -128,6 +141,7 @@ class ReportInfo(_Answer):
 
 class Reports(_Answer):
     reports: list[ReportInfo]
+    usual: list[str] = Field(description="The reports that a workbook starts with.")
 
 
 class Report(_Answer):

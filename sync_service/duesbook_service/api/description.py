@@ -34,7 +34,7 @@ _FAILURES = {
     "400": "The request can't be used. Nothing was written.",
     "401": "The token is missing, unknown, revoked or expired.",
     "403": "The user's role does not allow this.",
-    "404": "There is no such report, member or year.",
+    "404": "There is no such report, member, row or year.",
     "413": "The request is too large.",
     "500": "The service failed. Trying again is safe.",
     "503": "The book can't be reached. Trying again is safe.",

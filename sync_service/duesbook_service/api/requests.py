@@ -84,6 +84,11 @@ class ReportQuery(_Request):
     format: Literal["json", "csv", "xlsx"] = "json"
 
 
+class PostedQuery(_Request):
+    sheet: _SheetName
+    row_id: _RowId
+
+
 class YearPath(BaseModel):
     year: int = Field(
         ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."

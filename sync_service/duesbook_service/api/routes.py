@@ -11,12 +11,20 @@ from flask import Response, jsonify, send_file
 from duesbook_addin.result_json import result_to_json
 from duesbook_ledger import verification
 from duesbook_ledger.lists import book_lists
+from duesbook_ledger.owing import owing
+from duesbook_ledger.posted import find_posted
 from duesbook_ledger.posting import post as ledger
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
 from duesbook_service.api import answers
-from duesbook_service.api.requests import PostRequest, RenewalRequest, ReportQuery, YearPath
+from duesbook_service.api.requests import (
+    PostedQuery,
+    PostRequest,
+    RenewalRequest,
+    ReportQuery,
+    YearPath,
+)
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_workbooks.reading import read_tabs
 from duesbook_workbooks.writing import formats
@@ -29,6 +37,7 @@ _XLSX_BODY = {XLSX: {"schema": {"type": "string", "contentMediaType": XLSX}}}
 _CSV_BODY = {"text/csv": {"schema": {"type": "string"}}}
 _WORKBOOK: Any = {200: {"description": "A workbook.", "content": _XLSX_BODY}}
 _OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY}}
+_USUAL_REPORTS = ("balances", "arrears", "credits")
 
 public = APIBlueprint("public", __name__, tag="Service")
 v1 = APIBlueprint("v1", __name__, url_prefix="/api/v1", tag="Book")
@@ -94,17 +103,30 @@ def sheets() -> answers.Sheets:
 @v1.get("/lists")
 @v1.output(answers.Lists)
 def lists() -> answers.Lists:
-    """List the book's members, membership types and payment methods."""
+    """List the book's members with what they owe, its membership types and payment methods."""
     known = book_lists(book())
-    members = [answers.Member(member_no=number, name=name) for number, name in known.members]
+    members = [
+        answers.Member(member_no=number, name=name, owing=owes)
+        for (number, name), owes in zip(known.members, owing(book(), known), strict=True)
+    ]
     return answers.Lists(members=members, types=list(known.types), methods=list(known.methods))
+
+
+@v1.get("/posted")
+@v1.input(PostedQuery, location="query", arg_name="query")
+@v1.output(answers.Posted)
+def posted(query: PostedQuery) -> answers.Posted:
+    """Find what a posted row became, by its Row ID."""
+    return answers.Posted.model_validate(find_posted(book(), query.sheet, query.row_id))
 
 
 @v1.get("/reports")
 @v1.output(answers.Reports)
 def reports() -> answers.Reports:
     """List the reports, with their columns."""
-    return answers.Reports.model_validate({"reports": list(REPORTS.values())})
+    return answers.Reports.model_validate(
+        {"reports": list(REPORTS.values()), "usual": _USUAL_REPORTS}
+    )
 
 
 @v1.get("/reports/<name>")
@@ -127,7 +149,10 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
 def template() -> Response:
     """Make an entry workbook, with drop-downs from the book."""
     known = book_lists(book())
-    return _file("entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out))
+    owes = owing(book(), known)
+    return _file(
+        "entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out, owing=owes)
+    )
 
 
 @v1.get("/year-end/<int:year>")

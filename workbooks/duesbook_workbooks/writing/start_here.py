@@ -17,9 +17,12 @@ _MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 _STEPS = {
-    "1  Type": "Add a row for each thing, under the headings. Click in a column to see its help.",
-    "2  Post": "Save, then run duesbook post on this file. Posting it again never doubles a row.",
-    "3  Put right": "Fix a refused row and post again. To change posted money, use Corrections.",
+    "1  Connect": "Once on each computer: on the duesbook tab of the ribbon, press Connect.",
+    "2  Type": "Add a row for each thing, under the headings. Click in a column to see its help.",
+    "3  Post": "Press Post and read each row's Status. Pressing it again never doubles a row.",
+    "4  Put right": "Fix a refused row and press Post. For a posted row, use Correct Selected Row.",
+    "5  Refresh": "Press Refresh to bring the drop-downs and the report tabs up to date.",
+    "No ribbon?": "Save this file and run duesbook post on it, or give it to someone who can.",
 }
 _HEADINGS = [
     ("Required", style.HEADER, "Every row needs this."),

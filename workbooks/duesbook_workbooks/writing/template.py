@@ -18,6 +18,7 @@ from duesbook_ledger.results import Status
 from duesbook_ledger.rows import Action
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks import sheets
+from duesbook_workbooks.named_lists import NamedList
 from duesbook_workbooks.sheets import Choices, Column, Kind, Sheet
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook
@@ -30,9 +31,9 @@ _LAST_ROW = limits.MAX_TAB_ROWS - 1
 _PROMPT_LENGTH = 255  # Excel's own
 _SHARED = (sheets.CONFIRM, sheets.STATUS, sheets.MESSAGE, sheets.ROW_ID)
 _LIST_NAMES = {
-    Choices.MEMBERS: "MemberNos",
-    Choices.TYPES: "MembershipTypes",
-    Choices.METHODS: "PaymentMethods",
+    Choices.MEMBERS: NamedList.MEMBER_NOS,
+    Choices.TYPES: NamedList.TYPES,
+    Choices.METHODS: NamedList.METHODS,
 }
 _FIXED_CHOICES = {Kind.ACTION: [str(action) for action in Action], Kind.YES_NO: ["yes", "no"]}
 _WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14, Kind.ACTION: 14}
@@ -44,9 +45,17 @@ _NUMBER_KINDS = (Kind.MONEY, Kind.DISCOUNT, Kind.COUNT)
 
 
 def write_template(
-    settings: Settings, lists: BookLists, out: Out, rows: Mapping[str, TypedRows] | None = None
+    settings: Settings,
+    lists: BookLists,
+    out: Out,
+    rows: Mapping[str, TypedRows] | None = None,
+    *,
+    owing: Sequence[str] = (),
 ) -> None:
-    """`rows` fills sheets in, by their names, as if someone had typed them."""
+    """`rows` fills sheets in, by their names, as if someone had typed them.
+
+    `owing` says what each of the listed members owes.
+    """
     rows = rows or {}
     if unknown := rows.keys() - {sheet.name for sheet in sheets.SHEETS}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
@@ -55,7 +64,7 @@ def write_template(
         write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
         for sheet in sheets.SHEETS:
             _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()))
-        _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists)
+        _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing)
 
 
 def _write_sheet(canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows) -> None:
@@ -143,24 +152,22 @@ def _as_typed(value: object, look: Style) -> str | int | Decimal | date | None:
     return str(value)
 
 
-def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists) -> None:
+def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequence[str]) -> None:
     columns = [
-        ("Member No", [number for number, _ in lists.members], Choices.MEMBERS),
-        ("Name", [name for _, name in lists.members], None),
-        ("Membership Types", lists.types, Choices.TYPES),
-        ("Payment Methods", lists.methods, Choices.METHODS),
+        ("Member No", [number for number, _ in lists.members], NamedList.MEMBER_NOS, 22),
+        ("Name", [name for _, name in lists.members], NamedList.MEMBER_NAMES, 36),
+        ("Membership Types", lists.types, NamedList.TYPES, 22),
+        ("Payment Methods", lists.methods, NamedList.METHODS, 22),
+        ("Owing", owing, NamedList.MEMBERS_OWING, 56),
     ]
     tab.set_tab_color(style.MUTED)
     tab.set_row(0, style.HEADER_HEIGHT)
     tab.freeze_panes(1, 0)
     tab.repeat_rows(0)
-    for at, (title, values, choices) in enumerate(columns):
-        tab.set_column(at, at, 22 if choices else 36)
+    for at, (title, values, name, width) in enumerate(columns):
+        tab.set_column(at, at, width)
         canvas.write(tab, 0, at, title, style.OWN_HEADER)
         for row, value in enumerate(values, 1):
             canvas.write(tab, row, at, value, _AS_TEXT)
-        if choices:
-            cells = xl_range_abs(1, at, max(len(values), 1), at)
-            canvas.workbook.define_name(
-                _LIST_NAMES[choices], f"={quote_sheetname(tab.name)}!{cells}"
-            )
+        cells = xl_range_abs(1, at, max(len(values), 1), at)
+        canvas.workbook.define_name(str(name), f"={quote_sheetname(tab.name)}!{cells}")

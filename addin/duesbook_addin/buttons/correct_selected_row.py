@@ -1,0 +1,118 @@
+"""Correct Selected Row: start a Corrections row that names what the selected row posted.
+
+The book says what that was, since the row may have been edited since. Action and Reason are left
+for the user, so a row that was started and forgotten is refused and changes nothing.
+"""
+
+from datetime import date
+from typing import Any
+
+from duesbook_addin import grid
+from duesbook_addin.client import Client
+from duesbook_addin.selection import SelectedRow
+from duesbook_addin.session import Session
+from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.roles import Actor
+from duesbook_ledger.text import spoken_date
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Block, Tab, is_blank, quoted
+from duesbook_workbooks.layout import Layout, find_layout, sheet_named
+
+_ELSEWHERE = {
+    sheets.MEMBERS: "A member's details need no correction. Change the row and press Post.",
+    sheets.RATES: f"A rate that has been used is changed on {sheets.RATE_CORRECTIONS.name}.",
+    sheets.RATE_CORRECTIONS: "To change the rate again, add another row to this tab.",
+}
+_NOT_POSTED = "That row has not been posted from here. Change it where it is, then press Post."
+_NAMED_BY = {
+    "payment_no": ("Payment", "P{}"),
+    "correction_no": ("Correction", "C{}"),
+    "charge_no": ("Charge", "{}"),
+}
+
+
+def press(session: Session) -> None:
+    client = session.client()
+    about = client.about()
+    posted = _posted(SelectedRow(session.book), client)
+    Actor(about.user, about.role).require(sheets.CORRECTIONS.role, "correcting a posted row")
+
+    day = date.fromisoformat(posted["day"])
+    # Next year's fee is put right with the date on which it starts to count.
+    values: dict[str, grid.Value] = {
+        "Member No": posted["member_no"],
+        "Date": max(day, about.today),
+    }
+    for field, (title, pattern) in _NAMED_BY.items():
+        if posted[field]:
+            values[title] = pattern.format(posted[field])
+    sheet, row = _start_row(session.book, values)
+    session.dialogs.tell(
+        f"{posted['member_no']} {posted['name']}, {spoken_date(day)}. {posted['outcome']}\n\n"
+        f"A correction to this is started on {sheet.name}, row {row + 1}. Choose its Action, give "
+        "a Reason and any Amount, then press Post."
+    )
+
+
+def _posted(selected: SelectedRow, client: Client) -> dict[str, Any]:
+    layout = selected.layout
+    if layout and layout.sheet in _ELSEWHERE:
+        raise DuesbookError(_ELSEWHERE[layout.sheet])
+    if not layout or (not selected.text("Member No") and not selected.text(sheets.ROW_ID.title)):
+        raise DuesbookError(
+            "Select one posted row, on the tab where it was typed, then press the button again."
+        )
+    if not (row_id := selected.text(sheets.ROW_ID.title)):
+        raise DuesbookError(_NOT_POSTED)
+    if selected.shares(sheets.ROW_ID.title):
+        raise DuesbookError(
+            "Another row has the same Row ID, so one is a copy. Clear the Row ID of the copy, "
+            "then press the button again."
+        )
+    try:
+        return client.get("posted", *_NAMED_BY, sheet=layout.sheet.name, row_id=row_id)
+    except DuesbookError as error:
+        if error.code == NotFoundError.code:
+            raise DuesbookError(_NOT_POSTED) from None
+        raise
+
+
+def _start_row(book: Any, values: dict[str, grid.Value]) -> tuple[Any, int]:
+    sheet, tab, layout = _corrections_tab(book)
+    places = {column.title: at for column, at in layout.columns.items()}
+    if missing := [title for title in (*values, "Action") if title not in places]:
+        raise DuesbookError(
+            f"The tab {quoted(sheet.name)} needs a column headed {missing[0]}. Add it, then press "
+            "the button again."
+        )
+    row = 1 + max(index for index, cells in enumerate(tab.rows) if not all(map(is_blank, cells)))
+    grid.require_unprotected(sheet)
+    # Excel doesn't always stretch a table over a row that a program writes beneath it.
+    for table in sheet.tables:
+        block = grid.block_of(table.range)
+        if block.top == layout.header_index and block.bottom < row and not table.show_totals:
+            table.resize(grid.cells_of(sheet, block._replace(bottom=row)))
+    for title, value in values.items():
+        grid.write_block(sheet, row, places[title], [[value]])
+    sheet.activate()
+    grid.cells_of(sheet, Block(row, places["Action"], row, places["Action"])).select()
+    return sheet, row
+
+
+def _corrections_tab(book: Any) -> tuple[Any, Tab, Layout]:
+    name = sheets.CORRECTIONS.name
+    named = [sheet for sheet in book.sheets if sheet_named(sheet.name) is sheets.CORRECTIONS]
+    if not named:
+        named = [book.sheets.add(name, after=book.sheets[-1])]
+        titles = [column.title for column in sheets.CORRECTIONS.columns]
+        grid.write_block(named[0], 0, 0, [titles])
+        header = grid.cells_of(named[0], Block(0, 0, 0, len(titles) - 1))
+        header.column_width, header.font.bold = 16, True
+    for sheet in named:
+        tab = grid.read_tab(sheet)
+        if layout := find_layout(tab, book.name):
+            return sheet, tab, layout
+    raise DuesbookError(
+        f"The tab {quoted(named[0].name)} is hidden or lacks the headers of {name}. Unhide or "
+        "rename it, then press the button again."
+    )

@@ -1,0 +1,193 @@
+"""New Workbook, Year-End, Member Statement, Renew Year and Correct Selected Row."""
+
+from dataclasses import replace
+from datetime import date
+
+import openpyxl
+import pytest
+
+from addin.desktop import desktop  # noqa: F401
+from duesbook_ledger.lists import book_lists
+from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.roles import Role
+from duesbook_workbooks.writing.template import write_template
+
+PAYMENT = {"Member No": "M1", "Date": date(2025, 4, 3), "Amount": 60}
+
+
+@pytest.fixture
+def sign_in(excel, service):
+    return lambda role: excel.click("connect", service.address, service.tokens[role])
+
+
+@pytest.fixture(autouse=True)
+def book(rowers, excel, sign_in, tmp_path):
+    rows = {
+        "Payments": [PAYMENT, PAYMENT | {"Member No": "M2"}],
+        "Subscriptions": [{"Member No": "M2", "Year": 2026}],
+    }
+    write_template(rowers.book.settings, book_lists(rowers.book), tmp_path / "entries.xlsx", rows)
+    excel.open(tmp_path / "entries.xlsx")
+    sign_in(Role.FINANCE)
+    return excel.book
+
+
+@pytest.fixture
+def saved(own_home):
+    return lambda: sorted((own_home / "Documents" / "duesbook").glob("*"))
+
+
+def select(book, tab, cells):
+    book.sheets[tab].activate()
+    book.sheets[tab].range(cells).select()
+
+
+def words(path):
+    return {cell for tab in openpyxl.load_workbook(path) for row in tab.values for cell in row}
+
+
+def test_a_new_workbook_is_opened_and_overwrites_nothing(excel, book, saved):
+    excel.click("new_workbook")
+    [first] = saved()
+    book.app.books[first.name].close()
+    first.write_bytes(b"a month of typing")
+    [(kind, text)] = excel.click("new_workbook")
+
+    second = first.with_stem(f"{first.stem} (2)")
+    assert first.read_bytes() == b"a month of typing"
+    assert kind == "tell" and str(second) in text
+    assert second.name in [each.name for each in book.app.books]
+    assert "owes £100.00 as of 15 Jun 2026" in words(second)
+
+
+def test_an_auditor_can_make_the_year_end_workbook(excel, book, sign_in, saved):
+    sign_in(Role.AUDITOR)
+    assert excel.click("year_end", "2025")[-1][0] == "tell"
+    [path] = saved()
+    assert path.name.endswith("year-end 2025.xlsx") and "Ada Okafor" in words(path)
+    assert path.name in [each.name for each in book.app.books]
+
+
+def test_a_mistyped_or_cancelled_year_makes_nothing(excel, saved):
+    assert '"last" is not a year' in excel.click("year_end", "last")[-1][1]
+    assert len(excel.click("year_end", "")) == 1
+    assert saved() == []
+
+
+def test_a_statement_is_for_the_selected_member_alone(excel, book, saved, monkeypatch):
+    monkeypatch.setitem(REPORTS, "statement", replace(REPORTS["charges"], name="statement"))
+    select(book, "Payments", "C3")
+    excel.click("member_statement")
+    [path] = saved()
+    assert path.name == "Member M2 statement 2026-06-15.xlsx"
+    assert "Marek Dvořák" in words(path) and "Ada Okafor" not in words(path)
+
+
+def test_with_no_statement_report_balances_and_history_stand_in(excel, saved, monkeypatch):
+    monkeypatch.delitem(REPORTS, "statement", raising=False)
+    assert "There is no member M9" in excel.click("member_statement", "M9")[-1][1]
+    excel.click("member_statement", "M1")
+    assert [path.name.split()[2] for path in saved()] == ["balances", "history"]
+
+
+def test_a_member_can_be_selected_in_a_report(excel, book, saved):
+    excel.click("refresh")
+    select(book, "Balances", "E7")
+    excel.click("member_statement")
+    assert {path.name.split()[1] for path in saved()} == {"M2"}
+
+
+def test_renewal_is_previewed_and_bills_only_once_confirmed(excel, rowers):
+    assert excel.click("renew_year", "2026", False)[-1] == (
+        "confirm",
+        "This will bill 2 members for 2026: £220.00 in all.\n\nBill them now?",
+    )
+    assert rowers.report("balances", "Year") == ["2025", "2025"]
+
+    assert excel.click("renew_year", "2026", True)[-1][1].startswith("Billed 2 members")
+    assert "Already billed: 2." in excel.click("renew_year", "2026")[-1][1]
+    assert rowers.report("balances", "Year") == ["2025", "2026"] * 2
+
+
+def test_renewal_says_who_cannot_be_billed(excel):
+    kind, text = excel.click("renew_year", "2027")[-1]
+    assert kind == "warn" and "Can't be billed: 2." in text and "M1 Ada Okafor" in text
+
+
+def test_an_auditor_cannot_renew(excel, sign_in, rowers):
+    sign_in(Role.AUDITOR)
+    kind, text = excel.click("renew_year", "2026")[-1]
+    assert kind == "warn" and "secretary" in text
+    assert len(rowers.report("balances", "Year")) == 2
+
+
+def finish(excel, row, action):
+    tab = excel.book.sheets["Corrections"]
+    tab.range(f"A{row}").value, tab.range(f"D{row}").value = action, "A mistake"
+    excel.click("post")
+
+
+def test_a_correction_names_what_was_posted_though_the_row_was_edited(excel, book, rowers):
+    excel.click("post")
+    book.sheets["Payments"].range("A3").value = "M1"
+    select(book, "Payments", "C3")
+    assert "Corrections, row 2" in excel.click("correct_selected_row")[0][1]
+    assert (book.sheets.active.name, book.selection.address) == ("Corrections", "$A$2")
+
+    finish(excel, 2, "Reverse")
+    assert rowers.report("payments", "Member No", "Reversed") == ["M1 | 0", "M2 | 60"]
+
+    select(book, "Corrections", "A2")
+    excel.click("correct_selected_row")
+    finish(excel, 3, "Reverse")
+    assert rowers.report("payments", "Member No", "Reversed") == ["M1 | 0", "M2 | 0"]
+
+
+def test_a_subscription_is_corrected_by_its_charge(excel, book, rowers):
+    excel.click("post")
+    select(book, "Subscriptions", "A2")
+    excel.click("correct_selected_row")
+    finish(excel, 2, "Waive")
+    assert rowers.report("balances", "Year", "Adjusted", member="M2") == ["2025 | 0", "2026 | -110"]
+
+
+def test_a_correction_left_unfinished_changes_nothing(excel, book, rowers):
+    excel.click("post")
+    select(book, "Payments", "A2")
+    excel.click("correct_selected_row")
+    excel.click("post")
+    assert excel.column("Corrections", "Status") == ["Refused"]
+
+
+def test_a_clubs_own_workbook_gains_a_corrections_tab(excel, rowers, tmp_path):
+    own = openpyxl.Workbook()
+    own.active.title = "Receipts"
+    own.active.append(["Member ID", "Date Paid", "Paid"])
+    own.active.append(["M1", date(2025, 5, 1), 25])
+    own.save(tmp_path / "own.xlsx")
+    book = excel.open(tmp_path / "own.xlsx")
+    excel.click("post")
+    select(book, "Receipts", "A2")
+    excel.click("correct_selected_row")
+    finish(excel, 2, "Reverse")
+    assert rowers.report("payments", "Reversed") == ["25"]
+
+
+def test_no_correction_is_started_where_it_could_be_for_the_wrong_row(excel, book, sign_in):
+    def refusal(tab, cells):
+        select(book, tab, cells)
+        [(kind, text)] = excel.click("correct_selected_row")
+        assert kind == "warn" and len(excel.rows("Corrections")) == 1
+        return text
+
+    assert "has not been posted" in refusal("Payments", "A2")
+    excel.click("post")
+    assert "Select one posted row" in refusal("Payments", "A2:A3")
+    assert "Select one posted row" in refusal("Payments", "A1")
+    assert "Change the row and press Post" in refusal("Members", "A2")
+    book.sheets["Corrections"].api.Protect()
+    assert "is protected" in refusal("Payments", "A2")
+    book.sheets["Payments"].range("A4").value = excel.rows("Payments")[1]
+    assert "one is a copy" in refusal("Payments", "A4")
+    sign_in(Role.SECRETARY)
+    assert "finance" in refusal("Payments", "A3")

@@ -1,0 +1,11 @@
+"""The defined names on an entry workbook's Lists tab. The template makes them; Refresh refills."""
+
+from enum import StrEnum
+
+
+class NamedList(StrEnum):
+    MEMBER_NOS = "MemberNos"
+    MEMBER_NAMES = "MemberNames"
+    TYPES = "MembershipTypes"
+    METHODS = "PaymentMethods"
+    MEMBERS_OWING = "MembersOwing"
