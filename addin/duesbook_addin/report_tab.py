@@ -27,7 +27,12 @@ from duesbook_workbooks.writing import style
 _TITLE, _STAMP, _AS_OF, _TOTALS, _HEADER, _BODY = range(6)
 _LABEL = "As of"
 _HINT = "← Type a date and press Refresh. Blank means today."
-_DATE_FORMATS = {ColumnKind.DATE: "dd mmm yyyy", ColumnKind.INSTANT: "dd mmm yyyy hh:mm"}
+_FORMATS = {
+    ColumnKind.NUMBER: "0",
+    ColumnKind.DATE: "dd mmm yyyy",
+    ColumnKind.INSTANT: "dd mmm yyyy hh:mm",
+}
+_PADDING = "_)_)_)"
 
 
 def title_of(tab: Tab) -> str | None:
@@ -185,12 +190,12 @@ def _start(sheet: Any, report: ReportTable) -> None:
 
 def _start_column(sheet: Any, report: ReportTable, at: int, column: int) -> None:
     title, kind = report.columns[at]
-    number_format = _DATE_FORMATS.get(kind, "General")
-    if kind.is_money:
-        number_format = style.amount(report.currency).num_format or number_format
-    letters = column_letters(column)
-    sheet.range(f"{letters}:{letters}").number_format = number_format
     header = grid.cells_of(sheet, Block(_HEADER, column, _HEADER, column))
+    if figure := style.amount(report.currency).num_format if kind.is_money else _FORMATS.get(kind):
+        # xlwings can't align a cell, so formats pad the figures and push their header right.
+        letters = column_letters(column)
+        sheet.range(f"{letters}:{letters}").number_format = f"{figure}{_PADDING}"
+        header.number_format = f"* @{_PADDING}"
     longest = max((len(_plain(row[at])) for row in report.rows), default=0)
     header.column_width = min(max(len(title), longest, 10) + 4, 50)
     header.color, header.font.color, header.font.bold = style.INK, style.WHITE, True
