@@ -90,7 +90,13 @@ CONFIRM = Column(
 )
 STATUS = Column("Status", "status", Kind.TEXT, "What happened to the row. It is never read.")
 MESSAGE = Column("Message", "message", Kind.TEXT, "Why, and what to do next. It is never read.")
-SHARED = (ROW_ID, CONFIRM, STATUS, MESSAGE)
+WHO = Column(
+    "Name and Owing",
+    "who",
+    Kind.TEXT,
+    "Who the Member No is, as of the last Refresh. It is never read.",
+)
+SHARED = (ROW_ID, CONFIRM, STATUS, MESSAGE, WHO)
 
 _MEMBER_NO = Column(
     "Member No",
