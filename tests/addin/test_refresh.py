@@ -39,14 +39,14 @@ def pay(club, member, amount):
 
 
 def test_a_workbook_gains_the_usual_reports_and_keeps_its_unposted_rows(excel, book):
-    typed = excel.rows("Payments")
+    typed = [row[:7] for row in excel.rows("Payments")]
     assert excel.click("refresh") == [
         ("tell", "Refreshed the drop-downs, Balances, Arrears and Credits.")
     ]
     assert shown(excel, "Balances", "Member No", "Outstanding") == [("M1", 100), ("M2", 100)]
     stamp, _, totals = book.sheets["Balances"].range("A2:A4").value
     assert "as of 15 Jun 2026. Refreshed " in stamp and "Outstanding £200.00" in totals
-    assert excel.rows("Payments") == typed
+    assert [row[:7] for row in excel.rows("Payments")] == typed
     assert book.sheets.active.name == "Start Here"
 
     book.sheets["Credits"].delete()
@@ -186,3 +186,17 @@ def test_calls_on_ranges_do_not_grow_with_the_rows(excel, rowers):
         excel.click("refresh")
         calls.append(dict(excel.calls))
     assert calls[0] == calls[1] and len(shown(excel, "Balances", "Name")) == 202
+
+
+def test_a_typed_member_no_shows_the_name_and_what_is_owed(excel, book, rowers, service):
+    join(rowers, ("007", "Zoe"))
+    excel.click("refresh")
+    tab = book.sheets["Payments"]
+    for typed, seen in [("Z9", None), (" 007", "Zoe owes £100.00 as of 15 Jun 2026")]:
+        tab.range("A2").value = typed
+        assert (tab.range("H2").value or None) == seen
+
+    excel.click("connect", service.address, service.tokens[Role.SECRETARY])
+    [(kind, text)] = excel.click("post")
+    assert kind == "tell" and "did not read" not in text
+    assert not any(excel.column("Corrections", "Status"))

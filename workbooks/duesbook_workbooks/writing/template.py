@@ -7,6 +7,7 @@ columns, so they hold however rows are added. Nothing typed is blocked here: pos
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
@@ -59,17 +60,23 @@ def write_template(
     rows = rows or {}
     if unknown := rows.keys() - {sheet.name for sheet in sheets.SHEETS}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
+    said = zip_longest(lists.members, owing, fillvalue="")
+    who = {member[0]: f"{member[1]} {owes}".strip() for member, owes in said}
     start_here, lists_name = sheets.OWN_TABS
     with new_workbook(out, f"{settings.name} entries", streaming=False) as canvas:
         write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
         for sheet in sheets.SHEETS:
-            _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()))
+            _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()), who)
         _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing)
 
 
-def _write_sheet(canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows) -> None:
+def _write_sheet(
+    canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows, who: Mapping[str, str]
+) -> None:
     tab = canvas.add_tab(sheet.name)
-    columns = (*sheet.columns, *_SHARED)
+    member = next((c for c in sheet.columns if c.choices is Choices.MEMBERS), None)
+    # The look-up comes after the typed columns, so that tabbing or pasting never lands on it.
+    columns = (*sheet.columns, *([sheets.WHO] if member else []), *_SHARED)
     looks = [_look(column, settings) for column in columns]
     headers = [
         {
@@ -79,12 +86,17 @@ def _write_sheet(canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRo
         }
         for column, look in zip(columns, map(canvas.format, looks), strict=True)
     ]
-    table = {
-        "name": f"{sheet.name.replace(' ', '')}Table",
-        "style": "Table Style Light 1",
-        "columns": headers,
-    }
+    name = f"{sheet.name.replace(' ', '')}Table"
+    if member:
+        headers[len(sheet.columns)]["formula"] = _look_up(f"{name}[[#This Row],[{member.title}]]")
+    table = {"name": name, "style": "Table Style Light 1", "columns": headers}
     tab.add_table(0, 0, max(len(rows), 1), len(columns) - 1, table)
+    if member:
+        # Without its value, a previewer would show each look-up as 0.
+        at = len(sheet.columns)
+        for number, row in enumerate(rows or [{}], 1):
+            shown = who.get(str(row.get(member.title)), "")
+            tab.write_formula(number, at, headers[at]["formula"], headers[at]["format"], shown)
     tab.set_row(0, style.HEADER_HEIGHT)
     tab.freeze_panes(1, 0)
     tab.repeat_rows(0)
@@ -101,7 +113,16 @@ def _write_sheet(canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRo
             canvas.write(tab, number, at, _as_typed(value, looks[at]), looks[at])
 
 
+def _look_up(member_no: str) -> str:
+    """It shows nothing beside anything else, so that blank rows and headings stay what they are."""
+    row = f"MATCH(TRIM({member_no}),{NamedList.MEMBER_NOS},0)"
+    name, owes = (f"INDEX({n},{row})" for n in (NamedList.MEMBER_NAMES, NamedList.MEMBERS_OWING))
+    return f'=IFERROR(TRIM({name}&" "&{owes}),"")'
+
+
 def _look(column: Column, settings: Settings) -> Style:
+    if column is sheets.WHO:  # a formula in a text cell is not calculated
+        return _AS_TEXT._replace(num_format=None, font_color=style.MUTED)
     if column.kind is Kind.DATE:
         return _AS_TEXT._replace(num_format=style.DATE.num_format)
     if column.kind is Kind.MONEY:
@@ -110,14 +131,14 @@ def _look(column: Column, settings: Settings) -> Style:
 
 
 def _header_look(column: Column) -> Style:
-    if column in _SHARED:
+    if column in sheets.SHARED:
         return style.OWN_HEADER
     look = style.HEADER if column.required else style.OPTIONAL_HEADER
     return look._replace(align="right", indent=2) if column.kind in _NUMBER_KINDS else look
 
 
 def _width(column: Column) -> int:
-    special = {sheets.MESSAGE: 40, sheets.STATUS: 17}
+    special = {sheets.WHO: 46, sheets.MESSAGE: 40, sheets.STATUS: 17}
     return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7)
 
 
@@ -158,7 +179,7 @@ def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequen
         ("Name", [name for _, name in lists.members], NamedList.MEMBER_NAMES, 36),
         ("Membership Types", lists.types, NamedList.TYPES, 22),
         ("Payment Methods", lists.methods, NamedList.METHODS, 22),
-        ("Owing", owing, NamedList.MEMBERS_OWING, 56),
+        ("Owing", owing or [""] * len(lists.members), NamedList.MEMBERS_OWING, 56),
     ]
     tab.set_tab_color(style.MUTED)
     tab.set_row(0, style.HEADER_HEIGHT)
