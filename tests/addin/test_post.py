@@ -166,6 +166,46 @@ def test_a_changed_copy_on_an_earlier_tab_gets_a_new_id(excel, template, paid):
     assert paid() == [10, 10, 20, 30]
 
 
+def back_up(excel, sheet, rows, side="after"):
+    backup = excel.book.sheets.add(f"{sheet.name} (2)", **{side: sheet})
+    for row in range(1, rows + 2):
+        copy_row(sheet, row, row, backup)
+    return backup
+
+
+@pytest.mark.parametrize(("rows", "side"), [(3, "before"), (3, "after"), (1, "after")])
+@pytest.mark.parametrize(("cell", "typed"), [("C2", 11), ("B2", date(2025, 6, 3))])
+def test_an_edit_beside_a_backup_tab_is_refused(excel, template, paid, rows, side, cell, typed):
+    sheet = template(THREE[:rows])
+    excel.click("post")
+    back_up(excel, sheet, rows, side)
+    sheet.range(cell).value = typed
+    excel.click("post")
+    assert (excel.column("Payments", "Status")[0], paid()) == ("Refused", [10, 20, 30][:rows])
+
+
+def test_an_edit_is_refused_though_only_the_backup_has_the_other_rows(excel, template, paid):
+    sheet = template()
+    excel.click("post")
+    back_up(excel, sheet, 3)
+    sheet.range("3:4").delete()
+    sheet.range("C2").value = 11
+    excel.click("post")
+    assert (shown(excel)[11], paid()) == ("Refused", [10, 20, 30])
+
+
+def test_rows_backed_up_before_they_are_posted_post_once(excel, template, paid):
+    sheet = template()
+    excel.click("post")
+    copy_row(sheet, 2, 5)
+    sheet.range("B5:C5").value = [date(2025, 6, 3), 15]
+    sheet.range("A6").value = [["M2", date(2025, 7, 1), 4]] * 2
+    back_up(excel, sheet, 6)
+    for _ in range(2):
+        excel.click("post")
+        assert paid() == [4, 4, 10, 15, 20, 30]
+
+
 def test_a_member_row_copied_to_make_another_member_adds_one(excel, template):
     template([], Members=[{"Member No": "M3", "Name": "Cy Bell"}])
     excel.click("post")
