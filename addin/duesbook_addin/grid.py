@@ -135,11 +135,10 @@ def _read_rows(sheet: Any, from_1904: bool) -> list[list[Cell]]:
             f"The tab {quoted(sheet.name)} is in use as far as column {column_letters(used.right)} "
             f"and row {used.bottom + 1}. Delete the rows and columns outside its table, and save."
         )
-    cells = cells_of(sheet, used._replace(top=0, left=0))
+    whole = used._replace(top=0, left=0)
+    values = platforms.stored_values(cells_of(sheet, whole))
     rows = []
-    # Only the ordinary value says which numbers are dates.
-    ordinary = platforms.as_rows(cells.raw_value)
-    for stored, typed in zip(platforms.stored_values(cells), ordinary, strict=True):
+    for stored, typed in zip(values, _ordinary_values(sheet, whole, values), strict=True):
         while stored and stored[-1] in (None, ""):
             stored.pop()
         pairs = zip(stored, typed, strict=False)
@@ -147,6 +146,33 @@ def _read_rows(sheet: Any, from_1904: bool) -> list[list[Cell]]:
     while rows and not rows[-1]:
         rows.pop()
     return rows
+
+
+def _ordinary_values(
+    sheet: Any, block: Block, stored: Sequence[Sequence[object]]
+) -> list[list[object]]:
+    """Only these say which numbers are dates.
+
+    One number that is no date, such as 13042025 typed in a date's cell, fails the read of its
+    whole range. It is found by halving, and left as a number.
+    """
+    top, left, bottom, right = block
+    try:
+        return platforms.as_rows(cells_of(sheet, block).raw_value)
+    except Exception:  # which kind depends on the platform, and on how far out the number is
+        if (top, left) == (bottom, right):
+            number = stored[top][left]
+            if isinstance(number, float) and not 0 <= number <= _LAST_SERIAL:
+                return [[number]]
+            raise
+    if top < bottom:
+        middle = (top + bottom) // 2
+        upper = _ordinary_values(sheet, block._replace(bottom=middle), stored)
+        return upper + _ordinary_values(sheet, block._replace(top=middle + 1), stored)
+    middle = (left + right) // 2
+    [first] = _ordinary_values(sheet, block._replace(right=middle), stored)
+    [second] = _ordinary_values(sheet, block._replace(left=middle + 1), stored)
+    return [first + second]
 
 
 def _cell(stored: object, is_date: bool, from_1904: bool) -> Cell:

@@ -33,7 +33,7 @@ class _Place(NamedTuple):
     row: int
 
     @property
-    def content(self) -> object:
+    def content(self) -> tuple[Cell, ...]:
         return self.entry.records[self.row].content
 
     @property
@@ -67,17 +67,31 @@ def new_row_ids(snapshot: Snapshot, check: Callable[[], PostResult]) -> NewIds:
 
 
 def _issue(needy: Sequence[_Place], mirrors: _TabTest) -> NewIds:
-    """A row that was backed up before it was posted is one row, so both get the same ID."""
+    """A row that was backed up before it was posted is one row, so both get the same ID.
+
+    That holds if one cell has been edited since, too: the ledger then refuses one of the two.
+    """
+    ids = {place: f"r{secrets.token_hex(8)}" for place in needy}
+    tabs = {place.entry for place in needy}
+    copies = {a: {b for b in tabs - {a} if mirrors(a, b) or mirrors(b, a)} for a in tabs}
+    single = [place for place in needy if copies[place.entry]]
+    for edited in (None, *range(max((len(place.content) for place in single), default=0))):
+        seen: Counter[tuple[EntryTab, object]] = Counter()
+        firsts: defaultdict[tuple[object, int], list[_Place]] = defaultdict(list)
+        paired: set[_Place] = set()
+        for place in single:
+            rest = tuple(cell for at, cell in enumerate(place.content) if at != edited)
+            seen[place.entry, rest] += 1
+            others = firsts[rest, seen[place.entry, rest]]
+            if twin := next((each for each in others if each.entry in copies[place.entry]), None):
+                ids[place] = ids[twin]
+                paired |= {place, twin}
+            others.append(place)
+        single = [place for place in single if place not in paired]
+
     new: NewIds = defaultdict(dict)
-    seen: Counter[tuple[EntryTab, object]] = Counter()
-    twins: defaultdict[tuple[object, int], list[_Place]] = defaultdict(list)
-    for place in needy:
-        entry, row = place
-        seen[entry, place.content] += 1
-        others = twins[place.content, seen[entry, place.content]]
-        twin = next((o for o in others if mirrors(o.entry, entry) or mirrors(entry, o.entry)), None)
-        new[entry][row] = new[twin.entry][twin.row] if twin else f"r{secrets.token_hex(8)}"
-        others.append(place)
+    for (entry, row), row_id in ids.items():
+        new[entry][row] = row_id
     return dict(new)
 
 
@@ -115,10 +129,14 @@ def _may_be_edit(changed: _Place, original: _Place, mirrors: _TabTest) -> bool:
 
 
 def _mirrors(one: EntryTab, other: EntryTab) -> bool:
-    """Whether the tabs may be copies: `one` has a row of `other` unchanged, or half its IDs."""
-    ours, theirs = ({r for r in tab.records.values() if r.row_id} for tab in (one, other))
-    their_ids = {record.row_id for record in theirs}
-    shared = their_ids & {record.row_id for record in ours}
-    if one.layout.sheet is not other.layout.sheet or not shared:
+    """Whether the tabs may be copies of each other, going by how much of `other` is on `one`."""
+    if one.layout.sheet is not other.layout.sheet:
         return False
-    return not ours.isdisjoint(theirs) or 2 * len(shared) >= len(their_ids)
+    ours, theirs = set(one.records.values()), set(other.records.values())
+    alike = ours & theirs
+    # With no IDs to go by, a single row in common may well be two payments.
+    if any(record.row_id for record in alike) or (len(alike) > 1 and 2 * len(alike) >= len(theirs)):
+        return True
+    their_ids = {record.row_id for record in theirs if record.row_id}
+    shared = their_ids & {record.row_id for record in ours}
+    return bool(shared) and 2 * len(shared) >= len(their_ids)

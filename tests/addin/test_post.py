@@ -206,6 +206,21 @@ def test_rows_backed_up_before_they_are_posted_post_once(excel, template, paid):
         assert paid() == [4, 4, 10, 15, 20, 30]
 
 
+def test_a_tab_backed_up_before_its_first_post_posts_once(excel, template, paid):
+    back_up(excel, template(), 3)
+    assert "3 posted + 3 already posted" in excel.click("post")[0][1]
+    assert paid() == [10, 20, 30]
+
+
+def test_a_row_edited_between_backup_and_first_post_is_not_doubled(excel, template, paid):
+    sheet = template()
+    back_up(excel, sheet, 3)
+    sheet.range("C2").value = 11
+    for _ in range(2):
+        excel.click("post")
+        assert (shown(excel, tab="Payments (2)")[10], paid()) == ("Refused", [11, 20, 30])
+
+
 def test_a_member_row_copied_to_make_another_member_adds_one(excel, template):
     template([], Members=[{"Member No": "M3", "Name": "Cy Bell"}])
     excel.click("post")
@@ -394,6 +409,13 @@ def test_a_time_typed_for_an_amount_is_refused(excel, own, paid):
     own([HEADERS, THREE[0][:2]]).range("C2").value = "12:00"
     excel.click("post")
     assert (excel.column("Payments", "Status"), paid()) == (["Refused"], [])
+
+
+def test_a_date_typed_without_slashes_refuses_only_its_row(excel, own, paid):
+    sheet = own()
+    sheet.range("B2").value = 13042025
+    assert "13042025" in excel.click("post")[0][1]
+    assert (sheet.range("E2").value, paid()) == ("Refused", [20, 30])
 
 
 def test_added_columns_join_a_clubs_excel_table(excel, own):
