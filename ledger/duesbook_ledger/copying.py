@@ -7,8 +7,10 @@ import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.records import Member
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.store import building, dialects, schema
+from duesbook_ledger.store.appending import update
 from duesbook_ledger.store.canonical import canonical
 from duesbook_ledger.store.database import Database
 from duesbook_ledger.verification import Verdict, examine
@@ -34,14 +36,25 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
                 table for table in schema.metadata.tables.values() if table is not schema.head
             ]
             for table in (*tables, schema.head):
-                for page in _pages(source, table):
-                    dialects.of(target).insert(target, table, page, canonical(table, page))
+                _copy_table(source, target, table)
             copy = examine(target)
             if copy != original:
                 raise DuesbookError(
                     f"The copy was not kept, since it does not verify. {' '.join(copy.faults[:1])}"
                 )
     return database.location, copy
+
+
+def _copy_table(source: sa.Connection, target: sa.Connection, table: sa.Table) -> None:
+    pointing: list[Member] = []
+    for page in _pages(source, table):
+        if table is schema.members:  # one may point at a later one, so the pointers wait
+            members = [Member._make(row) for row in page]
+            pointing += [each for each in members if each.paid_by_id or each.merged_into_id]
+            page = [each._replace(paid_by_id=None, merged_into_id=None) for each in members]
+        dialects.of(target).insert(target, table, page, canonical(table, page))
+    if pointing:
+        update(target, table, pointing)
 
 
 def _pages(connection: sa.Connection, table: sa.Table) -> Iterator[Sequence[tuple[Any, ...]]]:

@@ -33,6 +33,9 @@ class Member(NamedTuple):
     left: date | None
     email: str | None
     phone: str | None
+    paid_by_id: int | None = None
+    merged_into_id: int | None = None
+    erased_at: datetime | None = None
 
 
 class Rate(NamedTuple):
@@ -41,6 +44,7 @@ class Rate(NamedTuple):
     year: int
     annual_fee: Decimal
     currency: str
+    household: bool  # one fee covers everyone of this type in a household
 
 
 # Logs. They are only added to, and are outside the hash chain.
@@ -68,6 +72,15 @@ class RateCorrection(NamedTuple):
     reason: str
     corrected_at: datetime
     corrected_by: str
+    adjusted_subscriptions: bool
+
+
+class HouseholdLink(NamedTuple):
+    """A member who is, or once was, under a head of household, so that they may share money."""
+
+    id: int
+    member_id: int
+    head_id: int
 
 
 class RowSighting(NamedTuple):
@@ -129,6 +142,8 @@ class PostedRow(NamedTuple):
 
 class ChargeKind(StrEnum):
     SUBSCRIPTION = "subscription"
+    OPENING = "opening balance"
+    SUNDRY = "sundry"
     CHARGE_BACK = "charge-back"
 
 
@@ -171,6 +186,7 @@ class Subscription(NamedTuple):
     one_off_discount: bool
     instalments: int
     renewed: bool
+    covered_by_id: int | None  # the subscription that bears a household's one fee
 
 
 class Payment(NamedTuple):
@@ -187,6 +203,7 @@ class Payment(NamedTuple):
 
 class CreditKind(StrEnum):
     PAYMENT = "payment"
+    OPENING = "opening balance"
     MOVED = "moved"
 
 
@@ -202,6 +219,7 @@ class Credit(NamedTuple):
     amount: Decimal
     currency: str
     for_year: int | None
+    moved_from_id: int | None = None
 
 
 class Correction(NamedTuple):
@@ -223,7 +241,10 @@ class AdjustmentKind(StrEnum):
     WRITE_OFF = "write-off"
     INCREASE = "increase"
     UNUSED = "unused"  # the part of a subscription after a change of type
+    REPRICING = "repricing"  # after a wrong rate was corrected
+    RECOVERY = "recovery"  # of a debt that was written off
     REFUND = "refund"
+    DONATION = "donation"
     REVERSAL = "reversal"
     MOVED = "moved"
     CHARGE_BACK = "charge-back"  # a refund whose payment was then reversed
@@ -236,6 +257,7 @@ class ChargeAdjustment(NamedTuple):
     kind: str
     day: date
     amount: Decimal  # negative makes the charge smaller
+    due_date: date | None = None  # of the instalment that a repricing changes
 
 
 class CreditAdjustment(NamedTuple):
@@ -257,6 +279,24 @@ class Allocation(NamedTuple):
     charge_id: int
     day: date
     undoes_id: int | None
+
+
+class OpeningBalance(NamedTuple):
+    id: int
+    event_id: int
+    member_id: int
+    day: date
+    year: int | None  # as typed
+    owing: Decimal
+    credit: Decimal
+    currency: str
+
+
+class Merge(NamedTuple):
+    id: int
+    event_id: int
+    member_id: int
+    into_id: int
 
 
 # Projections. They repeat what the posted rows say, for speed.

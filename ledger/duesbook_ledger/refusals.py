@@ -44,6 +44,26 @@ class Hold(Reason):
         "{member} is billed in {billed}, and a payment with no Currency would be in {assumed}. "
         "Fill in Currency."
     )
+    BEFORE_CUT_OVER = (
+        "This is dated before the opening balances of {cut_over}, which should count it already. "
+        "If they do, delete this row. If they don't, put yes in Confirm."
+    )
+    EQUALS_ARREARS = (
+        "This is for {year}, which had not started, but {amount} is exactly what {member} owes "
+        "now. If it pays that, clear For Year. If it really is for {year}, put yes in Confirm."
+    )
+    ALREADY_COUNTED = (
+        "The book has {what} for {member} already, which this balance may count again. "
+        "If it doesn't, put yes in Confirm."
+    )
+    BROUGHT_IN = (
+        "{year} was brought in on Opening Balances, which should count its fee already. "
+        "To bill it as well, put yes in Confirm."
+    )
+    PERHAPS_BROUGHT_IN = (
+        "Not billed: the opening balance of {day} names no Year, and may count the fee for {year} "
+        "already. If it doesn't, bill them on the Subscriptions sheet."
+    )
     ANOTHER_PERSON = (
         "{member} is {known}, and this row says {typed}. If that is someone else, give them a "
         "number of their own. If it is the same person, put yes in Confirm."
@@ -84,6 +104,29 @@ class Refusal(Reason):
         "Left ({left}) is before Joined ({joined}). Check both dates; for someone who has come "
         "back, type (clear) in Left."
     )
+    PAYER_HAS_PAYER = (
+        "{payer} is paid for by {other}, so can't pay for anyone. "
+        "Choose one payer for the household, and leave their Paid By empty or type (clear)."
+    )
+    PAYS_FOR_OTHERS = (
+        "{member} pays for {others}, so can't be paid for. "
+        "Choose one payer for the household, and put them in everyone else's Paid By."
+    )
+    MEMBER_MERGED = "{member} was merged into {into}. Make the change on that row; delete this one."
+    MEMBER_ERASED = (
+        "The details of {member} were erased, and are not put back. Delete this row. "
+        "If they have come back, give them a new number."
+    )
+    MERGE_WITH_SELF = "{member} and {into} are one record already. Check both numbers."
+    MERGE_ACROSS_CURRENCIES = (
+        "{member} has money in {mine} and {into} in {theirs}, so they can't be merged. "
+        "Keep both records, and give the one that is finished with a Left date."
+    )
+    OPENING_TWICE = (
+        "{member} has an opening balance already ({earlier}). Give each member one row, or one for "
+        "each Year. To change what was brought in, use the Corrections sheet."
+    )
+    DATE_FAR_OFF = "{column} ({day}) is more than a year away from {other}. Check it."
 
     RATE_IN_USE = (
         "The {rate} rate is {current}, not {typed}, and members have been billed from it. Put it "
@@ -93,7 +136,6 @@ class Refusal(Reason):
     NO_RATE = "There is no {rate} rate. Add it to the Rates sheet."
     NO_TYPE = "{member} has no membership type. Fill in Membership Type, here or on Members."
     FROM_OUTSIDE_YEAR = "From ({day}) is not in {year}, {start} to {end}. Check From and Year."
-    DUE_DATE_FAR_OFF = "Due Date ({day}) is more than a year away from {year}. Check it."
     DISCOUNT_TOO_LARGE = "The discount of {discount} is more than the fee of {fee}. Lower it."
     DISCOUNT_PERCENT = "Discount is {percent}%. Give 0% to 100%, to four decimal places at most."
     INSTALMENT_COUNT = "Instalments is {count}. Give a number from 1 to {limit}, or leave it empty."
@@ -137,11 +179,11 @@ class Refusal(Reason):
         "Reverse the later one first; the corrections report lists them."
     )
     NOT_ENOUGH_CREDIT = (
-        "Can't refund {amount}; {member} has only {credit} of credit{narrowed}. "
+        "Can't {verb} {amount}; {member} has only {credit} of credit{narrowed}. "
         "Reverse the payment or waive the fee first."
     )
     NO_CREDIT = (
-        "{member} has no credit{narrowed} to refund. Reverse the payment or waive the fee first."
+        "{member} has no credit{narrowed} to {verb}. Reverse the payment or waive the fee first."
     )
     NOTHING_OUTSTANDING = "{member} owes nothing{narrowed}. {advice}"
     MORE_THAN_OWED = "Can't {verb} {amount}; {subject} is only {limit}. Lower the amount."

@@ -35,6 +35,7 @@ class RateRow(Row):
     year: int
     annual_fee: Decimal
     currency: str | None = None
+    household: bool | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -47,6 +48,7 @@ class RateCorrectionRow(Row):
     annual_fee: Decimal
     reason: str
     currency: str | None = None
+    adjust_subscriptions: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
@@ -61,6 +63,7 @@ class MemberRow(Row):
     left: date | None = None
     email: str | None = None
     phone: str | None = None
+    paid_by: str | None = None
     cleared: frozenset[str] = frozenset()  # the fields to erase, since a blank erases nothing
 
 
@@ -99,6 +102,55 @@ class PaymentRow(Row):
     for_year: int | None = None
 
 
+@dataclass(slots=True, kw_only=True)
+class DonationRow(PaymentRow):
+    """Money received that pays for nothing."""
+
+    sheet = "Donations"
+
+
+@dataclass(slots=True, kw_only=True)
+class ChargeRow(Row):
+    sheet = "Charges"
+    role = Role.SECRETARY
+
+    member_no: str
+    day: date
+    amount: Decimal
+    description: str
+    due_date: date | None = None
+    account: str | None = None
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class OpeningBalanceRow(Row):
+    sheet = "Opening Balances"
+    role = Role.FINANCE
+
+    member_no: str
+    day: date
+    owing: Decimal | None = None
+    credit: Decimal | None = None
+    year: int | None = None
+    currency: str | None = None
+
+    @property
+    def amount(self) -> Decimal:
+        """What the control total counts."""
+        return (self.owing or Decimal(0)) - (self.credit or Decimal(0))
+
+
+@dataclass(slots=True, kw_only=True)
+class MergeRow(Row):
+    sheet = "Merges"
+    role = Role.FINANCE
+
+    member_no: str
+    into: str
+    reason: str
+
+
 class Action(StrEnum):
     REVERSE = "Reverse"
     REFUND = "Refund"
@@ -106,6 +158,7 @@ class Action(StrEnum):
     WRITE_OFF = "Write Off"
     INCREASE = "Increase"
     REALLOCATE = "Reallocate"
+    DONATE = "Donate"
 
 
 @dataclass(slots=True, kw_only=True)

@@ -115,10 +115,21 @@ CREATE TABLE dbo.[Members] (
     [LeftOn] DATE NULL,
     [Email] NVARCHAR(254) NULL,
     [Phone] NVARCHAR(50) NULL,
+    [PaidByMemberID] INTEGER NULL,
+    [MergedIntoMemberID] INTEGER NULL,
+    [ErasedAt] DATETIME2(0) NULL,
     CONSTRAINT [PK_Members] PRIMARY KEY ([MemberID]),
     CONSTRAINT [FK_Members_MembershipTypeID] FOREIGN KEY([MembershipTypeID]) REFERENCES dbo.[MembershipTypes] ([MembershipTypeID]),
+    CONSTRAINT [FK_Members_MergedIntoMemberID] FOREIGN KEY([MergedIntoMemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Members_PaidByMemberID] FOREIGN KEY([PaidByMemberID]) REFERENCES dbo.[Members] ([MemberID]),
     CONSTRAINT [UQ_Members_MemberKey] UNIQUE ([MemberKey])
 );
+GO
+
+CREATE INDEX [IX_Members_MergedIntoMemberID] ON dbo.[Members] ([MergedIntoMemberID]) WHERE MergedIntoMemberID IS NOT NULL;
+GO
+
+CREATE INDEX [IX_Members_PaidByMemberID] ON dbo.[Members] ([PaidByMemberID]) WHERE PaidByMemberID IS NOT NULL;
 GO
 
 CREATE TABLE dbo.[SubscriptionRates] (
@@ -127,6 +138,7 @@ CREATE TABLE dbo.[SubscriptionRates] (
     [MembershipYear] INTEGER NOT NULL,
     [AnnualFee] DECIMAL(19, 4) NOT NULL,
     [CurrencyCode] NVARCHAR(3) NOT NULL CONSTRAINT [DF_SubscriptionRates_CurrencyCode] DEFAULT 'GBP',
+    [IsHousehold] BIT NOT NULL,
     CONSTRAINT [PK_SubscriptionRates] PRIMARY KEY ([SubscriptionRateID]),
     CONSTRAINT [CK_SubscriptionRates_AnnualFee] CHECK (AnnualFee >= 0),
     CONSTRAINT [FK_SubscriptionRates_MembershipTypeID] FOREIGN KEY([MembershipTypeID]) REFERENCES dbo.[MembershipTypes] ([MembershipTypeID]),
@@ -187,6 +199,55 @@ CREATE TABLE dbo.[Entries] (
 );
 GO
 
+CREATE TABLE dbo.[HouseholdLinks] (
+    [HouseholdLinkID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [HeadMemberID] INTEGER NOT NULL,
+    CONSTRAINT [PK_HouseholdLinks] PRIMARY KEY ([HouseholdLinkID]),
+    CONSTRAINT [FK_HouseholdLinks_HeadMemberID] FOREIGN KEY([HeadMemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_HouseholdLinks_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [UQ_HouseholdLinks_MemberHead] UNIQUE ([MemberID], [HeadMemberID])
+);
+GO
+
+CREATE INDEX [IX_HouseholdLinks_HeadMemberID] ON dbo.[HouseholdLinks] ([HeadMemberID]);
+GO
+
+CREATE TABLE dbo.[Merges] (
+    [MergeID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [IntoMemberID] INTEGER NOT NULL,
+    CONSTRAINT [PK_Merges] PRIMARY KEY ([MergeID]),
+    CONSTRAINT [FK_Merges_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Merges_IntoMemberID] FOREIGN KEY([IntoMemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Merges_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [UQ_Merges_MemberID] UNIQUE ([MemberID])
+);
+GO
+
+CREATE TABLE dbo.[OpeningBalances] (
+    [OpeningBalanceID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [BalanceDate] DATE NOT NULL,
+    [MembershipYear] INTEGER NULL,
+    [Owing] DECIMAL(19, 4) NOT NULL,
+    [Credit] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    CONSTRAINT [PK_OpeningBalances] PRIMARY KEY ([OpeningBalanceID]),
+    CONSTRAINT [CK_OpeningBalances_Amounts] CHECK (Owing >= 0 AND Credit >= 0),
+    CONSTRAINT [FK_OpeningBalances_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_OpeningBalances_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_OpeningBalances_BalanceDate] ON dbo.[OpeningBalances] ([BalanceDate]);
+GO
+
+CREATE INDEX [IX_OpeningBalances_MemberID] ON dbo.[OpeningBalances] ([MemberID]);
+GO
+
 CREATE TABLE dbo.[Payments] (
     [PaymentID] INTEGER NOT NULL,
     [MemberID] INTEGER NOT NULL,
@@ -244,6 +305,7 @@ CREATE TABLE dbo.[RateCorrections] (
     [Reason] NVARCHAR(500) NOT NULL,
     [CorrectedAt] DATETIME2(0) NOT NULL,
     [CorrectedBy] NVARCHAR(200) NOT NULL,
+    [AdjustedSubscriptions] BIT NOT NULL,
     CONSTRAINT [PK_RateCorrections] PRIMARY KEY ([RateCorrectionID]),
     CONSTRAINT [FK_RateCorrections_SubscriptionRateID] FOREIGN KEY([SubscriptionRateID]) REFERENCES dbo.[SubscriptionRates] ([SubscriptionRateID])
 );
@@ -256,6 +318,7 @@ CREATE TABLE dbo.[ChargeAdjustments] (
     [Kind] NVARCHAR(50) NOT NULL,
     [AdjustmentDate] DATE NOT NULL,
     [Amount] DECIMAL(19, 4) NOT NULL,
+    [DueDate] DATE NULL,
     CONSTRAINT [PK_ChargeAdjustments] PRIMARY KEY ([ChargeAdjustmentID]),
     CONSTRAINT [CK_ChargeAdjustments_Amount] CHECK (Amount <> 0),
     CONSTRAINT [FK_ChargeAdjustments_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
@@ -314,15 +377,20 @@ CREATE TABLE dbo.[Credits] (
     [Amount] DECIMAL(19, 4) NOT NULL,
     [CurrencyCode] NVARCHAR(3) NOT NULL,
     [ForYear] INTEGER NULL,
+    [MovedFromCreditID] INTEGER NULL,
     CONSTRAINT [PK_Credits] PRIMARY KEY ([CreditID]),
     CONSTRAINT [CK_Credits_Amount] CHECK (Amount > 0),
     CONSTRAINT [FK_Credits_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
     CONSTRAINT [FK_Credits_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Credits_MovedFromCreditID] FOREIGN KEY([MovedFromCreditID]) REFERENCES dbo.[Credits] ([CreditID]),
     CONSTRAINT [FK_Credits_PaymentID] FOREIGN KEY([PaymentID]) REFERENCES dbo.[Payments] ([PaymentID])
 );
 GO
 
 CREATE INDEX [IX_Credits_MemberID] ON dbo.[Credits] ([MemberID]);
+GO
+
+CREATE INDEX [IX_Credits_MovedFromCreditID] ON dbo.[Credits] ([MovedFromCreditID]) WHERE MovedFromCreditID IS NOT NULL;
 GO
 
 CREATE INDEX [IX_Credits_PaymentID] ON dbo.[Credits] ([PaymentID]);
@@ -361,9 +429,11 @@ CREATE TABLE dbo.[MemberSubscriptions] (
     [OneOffDiscount] BIT NOT NULL,
     [InstalmentCount] INTEGER NOT NULL,
     [Renewed] BIT NOT NULL,
+    [CoveredByID] INTEGER NULL,
     CONSTRAINT [PK_MemberSubscriptions] PRIMARY KEY ([MemberSubscriptionID]),
     CONSTRAINT [CK_MemberSubscriptions_AmountDue] CHECK (AmountDue >= 0),
     CONSTRAINT [FK_MemberSubscriptions_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_MemberSubscriptions_CoveredByID] FOREIGN KEY([CoveredByID]) REFERENCES dbo.[MemberSubscriptions] ([MemberSubscriptionID]),
     CONSTRAINT [FK_MemberSubscriptions_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
     CONSTRAINT [FK_MemberSubscriptions_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
     CONSTRAINT [FK_MemberSubscriptions_SubscriptionRateID] FOREIGN KEY([SubscriptionRateID]) REFERENCES dbo.[SubscriptionRates] ([SubscriptionRateID]),

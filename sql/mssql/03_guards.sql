@@ -184,6 +184,32 @@ GO
 ENABLE TRIGGER dbo.TR_RateCorrections_Delete ON dbo.RateCorrections;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_HouseholdLinks_Update ON dbo.HouseholdLinks AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of HouseholdLinks are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_HouseholdLinks_Update ON dbo.HouseholdLinks;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_HouseholdLinks_Delete ON dbo.HouseholdLinks AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of HouseholdLinks are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_HouseholdLinks_Delete ON dbo.HouseholdLinks;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_Events_Insert ON dbo.Events AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;
@@ -696,17 +722,25 @@ BEGIN
         SELECT 1 FROM inserted AS new
         WHERE NOT EXISTS (
             SELECT 1 FROM Credits AS cr
-            JOIN Charges AS ch ON ch.MemberID = cr.MemberID
-              AND ch.CurrencyCode = cr.CurrencyCode COLLATE Latin1_General_100_BIN2
+            JOIN Charges AS ch ON ch.CurrencyCode = cr.CurrencyCode COLLATE Latin1_General_100_BIN2
             LEFT JOIN Payments AS p ON p.PaymentID = cr.PaymentID AND p.MemberID = cr.MemberID
             LEFT JOIN MemberSubscriptions AS s ON s.ChargeID = ch.ChargeID
             WHERE cr.CreditID = new.CreditID AND ch.ChargeID = new.ChargeID
               AND COALESCE(p.PaymentID, 0) = COALESCE(new.PaymentID, 0)
               AND COALESCE(s.MemberSubscriptionID, 0) = COALESCE(new.MemberSubscriptionID, 0)
+              AND (ch.MemberID = cr.MemberID OR EXISTS (
+                  SELECT 1 FROM HouseholdLinks AS h
+                  WHERE h.MemberID = cr.MemberID AND h.HeadMemberID = ch.MemberID
+              ) OR EXISTS (
+                  SELECT 1 FROM HouseholdLinks AS h
+                  LEFT JOIN HouseholdLinks AS other
+                    ON other.HeadMemberID = h.HeadMemberID AND other.MemberID = cr.MemberID
+                  WHERE h.MemberID = ch.MemberID AND cr.MemberID IN (h.HeadMemberID, other.MemberID)
+              ))
         )
     )
     BEGIN
-        THROW 50001, N'An allocation joins money and a charge of the same member and currency.', 1;
+        THROW 50001, N'An allocation joins money and a charge of the same member or household, and currency.', 1;
     END;
     IF EXISTS (
         SELECT 1 FROM inserted AS new
@@ -796,4 +830,88 @@ END;
 GO
 
 ENABLE TRIGGER dbo.TR_PaymentAllocations_Delete ON dbo.PaymentAllocations;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OpeningBalances_Insert ON dbo.OpeningBalances AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OpeningBalances_Insert ON dbo.OpeningBalances;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OpeningBalances_Update ON dbo.OpeningBalances AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OpeningBalances are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OpeningBalances_Update ON dbo.OpeningBalances;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OpeningBalances_Delete ON dbo.OpeningBalances AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OpeningBalances are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OpeningBalances_Delete ON dbo.OpeningBalances;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Merges_Insert ON dbo.Merges AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Merges_Insert ON dbo.Merges;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Merges_Update ON dbo.Merges AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Merges are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Merges_Update ON dbo.Merges;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Merges_Delete ON dbo.Merges AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Merges are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Merges_Delete ON dbo.Merges;
 GO

@@ -51,18 +51,22 @@ WITH Owed AS (
             WHERE a.ChargeID = c.ChargeID AND a.AllocationDate <= CAST(SYSDATETIME() AS date))
          - (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
             WHERE j.ChargeID = c.ChargeID AND j.AdjustmentDate <= CAST(SYSDATETIME() AS date)
-              AND j.Kind NOT IN ('increase', 'unused')) AS SettledTo,
+              AND j.Kind NOT IN ('increase', 'repricing', 'unused')) AS SettledTo,
            c.Amount
          + (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
             WHERE j.ChargeID = c.ChargeID AND j.AdjustmentDate <= CAST(SYSDATETIME() AS date)
-              AND j.Kind IN ('increase', 'unused')) AS EndsAt
+              AND j.Kind IN ('increase', 'repricing', 'unused')) AS EndsAt
     FROM Charges AS c
     JOIN ChargeBalances AS b ON b.ChargeID = c.ChargeID
     WHERE c.StartDate <= CAST(SYSDATETIME() AS date)
       AND (c.Amount + b.Adjusted > b.Paid OR b.ChangedOn > CAST(SYSDATETIME() AS date))
 ), Parts AS (
     SELECT c.ChargeID, COALESCE(i.InstalmentID, 0) AS PartID,
-           COALESCE(i.DueDate, c.DueDate) AS DueDate, COALESCE(i.Amount, c.Amount) AS Amount
+           COALESCE(i.DueDate, c.DueDate) AS DueDate,
+           COALESCE(i.Amount, c.Amount)
+         + (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
+            WHERE j.ChargeID = c.ChargeID AND j.DueDate = COALESCE(i.DueDate, c.DueDate)
+              AND j.AdjustmentDate <= CAST(SYSDATETIME() AS date)) AS Amount
     FROM Charges AS c
     LEFT JOIN Instalments AS i ON i.ChargeID = c.ChargeID
     UNION ALL

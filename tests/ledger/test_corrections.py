@@ -26,8 +26,8 @@ def club(club):
 def pay(club, day, amount, reference="", for_year=""):
     club.given(f"""
         # Payments
-        Member No | Date  | Amount   | Reference   | For Year
-        M1        | {day} | {amount} | {reference} | {for_year}
+        Member No | Date  | Amount   | Reference   | For Year   | Confirm
+        M1        | {day} | {amount} | {reference} | {for_year} | yes
     """)
 
 

@@ -36,7 +36,9 @@ def rates(*rows):
 
 
 def members(*rows):
-    header = "Member No | Name | Email | Confirm | Row ID | Joined | Left | Membership Type"
+    header = (
+        "Member No | Name | Email | Confirm | Row ID | Joined | Left | Membership Type | Paid By"
+    )
     return "\n".join([f"# Members\n{header}", *rows])
 
 
@@ -56,6 +58,15 @@ def fix(action, member="M0012", day="2026-04-01", **cells):
     )
 
 
+def opening(*rows):
+    return "\n".join(["# Opening Balances\nMember No | Date | Owing | Year", *rows])
+
+
+def merge(member, into):
+    return f"# Merges\nMember No | Into | Reason\n{member} | {into} | Same person"
+
+
+BEN_PAID_BY_ADA = members("M0013|Ben Hughes|||||||M0012")
 NEW_EMAIL, OLD_EMAIL = (members(f"M0012 | Ada Okafor | {x}@example.org") for x in ("new", "old"))
 CONFIRMED = OLD_EMAIL + " | yes"
 BOUNCED = [fix("Refund"), fix("Reverse", payment=2)]
@@ -77,6 +88,34 @@ EXAMPLES = {
         "since been changed to third@example.org",
     ),
     Hold.ROWS_DISAGREE: ([rates("Full|2027|1", "full|2027|2")], "Rates row 2 is about Full 2027"),
+    Hold.BEFORE_CUT_OVER: (
+        [opening("T1|2025-09-01|5"), payments("M0013|2025-08-31|5")],
+        "before the opening balances of 1 Sep 2025",
+    ),
+    Hold.EQUALS_ARREARS: (
+        ["# Payments\nMember No|Date|Amount|For Year\nM0013|2025-11-01|100|2026"],
+        "£100.00 is exactly what M0013 owes",
+    ),
+    Hold.ALREADY_COUNTED: ([opening("M0012|2025-09-01|5")], "a payment from before 1 Sep 2025"),
+    Hold.BROUGHT_IN: (
+        [opening("M0014|2025-01-01|5|2024"), subscription("M0014|2024")],
+        "2024 was brought in",
+    ),
+    Refusal.PAYER_HAS_PAYER: (
+        [BEN_PAID_BY_ADA, members("M0012|Ada Okafor|||||||M0013")],
+        "M0013 is paid for by M0012, so can't pay for anyone",
+    ),
+    Refusal.PAYS_FOR_OTHERS: (
+        [BEN_PAID_BY_ADA, members("M0012|Ada Okafor|||||||T1")],
+        "M0012 pays for M0013",
+    ),
+    Refusal.MEMBER_MERGED: ([merge("T1", "M0012"), merge("T1", "M0013")], "merged into M0012"),
+    Refusal.MERGE_WITH_SELF: ([merge("T1", "t1")], "one record already"),
+    Refusal.MERGE_ACROSS_CURRENCIES: ([merge("M0014", "M0012")], "in EUR and M0012 in GBP"),
+    Refusal.OPENING_TWICE: (
+        [opening("T1|2025-09-01|5"), opening("T1|2025-09-01|6|2025")],
+        "already (£5.00 owing on 1 Sep 2025)",
+    ),
     Refusal.NOT_ALLOWED: ([fix("Refund")], "Corrections needs the finance role"),
     Refusal.ROW_CHANGED: ([payments("M0013|2025-02-01|60|p1")], "was M0012 and is now M0013"),
     Refusal.ROW_ID_SHARED: (
@@ -95,7 +134,7 @@ EXAMPLES = {
     Refusal.NO_RATE: ([subscription("M0012|2024")], "no Full 2024 rate"),
     Refusal.NO_TYPE: ([subscription("T1|2025")], "T1 has no membership type"),
     Refusal.FROM_OUTSIDE_YEAR: ([subscription("M0012|2026||2025-12-31")], "is not in 2026"),
-    Refusal.DUE_DATE_FAR_OFF: ([subscription("M0012|2026|||2062-01-01")], "(1 Jan 2062)"),
+    Refusal.DATE_FAR_OFF: ([subscription("M0012|2026|||2062-01-01")], "(1 Jan 2062)"),
     Refusal.DISCOUNT_TOO_LARGE: ([subscription("M0012|2026|101")], "the fee of £100.00"),
     Refusal.DISCOUNT_PERCENT: ([subscription("M0012|2026|101%")], "Discount is 101%"),
     Refusal.INSTALMENT_COUNT: ([subscription("M0012|2026||||13")], "from 1 to 12"),
@@ -130,7 +169,15 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("reason", [*Hold, *Refusal], ids=lambda reason: reason.name.lower())
+# These take more than a post to reach, and are shown beside the rest of their subject.
+ELSEWHERE = {Hold.PERHAPS_BROUGHT_IN, Refusal.MEMBER_ERASED}
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [r for r in (*Hold, *Refusal) if r not in ELSEWHERE],
+    ids=lambda reason: reason.name.lower(),
+)
 def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
     (*setup, last), words = EXAMPLES[reason]
     club.given(BOOK)

@@ -44,6 +44,7 @@ class Column:
     max_length: int | None = None
     choices: Choices | None = None
     clearable: bool = False  # the word CLEAR erases what the book holds
+    blank_is_neither: bool = False  # yes nor no
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -144,6 +145,13 @@ _CURRENCY = Column(
     "A code such as EUR. Blank means the book's own currency.",
     aliases=_names("Currency Code, Ccy"),
 )
+_DUE_DATE = Column(
+    "Due Date",
+    "due_date",
+    Kind.DATE,
+    "When the fee, or its first instalment, is due. Blank means the first day billed.",
+    aliases=_names("Date Due, Due On"),
+)
 _REASON = Column(
     "Reason",
     "reason",
@@ -157,7 +165,20 @@ _REASON = Column(
 RATES = Sheet(
     rows.RateRow,
     "The fee for each type of membership in each year. A rate introduces its type.",
-    (replace(_TYPE, choices=None), _YEAR, _FEE, _CURRENCY),
+    (
+        replace(_TYPE, choices=None),
+        _YEAR,
+        _FEE,
+        _CURRENCY,
+        Column(
+            "Household",
+            "household",
+            Kind.YES_NO,
+            "Yes if one fee covers a whole household. Blank follows the type's last rate, or else "
+            "means yes for a name with Family, Household, Joint or Couple in it.",
+            blank_is_neither=True,
+        ),
+    ),
     aliases=("Subscription Rates", "Membership Rates"),
     doubts=_names("Member No, Member ID, Member, Name, Amount"),
 )
@@ -218,6 +239,16 @@ MEMBERS = Sheet(
             max_length=limits.CODE_LENGTH,
             clearable=True,
         ),
+        Column(
+            "Paid By",
+            "paid_by",
+            Kind.CODE,
+            "The Member No of whoever pays for them, which makes the two a household.",
+            aliases=_names("Payer, Payer No, Paid By Member No"),
+            max_length=limits.CODE_LENGTH,
+            choices=Choices.MEMBERS,
+            clearable=True,
+        ),
     ),
     aliases=("Member List", "Membership List"),
     doubts=_names("Amount, Amount Paid, Date, Date Paid, Payment Date, Method, ID, No"),
@@ -245,13 +276,7 @@ SUBSCRIPTIONS = Sheet(
             Kind.YES_NO,
             "Type yes to keep the discount from being carried into next year.",
         ),
-        Column(
-            "Due Date",
-            "due_date",
-            Kind.DATE,
-            "When the fee, or its first instalment, is due. Blank means the first day billed.",
-            aliases=_names("Date Due, Due On"),
-        ),
+        _DUE_DATE,
         Column(
             "Instalments",
             "instalments",
@@ -391,12 +416,120 @@ CORRECTIONS = Sheet(
 
 RATE_CORRECTIONS = Sheet(
     rows.RateCorrectionRow,
-    "Changes a rate that has been used. What members were already billed stays as it is.",
-    (_TYPE, _YEAR, replace(_FEE, help="The right fee for the whole year."), _REASON, _CURRENCY),
+    "Changes a rate that has been used and, if you ask, what members were billed from it.",
+    (
+        _TYPE,
+        _YEAR,
+        replace(_FEE, help="The right fee for the whole year."),
+        _REASON,
+        Column(
+            "Adjust Subscriptions",
+            "adjust_subscriptions",
+            Kind.YES_NO,
+            "Type yes to bring everyone already billed to the right fee. Check it before you post.",
+        ),
+        _CURRENCY,
+    ),
     doubts=RATES.doubts,
 )
 
-SHEETS = (RATES, MEMBERS, SUBSCRIPTIONS, PAYMENTS, CORRECTIONS, RATE_CORRECTIONS)
+CHARGES = Sheet(
+    rows.ChargeRow,
+    "Anything else that a member owes: a joining fee, a locker, a fine.",
+    (
+        _MEMBER_NO,
+        Column(
+            "Date",
+            "day",
+            Kind.DATE,
+            "The day it is charged.",
+            required=True,
+            aliases=("Charge Date",),
+        ),
+        Column("Amount", "amount", Kind.MONEY, "How much is charged.", required=True),
+        Column(
+            "Description",
+            "description",
+            Kind.TEXT,
+            "What it is for, as the member's statement will say.",
+            required=True,
+            max_length=limits.NAME_LENGTH,
+        ),
+        replace(_DUE_DATE, help="When it must be paid. Blank means the day it is charged."),
+        Column(
+            "Account",
+            "account",
+            Kind.CODE,
+            "The income account, such as Lockers. Blank takes the Description, less any numbers.",
+            aliases=("Income Account",),
+            max_length=limits.CODE_LENGTH,
+        ),
+        _CURRENCY,
+    ),
+    aliases=("Fines",),
+    doubts=_names("Method, Reference, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
+)
+
+DONATIONS = Sheet(
+    rows.DonationRow,
+    "Gifts of money, which pay for nothing that is owed.",
+    tuple(column for column in PAYMENTS.columns if column.field != "for_year"),
+)
+
+OPENING_BALANCES = Sheet(
+    rows.OpeningBalanceRow,
+    "What each member owed, or had in hand, on the day that this book took over.",
+    (
+        _MEMBER_NO,
+        Column(
+            "Date",
+            "day",
+            Kind.DATE,
+            "The cut-over: the balance counts everything before this day.",
+            required=True,
+            aliases=_names("As Of, As At, Balance Date"),
+        ),
+        Column("Owing", "owing", Kind.MONEY, "What they owed.", aliases=_names("Owed, Arrears")),
+        Column("Credit", "credit", Kind.MONEY, "What they had overpaid or paid ahead."),
+        replace(
+            _YEAR, required=False, help="The year it is for, which `renew` will not bill again."
+        ),
+        _CURRENCY,
+    ),
+    aliases=("Brought Forward",),
+)
+
+MERGES = Sheet(
+    rows.MergeRow,
+    "Makes two records of one person into one, keeping both histories. It can't be undone.",
+    (
+        replace(_MEMBER_NO, help="The number of the duplicate record."),
+        Column(
+            "Into",
+            "into",
+            Kind.CODE,
+            "The Member No of the record to keep.",
+            required=True,
+            aliases=("Merge Into",),
+            max_length=limits.CODE_LENGTH,
+            choices=Choices.MEMBERS,
+        ),
+        _REASON,
+    ),
+)
+
+SHEETS = (
+    RATES,
+    MEMBERS,
+    SUBSCRIPTIONS,
+    PAYMENTS,
+    CHARGES,
+    DONATIONS,
+    CORRECTIONS,
+    RATE_CORRECTIONS,
+    OPENING_BALANCES,
+    MERGES,
+)
 
 OWN_TABS = ("Start Here", "Lists")
 OUTPUT_MARK = "Made by duesbook"

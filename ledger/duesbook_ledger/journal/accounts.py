@@ -8,6 +8,9 @@ credit.
 MEMBER = "members"
 BANK = "bank"
 SUBSCRIPTIONS = "income:subscriptions"
+DONATIONS = "income:donations"
+INCOME = "income:"  # followed by the name that the Charges sheet gives
+OPENING_BALANCES = "opening balances"
 WAIVERS = "waivers"
 BAD_DEBTS = "bad debts"
 TRANSFERS = "transfers"  # money on its way between two records; every event leaves it at zero

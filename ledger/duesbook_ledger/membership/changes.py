@@ -23,6 +23,7 @@ class Cause(StrEnum):
     EDITED = "edited"
     CONFIRMED = "confirmed"
     CHANGE_OF_TYPE = "change of type"
+    MERGE = "merge"
 
 
 class ChangeLog:

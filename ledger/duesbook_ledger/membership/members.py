@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import date
 
 from rapidfuzz.distance import OSA
@@ -12,10 +13,11 @@ from duesbook_ledger.records import Member
 from duesbook_ledger.refusals import Hold, Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.rows import MemberRow
-from duesbook_ledger.text import key, spoken_date
+from duesbook_ledger.text import key, listed, spoken_date
 
 MEMBER = "member"
 TYPE_COLUMN = "Membership Type"
+PERSONAL_COLUMNS = ("Name", "Email", "Phone")
 
 _COLUMNS = {
     "name": "Name",
@@ -24,31 +26,74 @@ _COLUMNS = {
     "left": "Left",
     "email": "Email",
     "phone": "Phone",
+    "paid_by_id": "Paid By",
 }
+_FIELDS = {"membership_type": "type_id", "paid_by": "paid_by_id"}
 _WOMENS_TITLES = {"mrs", "ms", "miss"}
 _TITLES = {*_WOMENS_TITLES, "mr", "mx", "dr", "prof", "rev", "sir", "dame"}
 
 
 def post_member(row: MemberRow, register: Register) -> Outcome:
-    typed = _typed_values(row, register)
     known = register.members.get(key(row.member_no))
+    if known and known.erased_at:
+        raise Refusal.MEMBER_ERASED.error(member=known.member_no)
+    typed = _typed_values(row, known, register)
     outcome = _edit(row, known, typed, register) if known else _add(row, typed, register)
-    member = register.member(row.member_no)
+    member = register.record(row.member_no)
     stated = {_COLUMNS[field]: _shown(field, value, register) for field, value in typed.items()}
     register.changes.state((MEMBER, member.id), row, stated)
     return outcome
 
 
-def _typed_values(row: MemberRow, register: Register) -> dict[str, object]:
+def in_payers_order(
+    rows: list[tuple[int, MemberRow]], register: Register
+) -> Iterator[tuple[int, MemberRow]]:
+    """Payers first, and last of all those who stop being one, so that any order of rows works."""
+
+    def turn(numbered: tuple[int, MemberRow]) -> int:
+        row = numbered[1]
+        if key(row.paid_by or row.member_no) == key(row.member_no):
+            return 0
+        known = register.members.get(key(row.member_no))
+        return 2 if known and register.households.dependants(known.id) else 1
+
+    register.payers_to_come = {key(r.member_no): r.paid_by for _, r in rows if r.paid_by}
+    return iter(sorted(rows, key=turn))
+
+
+def _typed_values(row: MemberRow, known: Member | None, register: Register) -> dict[str, object]:
     """The fields of the record that the row gives a value for, or clears."""
     type_id = register.membership_type(row.membership_type).id if row.membership_type else None
-    values = (row.name, type_id, row.joined, row.left, row.email, row.phone)
-    cleared = {"type_id" if field == "membership_type" else field for field in row.cleared}
+    payer_id = _payer(row, known, register)
+    values = (row.name, type_id, row.joined, row.left, row.email, row.phone, payer_id)
+    cleared = {_FIELDS.get(field, field) for field in row.cleared}
+    if row.paid_by:
+        cleared.add("paid_by_id")  # their own number says that they pay for themselves
     return {
         field: value
         for field, value in zip(_COLUMNS, values, strict=True)
         if value is not None or field in cleared
     }
+
+
+def _payer(row: MemberRow, known: Member | None, register: Register) -> int | None:
+    """A household is one payer and those they pay for: never a chain, and never a ring."""
+    if not row.paid_by or key(row.paid_by) == key(row.member_no):
+        return None
+    wanted, households = key(row.paid_by), register.households
+    other = register.payers_to_come.get(wanted)
+    if wanted not in register.members and other and key(other) != wanted:
+        raise Refusal.PAYER_HAS_PAYER.error(payer=row.paid_by, other=other)
+    payer = register.member(row.paid_by)
+    if known and households.person(known.id) == payer.id:
+        return None
+    if payer.paid_by_id:
+        other = households.members[payer.paid_by_id].member_no
+        raise Refusal.PAYER_HAS_PAYER.error(payer=payer.member_no, other=other)
+    if known and (others := households.dependants(known.id)):
+        names = listed([households.members[each].member_no for each in others[:5]])
+        raise Refusal.PAYS_FOR_OTHERS.error(member=known.member_no, others=names)
+    return payer.id
 
 
 def _add(row: MemberRow, typed: dict[str, object], register: Register) -> Outcome:
@@ -58,8 +103,8 @@ def _add(row: MemberRow, typed: dict[str, object], register: Register) -> Outcom
     blank = Member(0, row.member_no, key(row.member_no), row.name, None, None, None, None, None)
     member = _with(blank, typed)
     draft.authorise(row)
-    member = register.members[member.member_key] = member._replace(id=draft.number(Member))
-    draft.add(member)
+    member = member._replace(id=draft.number(Member))
+    register.add(member)
     added = {"Member No": (None, member.member_no)}
     register.changes.log((MEMBER, member.id), row, added, Cause.ADDED)
     return Outcome(Status.POSTED, "New member.")
@@ -68,6 +113,11 @@ def _add(row: MemberRow, typed: dict[str, object], register: Register) -> Outcom
 def _edit(row: MemberRow, known: Member, typed: dict[str, object], register: Register) -> Outcome:
     subject = MEMBER, known.id
     different = {f: value for f, value in typed.items() if not _same(f, getattr(known, f), value)}
+    if known.merged_into_id:
+        into = register.member(row.member_no).member_no
+        if different.keys() - {"paid_by_id"}:
+            raise Refusal.MEMBER_MERGED.error(member=known.member_no, into=into)
+        return Outcome(Status.ALREADY_POSTED, f"Merged into {into}.")
     note = ""
     if "type_id" in different and not row.confirm and _type_has_moved_on(row, known, register):
         del different["type_id"]
@@ -108,6 +158,8 @@ def _same(field: str, old: object, new: object) -> bool:
 def _shown(field: str, value: object, register: Register) -> str | None:
     if field == "type_id" and isinstance(value, int):
         return register.types[value].name
+    if field == "paid_by_id" and isinstance(value, int):
+        return register.households.members[value].member_no
     if isinstance(value, date):
         return spoken_date(value)
     return None if value is None else str(value)

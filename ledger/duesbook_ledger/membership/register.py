@@ -8,7 +8,8 @@ from rapidfuzz.distance import OSA
 
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.membership.changes import ChangeLog
-from duesbook_ledger.records import Member, MembershipType, Rate, RateCorrection
+from duesbook_ledger.receivables.households import Households
+from duesbook_ledger.records import HouseholdLink, Member, MembershipType, Rate, RateCorrection
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.text import key, listed
 
@@ -26,6 +27,7 @@ class Register:
         used_rate_ids: Iterable[int],
         rate_corrections: Iterable[RateCorrection],
         members: Iterable[Member],
+        links: Iterable[HouseholdLink],
         changes: ChangeLog,
         everyone: Callable[[], Iterable[Member]],
     ) -> None:
@@ -34,19 +36,46 @@ class Register:
         self.rates = {(each.type_id, each.year): each for each in rates}
         self.used_rate_ids = set(used_rate_ids)
         self.rate_corrections = list(rate_corrections)
-        self.members = {each.member_key: each for each in members}
+        self.members: dict[str, Member] = {}
+        self.households = Households()
+        for member in members:
+            self.know(member)
+        self._links = {(each.member_id, each.head_id) for each in links}
+        self.payers_to_come: dict[str, str] = {}  # the Paid By on each Members row of this post
         self.changes = changes
         self._everyone = everyone
         self._advice: dict[str, str] = {}
 
-    def member(self, member_no: str) -> Member:
+    def record(self, member_no: str) -> Member:
         if member := self.members.get(key(member_no)):
             return member
         raise Refusal.UNKNOWN_MEMBER.error(member=member_no, advice=self._advise(key(member_no)))
 
-    def update(self, member: Member) -> None:
+    def member(self, member_no: str) -> Member:
+        """The person with that number. One that was merged away still finds them."""
+        record = self.record(member_no)
+        return self.households.members[record.merged_into_id] if record.merged_into_id else record
+
+    def know(self, member: Member) -> None:
         self.members[member.member_key] = member
+        self.households.know(member)
+
+    def add(self, member: Member) -> None:
+        self.draft.add(member)
+        self._link(member)
+
+    def update(self, member: Member) -> None:
         self.draft.change(member)
+        self._link(member)
+
+    def _link(self, member: Member) -> None:
+        """Keep a record of who has shared a household, since only they can share money."""
+        self.know(member)
+        head = self.households.of(member.id)[0]
+        for each in self.households.records_of(member.id):
+            if each != head and (each, head) not in self._links:
+                self._links.add((each, head))
+                self.draft.add(HouseholdLink(self.draft.number(HouseholdLink), each, head))
 
     def find_type(self, name: str) -> MembershipType | None:
         wanted = key(name)

@@ -2,11 +2,10 @@
 
 A subscription is known by its member, year and first day. A second one in the same year, of
 another type and from a later day, is a change of type: the first then ends the day before, and its
-unused part is credited.
+unused part is credited. Of a household on a household rate, the first billed bears the fee, and
+the others get subscriptions of nothing that point at it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
@@ -20,35 +19,45 @@ from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables import instalments
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.cuts import plan_cut
+from duesbook_ledger.receivables.openings import Openings
+from duesbook_ledger.receivables.positions import ChargePosition
+from duesbook_ledger.receivables.wording import paid_from_credit
 from duesbook_ledger.records import (
     AdjustmentKind,
     Charge,
     ChargeKind,
     Instalment,
     Member,
+    OpeningBalance,
     Rate,
     Subscription,
 )
-from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.refusals import Hold, Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.rows import Percent, SubscriptionRow
 from duesbook_ledger.text import differences, spoken_date
 
+FEE_CHANGES = (AdjustmentKind.WAIVER, AdjustmentKind.INCREASE, AdjustmentKind.REPRICING)
+
 
 class Subscriptions:
-    def __init__(
-        self, register: Register, accounts: Accounts, earlier: Iterable[Subscription]
-    ) -> None:
+    def __init__(self, register: Register, accounts: Accounts, openings: Openings) -> None:
         self._register = register
         self._accounts = accounts
         self._draft = register.draft
         self._rates = {rate.id: rate for rate in register.rates.values()}
-        self._by_member: defaultdict[int, list[Subscription]] = defaultdict(list)
-        for subscription in earlier:
-            self._by_member[subscription.member_id].append(subscription)
+        self._openings = openings
 
     def of(self, member: Member) -> list[Subscription]:
-        return sorted(self._by_member[member.id], key=lambda each: each.start)
+        found = (each.subscription for each in self._accounts.of(member.id).charges)
+        return sorted(filter(None, found), key=lambda each: each.start)
+
+    def brought_in(self, member: Member, type_id: int, year: int) -> OpeningBalance | None:
+        """The opening balance that counts this year's fee: their own, or their household's."""
+        sharing = [member]
+        if (rate := self._register.rates.get((type_id, year))) and rate.household:
+            sharing += [each for each in self._household(member) if each.type_id == type_id]
+        return next(filter(None, (self._openings.bringing_in(e, year) for e in sharing)), None)
 
     def rate_of(self, subscription: Subscription) -> Rate:
         return self._rates[subscription.rate_id]
@@ -58,6 +67,8 @@ class Subscriptions:
         words = self._register.rate_name(rate.type_id, rate.year)
         if subscription.start != self._draft.years.start(rate.year):
             words += f" from {spoken_date(subscription.start)}"
+        if subscription.covered_by_id:
+            return f"{words}: covered by the household's fee."
         words += f": {spoken(subscription.amount_due, rate.currency)} due"
         if discount := discount_of(subscription):
             words += f" after a discount of {_discount_words(discount, rate.currency)}"
@@ -71,7 +82,8 @@ class Subscriptions:
         named = row.membership_type
         type_id = self._register.membership_type(named).id if named else None
         billed = [each for each in self.of(member) if each.year == row.year]
-        if same := next((each for each in billed if each.start == start), None):
+        if alike := [each for each in billed if each.start == start]:  # two, after a merge
+            same = min(alike, key=lambda each: bool(self._differences(row, each, type_id)))
             self._refuse_if_different(row, member, same, type_id)
             return Outcome(Status.ALREADY_POSTED, self.describe(same))
 
@@ -81,6 +93,9 @@ class Subscriptions:
         before = billed[-1] if billed else None
         if before and (start < before.start or self.rate_of(before).type_id == type_id):
             self._refuse_if_different(row, member, before, type_id)
+        opening = self.brought_in(member, type_id, row.year)
+        if opening and opening.year and not (before or row.confirm):
+            raise Hold.BROUGHT_IN.error(year=self._draft.years.label(row.year))
         rate = self._register.rate(type_id, row.year)
         if row.currency not in (None, rate.currency):
             raise Refusal.WRONG_CURRENCY.error(
@@ -94,10 +109,12 @@ class Subscriptions:
         message = self.describe(subscription)
         if before:
             message += self._end_early(row, member, before, subscription)
-        applied = self._accounts.settle(member.id)
-        if paid := sum((x for owed, x in applied if owed.subscription_id == subscription.id), ZERO):
-            message += f" {spoken(paid, rate.currency)} paid from credit."
-        return Outcome(Status.POSTED, message)
+        self._accounts.settle(member.id)
+        return Outcome(Status.POSTED, message + paid_from_credit(self._position(subscription)))
+
+    def _position(self, subscription: Subscription) -> ChargePosition:
+        charges = self._accounts.of(subscription.member_id).charges
+        return next(each for each in reversed(charges) if each.subscription == subscription)
 
     def _first_day(self, row: SubscriptionRow) -> date:
         """Check the terms that don't depend on the rate, and give the day the row starts."""
@@ -111,7 +128,9 @@ class Subscriptions:
                 end=spoken_date(last),
             )
         if row.due_date and abs(years.containing(row.due_date) - row.year) > 1:
-            raise Refusal.DUE_DATE_FAR_OFF.error(day=spoken_date(row.due_date), year=label)
+            raise Refusal.DATE_FAR_OFF.error(
+                column="Due Date", day=spoken_date(row.due_date), other=label
+            )
         if row.instalments is not None and not 1 <= row.instalments <= limits.MAX_INSTALMENTS:
             raise Refusal.INSTALMENT_COUNT.error(
                 count=row.instalments, limit=limits.MAX_INSTALMENTS
@@ -121,6 +140,13 @@ class Subscriptions:
     def _refuse_if_different(
         self, row: SubscriptionRow, member: Member, billed: Subscription, type_id: int | None
     ) -> None:
+        if changed := self._differences(row, billed, type_id):
+            year = self._draft.years.label(row.year)
+            raise Refusal.SUBSCRIPTION_CHANGED.error(
+                member=member.member_no, year=year, differences=changed
+            )
+
+    def _differences(self, row: SubscriptionRow, billed: Subscription, type_id: int | None) -> str:
         rate, types = self.rate_of(billed), self._register.types
         start = row.start or self._draft.years.start(row.year)
         # A row's blanks don't contradict the terms that a renewal carried forward.
@@ -143,12 +169,19 @@ class Subscriptions:
             row.due_date or (carried.due_date if carried else start),
             row.instalments or (carried.instalments if carried else 1),
         )
-        if was != now:
-            raise Refusal.SUBSCRIPTION_CHANGED.error(
-                member=member.member_no,
-                year=self._draft.years.label(row.year),
-                differences=differences(was, now),
-            )
+        return differences(was, now)
+
+    def _household(self, member: Member) -> list[Member]:
+        households = self._register.households
+        return [households.members[each] for each in households.of(member.id) if each != member.id]
+
+    def _cover(self, member: Member, rate: Rate, start: date) -> Subscription | None:
+        """The subscription, running on that day, that already bears their household's one fee."""
+        for other in self._household(member) if rate.household else ():
+            begun = [s for s in self.of(other) if s.year == rate.year and s.start <= start]
+            if begun and begun[-1].rate_id == rate.id and not begun[-1].covered_by_id:
+                return begun[-1]
+        return None
 
     def _raise(
         self,
@@ -160,6 +193,8 @@ class Subscriptions:
         renewed: bool,
     ) -> Subscription:
         draft = self._draft
+        if cover := self._cover(member, rate, start):
+            amount = ZERO
         charge = Charge(
             draft.number(Charge),
             draft.event_id,
@@ -192,10 +227,10 @@ class Subscriptions:
             one_off_discount=row.one_off_discount,
             instalments=row.instalments or 1,
             renewed=renewed,
+            covered_by_id=cover.id if cover else None,
         )
-        self._accounts.raise_charge(charge, subscription.id)
+        self._accounts.raise_charge(charge, subscription)
         draft.add(subscription)
-        self._by_member[member.id].append(subscription)
         if subscription.instalments > 1:
             months = pricing.months_left(start, draft.settings)
             for part in instalments.plan(
@@ -214,11 +249,11 @@ class Subscriptions:
             edits = {TYPE_COLUMN: (old_type.name, new_type.name)}
             self._register.changes.log((MEMBER, member.id), row, edits, Cause.CHANGE_OF_TYPE)
 
-        owed = next(c for c in self._accounts.of(member.id).charges if c.subscription_id == old.id)
+        owed = self._position(old)
         currency = owed.charge.currency
-        fee = old.amount_due + owed.adjusted_by(AdjustmentKind.WAIVER, AdjustmentKind.INCREASE)
+        fee = old.amount_due + owed.adjusted_by(*FEE_CHANGES)
         unused = pricing.unused_part(fee, currency, old.start, new.start, self._draft.settings)
-        unused += owed.adjusted_by(AdjustmentKind.WRITE_OFF)  # what was written off is gone already
+        unused -= owed.written_off  # what was written off is gone already
         if unused <= 0:
             return ""
         cut = plan_cut(owed, unused)

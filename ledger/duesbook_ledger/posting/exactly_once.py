@@ -96,6 +96,7 @@ class Matching:
     """The verdicts on one sheet's rows. A row with no verdict is new."""
 
     draft: Draft
+    sheet: str
     earlier: Sequence[Earlier]
     verdicts: dict[Claim, Verdict] = field(default_factory=dict)
     repeats: dict[Claim, Claim] = field(default_factory=dict)  # same Row ID and content as another
@@ -121,7 +122,7 @@ class Matching:
         self.draft.add(
             PostedRow(
                 self.draft.event_id,
-                claim.row.sheet,
+                self.sheet,
                 claim.row_id,
                 self._source,
                 self._edition,

@@ -1,5 +1,6 @@
 """Fetching what the rules need to judge a post: only the members it names, and their history."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -12,8 +13,9 @@ from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.membership.rates import RATE
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.posting.exactly_once import Earlier, source_key
-from duesbook_ledger.posting.fingerprints import Claim
+from duesbook_ledger.posting.fingerprints import Claim, encode
 from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load, load_all, rows_where
 
@@ -24,6 +26,10 @@ def fetch_register(
     members: Sequence[records.Member],
     row_ids: Iterable[str] = (),
 ) -> Register:
+    """These members, and everyone who has ever shared a household with one of them."""
+    named = {each.id for each in members}
+    ids, links = _households(connection, named)
+    members = [*members, *load(connection, records.Member, schema.members.c.MemberID, ids - named)]
     log, rates = schema.record_changes, load_all(connection, records.Rate)
     changes = set(load(connection, records.RecordChange, log.c.RowID, row_ids))
     for kind, subjects in ((MEMBER, members), (RATE, rates)):
@@ -34,38 +40,59 @@ def fetch_register(
             )
         )
     rate_id = schema.rates.c.SubscriptionRateID
-    billed_from = sa.exists().where(schema.subscriptions.c.SubscriptionRateID == rate_id)
+    is_used = sa.exists().where(schema.subscriptions.c.SubscriptionRateID == rate_id)
     return Register(
         draft,
         types=load_all(connection, records.MembershipType),
         rates=rates,
-        used_rate_ids=connection.scalars(sa.select(rate_id).where(billed_from)).all(),
+        used_rate_ids=connection.scalars(sa.select(rate_id).where(is_used)).all(),
         rate_corrections=load_all(connection, records.RateCorrection),
         members=members,
+        links=links,
         changes=ChangeLog(draft, sorted(changes)),
         everyone=lambda: load_all(connection, records.Member),
     )
 
 
-def fetch_accounts(
-    connection: sa.Connection, draft: Draft, member_ids: Collection[int]
-) -> tuple[Accounts, list[records.Subscription]]:
-    """These members' accounts, and those of anyone to whom their money has been moved."""
-    credits, charges = schema.credits, schema.charges
-    moved = credits.alias("moved")
-    sharing = (
-        sa.select(moved.c.MemberID)
-        .join_from(credits, moved, moved.c.PaymentID == credits.c.PaymentID)
-        .where(moved.c.MemberID != credits.c.MemberID)
-    )
-    ids = {
-        *member_ids,
-        *(r[0] for r in rows_where(connection, sharing, credits.c.MemberID, member_ids)),
-    }
+def _households(
+    connection: sa.Connection, member_ids: set[int]
+) -> tuple[set[int], set[records.HouseholdLink]]:
+    found: set[int] = set()
+    links: set[records.HouseholdLink] = set()
+    while new := member_ids - found:
+        found |= new
+        for column in schema.household_links.c["MemberID", "HeadMemberID"]:
+            links.update(load(connection, records.HouseholdLink, column, new))
+        member_ids = {each for link in links for each in link[1:]}
+    return found, links
 
-    accounts = Accounts(draft)
+
+def _sharing_money(connection: sa.Connection, member_ids: Collection[int]) -> set[int]:
+    """These members, their households, and anyone to whom their money has been moved."""
+    credits, moved = schema.credits, schema.credits.alias("moved")
+    moved_to = sa.select(moved.c.MemberID).join_from(
+        credits, moved, moved.c.MovedFromCreditID == credits.c.CreditID
+    )
+    found: set[int] = set()
+    new = set(member_ids)
+    while new := _households(connection, new)[0] - found:
+        found |= new
+        new = {row[0] for row in rows_where(connection, moved_to, credits.c.MemberID, new)} - found
+    return found
+
+
+def fetch_accounts(
+    connection: sa.Connection, register: Register, member_ids: Collection[int]
+) -> tuple[Accounts, Openings]:
+    credits, charges = schema.credits, schema.charges
+    ids = _sharing_money(connection, member_ids)
+    unknown = ids - register.households.members.keys()
+    for member in load(connection, records.Member, schema.members.c.MemberID, unknown):
+        register.know(member)
+
+    accounts = Accounts(register.draft, register.households)
     subscriptions = load(connection, records.Subscription, schema.subscriptions.c.MemberID, ids)
-    subscription_of = {each.charge_id: each.id for each in subscriptions}
+    subscription_of = {each.charge_id: each for each in subscriptions}
     for charge in load(connection, records.Charge, charges.c.MemberID, ids):
         accounts.know_charge(charge, subscription_of.get(charge.id))
     payments = {p.id: p for p in load(connection, records.Payment, credits.c.MemberID, ids)}
@@ -79,12 +106,23 @@ def fetch_accounts(
         accounts.know_allocation(allocation)
     for correction in load(connection, records.Correction, schema.corrections.c.MemberID, ids):
         accounts.of(correction.member_id).know_correction(correction)
-    return accounts, subscriptions
+
+    opened = schema.opening_balances.c
+    cut_over = connection.scalar(sa.select(sa.func.max(opened.BalanceDate)))
+    earlier = load(connection, records.OpeningBalance, opened.MemberID, ids if cut_over else ())
+    return accounts, Openings(accounts, earlier, cut_over)
+
+
+def billed_from(connection: sa.Connection, rate_ids: Iterable[int]) -> set[int]:
+    """The members who have been billed from these rates."""
+    billed = schema.subscriptions.c
+    found = rows_where(connection, sa.select(billed.MemberID), billed.SubscriptionRateID, rate_ids)
+    return {row[0] for row in found}
 
 
 def fetch_earlier(
     connection: sa.Connection,
-    draft: Draft,
+    register: Register,
     sheet: str,
     claims: Sequence[Claim],
     row_ids: Collection[str],
@@ -99,7 +137,7 @@ def fetch_earlier(
     numbers = sa.select(posted.c.EventID).where(posted.c.SheetName == sheet)
     sighted = numbers.join_from(posted, seen)
     searches = [(numbers, posted.c.RowID, row_ids), (sighted, seen.c.RowID, row_ids)]
-    if source := source_key(draft.source):
+    if source := source_key(register.draft.source):
         days = {claim.day for claim in claims}
         searches.append((numbers.where(posted.c.SourceKey == source), posted.c.RowDate, days))  # type: ignore[arg-type]
         searches.append((sighted.where(seen.c.SourceKey == source), posted.c.RowDate, days))  # type: ignore[arg-type]
@@ -109,9 +147,12 @@ def fetch_earlier(
     def add(column: sa.Column[int], values: Iterable[int]) -> None:
         for row in rows_where(connection, query, column, values):
             source = row.SourceFile, row.SourceSheet, row.SourceRow
-            found[row.EventID] = Earlier(records.PostedRow._make(row[:-3]), *source)
+            found[row.EventID] = Earlier(
+                _as_merged(records.PostedRow._make(row[:-3]), register), *source
+            )
 
-    add(posted.c.MemberID, (claim.member.id for claim in claims))
+    people = {claim.member.id for claim in claims}
+    add(posted.c.MemberID, (r for person in people for r in register.households.aliases(person)))
     others = {row[0] for search in searches for row in rows_where(connection, *search)}
     add(posted.c.EventID, others - found.keys())
 
@@ -121,3 +162,13 @@ def fetch_earlier(
     for event_id, each in sightings.items():
         found[event_id].sightings = each
     return [found[event_id] for event_id in sorted(found)]
+
+
+def _as_merged(posted: records.PostedRow, register: Register) -> records.PostedRow:
+    """A row posted under a number that has been merged away is now the other number's."""
+    person = register.households.person(posted.member_id)
+    if person == posted.member_id:
+        return posted
+    member_no = register.households.members[person].member_no
+    values = json.loads(posted.fingerprint) | {"Member No": member_no}
+    return posted._replace(member_id=person, fingerprint=encode(values))

@@ -10,11 +10,20 @@ import json
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from duesbook_ledger.money import plain
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.records import Member
-from duesbook_ledger.rows import CorrectionRow, PaymentRow, Percent, SubscriptionRow
+from duesbook_ledger.rows import (
+    ChargeRow,
+    CorrectionRow,
+    DonationRow,
+    OpeningBalanceRow,
+    PaymentRow,
+    Percent,
+    SubscriptionRow,
+)
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import key
 
@@ -22,10 +31,18 @@ FINGERPRINT_VERSION = 1
 
 Fingerprint = dict[str, str]
 Identity = frozenset[tuple[str, str]]
-EventRow = PaymentRow | CorrectionRow | SubscriptionRow
 
 # The columns whose differing shows that two rows of one member, date and amount are not the same.
-_DISTINCTIVE = ("Reference", "Currency", "Action", "Charge", "Year", "To Year", "To Member")
+_DISTINCTIVE = (
+    "Reference",
+    "Description",
+    "Currency",
+    "Action",
+    "Charge",
+    "Year",
+    "To Year",
+    "To Member",
+)
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -35,7 +52,7 @@ class Claim:
     """A row that would become an event, with what is needed to know it again."""
 
     index: int  # its place in the post
-    row: EventRow
+    row: Any  # of one of the sheets in `rules.RULES`
     member: Member
     day: date
     amount: Decimal | None
@@ -54,6 +71,24 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Method": Methods.name_for(row.method),
             "Reference": row.reference,
             "For Year": row.for_year,
+            "Donation": isinstance(row, DonationRow) and "yes",
+        }
+    elif isinstance(row, ChargeRow):
+        values |= {
+            "Date": row.day,
+            "Amount": plain(row.amount, currency),
+            "Currency": currency,
+            "Description": row.description,
+            "Due Date": row.due_date,
+            "Account": row.account,
+        }
+    elif isinstance(row, OpeningBalanceRow):
+        values |= {
+            "Date": row.day,
+            "Owing": row.owing and plain(row.owing, currency),
+            "Credit": row.credit and plain(row.credit, currency),
+            "Currency": currency,
+            "Year": row.year,
         }
     elif isinstance(row, CorrectionRow):
         values |= {
@@ -69,7 +104,7 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "To Member": row.to_member,
             "Reason": row.reason,
         }
-    else:
+    elif isinstance(row, SubscriptionRow):
         discount = row.discount
         values |= {
             "Year": row.year,

@@ -1,42 +1,38 @@
 """Posting: the path that every row takes, whichever way it came in.
 
-One post applies records, then charges, then payments and corrections by date. Rows stand or fall
-one by one, and those that stand are committed together.
+One post applies records, then charges, then payments and corrections by date, and last any
+merges. Rows stand or fall one by one, and those that stand are committed together.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import date
-from decimal import Decimal
 from typing import Any
 
 from duesbook_ledger import limits, records
-from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.book import Book
-from duesbook_ledger.membership.members import post_member
+from duesbook_ledger.membership.members import in_payers_order, post_member
+from duesbook_ledger.membership.merging import merge
 from duesbook_ledger.membership.rates import correct_rate, post_rate
 from duesbook_ledger.membership.register import Register
+from duesbook_ledger.membership.repricing import reprice
 from duesbook_ledger.membership.subscriptions import Subscriptions
+from duesbook_ledger.posting import fetching
 from duesbook_ledger.posting.exactly_once import Matching, Verdict
-from duesbook_ledger.posting.fetching import fetch_accounts, fetch_earlier, fetch_register
-from duesbook_ledger.posting.fingerprints import Claim, EventRow
+from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.posting.renewing import renew
+from duesbook_ledger.posting.rules import RULES, Desk
 from duesbook_ledger.posting.sitting import Sitting, sit
-from duesbook_ledger.receivables.corrections import Request, check_correction, correct
 from duesbook_ledger.receivables.methods import Methods
-from duesbook_ledger.receivables.payments import check_payment, receive
 from duesbook_ledger.refusals import RowError
 from duesbook_ledger.results import Outcome, PostResult, RowResult, Status
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import (
-    CorrectionRow,
     MemberRow,
-    PaymentRow,
+    MergeRow,
     RateCorrectionRow,
     RateRow,
     Row,
     Submission,
-    SubscriptionRow,
     UnreadableRow,
 )
 from duesbook_ledger.store import schema
@@ -47,11 +43,7 @@ __all__ = ["post", "renew"]
 
 Progress = Callable[[int, int], None]
 
-_RECORD_RULES: dict[type[Row], Callable[[Any, Register], Outcome]] = {
-    RateRow: post_rate,
-    RateCorrectionRow: correct_rate,
-    MemberRow: post_member,
-}
+_MEMBER_FIELDS = ("member_no", "to_member", "paid_by", "into")
 _ROWS_PER_PROGRESS = 1000
 
 
@@ -86,113 +78,108 @@ class _Post:
         self.register = self._fetch_register()
 
     def run(self) -> PostResult:
-        for index, unreadable in self.rows[UnreadableRow]:
+        register, rows = self.register, self.rows
+        for index, unreadable in rows[UnreadableRow]:
             self._answer(index, unreadable.error)
-        for kind, rule in _RECORD_RULES.items():
-            for index, row in self.rows[kind]:
-                try:
-                    self._answer(index, rule(row, self.register))
-                except RowError as error:
-                    self._answer(index, error)
+        self._judge_each(rows[RateRow], post_rate, register)
+        self._judge_each(rows[RateCorrectionRow], correct_rate, register)
+        self._judge_each(in_payers_order(rows[MemberRow], register), post_member, register)
+        repricings = [
+            (index, row, register.rate(register.membership_type(row.membership_type).id, row.year))
+            for index, row in rows[RateCorrectionRow]
+            if row.adjust_subscriptions and self.results[index].status is Status.POSTED
+        ]
 
-        kinds: tuple[type[Row], ...] = (SubscriptionRow, PaymentRow, CorrectionRow)
-        claims = {kind: self._claims(kind) for kind in kinds}
-        matchings = {kind: self._match(kind, claims[kind]) for kind in kinds}
-        new = [c for kind in kinds for c in claims[kind] if c.index not in self.results]
+        claims = self._claims()
+        matchings = {sheet: self._match(sheet, each) for sheet, each in claims.items()}
         repeats = {c: first for each in matchings.values() for c, first in each.repeats.items()}
-        self._apply(sorted((c for c in new if c not in repeats), key=_order), matchings)
+        new = [c for each in claims.values() for c in each if c.index not in self.results]
+        new = sorted((claim for claim in new if claim not in repeats), key=_order)
+
+        involved = self._named([c.row for c in new] + [row for _, row in rows[MergeRow]])
+        involved |= fetching.billed_from(self.connection, (rate.id for *_, rate in repricings))
+        desk = self._desk(involved)
+        notes = list(self.submission.notes)
+        for index, row, rate in repricings:
+            summary, details = reprice(row, rate._replace(annual_fee=row.annual_fee), desk.accounts)
+            self._answer(index, Outcome(Status.POSTED, f"{self.results[index].message} {summary}"))
+            notes += details
+        for claim in new:
+            self._apply(claim, desk, matchings)
+        self._judge_each(rows[MergeRow], merge, register, desk.accounts)
+        desk.accounts.project()
+
         for claim, first in repeats.items():
             self._answer_as(claim.index, self.results[first.index])
-
         results = [self.results[index] for index in range(len(self.submission.rows))]
-        return PostResult(results, self.sitting.check, self.submission.notes)
+        return PostResult(results, self.sitting.check, notes)
 
-    def _fetch_register(self) -> Register:
-        typed = {
-            getattr(row, field, None)
-            for row in self.submission.rows
-            for field in ("member_no", "to_member")
-        }
-        keys = (key(member_no) for member_no in typed if member_no)
-        members = load(self.connection, records.Member, schema.members.c.MemberKey, keys)
-        row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
-        return fetch_register(self.connection, self.draft, members, row_ids)
-
-    def _claims(self, kind: type[Row]) -> list[Claim]:
-        claims = []
-        for index, row in self.rows[kind]:
+    def _judge_each(
+        self, rows: Iterable[tuple[int, Any]], rule: Callable[..., Outcome], *context: object
+    ) -> None:
+        for index, row in rows:
             try:
-                claims.append(self._claim(index, row))
+                self._answer(index, rule(row, *context))
             except RowError as error:
                 self._answer(index, error)
+
+    def _fetch_register(self) -> Register:
+        keys = _member_keys(self.submission.rows)
+        members = load(self.connection, records.Member, schema.members.c.MemberKey, keys)
+        row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
+        return fetching.fetch_register(self.connection, self.draft, members, row_ids)
+
+    def _named(self, rows: Iterable[Row]) -> set[int]:
+        known = self.register.members
+        return {known[each].id for each in _member_keys(rows) if each in known}
+
+    def _claims(self) -> dict[str, list[Claim]]:
+        """The rows that could become events, under the sheet that each is remembered by."""
+        claims = defaultdict(list)
+        for kind, rule in RULES.items():
+            for index, row in self.rows[kind]:
+                try:
+                    member = self.register.member(row.member_no)
+                    day, amount = rule.check(row, self.draft)
+                except RowError as error:
+                    self._answer(index, error)
+                else:
+                    row_id = key(row.row_id) if row.row_id else None
+                    claims[rule.sheet].append(Claim(index, row, member, day, amount, row_id))
         return claims
 
-    def _claim(self, index: int, row: EventRow) -> Claim:
-        member = self.register.member(row.member_no)
-        row_id = key(row.row_id) if row.row_id else None
-        if isinstance(row, SubscriptionRow):
-            if isinstance(row.discount, Decimal) and abs(row.discount) > limits.MAX_AMOUNT:
-                check_amount("Discount", row.discount, row.currency or self.draft.settings.currency)
-            start = row.start or self.draft.years.start(row.year)
-            return Claim(index, row, member, start, None, row_id)
-        if isinstance(row, PaymentRow):
-            check_payment(row, self.draft)
-        else:
-            check_correction(row, self.draft.settings.currency)
-        return Claim(index, row, member, row.day, row.amount, row_id)
-
-    def _match(self, kind: type[Row], claims: list[Claim]) -> Matching:
-        if not claims:
-            return Matching(self.draft, [])
-        rows = self.rows[kind] + [each for each in self.rows[UnreadableRow] if each[1].kind is kind]
-        typed = {row.row_id for _, row in rows if row.row_id} | self.submission.other_row_ids
+    def _match(self, sheet: str, claims: list[Claim]) -> Matching:
+        kinds = [kind for kind, rule in RULES.items() if rule.sheet == sheet]
+        rows = [row for kind in kinds for _, row in self.rows[kind]]
+        rows += [row for _, row in self.rows[UnreadableRow] if row.kind in kinds]
+        typed = {row.row_id for row in rows if row.row_id} | self.submission.other_row_ids
         row_ids = {key(row_id) for row_id in typed}
-        earlier = fetch_earlier(self.connection, self.draft, kind.sheet, claims, row_ids)
-        matching = Matching(self.draft, earlier)
-        # A subscription is known by its member, year and first day, and needs no other test.
-        matching.judge(claims, row_ids, by_content=kind is not SubscriptionRow)
+        earlier = fetching.fetch_earlier(self.connection, self.register, sheet, claims, row_ids)
+        matching = Matching(self.draft, sheet, earlier)
+        matching.judge(claims, row_ids, by_content=RULES[kinds[0]].by_content)
         for claim, verdict in matching.verdicts.items():
             self._answer(claim.index, verdict)
         return matching
 
-    def _apply(self, claims: list[Claim], matchings: dict[type[Row], Matching]) -> None:
-        accounts, earlier = fetch_accounts(self.connection, self.draft, self._involved(claims))
-        subscriptions = Subscriptions(self.register, accounts, earlier)
+    def _desk(self, member_ids: set[int]) -> Desk:
+        accounts, openings = fetching.fetch_accounts(self.connection, self.register, member_ids)
+        subscriptions = Subscriptions(self.register, accounts, openings)
         methods = Methods(self.draft, load_all(self.connection, records.PaymentMethod))
+        return Desk(self.register, accounts, subscriptions, methods, openings)
 
-        def apply(claim: Claim) -> Outcome:
-            row, member = claim.row, claim.member
-            if isinstance(row, SubscriptionRow):
-                return subscriptions.post(row)
-            self.draft.authorise(row)
-            if isinstance(row, PaymentRow):
-                return Outcome(Status.POSTED, receive(row, member, accounts, methods))
-            to_member = self.register.member(row.to_member) if row.to_member else member
-            return Outcome(Status.POSTED, correct(Request(row, member, to_member, accounts)))
-
-        for claim in claims:
-            last_event = self.draft.event_id
-            try:
-                outcome = apply(claim)
-            except RowError as error:
-                if self.draft.event_id != last_event:
-                    raise AssertionError("a rule refused a row after starting its event") from error
-                self._answer(claim.index, error)
-                continue
-            if outcome.status is Status.POSTED:
-                matchings[type(claim.row)].record(claim, outcome.message)
-            self._answer(claim.index, outcome)
-            self.sitting.store_if_full()
-        accounts.project()
-
-    def _involved(self, claims: Iterable[Claim]) -> set[int]:
-        ids = set()
-        for claim in claims:
-            ids.add(claim.member.id)
-            typed = claim.row.to_member if isinstance(claim.row, CorrectionRow) else None
-            if typed and (other := self.register.members.get(key(typed))):
-                ids.add(other.id)
-        return ids
+    def _apply(self, claim: Claim, desk: Desk, matchings: dict[str, Matching]) -> None:
+        rule, last_event = RULES[type(claim.row)], self.draft.event_id
+        try:
+            outcome = rule.apply(claim.row, claim.member, desk)
+        except RowError as error:
+            if self.draft.event_id != last_event:
+                raise AssertionError("a rule refused a row after starting its event") from error
+            self._answer(claim.index, error)
+            return
+        if outcome.status is Status.POSTED:
+            matchings[rule.sheet].record(claim, outcome.message)
+        self._answer(claim.index, outcome)
+        self.sitting.store_if_full()
 
     def _answer(self, index: int, verdict: Verdict) -> None:
         if isinstance(verdict, RowError):
@@ -226,12 +213,13 @@ class _Post:
             self.progress(done, len(rows))
 
 
-def _order(claim: Claim) -> tuple[bool, date, bool, int]:
-    """Charges first; then by date, with payments before corrections; then as typed."""
-    row = claim.row
-    return (
-        not isinstance(row, SubscriptionRow),
-        claim.day,
-        isinstance(row, CorrectionRow),
-        claim.index,
-    )
+def _member_keys(rows: Iterable[Row]) -> set[str]:
+    typed = {getattr(row, field, None) for row in rows for field in _MEMBER_FIELDS}
+    return {key(member_no) for member_no in typed if member_no}
+
+
+def _order(claim: Claim) -> tuple[object, ...]:
+    """By stage, then date. On one date payers are billed first, so a household's fee is theirs."""
+    rule = RULES[type(claim.row)]
+    waits = rule.after_others or (not rule.by_content and bool(claim.member.paid_by_id))
+    return rule.stage, claim.day, waits, claim.index

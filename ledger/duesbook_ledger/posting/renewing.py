@@ -1,6 +1,8 @@
 """Billing every current member for a year, a page of members at a time."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.book import Book
@@ -10,11 +12,13 @@ from duesbook_ledger.membership.renewal import is_current, renewal_row
 from duesbook_ledger.membership.subscriptions import Subscriptions
 from duesbook_ledger.posting.fetching import fetch_accounts, fetch_register
 from duesbook_ledger.posting.sitting import Sitting, sit
-from duesbook_ledger.refusals import RowError
+from duesbook_ledger.refusals import Hold, RowError
 from duesbook_ledger.results import Outcome, PostResult, RowResult, Status
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import SubscriptionRow
 from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.text import spoken_date
+from duesbook_ledger.years import Years
 
 _MEMBERS_PER_PAGE = 1000
 
@@ -29,16 +33,17 @@ def renew(book: Book, year: int, actor: Actor, *, check: bool = False) -> PostRe
 
 def _renew(sitting: Sitting, year: int) -> PostResult:
     connection, draft = sitting.connection, sitting.draft
-    everyone = load_all(connection, records.Member)
+    everyone = [each for each in load_all(connection, records.Member) if not each.merged_into_id]
     current = [each for each in everyone if is_current(each, year, draft.years, draft.today)]
     register = fetch_register(connection, draft, current)
     results: list[RowResult] = []
     passed_over = Counter({"left, or joined later": len(everyone) - len(current)})
 
-    for start in range(0, len(current), _MEMBERS_PER_PAGE):
-        page = current[start : start + _MEMBERS_PER_PAGE]
-        accounts, earlier = fetch_accounts(connection, draft, [each.id for each in page])
-        subscriptions = Subscriptions(register, accounts, earlier)
+    # A household's payer is billed first, so that its one fee is theirs.
+    current.sort(key=lambda each: (each.paid_by_id or each.id, bool(each.paid_by_id)))
+    for page in _pages(current):
+        accounts, openings = fetch_accounts(connection, register, [each.id for each in page])
+        subscriptions = Subscriptions(register, accounts, openings)
         for member in page:
             history = subscriptions.of(member)
             last_type_id = subscriptions.rate_of(history[-1]).type_id if history else None
@@ -47,7 +52,7 @@ def _renew(sitting: Sitting, year: int) -> PostResult:
             if type_id := member.type_id or last_type_id:
                 name = register.types[type_id].name
                 row = renewal_row(member, name, year, history, draft.years, len(results) + 1)
-                results.append(_bill(row, member, subscriptions))
+                results.append(_bill(row, member, type_id, subscriptions, draft.years))
             else:
                 passed_over["no membership type"] += 1
         accounts.project()
@@ -57,7 +62,24 @@ def _renew(sitting: Sitting, year: int) -> PostResult:
     return PostResult(results, sitting.check, notes)
 
 
-def _bill(row: SubscriptionRow, member: records.Member, subscriptions: Subscriptions) -> RowResult:
+def _pages(members: list[records.Member]) -> Iterator[list[records.Member]]:
+    """Whole households, since a preview stores nothing that the next page could fetch."""
+    page: list[records.Member] = []
+    for _, household in groupby(members, lambda each: each.paid_by_id or each.id):
+        page += household
+        if len(page) >= _MEMBERS_PER_PAGE:
+            yield page
+            page = []
+    yield page
+
+
+def _bill(
+    row: SubscriptionRow,
+    member: records.Member,
+    type_id: int,
+    subscriptions: Subscriptions,
+    years: Years,
+) -> RowResult:
     who = f"{member.member_no} {member.name}: "
     place = row.sheet, row.tab, row.number, None
 
@@ -67,10 +89,18 @@ def _bill(row: SubscriptionRow, member: records.Member, subscriptions: Subscript
     try:
         if earlier := billed():
             outcome = Outcome(Status.ALREADY_POSTED, subscriptions.describe(earlier[-1]))
+        elif opening := subscriptions.brought_in(member, type_id, row.year):
+            year = years.label(row.year)
+            if opening.year is None:
+                raise Hold.PERHAPS_BROUGHT_IN.error(day=spoken_date(opening.day), year=year)
+            message = f"{who}{year} was brought in on Opening Balances."
+            return RowResult(*place, Status.ALREADY_POSTED, message)
         else:
             outcome = subscriptions.post(row, renewed=True)
     except RowError as error:
-        return RowResult(*place, Status.REFUSED, who + error.message, error.code)
+        return RowResult(
+            *place, Status.HELD if error.held else Status.REFUSED, who + error.message, error.code
+        )
     latest = billed()[-1]
     currency = subscriptions.rate_of(latest).currency
     return RowResult(

@@ -11,8 +11,9 @@ from decimal import Decimal
 
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
-from duesbook_ledger.receivables.allocation import allocations
+from duesbook_ledger.receivables.allocation import Share, allocations
 from duesbook_ledger.receivables.cuts import Cut
+from duesbook_ledger.receivables.households import Households
 from duesbook_ledger.receivables.positions import Account, ChargePosition, CreditPosition, Link
 from duesbook_ledger.records import (
     AdjustmentKind,
@@ -23,26 +24,31 @@ from duesbook_ledger.records import (
     CreditAdjustment,
     CreditKind,
     Payment,
+    Subscription,
 )
 
 _OTHER_SIDE_OF_CHARGE: dict[str, str] = {
     AdjustmentKind.WAIVER: journal.WAIVERS,
     AdjustmentKind.WRITE_OFF: journal.BAD_DEBTS,
+    AdjustmentKind.RECOVERY: journal.BAD_DEBTS,
 }
 _OTHER_SIDE_OF_CREDIT: dict[str, str] = {
     CreditKind.PAYMENT: journal.BANK,
+    CreditKind.OPENING: journal.OPENING_BALANCES,
+    AdjustmentKind.DONATION: journal.DONATIONS,
     AdjustmentKind.REFUND: journal.BANK,
     AdjustmentKind.REVERSAL: journal.BANK,
     AdjustmentKind.MOVED: journal.TRANSFERS,
     AdjustmentKind.CHARGE_BACK: journal.TRANSFERS,
 }
 
-Applied = list[tuple[ChargePosition, Decimal]]
+BAD_DEBT_KINDS = (AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY)
 
 
 class Accounts:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, households: Households) -> None:
         self.draft = draft
+        self.households = households
         self._accounts: defaultdict[int, Account] = defaultdict(Account)
         self._charges: dict[int, ChargePosition] = {}
         self._credits: dict[int, CreditPosition] = {}
@@ -51,9 +57,36 @@ class Accounts:
         self._by_event: defaultdict[int, list[ChargePosition | CreditPosition]] = defaultdict(list)
         self._raised: set[int] = set()
         self._changed: set[int] = set()
+        self._unsettled: set[int] = set()  # members whose credit or charges an event has reopened
 
     def of(self, member_id: int) -> Account:
-        return self._accounts[member_id]
+        return self._accounts[self.households.person(member_id)]
+
+    def charges(self) -> list[ChargePosition]:
+        return list(self._charges.values())
+
+    def payable_by(self, member_id: int) -> list[ChargePosition]:
+        """What a member's money may settle.
+
+        That is their own charges and, for a payer, their household's. Someone who is paid for can
+        also pay the one fee that covers them.
+        """
+        own = self.of(member_id).charges
+        household = self.households.of(member_id)
+        if len(household) == 1:
+            return own
+        everyones = [owed for each in household for owed in self._accounts[each].charges]
+        if self.households.person(member_id) == household[0]:
+            return everyones
+        covers = {owed.subscription.covered_by_id for owed in own if owed.subscription}
+        return own + [
+            owed
+            for owed in everyones
+            if owed.subscription and owed.subscription.id in covers and owed not in own
+        ]
+
+    def join(self, member_id: int, into_id: int) -> None:
+        self._accounts[into_id].absorb(self._accounts.pop(member_id, Account()))
 
     def moved_from(self, payment_id: int) -> list[CreditPosition]:
         """The credits, in anyone's account, that were moved out of a payment."""
@@ -65,15 +98,15 @@ class Accounts:
 
     # Taking in a row, whether stored or new.
 
-    def know_charge(self, charge: Charge, subscription_id: int | None) -> ChargePosition:
-        position = self._charges[charge.id] = ChargePosition(charge, subscription_id)
-        self._accounts[charge.member_id].charges.append(position)
+    def know_charge(self, charge: Charge, subscription: Subscription | None) -> ChargePosition:
+        position = self._charges[charge.id] = ChargePosition(charge, subscription)
+        self.of(charge.member_id).charges.append(position)
         self._by_event[charge.event_id].append(position)
         return position
 
     def know_credit(self, credit: Credit, payment: Payment | None) -> CreditPosition:
         position = self._credits[credit.id] = CreditPosition(credit, payment)
-        self._accounts[credit.member_id].credits.append(position)
+        self.of(credit.member_id).credits.append(position)
         if credit.kind == CreditKind.MOVED:
             self._moved[credit.payment_id].append(position)
             self._by_event[credit.event_id].append(position)
@@ -84,6 +117,8 @@ class Accounts:
         if isinstance(adjustment, ChargeAdjustment):
             position = self._charges[adjustment.charge_id]
             position.adjustments += (adjustment,)
+            if adjustment.kind in BAD_DEBT_KINDS:
+                position.written_off -= adjustment.amount
         else:
             position = self._credits[adjustment.credit_id]
             position.adjustments += (adjustment,)
@@ -104,11 +139,13 @@ class Accounts:
 
     # Changes, each a part of the event that the draft is on.
 
-    def raise_charge(self, charge: Charge, subscription_id: int | None = None) -> ChargePosition:
+    def raise_charge(
+        self, charge: Charge, subscription: Subscription | None = None
+    ) -> ChargePosition:
         self.draft.add(charge)
         self._debit(charge.member_id, charge.start, charge.amount, charge.currency, charge.account)
         self._raised.add(charge.id)
-        return self.know_charge(charge, subscription_id)
+        return self.know_charge(charge, subscription)
 
     def add_credit(self, credit: Credit, payment: Payment | None) -> CreditPosition:
         self.draft.add(credit)
@@ -117,40 +154,78 @@ class Accounts:
         return self.know_credit(credit, payment)
 
     def adjust(
-        self, position: ChargePosition | CreditPosition, kind: str, day: date, amount: Decimal
+        self,
+        position: ChargePosition | CreditPosition,
+        kind: str,
+        day: date,
+        amount: Decimal,
+        due_date: date | None = None,
     ) -> None:
         draft = self.draft
         adjustment: ChargeAdjustment | CreditAdjustment
         if isinstance(position, ChargePosition):
             charge = position.charge
             number = draft.number(ChargeAdjustment)
-            adjustment = ChargeAdjustment(number, draft.event_id, charge.id, str(kind), day, amount)
+            adjustment = ChargeAdjustment(
+                number, draft.event_id, charge.id, str(kind), day, amount, due_date
+            )
             other_side = _OTHER_SIDE_OF_CHARGE.get(kind, charge.account)
             self._debit(charge.member_id, day, amount, charge.currency, other_side)
             self._changed.add(charge.id)
+            self._unsettled.add(charge.member_id)
         else:
             credit = position.credit
             number = draft.number(CreditAdjustment)
             adjustment = CreditAdjustment(number, draft.event_id, credit.id, str(kind), day, amount)
             other_side = _OTHER_SIDE_OF_CREDIT[kind]
             self._debit(credit.member_id, day, -amount, credit.currency, other_side)
+            self._unsettled.add(credit.member_id)
         draft.add(adjustment)
         self.know_adjustment(adjustment)
 
     def cut(self, cut: Cut, kind: str, day: date) -> None:
-        for link, amount in cut.releases:
-            undone_on = max(day, link.allocation.day)
-            self._allocate(link.credit, link.charge, -amount, undone_on, link.allocation.id)
+        self.release(cut, day)
         self.adjust(cut.position, kind, day, -cut.amount)
 
-    def settle(self, member_id: int, credits: Iterable[CreditPosition] | None = None) -> Applied:
-        """Put free credit to open charges. Every event ends with this."""
-        account = self._accounts[member_id]
-        applied = []
-        for credit, charge, amount, day in allocations(account, credits or account.credits):
-            self._allocate(credit, charge, amount, day, None)
-            applied.append((charge, amount))
-        return applied
+    def release(self, cut: Cut, day: date) -> None:
+        """Undo the allocations that stand in the way of a cut."""
+        for link, amount in cut.releases:
+            owed, undone_on = link.charge, max(day, link.allocation.day)
+            self._allocate(link.credit, owed, -amount, undone_on, link.allocation.id)
+            self._unsettled |= {owed.charge.member_id, link.credit.credit.member_id}
+            # When money that recovered a debt is taken back, the debt is written off again.
+            lost = min(amount, owed.adjusted_by(AdjustmentKind.RECOVERY))
+            if lost and cut.position is not owed:
+                lost_on = max(undone_on, owed.last_adjusted(AdjustmentKind.RECOVERY))
+                lost_on = owed.first_day_with(lost, lost_on)
+                self.adjust(owed, AdjustmentKind.RECOVERY, lost_on, -lost)
+
+    def settle(self, member_id: int, only: CreditPosition | None = None) -> list[Share]:
+        """Put free credit to open charges. Every event ends with this.
+
+        `only` is a short cut for an event that did nothing but add that credit.
+        """
+        if only and not self._unsettled and len(self.households.of(member_id)) == 1:
+            return self._spend(member_id, [only])
+        involved = (member_id, *sorted(self._unsettled))
+        shares = []
+        for household in dict.fromkeys(map(self.households.of, involved)):
+            for each in reversed(household):  # people's own money goes before their payer's
+                shares += self._spend(each, self._accounts[each].credits)
+        self._unsettled.clear()
+        return shares
+
+    def _spend(self, member_id: int, credits: Iterable[CreditPosition]) -> list[Share]:
+        shares = allocations(self.payable_by(member_id), credits)
+        for money, owed, amount, recovered in shares:
+            # An allocation counts once the money is free and the charge open, and both stay so.
+            day = money.first_day_with(amount, money.start)
+            if recovered:
+                day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
+                self.adjust(owed, AdjustmentKind.RECOVERY, day, recovered)
+                self._unsettled.discard(owed.charge.member_id)
+            self._allocate(money, owed, amount, owed.first_day_with(amount, day), None)
+        return shares
 
     def project(self) -> None:
         """Add to the draft the balance of each charge that has changed."""
@@ -174,7 +249,7 @@ class Accounts:
         allocation = Allocation(
             self.draft.number(Allocation),
             own_payment,
-            owed.subscription_id,
+            owed.subscription.id if owed.subscription else None,
             amount,
             self.draft.event_id,
             money.credit.id,
@@ -185,6 +260,11 @@ class Accounts:
         self.draft.add(allocation)
         self.know_allocation(allocation)
         self._changed.add(owed.charge.id)
+        payer, debtor = money.credit.member_id, owed.charge.member_id
+        if payer != debtor:
+            self.draft.enter(
+                day, owed.charge.currency, amount, (journal.MEMBER, debtor), (journal.MEMBER, payer)
+            )
 
     def _debit(self, member_id: int, day: date, amount: Decimal, currency: str, other: str) -> None:
         self.draft.enter(day, currency, amount, (other, None), (journal.MEMBER, member_id))

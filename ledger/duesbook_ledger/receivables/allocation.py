@@ -1,50 +1,62 @@
-"""The allocation rule: which money pays which charge, and from what date.
+"""The allocation rule: which money pays which charge.
 
 1. Money goes first to the year that it names.
-2. Then it goes to the member's other open charges, earliest due date first.
-3. Money that names a year not yet billed waits for that year. Arrears don't take it.
+2. Then it goes to the other open charges that it may pay, earliest due date first.
+3. What would otherwise be credit recovers any debt that was written off.
+4. Money that names a year not yet billed waits for that year. Arrears don't take it.
 
 The oldest money is used first, currencies never mix, and what is left is credit. The date of a
 payment never decides the year.
 """
 
-from collections.abc import Iterable, Iterator
-from datetime import date
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
-from duesbook_ledger.receivables.positions import Account, ChargePosition, CreditPosition
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
 
 
-def is_waiting(account: Account, money: CreditPosition) -> bool:
-    year = money.credit.for_year
-    return year is not None and not account.subscriptions_for(year, money.credit.currency)
+class Share(NamedTuple):
+    money: CreditPosition
+    owed: ChargePosition
+    amount: Decimal
+    recovered: Decimal  # the part of the amount that had been written off
+
+
+def is_waiting(money: CreditPosition, charges: Iterable[ChargePosition]) -> bool:
+    return money.credit.for_year is not None and not any(_names(money, each) for each in charges)
 
 
 def allocations(
-    account: Account, credits: Iterable[CreditPosition]
-) -> Iterator[tuple[CreditPosition, ChargePosition, Decimal, date]]:
-    """Yield each allocation to make. The caller makes it before asking for the next."""
-    open_charges = [each for each in account.charges if each.left]
-    if not open_charges:
-        return
-    open_charges.sort(key=lambda each: (each.charge.due_date, each.charge.id))
-    free = [each for each in credits if each.left and not is_waiting(account, each)]
-    free.sort(key=lambda each: each.age)
+    charges: Sequence[ChargePosition], credits: Iterable[CreditPosition]
+) -> list[Share]:
+    unpaid = [each for each in charges if each.left or each.written_off]
+    if not unpaid:
+        return []
+    unpaid.sort(key=lambda each: (each.charge.due_date, each.charge.id))
+    usable = (each for each in credits if each.left and not is_waiting(each, charges))
+    free = {each: each.left for each in sorted(usable, key=lambda each: each.age)}
+    outstanding = {each: each.left for each in unpaid if each.left}
+    written_off = {each: each.written_off for each in unpaid if each.written_off}
 
+    shares: dict[tuple[CreditPosition, ChargePosition], Share] = {}
     for named_only in (True, False):
-        for money in free:
-            for owed in open_charges:
-                if not money.left:
-                    break
-                if owed.charge.currency != money.credit.currency or not owed.left:
-                    continue
-                if named_only and not _names(money, owed):
-                    continue
-                amount = min(money.left, owed.left)
-                # It counts once the money is free and the charge open, and both stay so.
-                day = owed.first_day_with(amount, money.first_day_with(amount, money.start))
-                yield money, owed, amount, day
+        for room in (outstanding, written_off):
+            for money in free if room else ():
+                for owed in room:
+                    amount = min(free[money], room[owed])
+                    if not amount or owed.charge.currency != money.credit.currency:
+                        continue
+                    if named_only and not _names(money, owed):
+                        continue
+                    free[money] -= amount
+                    room[owed] -= amount
+                    so_far = shares[money, owed].amount if (money, owed) in shares else ZERO
+                    recovered = amount if room is written_off else ZERO
+                    shares[money, owed] = Share(money, owed, so_far + amount, recovered)
+    return list(shares.values())
 
 
 def _names(money: CreditPosition, owed: ChargePosition) -> bool:
-    return owed.subscription_id is not None and owed.charge.year == money.credit.for_year
+    return owed.is_for(money.credit.for_year, money.credit.currency)

@@ -31,16 +31,19 @@ def unpaid_parts(
     """When each part of what is outstanding falls due, earliest first.
 
     Payments, waivers and write-offs clear the earliest parts. An increase falls due on its own
-    date. The credit for a change of type cancels the last instalments.
+    date. The credit for a change of type cancels the last instalments. A repricing is given with
+    the due date of the instalment that it changes, and every other adjustment with its own date.
     """
-    parts = sorted(instalments) or [(due_date, amount)]
+    planned = dict(instalments or [(due_date, amount)])
     increases: list[Part] = []
     for kind, day, by in adjustments:
-        if kind == AdjustmentKind.INCREASE and by > 0:
+        if kind == AdjustmentKind.REPRICING:
+            planned[day] += by
+        elif kind == AdjustmentKind.INCREASE and by > 0:
             increases.append((max(day, due_date), by))
         elif kind == AdjustmentKind.INCREASE:  # one has been reversed, and that is always whole
             increases.remove(next(part for part in reversed(increases) if part[1] == -by))
-    parts = sorted(parts + increases)
+    parts = sorted(part for part in (*planned.items(), *increases) if part[1] > 0)
     if unused := sum(by for kind, _, by in adjustments if kind == AdjustmentKind.UNUSED):
         parts = take(sum((share for _, share in parts), money.ZERO) + unused, parts)
     return take(outstanding, reversed(parts))[::-1]

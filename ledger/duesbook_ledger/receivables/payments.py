@@ -1,14 +1,18 @@
-"""Receiving a payment."""
+"""Receiving a payment or a donation."""
 
 from duesbook_ledger.amounts import check_positive
 from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.receivables.openings import Openings
+from duesbook_ledger.receivables.positions import ChargePosition
 from duesbook_ledger.receivables.wording import where_it_went
-from duesbook_ledger.records import Credit, CreditKind, Member, Payment
+from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Member, Payment
 from duesbook_ledger.refusals import Hold, Refusal
-from duesbook_ledger.rows import PaymentRow
+from duesbook_ledger.rows import DonationRow, PaymentRow
 from duesbook_ledger.text import listed, spoken_date
+from duesbook_ledger.years import Years
 
 _NOT_POSITIVE_ADVICE = "Only money received goes here; for money paid back, use Corrections."
 
@@ -20,19 +24,31 @@ def check_payment(row: PaymentRow, draft: Draft) -> None:
         raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
 
 
-def receive(row: PaymentRow, member: Member, accounts: Accounts, methods: Methods) -> str:
+def receive(
+    row: PaymentRow, member: Member, accounts: Accounts, methods: Methods, openings: Openings
+) -> str:
     draft = accounts.draft
-    account = accounts.of(member.id)
     currency = row.currency or draft.settings.currency
+    gift = isinstance(row, DonationRow)
+    payable = [] if gift else accounts.payable_by(member.id)
     if not row.currency:
-        billed = {owed.charge.currency for owed in account.charges}
+        billed = {owed.charge.currency for owed in payable}
         if billed and currency not in billed:
             raise Hold.CURRENCY_UNSTATED.error(
                 member=member.member_no, billed=listed(sorted(billed)), assumed=currency
             )
+    if not row.confirm:
+        if not gift and (cut_over := openings.cut_over(member)) and row.day < cut_over:
+            raise Hold.BEFORE_CUT_OVER.error(cut_over=spoken_date(cut_over))
+        if row.for_year and _pays_arrears_exactly(row, currency, payable, draft.years):
+            raise Hold.EQUALS_ARREARS.error(
+                year=draft.years.label(row.for_year),
+                amount=spoken(row.amount, currency),
+                member=member.member_no,
+            )
     method = methods.find_or_add(row.method, confirmed=row.confirm)
 
-    draft.begin_event("payment", row.day, row)
+    draft.begin_event("donation" if gift else "payment", row.day, row)
     payment = Payment(
         draft.number(Payment),
         member.id,
@@ -57,5 +73,21 @@ def receive(row: PaymentRow, member: Member, accounts: Accounts, methods: Method
         row.for_year,
     )
     money = accounts.add_credit(credit, payment)
-    applied = accounts.settle(member.id, [money])
-    return f"Payment {payment.id}: {where_it_went(account, money, applied, draft.years)}."
+    if gift:
+        accounts.adjust(money, AdjustmentKind.DONATION, row.day, -row.amount)
+        accounts.settle(member.id)
+        return f"Payment {payment.id}: a donation of {spoken(row.amount, currency)}."
+    shares = accounts.settle(member.id, money)
+    return f"Payment {payment.id}: {where_it_went(money, shares, accounts)}."
+
+
+def _pays_arrears_exactly(
+    row: PaymentRow, currency: str, payable: list[ChargePosition], years: Years
+) -> bool:
+    """In February, `2026` is often meant as the 2025/26 that is still owing."""
+    this_year = years.containing(row.day)
+    if (row.for_year or this_year) <= this_year:
+        return False
+    owing = [each for each in payable if each.start <= row.day and each.charge.currency == currency]
+    in_all = sum(each.left for each in owing)
+    return row.amount in (in_all, sum(e.left for e in owing if e.charge.year == this_year))

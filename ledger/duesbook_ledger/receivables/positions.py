@@ -21,6 +21,7 @@ from duesbook_ledger.records import (
     Credit,
     CreditAdjustment,
     Payment,
+    Subscription,
 )
 from duesbook_ledger.text import key
 
@@ -80,13 +81,20 @@ class Position:
 
 
 class ChargePosition(Position):
-    __slots__ = ("adjustments", "charge", "subscription_id")
+    __slots__ = ("adjustments", "charge", "subscription", "written_off")
 
-    def __init__(self, charge: Charge, subscription_id: int | None) -> None:
+    def __init__(self, charge: Charge, subscription: Subscription | None) -> None:
         super().__init__(charge.start, charge.amount)
         self.charge = charge
-        self.subscription_id = subscription_id
+        self.subscription = subscription
         self.adjustments: tuple[ChargeAdjustment, ...] = ()
+        self.written_off = ZERO  # and not since recovered
+
+    def is_for(self, year: int | None, currency: str) -> bool:
+        return year is not None and (self.charge.year, self.charge.currency) == (year, currency)
+
+    def last_adjusted(self, *kinds: str) -> date:
+        return max((a.day for a in self.adjustments if a.kind in kinds), default=self.start)
 
     def adjusted_by(self, *kinds: str) -> Decimal:
         return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
@@ -135,14 +143,16 @@ class Account:
     _named: dict[str, list[CreditPosition]] = field(default_factory=dict)
     _indexed: int = 0
 
-    def subscriptions_for(self, year: int, currency: str) -> list[ChargePosition]:
-        return [
-            each
-            for each in self.charges
-            if each.subscription_id
-            and each.charge.year == year
-            and each.charge.currency == currency
-        ]
+    @property
+    def currencies(self) -> set[str]:
+        charged = {each.charge.currency for each in self.charges}
+        return charged | {each.credit.currency for each in self.credits}
+
+    def absorb(self, other: "Account") -> None:
+        self.charges += other.charges
+        self.credits += other.credits
+        for correction in other.corrections.values():
+            self.know_correction(correction)
 
     def credits_named(self, typed: str) -> list[CreditPosition]:
         """The credits that came from any payment with this number or reference."""
@@ -155,7 +165,8 @@ class Account:
         return self._named.get(key(typed), [])
 
     def credits_from(self, payment: Payment) -> list[CreditPosition]:
-        return [each for each in self.credits_named(f"p{payment.id}") if each.payment == payment]
+        found = [each for each in self.credits_named(f"p{payment.id}") if each.payment == payment]
+        return sorted(found, key=lambda each: each.credit.id)
 
     def know_correction(self, correction: Correction) -> None:
         self.corrections[correction.id] = correction

@@ -1,36 +1,51 @@
-"""How the result of an event is told to the person who typed its row."""
+"""How the result of an event is told to the person who typed its row.
 
+These words are stored with the event, so they name members by number only.
+"""
+
+from collections.abc import Iterable
 from decimal import Decimal
 
 from duesbook_ledger.money import ZERO, spoken
-from duesbook_ledger.receivables.accounts import Applied
-from duesbook_ledger.receivables.allocation import is_waiting
-from duesbook_ledger.receivables.positions import Account, ChargePosition, CreditPosition
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.allocation import Share, is_waiting
+from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
 from duesbook_ledger.years import Years
 
 
 def charge_name(owed: ChargePosition, years: Years) -> str:
     charge = owed.charge
-    if owed.subscription_id and charge.year:
-        return years.label(charge.year)
-    return f"charge {charge.id} ({charge.description})"
+    return years.label(charge.year) if charge.year else f"charge {charge.id} ({charge.description})"
 
 
-def applied_to(applied: Applied, years: Years) -> list[str]:
-    """`£200.00 to 2010`, for each year or other charge that money went to."""
+def applied_to(shares: Iterable[Share], member_id: int, accounts: Accounts) -> list[str]:
+    """`£200.00 to 2010`, for each year or other charge that a member's event paid."""
+    households = accounts.households
     sums: dict[tuple[str, str], Decimal] = {}
-    for owed, amount in applied:
-        where = charge_name(owed, years), owed.charge.currency
+    for _, owed, amount, recovered in shares:
+        name = charge_name(owed, accounts.draft.years)
+        if (debtor := households.person(owed.charge.member_id)) != households.person(member_id):
+            name += f" for {households.members[debtor].member_no}"
+        if recovered:
+            name += f" (recovering {spoken(recovered, owed.charge.currency)} written off)"
+        where = name, owed.charge.currency
         sums[where] = sums.get(where, ZERO) + amount
     return [f"{spoken(amount, currency)} to {name}" for (name, currency), amount in sums.items()]
 
 
-def where_it_went(account: Account, money: CreditPosition, applied: Applied, years: Years) -> str:
+def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Accounts) -> str:
     """`£200.00 to 2010, £10.00 kept as credit`."""
-    parts = applied_to(applied, years)
+    credit = money.credit
+    parts = applied_to((each for each in shares if each.money is money), credit.member_id, accounts)
     if money.left:
-        kept = f"{spoken(money.left, money.credit.currency)} kept as credit"
-        if money.credit.for_year and is_waiting(account, money):
-            kept += f" for {years.label(money.credit.for_year)}, which is not billed yet"
+        kept = f"{spoken(money.left, credit.currency)} kept as credit"
+        if credit.for_year and is_waiting(money, accounts.payable_by(credit.member_id)):
+            kept += f" for {accounts.draft.years.label(credit.for_year)}, which is not billed yet"
         parts.append(kept)
     return ", ".join(parts)
+
+
+def paid_from_credit(owed: ChargePosition) -> str:
+    """A sentence to end with, for a charge that has just been raised and settled."""
+    paid = spoken(owed.allocated, owed.charge.currency)
+    return f" {paid} paid from credit." if owed.allocated else ""

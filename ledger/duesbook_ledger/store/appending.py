@@ -1,6 +1,7 @@
 """Storing a draft: hashing its events onto the chain, and appending its rows in bulk."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import sqlalchemy as sa
@@ -32,7 +33,8 @@ def append(connection: sa.Connection, draft: Draft) -> None:
         _seal(connection, draft, stored)
     for kind, table in schema.TABLE_OF.items():
         if kind is Event:  # a rate is edited before it is billed from, and after its log is written
-            _update_all(connection, draft)
+            for edited, records in draft.changed.items():
+                update(connection, schema.TABLE_OF[edited], records.values())
         if kind in stored:
             dialects.of(connection).insert(connection, table, draft.added[kind], stored[kind])
     if Event in stored:
@@ -58,13 +60,10 @@ def _seal(connection: sa.Connection, draft: Draft, stored: dict[Any, list[Canoni
         rows[index] = (event.id, tip, *row[2:])
 
 
-def _update_all(connection: sa.Connection, draft: Draft) -> None:
-    for kind, records in draft.changed.items():
-        table = schema.TABLE_OF[kind]
-        number, *others = table.c.keys()
-        statement = table.update().where(table.c[number] == sa.bindparam("number"))
-        connection.execute(statement, [_values(others, each) for each in records.values()])
-
-
-def _values(columns: list[str], record: Record) -> dict[str, object]:
-    return {"number": record[0], **dict(zip(columns, record[1:], strict=True))}
+def update(connection: sa.Connection, table: sa.Table, records: Iterable[Record]) -> None:
+    """Replace editable rows with newer versions."""
+    number, *others = table.c.keys()
+    connection.execute(
+        table.update().where(table.c[number] == sa.bindparam("number")),
+        [dict(zip(("number", *others), record, strict=True)) for record in records],
+    )

@@ -57,6 +57,10 @@ class Dialect(ABC):
         """Set the database up, outside any transaction, so that readers never wait for a post."""
 
     @abstractmethod
+    def forget(self, connection: sa.Connection) -> None:
+        """Leave no trace of overwritten values in the database's files, as far as it allows."""
+
+    @abstractmethod
     def begin_reading(self, connection: sa.Connection) -> None:
         """Start a transaction whose statements all see the book at one moment."""
 
@@ -141,6 +145,10 @@ class SQLite(Dialect):
 
     def prepare(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def forget(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("VACUUM")
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def begin_reading(self, connection: sa.Connection) -> None:
         connection.exec_driver_sql("BEGIN")
@@ -327,6 +335,9 @@ class SqlServer(Dialect):
         connection.exec_driver_sql(self.ALLOW_SNAPSHOTS)
         connection.rollback()  # ends SQLAlchemy's idea of a transaction; the server has none
         _isolate(connection, "READ COMMITTED")
+
+    def forget(self, connection: sa.Connection) -> None:
+        """Its log and backups are for the DBA to expire."""
 
     def begin_reading(self, connection: sa.Connection) -> None:
         _isolate(connection, "SNAPSHOT")

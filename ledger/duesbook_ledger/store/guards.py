@@ -77,17 +77,25 @@ _ALLOCATIONS = (
     ),
     _guard(
         Action.INSERT,
-        "An allocation joins money and a charge of the same member and currency.",
+        "An allocation joins money and a charge of the same member or household, and currency.",
         """
         NOT EXISTS (
             SELECT 1 FROM Credits AS cr
-            JOIN Charges AS ch ON ch.MemberID = cr.MemberID
-              AND ch.CurrencyCode = cr.CurrencyCode{exactly}
+            JOIN Charges AS ch ON ch.CurrencyCode = cr.CurrencyCode{exactly}
             LEFT JOIN Payments AS p ON p.PaymentID = cr.PaymentID AND p.MemberID = cr.MemberID
             LEFT JOIN MemberSubscriptions AS s ON s.ChargeID = ch.ChargeID
             WHERE cr.CreditID = new.CreditID AND ch.ChargeID = new.ChargeID
               AND COALESCE(p.PaymentID, 0) = COALESCE(new.PaymentID, 0)
               AND COALESCE(s.MemberSubscriptionID, 0) = COALESCE(new.MemberSubscriptionID, 0)
+              AND (ch.MemberID = cr.MemberID OR EXISTS (
+                  SELECT 1 FROM HouseholdLinks AS h
+                  WHERE h.MemberID = cr.MemberID AND h.HeadMemberID = ch.MemberID
+              ) OR EXISTS (
+                  SELECT 1 FROM HouseholdLinks AS h
+                  LEFT JOIN HouseholdLinks AS other
+                    ON other.HeadMemberID = h.HeadMemberID AND other.MemberID = cr.MemberID
+                  WHERE h.MemberID = ch.MemberID AND cr.MemberID IN (h.HeadMemberID, other.MemberID)
+              ))
         )""",
     ),
     _guard(

@@ -12,6 +12,7 @@ _UPDATED = (
     schema.tokens,
     schema.members,
     schema.rates,
+    schema.record_changes,  # to erase a leaver's details
     schema.charge_balances,
 )
 _READ_ONLY = (schema.VERSION_TABLE, *VIEWS)

@@ -136,6 +136,11 @@ members = _table(
     _optional("LeftOn", sa.Date),
     _optional("Email", sa.Unicode(limits.EMAIL_LENGTH)),
     _optional("Phone", _CODE),
+    _link("PaidByMemberID", "Members.MemberID", optional=True),
+    _link("MergedIntoMemberID", "Members.MemberID", optional=True),
+    _optional("ErasedAt", Instant),
+    _index_where_given("IX_Members_PaidByMemberID", "PaidByMemberID"),
+    _index_where_given("IX_Members_MergedIntoMemberID", "MergedIntoMemberID"),
     sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),
 )
 
@@ -147,6 +152,7 @@ rates = _table(
     _required("MembershipYear", sa.Integer),
     _required("AnnualFee", Money),
     _required("CurrencyCode", _CURRENCY, server_default="GBP"),
+    _required("IsHousehold", sa.Boolean),
     sa.UniqueConstraint("MembershipTypeID", "MembershipYear", name="UQ_SubscriptionRates_TypeYear"),
     _check("AnnualFee", "AnnualFee >= 0"),
 )
@@ -179,6 +185,17 @@ rate_corrections = _table(
     _required("Reason", _REASON),
     _required("CorrectedAt", Instant),
     _required("CorrectedBy", _NAME),
+    _required("AdjustedSubscriptions", sa.Boolean),
+)
+
+household_links = _table(
+    "HouseholdLinks",
+    records.HouseholdLink,
+    _id("HouseholdLinkID"),
+    _link("MemberID", "Members"),
+    _link("HeadMemberID", "Members.MemberID"),
+    sa.UniqueConstraint("MemberID", "HeadMemberID", name="UQ_HouseholdLinks_MemberHead"),
+    sa.Index("IX_HouseholdLinks_HeadMemberID", "HeadMemberID"),
 )
 
 events = _table(
@@ -295,6 +312,7 @@ subscriptions = _table(
     _required("OneOffDiscount", sa.Boolean),
     _required("InstalmentCount", sa.Integer),
     _required("Renewed", sa.Boolean),
+    _link("CoveredByID", "MemberSubscriptions.MemberSubscriptionID", optional=True),
     sa.UniqueConstraint(
         "MemberID", "MembershipYear", "EffectiveFrom", name="UQ_MemberSubscriptions_MemberYearFrom"
     ),
@@ -331,9 +349,11 @@ credits = _table(
     _required("Amount", Money),
     _required("CurrencyCode", _CURRENCY),
     _optional("ForYear", sa.Integer),
+    _link("MovedFromCreditID", "Credits.CreditID", optional=True),
     _check("Amount", "Amount > 0"),
     sa.Index("IX_Credits_MemberID", "MemberID"),
     sa.Index("IX_Credits_PaymentID", "PaymentID"),
+    _index_where_given("IX_Credits_MovedFromCreditID", "MovedFromCreditID"),
 )
 
 corrections = _table(
@@ -354,7 +374,7 @@ corrections = _table(
 )
 
 
-def _adjustments(subject: str, record: type[Any]) -> sa.Table:
+def _adjustments(subject: str, record: type[Any], *more: Any) -> sa.Table:
     return _table(
         f"{subject}Adjustments",
         record,
@@ -364,13 +384,14 @@ def _adjustments(subject: str, record: type[Any]) -> sa.Table:
         _required("Kind", _CODE),
         _required("AdjustmentDate", sa.Date),
         _required("Amount", Money),
+        *more,
         _check("Amount", "Amount <> 0"),
         sa.Index(f"IX_{subject}Adjustments_{subject}ID", f"{subject}ID"),
         sa.Index(f"IX_{subject}Adjustments_EventID", "EventID"),
     )
 
 
-charge_adjustments = _adjustments("Charge", records.ChargeAdjustment)
+charge_adjustments = _adjustments("Charge", records.ChargeAdjustment, _optional("DueDate", sa.Date))
 credit_adjustments = _adjustments("Credit", records.CreditAdjustment)
 
 allocations = _table(
@@ -396,6 +417,32 @@ allocations = _table(
     sa.Index("IX_PaymentAllocations_ChargeID", "ChargeID"),
 )
 
+opening_balances = _table(
+    "OpeningBalances",
+    records.OpeningBalance,
+    _id("OpeningBalanceID"),
+    _link("EventID", "Events"),
+    _link("MemberID", "Members"),
+    _required("BalanceDate", sa.Date),
+    _optional("MembershipYear", sa.Integer),
+    _required("Owing", Money),
+    _required("Credit", Money),
+    _required("CurrencyCode", _CURRENCY),
+    _check("Amounts", "Owing >= 0 AND Credit >= 0"),
+    sa.Index("IX_OpeningBalances_MemberID", "MemberID"),
+    sa.Index("IX_OpeningBalances_BalanceDate", "BalanceDate"),
+)
+
+merges = _table(
+    "Merges",
+    records.Merge,
+    _id("MergeID"),
+    _link("EventID", "Events"),
+    _link("MemberID", "Members"),
+    _link("IntoMemberID", "Members.MemberID"),
+    sa.UniqueConstraint("MemberID", name="UQ_Merges_MemberID"),
+)
+
 charge_balances = _table(
     "ChargeBalances",
     records.ChargeBalance,
@@ -408,6 +455,6 @@ charge_balances = _table(
 POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row_sightings)
 """The tables that the hash chain covers, `Events` first."""
 
-APPEND_ONLY = (*POSTED, rate_corrections, row_sightings)
+APPEND_ONLY = (*POSTED, rate_corrections, household_links, row_sightings)
 
 VERSION_TABLE = "alembic_version"

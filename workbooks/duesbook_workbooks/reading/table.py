@@ -110,7 +110,7 @@ class Table:
             read = read_column(
                 column, self._header[index], cells, self._settings, self._tab.dates_from_1904
             )
-            if column.kind is Kind.YES_NO:
+            if column.kind is Kind.YES_NO and not column.blank_is_neither:
                 read.values[:] = [value or False for value in read.values]
             self._values[column.field] = read.values
             self._irregular.update(

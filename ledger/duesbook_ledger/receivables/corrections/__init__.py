@@ -15,6 +15,7 @@ _TARGET_COLUMNS = ("payment", "correction", "charge", "to_year", "to_member")
 _ACTIONS: dict[Action, tuple[Callable[[Request], str], tuple[str, ...]]] = {
     Action.REVERSE: (reversals.reverse, ("payment", "correction")),
     Action.REFUND: (moves.refund, ("payment",)),
+    Action.DONATE: (moves.donate, ("payment",)),
     Action.REALLOCATE: (moves.reallocate, ("payment", "to_year", "to_member")),
     Action.WAIVE: (fees.waive, ("charge",)),
     Action.WRITE_OFF: (fees.write_off, ("charge",)),

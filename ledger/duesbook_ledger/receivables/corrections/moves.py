@@ -1,4 +1,4 @@
-"""Corrections to where money is: back to the member, or on to another year or member."""
+"""Corrections to where money is: refunded, donated, or moved to another year or member."""
 
 from decimal import Decimal
 
@@ -14,7 +14,15 @@ Piece = tuple[CreditPosition, Link | None]  # money that is free, or in one allo
 
 
 def refund(request: Request) -> str:
-    """Pay credit back, newest money first. With no Amount, all of it."""
+    return _take_credit(request, AdjustmentKind.REFUND, "refunded")
+
+
+def donate(request: Request) -> str:
+    return _take_credit(request, AdjustmentKind.DONATION, "of credit donated")
+
+
+def _take_credit(request: Request, kind: AdjustmentKind, done: str) -> str:
+    """Take credit out of the account, newest money first. With no Amount, all of it."""
     row, payment = request.row, request.payment()
     credits = _newest([each for each in _credits(request, payment) if each.left])
     if row.year:
@@ -24,7 +32,11 @@ def refund(request: Request) -> str:
     credits = [each for each in credits if each.credit.currency == currency]
 
     free = sum((each.left for each in credits), ZERO)
-    words = {"member": request.member.member_no, "narrowed": request.narrowed(payment)}
+    words = {
+        "verb": row.action.lower(),
+        "member": request.member.member_no,
+        "narrowed": request.narrowed(payment),
+    }
     if row.amount and row.amount > free:
         raise Refusal.NOT_ENOUGH_CREDIT.error(
             amount=spoken(row.amount, currency), credit=spoken(free, currency), **words
@@ -41,8 +53,8 @@ def refund(request: Request) -> str:
 
     label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
     for cut in cuts:
-        request.accounts.cut(cut, AdjustmentKind.REFUND, row.day)
-    return f"{label}: {spoken(amount, currency)} refunded."
+        request.accounts.cut(cut, kind, row.day)
+    return request.finish(f"{label}: {spoken(amount, currency)} {done}")
 
 
 def reallocate(request: Request) -> str:
@@ -82,14 +94,16 @@ def reallocate(request: Request) -> str:
             day=row.day,
             amount=cut.amount,
             for_year=row.to_year or money.credit.for_year,
+            moved_from_id=money.credit.id,
         )
         moved.append(accounts.add_credit(credit, money.payment))
-    went = applied_to(accounts.settle(request.to_member.id, moved), draft.years)
+    shares = accounts.settle(request.to_member.id)
+    went = applied_to([s for s in shares if s.money in moved], request.to_member.id, accounts)
     if kept := sum((each.left for each in moved), ZERO):
         waiting = f" for {request.year_label(row.to_year)}" if row.to_year and not went else ""
         went.append(f"{spoken(kept, currency)} kept as credit{waiting}")
     whom = "" if same_member else f" to {request.to_member.member_no}"
-    return request.finish(f"{label}: {spoken(amount, currency)} moved{whom} ({', '.join(went)})")
+    return f"{label}: {spoken(amount, currency)} moved{whom} ({', '.join(went)})."
 
 
 def _credits(request: Request, payment: Payment | None) -> list[CreditPosition]:
@@ -125,10 +139,11 @@ def _pieces(
 
 
 def _as_much_as_fits(request: Request, year: int, amount: Decimal, currency: str) -> Decimal:
-    subscriptions = request.account.subscriptions_for(year, currency)
-    if not subscriptions:
+    payable = request.accounts.payable_by(request.member.id)
+    billed = [each for each in payable if each.is_for(year, currency)]
+    if not billed:
         return amount
-    room = sum((each.left for each in subscriptions), ZERO)
+    room = sum((each.left + each.written_off for each in billed), ZERO)
     if not room or (request.row.amount and amount > room):
         raise Refusal.NO_ROOM.error(room=spoken(room, currency), year=request.year_label(year))
     return min(amount, room)

@@ -29,6 +29,10 @@ class Request:
     def account(self) -> Account:
         return self.accounts.of(self.member.id)
 
+    def is_own(self, payment: Payment) -> bool:
+        """Whether this member paid it, and did not just have it moved to them."""
+        return self.accounts.households.person(payment.member_id) == self.member.id
+
     def year_label(self, year: int) -> str:
         return self.accounts.draft.years.label(year)
 
@@ -108,12 +112,10 @@ class Request:
         self.account.know_correction(correction)
         return f"Correction C{correction.id}"
 
-    def finish(self, outcome: str, others: Iterable[int] = ()) -> str:
+    def finish(self, outcome: str) -> str:
         """Put any credit that is now free to use, and word the result."""
-        applied = self.accounts.settle(self.member.id)
-        for member_id in sorted(set(others) - {self.member.id}):
-            self.accounts.settle(member_id)
-        if went := applied_to(applied, self.accounts.draft.years):
+        shares = self.accounts.settle(self.member.id)
+        if went := applied_to(shares, self.member.id, self.accounts):
             return f"{outcome}. Credit applied: {', '.join(went)}."
         return f"{outcome}."
 

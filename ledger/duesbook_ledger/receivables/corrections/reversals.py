@@ -9,6 +9,7 @@ from duesbook_ledger.receivables.cuts import Cut, plan_cut
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
 from duesbook_ledger.records import AdjustmentKind, Charge, ChargeKind, Correction, Credit, Payment
 from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.rows import Action
 from duesbook_ledger.text import key, spoken_date
 
 
@@ -45,7 +46,7 @@ def _target(request: Request) -> Payment | Correction:
             )
         return named
     if payment := request.payment():
-        if payment.member_id != member.id:  # only the member who paid can have it reversed
+        if not request.is_own(payment):  # only the member who paid can have it reversed
             raise Refusal.UNKNOWN_PAYMENT.error(member=member.member_no, payment=row.payment)
         return payment
     if row.year is None and row.amount is None:
@@ -64,7 +65,7 @@ def _only_one_that_fits(request: Request) -> Payment | Correction:
         money.payment
         for money in account.credits
         if money.payment
-        and money.payment.member_id == request.member.id
+        and request.is_own(money.payment)
         and (row.year is None or row.year in _years(money))
         and not account.reversal_of_payment(money.payment.id)
     )
@@ -103,7 +104,7 @@ def _describe(target: Payment | Correction) -> str:
 
 
 def _reverse_payment(request: Request, payment: Payment) -> str:
-    """Take the money back from wherever it is now. What was refunded of it becomes a debt."""
+    """Take the money back from wherever it is now. A refund of it becomes a debt; a gift lapses."""
     accounts, draft, day = request.accounts, request.accounts.draft, request.row.day
     credits = [request.account.credits_from(payment)[0], *accounts.moved_from(payment.id)]
     cuts = [plan_cut(each, each.left + each.allocated) for each in credits]
@@ -132,9 +133,11 @@ def _reverse_payment(request: Request, payment: Payment) -> str:
             )
             accounts.raise_charge(charge)
             outcome += f", and its refund of {spoken(refunded, payment.currency)} charged back"
-        if whole := cut.amount + refunded:
+        if donated := -money.adjusted_by(AdjustmentKind.DONATION):
+            accounts.adjust(money, AdjustmentKind.DONATION, day, donated)
+        if whole := cut.amount + refunded + donated:
             accounts.cut(cut._replace(amount=whole), AdjustmentKind.REVERSAL, day)
-    return request.finish(outcome, (each.credit.member_id for each in credits))
+    return request.finish(outcome)
 
 
 def _reverse_correction(request: Request, correction: Correction) -> str:
@@ -151,6 +154,8 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
             if position.adjusted_by(AdjustmentKind.REVERSAL):
                 raise Refusal.CORRECTED_SINCE.error(correction=name)
             earliest += [a.day for a in position.adjustments if a.kind == AdjustmentKind.REVERSAL]
+        if isinstance(position, ChargePosition) and correction.action == Action.WRITE_OFF:
+            earliest.append(position.last_adjusted(AdjustmentKind.RECOVERY))
         if made := _made_by(correction, position):
             cut, _ = made
             if cut.amount > position.left + position.allocated:
@@ -164,10 +169,12 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
     for position in touched:
         if all(position is not cut.position for cut, _ in cuts):
             for each in position.adjustments[::-1]:
-                if each.event_id == correction.event_id:
+                # A recovery follows the money, and is redone or undone with it.
+                if each.event_id == correction.event_id and each.kind != AdjustmentKind.RECOVERY:
                     accounts.adjust(position, each.kind, day, -each.amount)
-    members = (_record(position).member_id for position in touched)
-    return request.finish(f"{label}: {_describe(correction)} reversed", members)
+        if isinstance(position, ChargePosition) and position.written_off < 0:
+            accounts.adjust(position, AdjustmentKind.RECOVERY, day, position.written_off)
+    return request.finish(f"{label}: {_describe(correction)} reversed")
 
 
 def _made_by(

@@ -42,7 +42,11 @@ def _rows(view: View) -> Iterator[ReportRow]:
     )
     adjustments = _by_charge(
         view,
-        sa.select(*charge_adjustments.c["ChargeID", "Kind", "AdjustmentDate", "Amount"])
+        sa.select(
+            *charge_adjustments.c["ChargeID", "Kind"],
+            sa.func.coalesce(*charge_adjustments.c["DueDate", "AdjustmentDate"]).label("Day"),
+            charge_adjustments.c.Amount,
+        )
         .where(charge_adjustments.c.ChargeID.in_(open_ids))
         .where(charge_adjustments.c.AdjustmentDate <= view.as_of)
         .order_by(charge_adjustments.c.ChargeAdjustmentID),

@@ -106,13 +106,36 @@ def upgrade() -> None:
         sa.Column("LeftOn", sa.Date(), nullable=True),
         sa.Column("Email", sa.Unicode(254), nullable=True),
         sa.Column("Phone", sa.Unicode(50), nullable=True),
+        sa.Column("PaidByMemberID", sa.Integer(), nullable=True),
+        sa.Column("MergedIntoMemberID", sa.Integer(), nullable=True),
+        sa.Column("ErasedAt", Instant(), nullable=True),
         sa.ForeignKeyConstraint(
             ["MembershipTypeID"],
             ["MembershipTypes.MembershipTypeID"],
             name="FK_Members_MembershipTypeID",
         ),
+        sa.ForeignKeyConstraint(
+            ["MergedIntoMemberID"], ["Members.MemberID"], name="FK_Members_MergedIntoMemberID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["PaidByMemberID"], ["Members.MemberID"], name="FK_Members_PaidByMemberID"
+        ),
         sa.PrimaryKeyConstraint("MemberID", name="PK_Members"),
         sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),
+    )
+    op.create_index(
+        "IX_Members_MergedIntoMemberID",
+        "Members",
+        ["MergedIntoMemberID"],
+        sqlite_where=sa.text("MergedIntoMemberID IS NOT NULL"),
+        mssql_where=sa.text("MergedIntoMemberID IS NOT NULL"),
+    )
+    op.create_index(
+        "IX_Members_PaidByMemberID",
+        "Members",
+        ["PaidByMemberID"],
+        sqlite_where=sa.text("PaidByMemberID IS NOT NULL"),
+        mssql_where=sa.text("PaidByMemberID IS NOT NULL"),
     )
     op.create_table(
         "SubscriptionRates",
@@ -121,6 +144,7 @@ def upgrade() -> None:
         sa.Column("MembershipYear", sa.Integer(), nullable=False),
         sa.Column("AnnualFee", Money(), nullable=False),
         sa.Column("CurrencyCode", sa.Unicode(3), server_default="GBP", nullable=False),
+        sa.Column("IsHousehold", sa.Boolean(), nullable=False),
         sa.CheckConstraint("AnnualFee >= 0", name="CK_SubscriptionRates_AnnualFee"),
         sa.ForeignKeyConstraint(
             ["MembershipTypeID"],
@@ -183,6 +207,54 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("EntryID", name="PK_Entries"),
     )
     op.create_table(
+        "HouseholdLinks",
+        sa.Column("HouseholdLinkID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("HeadMemberID", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["HeadMemberID"], ["Members.MemberID"], name="FK_HouseholdLinks_HeadMemberID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_HouseholdLinks_MemberID"
+        ),
+        sa.PrimaryKeyConstraint("HouseholdLinkID", name="PK_HouseholdLinks"),
+        sa.UniqueConstraint("MemberID", "HeadMemberID", name="UQ_HouseholdLinks_MemberHead"),
+    )
+    op.create_index("IX_HouseholdLinks_HeadMemberID", "HouseholdLinks", ["HeadMemberID"])
+    op.create_table(
+        "Merges",
+        sa.Column("MergeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("IntoMemberID", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Merges_EventID"),
+        sa.ForeignKeyConstraint(
+            ["IntoMemberID"], ["Members.MemberID"], name="FK_Merges_IntoMemberID"
+        ),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Merges_MemberID"),
+        sa.PrimaryKeyConstraint("MergeID", name="PK_Merges"),
+        sa.UniqueConstraint("MemberID", name="UQ_Merges_MemberID"),
+    )
+    op.create_table(
+        "OpeningBalances",
+        sa.Column("OpeningBalanceID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("BalanceDate", sa.Date(), nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=True),
+        sa.Column("Owing", Money(), nullable=False),
+        sa.Column("Credit", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.CheckConstraint("Owing >= 0 AND Credit >= 0", name="CK_OpeningBalances_Amounts"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_OpeningBalances_EventID"),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_OpeningBalances_MemberID"
+        ),
+        sa.PrimaryKeyConstraint("OpeningBalanceID", name="PK_OpeningBalances"),
+    )
+    op.create_index("IX_OpeningBalances_BalanceDate", "OpeningBalances", ["BalanceDate"])
+    op.create_index("IX_OpeningBalances_MemberID", "OpeningBalances", ["MemberID"])
+    op.create_table(
         "Payments",
         sa.Column("PaymentID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("MemberID", sa.Integer(), nullable=False),
@@ -241,6 +313,7 @@ def upgrade() -> None:
         sa.Column("Reason", sa.Unicode(500), nullable=False),
         sa.Column("CorrectedAt", Instant(), nullable=False),
         sa.Column("CorrectedBy", sa.Unicode(200), nullable=False),
+        sa.Column("AdjustedSubscriptions", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["SubscriptionRateID"],
             ["SubscriptionRates.SubscriptionRateID"],
@@ -256,6 +329,7 @@ def upgrade() -> None:
         sa.Column("Kind", sa.Unicode(50), nullable=False),
         sa.Column("AdjustmentDate", sa.Date(), nullable=False),
         sa.Column("Amount", Money(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=True),
         sa.CheckConstraint("Amount <> 0", name="CK_ChargeAdjustments_Amount"),
         sa.ForeignKeyConstraint(
             ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeAdjustments_ChargeID"
@@ -322,13 +396,24 @@ def upgrade() -> None:
         sa.Column("Amount", Money(), nullable=False),
         sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
         sa.Column("ForYear", sa.Integer(), nullable=True),
+        sa.Column("MovedFromCreditID", sa.Integer(), nullable=True),
         sa.CheckConstraint("Amount > 0", name="CK_Credits_Amount"),
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Credits_EventID"),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Credits_MemberID"),
+        sa.ForeignKeyConstraint(
+            ["MovedFromCreditID"], ["Credits.CreditID"], name="FK_Credits_MovedFromCreditID"
+        ),
         sa.ForeignKeyConstraint(["PaymentID"], ["Payments.PaymentID"], name="FK_Credits_PaymentID"),
         sa.PrimaryKeyConstraint("CreditID", name="PK_Credits"),
     )
     op.create_index("IX_Credits_MemberID", "Credits", ["MemberID"])
+    op.create_index(
+        "IX_Credits_MovedFromCreditID",
+        "Credits",
+        ["MovedFromCreditID"],
+        sqlite_where=sa.text("MovedFromCreditID IS NOT NULL"),
+        mssql_where=sa.text("MovedFromCreditID IS NOT NULL"),
+    )
     op.create_index("IX_Credits_PaymentID", "Credits", ["PaymentID"])
     op.create_table(
         "Instalments",
@@ -361,9 +446,15 @@ def upgrade() -> None:
         sa.Column("OneOffDiscount", sa.Boolean(), nullable=False),
         sa.Column("InstalmentCount", sa.Integer(), nullable=False),
         sa.Column("Renewed", sa.Boolean(), nullable=False),
+        sa.Column("CoveredByID", sa.Integer(), nullable=True),
         sa.CheckConstraint("AmountDue >= 0", name="CK_MemberSubscriptions_AmountDue"),
         sa.ForeignKeyConstraint(
             ["ChargeID"], ["Charges.ChargeID"], name="FK_MemberSubscriptions_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["CoveredByID"],
+            ["MemberSubscriptions.MemberSubscriptionID"],
+            name="FK_MemberSubscriptions_CoveredByID",
         ),
         sa.ForeignKeyConstraint(
             ["EventID"], ["Events.EventID"], name="FK_MemberSubscriptions_EventID"

@@ -1,0 +1,87 @@
+"""Erasing a leaver's personal details, with their money intact.
+
+The book holds a name, email and phone only in `Members` and in its change log, both outside the
+hash chain. What someone typed into a reference, reason or description is posted, and stays.
+"""
+
+import json
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger import records
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.membership.members import MEMBER, PERSONAL_COLUMNS
+from duesbook_ledger.posting.fetching import fetch_register
+from duesbook_ledger.posting.sitting import Sitting, sit
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.rows import Row
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.loading import load
+from duesbook_ledger.text import key, listed
+
+ERASED_NAME = "(erased)"
+
+
+class Erasure(NamedTuple):
+    who: str
+    mentions: list[str]  # posted rows whose typed text holds a part of the name
+
+
+def erase(book: Book, member_no: str, actor: Actor, *, check: bool = False) -> Erasure:
+    actor.require(Role.ADMIN, "erasing a member's details")
+    erasure = sit(book, actor, None, lambda sitting: _erase(sitting, member_no), check=check)
+    if not check:
+        with book.connection() as connection:
+            book.dialect.forget(connection)
+    return erasure
+
+
+def _erase(sitting: Sitting, member_no: str) -> Erasure:
+    connection, draft = sitting.connection, sitting.draft
+    named = load(connection, records.Member, schema.members.c.MemberKey, [key(member_no)])
+    register = fetch_register(connection, draft, named)
+    try:
+        person = register.member(member_no)
+    except RowError as error:
+        raise NotFoundError(error.message) from None
+    households = register.households
+    if not person.left or person.left > draft.today:
+        raise DuesbookError(f"{person.member_no} has not left. Give them a Left date first.")
+    others = (households.members[each] for each in households.dependants(person.id))
+    if staying := [each.member_no for each in others if not each.left or each.left > draft.today]:
+        raise DuesbookError(
+            f"{person.member_no} still pays for {listed(staying)}. Change their Paid By first."
+        )
+
+    own = [households.members[each] for each in households.aliases(person.id)]
+    erasure = Erasure(f"{person.member_no} {person.name}", _mentions(connection, own))
+    for member in (each for each in own if not each.erased_at):
+        register.update(
+            member._replace(name=ERASED_NAME, email=None, phone=None, erased_at=draft.now)
+        )
+        edits = {"Personal details": (None, "erased")}
+        register.changes.log((MEMBER, member.id), Row(tab="", number=0), edits)
+    if not sitting.check:
+        log = schema.record_changes
+        connection.execute(
+            log.update()
+            .where(log.c.RecordKind == MEMBER, log.c.RecordID.in_([each.id for each in own]))
+            .where(log.c.FieldName.in_(PERSONAL_COLUMNS))
+            .values(OldValue=None, NewValue=None)
+        )
+    return erasure
+
+
+def _mentions(connection: sa.Connection, own: list[records.Member]) -> list[str]:
+    words = {word for each in own for word in key(each.name).split() if len(word) > 2}
+    rows = load(connection, records.PostedRow, schema.posted_rows.c.MemberID, (m.id for m in own))
+    typed = ((row, json.loads(row.fingerprint)) for row in rows)
+    return [
+        f"event {row.event_id}: {column} {values[column]}"
+        for row, values in typed
+        for column in ("Reference", "Reason", "Description")
+        if any(word in values.get(column, "").casefold() for word in words)
+    ]
