@@ -17,9 +17,13 @@ class BookLists:
     methods: Sequence[str]
 
 
-def book_lists(book: Book) -> BookLists:
+def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
     with book.reading() as connection:
-        people = connection.execute(sa.select(members.c.MemberNo, members.c.MemberName)).all()
+        people = connection.execute(
+            sa.select(members.c.MemberNo, members.c.MemberName).where(
+                members.c.MergedIntoMemberID.is_(None)
+            )
+        ).all()
         types = connection.scalars(sa.select(membership_types.c.MembershipTypeName)).all()
         methods = connection.scalars(
             sa.select(payment_methods.c.PaymentMethodName).order_by(
@@ -27,7 +31,10 @@ def book_lists(book: Book) -> BookLists:
             )
         ).all()
     return BookLists(
-        sorted(((no, name) for no, name in people), key=lambda member: natural(member[0])),
+        sorted(
+            ((no, name) for no, name in people if with_members),
+            key=lambda member: natural(member[0]),
+        ),
         sorted(types, key=natural),
         methods,
     )

@@ -73,7 +73,7 @@ def _reprice(
         return
 
     cut = plan_cut(owed, max(-net, ZERO))
-    day = max(draft.today, owed.start, cut.earliest_day)
+    day = max(draft.today, cut.earliest_day, owed.last_adjusted(AdjustmentKind.UNUSED))
     draft.begin_event("repricing", day, row, row.reason)
     accounts.release(cut, day)
     change = net - unused
@@ -83,6 +83,5 @@ def _reprice(
         if share:
             accounts.adjust(owed, AdjustmentKind.REPRICING, day, share.copy_sign(change), due_date)
     if unused:
-        ended_on = owed.last_adjusted(AdjustmentKind.UNUSED) if unused < 0 else day
-        accounts.adjust(owed, AdjustmentKind.UNUSED, max(day, ended_on), unused)
+        accounts.adjust(owed, AdjustmentKind.UNUSED, day, unused)
     accounts.settle(billed.member_id)

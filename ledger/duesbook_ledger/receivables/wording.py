@@ -38,11 +38,17 @@ def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Acco
     credit = money.credit
     parts = applied_to((each for each in shares if each.money is money), credit.member_id, accounts)
     if money.left:
-        kept = f"{spoken(money.left, credit.currency)} kept as credit"
-        if credit.for_year and is_waiting(money, accounts.payable_by(credit.member_id)):
-            kept += f" for {accounts.draft.years.label(credit.for_year)}, which is not billed yet"
-        parts.append(kept)
+        parts.append(
+            kept_as_credit(money, accounts.payable_by(credit.member_id), accounts.draft.years)
+        )
     return ", ".join(parts)
+
+
+def kept_as_credit(money: CreditPosition, payable: Iterable[ChargePosition], years: Years) -> str:
+    kept = f"{spoken(money.left, money.credit.currency)} kept as credit"
+    if money.credit.for_year and is_waiting(money, payable):
+        return f"{kept} for {years.label(money.credit.for_year)}, which is not billed yet"
+    return kept
 
 
 def paid_from_credit(owed: ChargePosition) -> str:

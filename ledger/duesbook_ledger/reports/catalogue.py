@@ -10,6 +10,7 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.errors import NotFoundError
 from duesbook_ledger.reports import definitions
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.reports.table import ReportTable
 from duesbook_ledger.store.schema import members
 from duesbook_ledger.text import key, listed
@@ -31,8 +32,11 @@ def run_report(
         )
     day = as_of or book.today()
     with book.reading() as connection:
-        member_id, member = (None, None) if member_no is None else _find(connection, member_no)
-        rows = list(report.rows(View(connection, book.settings, day, member_id)))
+        ids, member = None, None
+        if member_no is not None:
+            person, member = _find(connection, member_no)
+            ids = records_of(connection, person, household=report.by_household)
+        rows = list(report.rows(View(connection, book.settings, day, ids)))
     settings = book.settings
     return ReportTable(
         name, report.title, settings.name, day, settings.currency, report.columns, rows, member
@@ -40,7 +44,9 @@ def run_report(
 
 
 def _find(connection: sa.Connection, member_no: str) -> tuple[int, str]:
-    query = sa.select(members).where(members.c.MemberKey == key(member_no))
+    who = people()
+    query = sa.select(who).join(members, members.c.MemberID == who.c.MemberID)
+    query = query.where(members.c.MemberKey == key(member_no))
     if (member := connection.execute(query).first()) is None:
         raise NotFoundError(f"There is no member {member_no}. Check the Member No.")
-    return member.MemberID, f"{member.MemberNo} {member.MemberName}"
+    return member.PersonID, f"{member.MemberNo} {member.MemberName}"

@@ -17,10 +17,10 @@ class View:
     connection: sa.Connection
     settings: Settings
     as_of: date
-    member_id: int | None = None
+    member_ids: tuple[int, ...] | None = None
 
     def covers(self, member_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
-        return sa.true() if self.member_id is None else member_id == self.member_id
+        return sa.true() if self.member_ids is None else member_id.in_(self.member_ids)
 
     def year_label(self, year: int | None) -> str | None:
         return None if year is None else self.settings.years.label(year)
@@ -35,3 +35,4 @@ class Report:
     # Rows may stream from the database. SQL Server allows a connection one open result, so a
     # report finishes its other queries first, and its caller takes all of its rows before going on.
     rows: Callable[[View], Iterable[ReportRow]]
+    by_household: bool = False  # asked for one member, it covers their whole household

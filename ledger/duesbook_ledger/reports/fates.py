@@ -1,4 +1,4 @@
-"""What had become of each payment by a date: refunded, reversed, or moved to another member.
+"""What had become of each payment by a date: refunded, donated, reversed or moved to someone else.
 
 A payment's money lives in credits: the one it made, and one more each time some was moved. Moving
 money between one member's own years changes nothing here.
@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import MEMBER_NO, ColumnKind, ReportColumn
 from duesbook_ledger.store.schema import credit_adjustments, credits
 
@@ -33,13 +34,18 @@ def payment_columns(amount: ColumnKind) -> tuple[ReportColumn, ...]:
 @dataclass(slots=True)
 class Fate:
     refunded: Decimal = ZERO
+    donated: Decimal = ZERO
     reversed: Decimal = ZERO
     moved_to: dict[int, Decimal] = field(default_factory=dict)  # by member; the payer's is a loss
 
     def status(self, payer_id: int, amount: Decimal) -> str:
         if self.reversed:
             return "reversed"
-        gone = {"refunded": self.refunded, "moved": -self.moved_to.get(payer_id, ZERO)}
+        gone = {
+            "refunded": self.refunded,
+            "donated": self.donated,
+            "moved": -self.moved_to.get(payer_id, ZERO),
+        }
         words = [how if part == amount else f"part {how}" for how, part in gone.items() if part]
         return ", ".join(words) or "received"
 
@@ -50,19 +56,27 @@ UNTOUCHED = Fate()
 def payment_fates(view: View) -> dict[int, Fate]:
     """By Payment No. A payment that is not here is `UNTOUCHED`."""
     in_view: sa.ColumnElement[bool] = sa.true()
-    if view.member_id is not None:
+    if view.member_ids is not None:
         held = credits.alias()
         in_view = credits.c.PaymentID.in_(
             sa.select(held.c.PaymentID).where(view.covers(held.c.MemberID))
         )
-    whose = (credits.c.PaymentID, credits.c.MemberID)
+    who = people()
+    whose = (credits.c.PaymentID, who.c.PersonID)
+    held_by = credits.join(who, who.c.MemberID == credits.c.MemberID)
     adjustments = (
         sa.select(*whose, credit_adjustments.c.Kind, credit_adjustments.c.Amount)
-        .select_from(credit_adjustments.join(credits))
+        .select_from(
+            held_by.join(credit_adjustments, credit_adjustments.c.CreditID == credits.c.CreditID)
+        )
         .where(in_view, credit_adjustments.c.AdjustmentDate <= view.as_of)
     )
-    arrivals = sa.select(*whose, credits.c.Amount).where(
-        in_view, credits.c.Kind == CreditKind.MOVED.value, credits.c.CreditDate <= view.as_of
+    arrivals = (
+        sa.select(*whose, credits.c.Amount)
+        .select_from(held_by)
+        .where(
+            in_view, credits.c.Kind == CreditKind.MOVED.value, credits.c.CreditDate <= view.as_of
+        )
     )
 
     fates: defaultdict[int, Fate] = defaultdict(Fate)
@@ -70,6 +84,8 @@ def payment_fates(view: View) -> dict[int, Fate]:
         fate = fates[payment_id]
         if kind == AdjustmentKind.REFUND:
             fate.refunded -= amount
+        elif kind == AdjustmentKind.DONATION:
+            fate.donated -= amount
         elif kind == AdjustmentKind.REVERSAL:
             fate.reversed -= amount
         elif kind == AdjustmentKind.MOVED:

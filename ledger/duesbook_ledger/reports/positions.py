@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import ColumnKind, ReportColumn
 from duesbook_ledger.store.columns import Money
 from duesbook_ledger.store.schema import (
@@ -16,7 +17,6 @@ from duesbook_ledger.store.schema import (
     charge_adjustments,
     charge_balances,
     charges,
-    members,
 )
 
 POSITION_COLUMNS = tuple(
@@ -25,7 +25,7 @@ POSITION_COLUMNS = tuple(
 
 
 def charge_positions(view: View) -> sa.Subquery:
-    """The charges that counted by the date, with MemberNo, MemberName, Adjusted and Paid."""
+    """The charges that counted by the date, with whose they are, Adjusted and Paid."""
     adjusted = _to_date(
         view,
         charge_balances.c.Adjusted,
@@ -35,9 +35,10 @@ def charge_positions(view: View) -> sa.Subquery:
     paid = _to_date(
         view, charge_balances.c.Paid, allocations.c.AllocatedAmount, allocations.c.AllocationDate
     )
+    who = people()
     return (
-        sa.select(charges, members.c.MemberNo, members.c.MemberName, adjusted, paid)
-        .select_from(charges.join(charge_balances).join(members))
+        sa.select(charges, *who.c["PersonID", "MemberNo", "MemberName"], adjusted, paid)
+        .select_from(charges.join(charge_balances).join(who, who.c.MemberID == charges.c.MemberID))
         .where(charges.c.StartDate <= view.as_of, view.covers(charges.c.MemberID))
         .subquery()
     )

@@ -2,7 +2,7 @@
 
 A charge and a credit are each a sum that starts on some date, is changed by adjustments and is used
 up by allocations. What is left of either is never below zero. Only a few members' rows are held at
-a time, which is possible because an allocation never joins two members.
+a time, which is possible because an allocation stays within a household.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
+from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import stored
 from duesbook_ledger.verification.faults import Faults, Layer, amount
@@ -21,7 +21,7 @@ from duesbook_ledger.verification.stored import Stored
 PAGE_MEMBERS = 100
 
 # Every other kind lowers its charge or credit. Undoing one can only bring its total back to zero.
-_RAISING_KINDS = (AdjustmentKind.INCREASE, AdjustmentKind.CHARGE_BACK)
+_RAISING_KINDS = (AdjustmentKind.INCREASE, AdjustmentKind.CHARGE_BACK, AdjustmentKind.RECOVERY)
 
 _Found = Iterator[tuple[int, str]]  # the event at fault, and what is wrong
 _Change = tuple[str, int, int]  # date, event, amount
@@ -49,26 +49,45 @@ class _Sum:
 
 
 class _Members(NamedTuple):
-    """The members with numbers in one range."""
+    """Some members, with everyone who has ever shared a household with one of them."""
 
     connection: sa.Connection
-    first: int
-    last: int
+    numbers: list[int]
+    heads: dict[int, set[int]]  # whom each has been under
 
     def rows(self, table: sa.Table, through: sa.Table | None = None) -> list[Stored]:
         query = stored.select(table)
         if through is not None:
             query = query.select_from(table.join(through))
         owner = (table if through is None else through).c.MemberID
-        query = query.where(owner.between(self.first, self.last))
-        return stored.fetch(self.connection, table, query)
+        found: list[Stored] = []
+        for start in range(0, len(self.numbers), stored.PAGE_ROWS):
+            some = query.where(owner.in_(self.numbers[start : start + stored.PAGE_ROWS]))
+            found += stored.fetch(self.connection, table, some)
+        return sorted(found, key=lambda row: row[0])
+
+    def may_share(self, one: int, other: int) -> bool:
+        return one == other or not {one, *self.heads.get(one, ())}.isdisjoint(
+            {other, *self.heads.get(other, ())}
+        )
 
 
 def check(connection: sa.Connection, faults: Faults) -> None:
+    heads: dict[int, set[int]] = defaultdict(set)
+    linked: dict[int, set[int]] = defaultdict(set)
+    for page in stored.pages(connection, schema.household_links):
+        for _, member, head in page:
+            heads[member].add(head)
+            linked[member].add(head)
+            linked[head].add(member)
+    done: set[int] = set()
     for page in stored.pages(connection, schema.members):
         for start in range(0, len(page), PAGE_MEMBERS):
-            some = page[start : start + PAGE_MEMBERS]
-            for event_id, text in _check(_Members(connection, some[0][0], some[-1][0])):
+            some = new = {each[0] for each in page[start : start + PAGE_MEMBERS]} - done
+            while new := {other for each in new for other in linked.get(each, ())} - some:
+                some = some | new
+            done |= some & linked.keys()
+            for event_id, text in _check(_Members(connection, sorted(some), heads)):
                 faults.add(Layer.RULES, event_id, text)
 
 
@@ -80,7 +99,7 @@ def _check(members: _Members) -> _Found:
     allocations = members.rows(schema.allocations, schema.charges)
     yield from _adjust(charges, members.rows(schema.charge_adjustments, schema.charges))
     yield from _adjust(credits, members.rows(schema.credit_adjustments, schema.credits))
-    yield from _allocate(allocations, charges, credits)
+    yield from _allocate(members, allocations, charges, credits)
     yield from _check_names(allocations, credits, members.rows(schema.subscriptions))
     yield from _check_undoings(allocations)
     for each in (*charges.values(), *credits.values()):
@@ -99,20 +118,20 @@ def _adjust(sums: dict[int, _Sum], adjustments: list[Stored]) -> _Found:
         if day < subject.start:
             yield event_id, f"it adjusts {subject} on {day}, before its date of {subject.start}."
     for (number, kind), changes in by_kind.items():
-        if shortfall := _first_below_zero(0, changes):
+        if kind != AdjustmentKind.REPRICING and (shortfall := _first_below_zero(0, changes)):
             day, event_id, left = shortfall
             excess = sums[number].spoken(-left)
             yield event_id, f"on {day}, {sums[number]} has {excess} more {kind} undone than done."
 
 
 def _allocate(
-    allocations: list[Stored], charges: dict[int, _Sum], credits: dict[int, _Sum]
+    members: _Members, allocations: list[Stored], charges: dict[int, _Sum], credits: dict[int, _Sum]
 ) -> _Found:
     for each in allocations:
         charge, credit = charges[each.ChargeID], credits.get(each.CreditID)
         day, event_id = each.AllocationDate, each.EventID
         charge.change(day, event_id, -each.AllocatedAmount)
-        if credit is None or credit.row.MemberID != charge.row.MemberID:
+        if credit is None or not members.may_share(credit.row.MemberID, charge.row.MemberID):
             yield event_id, f"it pays {charge} out of credit {each.CreditID}, another member's."
             continue
         credit.change(day, event_id, -each.AllocatedAmount)
@@ -181,11 +200,7 @@ def _check_undoings(allocations: list[Stored]) -> _Found:
 
 def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) -> _Found:
     owing = {(c.row.MemberID, c.row.CurrencyCode): c for c in charges.values() if c.left > 0}
-    billed = {
-        (c.row.MemberID, c.row.CurrencyCode, c.row.MembershipYear)
-        for c in charges.values()
-        if c.row.Kind == ChargeKind.SUBSCRIPTION
-    }
+    billed = {(c.row.MemberID, c.row.CurrencyCode, c.row.MembershipYear) for c in charges.values()}
     for credit in credits.values():
         if credit.left > 0:
             purse, year = (credit.row.MemberID, credit.row.CurrencyCode), credit.row.ForYear

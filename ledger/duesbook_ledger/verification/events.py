@@ -1,9 +1,9 @@
 """The rows of one event tell one story.
 
 A payment and its credit agree, and so do a subscription, its charge and its instalments. The
-journal's entries are exactly those that the charges, credits and adjustments call for. It follows
-that, on any date, a member's journal balance is what they owe less their credit, and the bank's is
-the money received less what went back.
+journal's entries are exactly those that the charges, credits, adjustments and allocations between
+members call for. So on any date a member's journal balance is what they owe less their credit, and
+the bank's is the money received less what went back.
 """
 
 from collections import Counter
@@ -27,6 +27,8 @@ _Entry = tuple[str, str, int, _Agent, _Agent]  # date, currency, quantity, from,
 _CREDIT_ACCOUNTS: dict[str, str] = {
     CreditKind.PAYMENT: accounts.BANK,
     CreditKind.MOVED: accounts.TRANSFERS,
+    CreditKind.OPENING: accounts.OPENING_BALANCES,
+    AdjustmentKind.DONATION: accounts.DONATIONS,
     AdjustmentKind.REFUND: accounts.BANK,
     AdjustmentKind.REVERSAL: accounts.BANK,
     AdjustmentKind.CHARGE_BACK: accounts.TRANSFERS,
@@ -35,7 +37,17 @@ _CREDIT_ACCOUNTS: dict[str, str] = {
 _LOSS_ACCOUNTS: dict[str, str] = {
     AdjustmentKind.WAIVER: accounts.WAIVERS,
     AdjustmentKind.WRITE_OFF: accounts.BAD_DEBTS,
+    AdjustmentKind.RECOVERY: accounts.BAD_DEBTS,
 }
+
+
+# Adjustments that come of a payment or of a corrected rate, and so have no row in Corrections.
+_UNASKED_KINDS = (
+    AdjustmentKind.RECOVERY,
+    AdjustmentKind.DONATION,
+    AdjustmentKind.REPRICING,
+    AdjustmentKind.UNUSED,
+)
 
 
 class _Earlier(NamedTuple):
@@ -45,6 +57,7 @@ class _Earlier(NamedTuple):
     credits: dict[int, Stored]
     payments: dict[int, Stored]
     corrections: dict[int, Stored]
+    shared: dict[int, Stored]  # see `_shared`
 
 
 def check(connection: sa.Connection, page: list[Posting], faults: Faults) -> None:
@@ -57,15 +70,43 @@ def check(connection: sa.Connection, page: list[Posting], faults: Faults) -> Non
         pointed_at(schema.credits, "CreditAdjustments", "CreditID"),
         pointed_at(schema.payments, "Corrections", "ReversesPaymentID"),
         pointed_at(schema.corrections, "Corrections", "ReversesCorrectionID"),
+        _shared(connection, page),
     )
     for event, rows in page:
         found = [*_payments(rows), *_journal(rows, earlier)]
         if "Charges" in rows or "MemberSubscriptions" in rows or "Instalments" in rows:
             found += _subscriptions(rows)
+        if "OpeningBalances" in rows or any(
+            each.Kind == CreditKind.OPENING
+            for each in (*rows.get("Charges", ()), *rows.get("Credits", ()))
+        ):
+            found += _openings(rows)
         if "Corrections" in rows or "ChargeAdjustments" in rows or "CreditAdjustments" in rows:
             found += _corrections(rows, earlier)
         for text in found:
             faults.add(Layer.RULES, event.EventID, text)
+
+
+def _shared(connection: sa.Connection, page: list[Posting]) -> dict[int, Stored]:
+    """The page's allocations of one member's money to another's charge, by number."""
+    numbers = [row[0] for _, rows in page for row in rows.get("PaymentAllocations", ())]
+    if not numbers:
+        return {}
+    made, payer, debtor = schema.allocations, schema.credits.c, schema.charges.c
+    query = (
+        sa.select(made.c[0], payer.MemberID.label("Payer"), debtor.MemberID, debtor.CurrencyCode)
+        .join_from(made, schema.credits)
+        .join_from(made, schema.charges)
+        .where(made.c[0].between(min(numbers), max(numbers)), payer.MemberID != debtor.MemberID)
+    )
+    return {row[0]: row for row in connection.execute(query)}
+
+
+def _openings(rows: _Rows) -> Iterator[str]:
+    for column, table in (("Owing", "Charges"), ("Credit", "Credits")):
+        stated = sum(getattr(each, column) for each in rows.get("OpeningBalances", ()))
+        if stated != sum(e.Amount for e in rows.get(table, ()) if e.Kind == CreditKind.OPENING):
+            yield f"what it brought in to {table} is not the {column} in OpeningBalances."
 
 
 def _payments(rows: _Rows) -> Iterator[str]:
@@ -139,7 +180,10 @@ def _subscriptions(rows: _Rows) -> Iterator[str]:
 
 def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
     if "Corrections" not in rows and "MemberSubscriptions" not in rows:
-        yield "it adjusts a charge or a credit, but is neither a correction nor a change of type."
+        for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
+            if each.Kind not in _UNASKED_KINDS:
+                yield f"it makes a {each.Kind}, but is neither a correction nor a change of type."
+                break
     for correction in rows.get("Corrections", ()):
         if target := earlier.payments.get(correction.ReversesPaymentID):
             name, day = f"payment {target.PaymentID}", target.PaymentDate
@@ -194,14 +238,21 @@ def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
     for each in rows.get("CreditAdjustments", ()):
         if credit := earlier.credits.get(each.CreditID):
             yield _entry(credit, each.AdjustmentDate, -each.Amount, _credit_account(each.Kind))
+    for each in rows.get("PaymentAllocations", ()) if earlier.shared else ():
+        if debtor := earlier.shared.get(each[0]):
+            yield _entry(
+                debtor, each.AllocationDate, -each.AllocatedAmount, accounts.MEMBER, debtor.Payer
+            )
 
 
 def _credit_account(kind: str) -> str:
     return _CREDIT_ACCOUNTS.get(kind) or f"an account for the unknown kind {kind!r}"
 
 
-def _entry(subject: Stored, day: str, more_owed: int, account: str) -> _Entry:
-    member, other = (accounts.MEMBER, subject.MemberID), (account, None)
+def _entry(
+    subject: Stored, day: str, more_owed: int, account: str, holder: int | None = None
+) -> _Entry:
+    member, other = (accounts.MEMBER, subject.MemberID), (account, holder)
     if more_owed > 0:
         return day, subject.CurrencyCode, more_owed, other, member
     return day, subject.CurrencyCode, -more_owed, member, other

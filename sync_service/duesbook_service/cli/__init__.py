@@ -3,6 +3,7 @@
 A command imports what it needs when it runs, so that `--help` answers at once.
 """
 
+import gc
 import sys
 from typing import Any
 
@@ -62,6 +63,7 @@ class _Duesbook(click.Group):
         administering.copy,
         administering.upgrade,
         administering.schema,
+        administering.erase,
     ],
 )
 @click.version_option(package_name="duesbook")
@@ -76,5 +78,6 @@ def duesbook() -> None:
 
 def main() -> None:
     terminal.use_utf8()
+    gc.set_threshold(100_000)  # a long post keeps most of what it makes, so sweeping often is waste
     # Left to itself, click expands wildcards and %NAMES% inside every argument on Windows.
     duesbook.main(prog_name="duesbook", windows_expand_args=False)

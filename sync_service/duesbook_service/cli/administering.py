@@ -1,4 +1,4 @@
-"""Commands for whoever looks after the database: `doctor`, `copy`, `upgrade` and `schema`."""
+"""Commands for whoever looks after the database: `doctor`, `copy`, `upgrade`, `schema`, `erase`."""
 
 import sys
 from pathlib import Path
@@ -79,3 +79,24 @@ def schema(since: str | None, folder: Path | None) -> None:
             (folder / script.name).write_text(script.text, encoding="utf-8", newline="\n")
         else:
             terminal.show(f"-- {script.name}", *script.text.splitlines(), "")
+
+
+@click.command()
+@click.argument("member_no")
+@click.option("--yes", is_flag=True, help="Erase them. Without this, only say what would go.")
+@db_option
+def erase(member_no: str, yes: bool) -> None:
+    """Erase a leaver's name, email and phone for good. Their money stays as it is."""
+    from duesbook_ledger import erasing
+
+    with options.open_book() as book:
+        erasure = erasing.erase(book, member_no, options.local_admin(), check=not yes)
+    if yes:
+        terminal.show(
+            f"Erased the personal details of {member_no}.",
+            "Workbooks, receipts and backups that you have kept still hold them.",
+        )
+    else:
+        terminal.show(f"With --yes, this erases the name, email and phone of {erasure.who}.")
+    if erasure.mentions:
+        terminal.show("These were typed into posted rows, which never change:", *erasure.mentions)

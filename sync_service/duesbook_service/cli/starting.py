@@ -93,8 +93,9 @@ def _machine_zone() -> str:
 
 @click.command()
 @click.argument("out", metavar="OUT.xlsx", type=PATH)
+@click.option("--no-members", is_flag=True, help="Leave out the member list, for volunteers.")
 @db_option
-def template(out: Path) -> None:
+def template(out: Path, no_members: bool) -> None:
     """Make an entry workbook.
 
     Its drop-downs hold the book's members, types and methods. An existing file is never replaced.
@@ -104,5 +105,5 @@ def template(out: Path) -> None:
     from duesbook_workbooks.writing.template import write_template
 
     with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
-        write_template(book.settings, book_lists(book), file)
+        write_template(book.settings, book_lists(book, with_members=not no_members), file)
     terminal.tell(f"Wrote {out}. Fill it in, then post it with `duesbook post`.")

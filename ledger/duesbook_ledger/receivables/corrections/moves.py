@@ -6,7 +6,7 @@ from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables.corrections.request import Request
 from duesbook_ledger.receivables.cuts import Cut, newest_first, take
 from duesbook_ledger.receivables.positions import CreditPosition, Link
-from duesbook_ledger.receivables.wording import applied_to
+from duesbook_ledger.receivables.wording import applied_to, kept_as_credit
 from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Payment
 from duesbook_ledger.refusals import Refusal
 
@@ -99,9 +99,8 @@ def reallocate(request: Request) -> str:
         moved.append(accounts.add_credit(credit, money.payment))
     shares = accounts.settle(request.to_member.id)
     went = applied_to([s for s in shares if s.money in moved], request.to_member.id, accounts)
-    if kept := sum((each.left for each in moved), ZERO):
-        waiting = f" for {request.year_label(row.to_year)}" if row.to_year and not went else ""
-        went.append(f"{spoken(kept, currency)} kept as credit{waiting}")
+    payable = accounts.payable_by(request.to_member.id)
+    went += [kept_as_credit(each, payable, draft.years) for each in moved if each.left]
     whom = "" if same_member else f" to {request.to_member.member_no}"
     return f"{label}: {spoken(amount, currency)} moved{whom} ({', '.join(went)})."
 

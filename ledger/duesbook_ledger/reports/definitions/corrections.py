@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -13,11 +14,11 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import corrections, events, members
+from duesbook_ledger.store.schema import corrections, events
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    reversal = corrections.alias()
+    who, reversal = people(), corrections.alias()
     reverses_it = sa.and_(
         reversal.c.ReversesCorrectionID == corrections.c.CorrectionID,
         reversal.c.CorrectionDate <= view.as_of,
@@ -25,11 +26,12 @@ def _rows(view: View) -> Iterator[ReportRow]:
     query = (
         sa.select(
             corrections,
-            *members.c["MemberNo", "MemberName"],
+            *who.c["MemberNo", "MemberName"],
             *events.c["Reason", "RecordedBy", "RecordedAt"],
             reversal.c.CorrectionID.label("ReversedBy"),
         )
-        .select_from(corrections.join(members).join(events).outerjoin(reversal, reverses_it))
+        .select_from(corrections.join(events).outerjoin(reversal, reverses_it))
+        .join(who, who.c.MemberID == corrections.c.MemberID)
         .where(corrections.c.CorrectionDate <= view.as_of, view.covers(corrections.c.MemberID))
         .order_by(corrections.c.CorrectionID)
     )

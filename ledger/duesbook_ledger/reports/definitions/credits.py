@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -14,10 +15,18 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import allocations, credit_adjustments, credits, members
+from duesbook_ledger.store.schema import allocations, credit_adjustments, credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
+    found = sorted(
+        view.connection.execute(held_credit(view)), key=lambda row: natural(row.MemberNo)
+    )
+    return ((row.MemberNo, row.MemberName, row.Credit, row.CurrencyCode) for row in found)
+
+
+def held_credit(view: View) -> sa.Executable:
+    """The Credit of each person who has some, in each CurrencyCode."""
     whose = sa.select(credits.c.MemberID, credits.c.CurrencyCode).where(
         view.covers(credits.c.MemberID)
     )
@@ -31,18 +40,15 @@ def _rows(view: View) -> Iterator[ReportRow]:
         .where(allocations.c.AllocationDate <= view.as_of),
     ).subquery()
     free = sa.func.sum(movements.c.Amount)
-    held = (
-        sa.select(movements.c.MemberID, movements.c.CurrencyCode, free.label("Credit"))
-        .group_by(movements.c.MemberID, movements.c.CurrencyCode)
+    who = people()
+    same = (*who.c["PersonID", "MemberNo", "MemberName"], movements.c.CurrencyCode)
+    return (
+        sa.select(*same, free.label("Credit"))
+        .join_from(movements, who, who.c.MemberID == movements.c.MemberID)
+        .group_by(*same)
         .having(free != 0)
-        .subquery()
+        .order_by(movements.c.CurrencyCode)
     )
-    query = (
-        sa.select(members.c.MemberNo, members.c.MemberName, held.c.Credit, held.c.CurrencyCode)
-        .join_from(held, members, members.c.MemberID == held.c.MemberID)
-        .order_by(held.c.CurrencyCode)
-    )
-    return map(tuple, sorted(view.connection.execute(query), key=lambda row: natural(row[0])))
 
 
 REPORT = Report(

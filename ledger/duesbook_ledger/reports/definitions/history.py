@@ -2,6 +2,7 @@
 
 A payment that has gone nowhere still has a row. Money moved to another member shows under that
 member too, with the first Payment No and as much of the Amount as they were left with.
+Credit that was brought forward has no Payment No.
 """
 
 from collections.abc import Iterator
@@ -12,12 +13,12 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import (
     allocations,
     charges,
     credits,
-    members,
     payment_methods,
     payments,
 )
@@ -28,10 +29,12 @@ _PAYMENT, _ALLOCATION = itemgetter(slice(-4)), itemgetter(slice(-4, None))
 def _rows(view: View) -> Iterator[ReportRow]:
     fates = payment_fates(view)
     for payment, found in groupby(view.connection.execute(_query(view)), _PAYMENT):
-        number, day, amount, reference, currency, method, *people = payment
-        payer_id, payer_no, holder_id, holder_no, name = people
+        number, day, amount, reference, currency, method, *whose = payment
+        payer_id, payer_no, holder_id, holder_no, name = whose
         fate = fates.get(number, UNTOUCHED)
-        if holder_id == payer_id:
+        if number is None:
+            status = "brought forward"
+        elif holder_id == payer_id:
             status = fate.status(payer_id, amount)
         else:
             amount = fate.moved_to[holder_id]
@@ -52,33 +55,39 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 
 def _query(view: View) -> sa.Executable:
-    payer, holder = members.alias(), members.alias()
+    payer, holder = people("payer"), people("holder")
+    day = sa.func.coalesce(payments.c.PaymentDate, credits.c.CreditDate).label("Day")
     counted = sa.and_(
         allocations.c.CreditID == credits.c.CreditID, allocations.c.AllocationDate <= view.as_of
     )
     return (
         sa.select(
-            *payments.c["PaymentID", "PaymentDate", "PaymentAmount", "ReferenceNumber"],
-            payments.c.CurrencyCode,
+            payments.c.PaymentID,
+            day,
+            sa.func.coalesce(payments.c.PaymentAmount, credits.c.Amount).label("Amount"),
+            payments.c.ReferenceNumber,
+            credits.c.CurrencyCode,
             payment_methods.c.PaymentMethodName,
-            *payer.c["MemberID", "MemberNo"],
-            *holder.c["MemberID", "MemberNo", "MemberName"],
+            *payer.c["PersonID", "MemberNo"],
+            *holder.c["PersonID", "MemberNo", "MemberName"],
             *charges.c["ChargeID", "MembershipYear"],
             *allocations.c["AllocatedAmount", "AllocationDate"],
         )
         .select_from(
-            credits.join(payments)
-            .join(payment_methods)
-            .join(payer, payer.c.MemberID == payments.c.MemberID)
+            credits.outerjoin(payments)
+            .outerjoin(payment_methods)
+            .join(
+                payer, payer.c.MemberID == sa.func.coalesce(payments.c.MemberID, credits.c.MemberID)
+            )
             .join(holder, holder.c.MemberID == credits.c.MemberID)
             .outerjoin(allocations, counted)
             .outerjoin(charges, charges.c.ChargeID == allocations.c.ChargeID)
         )
         .where(credits.c.CreditDate <= view.as_of, view.covers(credits.c.MemberID))
         .order_by(
-            payments.c.PaymentDate,
+            day,
             payments.c.PaymentID,
-            sa.case((holder.c.MemberID == payer.c.MemberID, 0), else_=holder.c.MemberID),
+            sa.case((holder.c.PersonID == payer.c.PersonID, 0), else_=holder.c.PersonID),
             allocations.c.AllocationDate,
             allocations.c.PaymentAllocationID,
         )

@@ -6,20 +6,24 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
+from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
-from duesbook_ledger.store.schema import members, payment_methods, payments
+from duesbook_ledger.store.schema import payment_methods, payments
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     fates = payment_fates(view)
+    who = people()
     query: sa.Executable = (
         sa.select(
             *payments.c["PaymentID", "PaymentDate", "PaymentAmount", "ReferenceNumber"],
             payments.c.CurrencyCode,
             payment_methods.c.PaymentMethodName,
-            *members.c["MemberID", "MemberNo", "MemberName"],
+            *who.c["PersonID", "MemberNo", "MemberName"],
         )
-        .select_from(payments.join(members).join(payment_methods))
+        .select_from(
+            payments.join(payment_methods).join(who, who.c.MemberID == payments.c.MemberID)
+        )
         .where(payments.c.PaymentDate <= view.as_of, view.covers(payments.c.MemberID))
         .order_by(payments.c.PaymentDate, payments.c.PaymentID)
     )

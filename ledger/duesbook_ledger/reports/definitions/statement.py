@@ -1,0 +1,186 @@
+"""Statements: everything charged and paid, in date order, with the balance after each line.
+
+A household has one statement, under its payer's number. A balance below zero is credit.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    NAME,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+)
+from duesbook_ledger.store.schema import (
+    allocations,
+    charge_adjustments,
+    charges,
+    credit_adjustments,
+    credits,
+    payment_methods,
+    payments,
+)
+
+# What each kind of adjustment is called, and the sign that it has when it isn't being undone.
+_ADJUSTMENTS: dict[str, tuple[str, int]] = {
+    AdjustmentKind.WAIVER: ("Waived", -1),
+    AdjustmentKind.WRITE_OFF: ("Written off", -1),
+    AdjustmentKind.RECOVERY: ("Write-off recovered", 1),
+    AdjustmentKind.INCREASE: ("Increase", 1),
+    AdjustmentKind.REPRICING: ("Rate corrected", 0),
+    AdjustmentKind.UNUSED: ("Unused after a change of type", 0),
+    AdjustmentKind.REFUND: ("Refund", -1),
+    AdjustmentKind.DONATION: ("Donation", -1),
+    AdjustmentKind.REVERSAL: ("Reversed", -1),
+    AdjustmentKind.MOVED: ("Moved out", -1),
+    AdjustmentKind.CHARGE_BACK: ("Refund charged back", 1),
+}
+
+
+class _Line(NamedTuple):
+    member_id: int
+    currency: str
+    day: date
+    event_id: int
+    details: str
+    reference: str | None
+    more_owed: Decimal
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    who = people()
+    found = view.connection.execute(sa.select(who).where(view.covers(who.c.MemberID)))
+    person = {each.MemberID: each for each in found}
+    place = {number: natural(person[each.HeadID].MemberNo) for number, each in person.items()}
+    lines = [*_charges(view), *_credits(view), *_adjustments(view), *_other_households(view)]
+    lines.sort(key=lambda line: (place[line.member_id], line.currency, line.day, line.event_id))
+    balances: dict[tuple[int, str], Decimal] = {}
+    for line in lines:
+        member = person[line.member_id]
+        account = member.HeadID, line.currency
+        balances[account] = balances.get(account, ZERO) + line.more_owed
+        yield (
+            *(person[member.HeadID].MemberNo, line.day, member.MemberNo, member.MemberName),
+            *(line.details, line.reference),
+            line.more_owed if line.more_owed >= 0 else None,
+            -line.more_owed if line.more_owed < 0 else None,
+            *(balances[account], line.currency),
+        )
+
+
+def _dated(view: View, query: sa.Select[Any], owner: sa.Table, day: sa.Column[Any]) -> list[Any]:
+    query = query.where(day <= view.as_of, view.covers(owner.c.MemberID))
+    return list(view.connection.execute(query))
+
+
+def _charges(view: View) -> Iterator[_Line]:
+    for c in _dated(view, charges.select(), charges, charges.c.StartDate):
+        yield _Line(
+            c.MemberID, c.CurrencyCode, c.StartDate, c.EventID, c.Description, None, c.Amount
+        )
+
+
+def _credits(view: View) -> Iterator[_Line]:
+    query = sa.select(credits, payments.c.ReferenceNumber, payment_methods.c.PaymentMethodName)
+    query = query.select_from(credits.outerjoin(payments).outerjoin(payment_methods))
+    for c in _dated(view, query, credits, credits.c.CreditDate):
+        details = _money(c.PaymentID).capitalize()
+        if c.Kind == CreditKind.PAYMENT:
+            details += f" ({c.PaymentMethodName})"
+        elif c.Kind == CreditKind.MOVED:
+            details = f"Moved in: {_money(c.PaymentID)}"
+        yield _Line(
+            c.MemberID,
+            c.CurrencyCode,
+            c.CreditDate,
+            c.EventID,
+            details,
+            c.ReferenceNumber,
+            -c.Amount,
+        )
+
+
+def _adjustments(view: View) -> Iterator[_Line]:
+    for owner, table, subject in (
+        (charges, charge_adjustments, charges.c.Description),
+        (credits, credit_adjustments, credits.c.PaymentID),
+    ):
+        # A repricing has a row for each instalment, and one line.
+        same = (*owner.c["MemberID", "CurrencyCode"], *table.c["AdjustmentDate", "EventID", "Kind"])
+        query = (
+            sa.select(*same, subject, sa.func.sum(table.c.Amount))
+            .join_from(table, owner)
+            .group_by(*same, subject)
+            .order_by(sa.func.min(table.c[0]))
+        )
+        for member_id, currency, day, event_id, kind, what, amount in _dated(
+            view, query, owner, table.c.AdjustmentDate
+        ):
+            words, sign = _ADJUSTMENTS[kind]
+            if amount * sign < 0:
+                words += " (undone)"
+            details = f"{words}: {what if owner is charges else _money(what)}"
+            more_owed = amount if owner is charges else -amount
+            yield _Line(member_id, currency, day, event_id, details, None, more_owed)
+
+
+def _other_households(view: View) -> Iterator[_Line]:
+    """Money that passed between two members who are no longer on one statement."""
+    payer, debtor = people("payer"), people("debtor")
+    query = (
+        sa.select(charges.c.CurrencyCode, *allocations.c["AllocationDate", "EventID"])
+        .add_columns(allocations.c.AllocatedAmount)
+        .select_from(
+            allocations.join(charges).join(credits, credits.c.CreditID == allocations.c.CreditID)
+        )
+        .join(payer, payer.c.MemberID == credits.c.MemberID)
+        .join(debtor, debtor.c.MemberID == charges.c.MemberID)
+        .where(payer.c.HeadID != debtor.c.HeadID)
+    )
+    for owner, other, words, sign in (
+        (credits, debtor, "Paid for", 1),
+        (charges, payer, "Paid by", -1),
+    ):
+        seen = query.add_columns(owner.c.MemberID, other.c.MemberNo)
+        for currency, day, event_id, amount, member_id, member_no in _dated(
+            view, seen, owner, allocations.c.AllocationDate
+        ):
+            details = f"{words} {member_no}" + (" (undone)" if amount < 0 else "")
+            yield _Line(member_id, currency, day, event_id, details, None, sign * amount)
+
+
+def _money(payment_id: int | None) -> str:
+    return f"payment {payment_id}" if payment_id else "credit brought forward"
+
+
+REPORT = Report(
+    "statement",
+    "Statement",
+    "Everything charged and paid, with a running balance. A household has one statement.",
+    (
+        ReportColumn("Payer No"),
+        ReportColumn("Date", ColumnKind.DATE),
+        MEMBER_NO,
+        NAME,
+        ReportColumn("Details"),
+        ReportColumn("Reference"),
+        ReportColumn("Charged", ColumnKind.MONEY),
+        ReportColumn("Credited", ColumnKind.MONEY),
+        ReportColumn("Balance", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+    ),
+    _rows,
+    by_household=True,
+)
