@@ -13,7 +13,7 @@ class RowError(Exception):
     def __init__(self, reason: "Reason", message: str) -> None:
         super().__init__(message)
         self.code = reason.name.lower()
-        self.held = isinstance(reason, Hold)
+        self.held = isinstance(reason, Doubt)
         self.message = message
 
 
@@ -24,9 +24,11 @@ class Reason(Enum):
         return RowError(self, self.value.format(**fields))
 
 
-class Hold(Reason):
-    """The row may be right, and a person must decide."""
+class Doubt(Reason):
+    """A catalogue of reasons why a row that may be right is held for a person to decide."""
 
+
+class Hold(Doubt):
     LOOKS_LIKE_DUPLICATE = (
         "This has the same member, date and amount as one posted {origin} ({outcome}). "
         "If it is the same one, delete this row. If it is another, put yes in Confirm."

@@ -24,6 +24,7 @@ class Row:
     number: int  # as Excel shows it
     row_id: str | None = None
     confirm: bool = False
+    part: str | None = None  # the header of its cell, where one typed row holds several payments
 
 
 @dataclass(slots=True, kw_only=True)

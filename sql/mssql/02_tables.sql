@@ -37,6 +37,16 @@ CREATE TABLE dbo.[Events] (
 );
 GO
 
+CREATE TABLE dbo.[HeaderMappings] (
+    [HeaderKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [Header] NVARCHAR(50) NOT NULL,
+    [ColumnTitle] NVARCHAR(50) NOT NULL,
+    [MappedAt] DATETIME2(0) NOT NULL,
+    [MappedBy] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_HeaderMappings] PRIMARY KEY ([HeaderKey])
+);
+GO
+
 CREATE TABLE dbo.[LedgerHead] (
     [HeadID] INTEGER NOT NULL,
     [LastEventID] INTEGER NOT NULL,

@@ -14,6 +14,7 @@ GRANT SELECT, INSERT ON dbo.Settings TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.LedgerHead TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Users TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Tokens TO duesbook_service;
+GRANT SELECT, INSERT, DELETE ON dbo.HeaderMappings TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.MembershipTypes TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.PaymentMethods TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Members TO duesbook_service;
@@ -51,6 +52,7 @@ GO
 GRANT SELECT ON dbo.Settings TO duesbook_auditor;
 GRANT SELECT ON dbo.LedgerHead TO duesbook_auditor;
 GRANT SELECT ON dbo.Users TO duesbook_auditor;
+GRANT SELECT ON dbo.HeaderMappings TO duesbook_auditor;
 GRANT SELECT ON dbo.MembershipTypes TO duesbook_auditor;
 GRANT SELECT ON dbo.PaymentMethods TO duesbook_auditor;
 GRANT SELECT ON dbo.Members TO duesbook_auditor;

@@ -60,9 +60,8 @@ def test_a_quote_inside_a_value_is_kept(read_csv):
 
 def test_the_sheet_option_says_what_a_doubtful_file_is(read_csv):
     text = "Member No,Date,Amount,Description\nM1,3/4/25,5,Subs\n"
-    with pytest.raises(DuesbookError, match=r"Description column .* --sheet Payments"):
-        read_csv(text)
-    assert read_csv(text, sheet="payments").rows[0].amount == 5
+    assert read_csv(text).rows[0].sheet == "Charges"
+    assert read_csv(text, sheet="payments").rows[0].sheet == "Payments"
     with pytest.raises(DuesbookError, match='no sheet called "Wages"; choose Rates'):
         read_csv(text, sheet="Wages")
 

@@ -19,7 +19,9 @@ def test_the_reference_page_matches_the_declarations():
     assert page.read_text(encoding="utf-8") == reference_page()
 
 
-@pytest.mark.parametrize("sheet", SHEETS, ids=lambda sheet: sheet.name)
+@pytest.mark.parametrize(
+    "sheet", [s for s in SHEETS if not s.only_by_name], ids=lambda sheet: sheet.name
+)
 def test_each_sheet_is_known_by_its_headers_alone_and_may_be_empty(read, sheet):
     assert {column.field for column in sheet.columns} <= {f.name for f in fields(sheet.row_type)}
     header = [column.title for column in sheet.columns]
@@ -57,7 +59,6 @@ def test_every_tab_of_a_kind_is_read_and_the_others_are_named(read):
         {"Expected_payments": PAID},
         {"Sheet1": ["Expenses, May 2025", *PAID]},
         {"Sheet1": PAID, "source": "refunds.xlsx"},
-        {"Sheet1": ["Member No|Date|Amount|Description", "M1|3/4/25|10|Locker"]},
         {"Sheet1": ["Action|Member No|Date|Amount|Method", "Refund|M1|3/4/25|10|Cash"]},
         {"Sheet1": ["Member No|Name|Year|Due|Paid|Outstanding", "M1|Ada|2025|9|9|0"]},
         {"Sheet1": ["Member No|Name|Amount", "M1|Ada|10"]},
@@ -66,7 +67,7 @@ def test_every_tab_of_a_kind_is_read_and_the_others_are_named(read):
     ],
 )
 def test_a_table_of_something_else_is_never_posted(read, tab):
-    with pytest.raises(DuesbookError, match="was not read"):
+    with pytest.raises(DuesbookError, match=r"was not read|can't be read"):
         read(**tab)
 
 
@@ -161,7 +162,7 @@ def test_a_year_may_be_written_as_a_season(read, outcomes):
     assert outcomes(submission, "year") == [2011] * 6
 
 
-@pytest.mark.parametrize("name", ["bills", "dues", "due", "charges", "credits"])
+@pytest.mark.parametrize("name", ["bills", "dues", "due", "credits"])
 def test_a_name_for_what_is_owed_stands_in_the_way_of_payments_alone(read, read_csv, name):
     (row,) = read_csv("Member No,Year\nM1,2025\n", f"{name}.csv").rows
     assert row.sheet == "Subscriptions"
@@ -209,10 +210,10 @@ def test_tabs_that_are_not_members_money_are_only_named(read):
 
 def test_columns_that_mean_nothing_to_the_book_are_named(read):
     submission = read(
-        Members=["Member No|Name|Paid By", "M1|Ada|M2"],
+        Members=["Member No|Name|Boat", "M1|Ada|Swift"],
         Payments=[f"{PAID[0]}|For Lease|For Bill|For Order", "M1|3/4/25|10|L1|B1|O1"],
     )
     assert submission.notes == [
-        'Members: did not read column "Paid By".',
+        'Members: did not read column "Boat".',
         'Payments: did not read columns "For Lease", "For Bill" and "For Order".',
     ]

@@ -47,6 +47,7 @@ class Tab:
     hidden: bool = False  # a hidden tab is named to the sender, and not read
     dates_from_1904: bool = False  # where the workbook's date serials start
     merged: Sequence[Block] = ()
+    grid_year: int | None = None  # says that its columns of months are payments for this year
 
 
 def is_blank(cell: Cell) -> bool:

@@ -4,7 +4,14 @@ A reason's name, in lower case, is its code. Its wording names the column and th
 what to do; the place is added by whoever shows it.
 """
 
-from duesbook_ledger.refusals import Reason
+from duesbook_ledger.refusals import Doubt, Reason
+
+
+class Question(Doubt):
+    GRID_PREVIEW = (
+        "This would be a payment of {amount} by {member}. If these columns are money received, "
+        "post the file with --grid and the year that they are for, such as --grid 2025."
+    )
 
 
 class Fault(Reason):

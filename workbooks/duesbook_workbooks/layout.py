@@ -7,7 +7,7 @@ If it seems to hold members' money or records, its rows are refused too, so that
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import PurePath
 
@@ -36,6 +36,7 @@ class Layout:
     columns: dict[Column, int]  # with those of the shared columns that the tab has
     unused: tuple[str, ...]  # headers that name no column
     fault: RowError | None = None  # why none of the rows can be read
+    second_parts: dict[Column, int] = field(default_factory=dict)  # where a surname is
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +89,23 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
         return _as_named(tab, top, named)
     anonymous = not name or _DEFAULT_TAB_NAME.fullmatch(name)
     label = PurePath(source).stem if source and anonymous else name
+    # Only its name tells some sheets from others, and a CSV file has no name but its own.
+    named = sheet_named(_undated(label))
+    if named and named.only_by_name and not _missing(named, _best_row(top, named)[1]):
+        return _as_named(tab, top, named)
     found = _by_headers(tab, top, label)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
         return _refuse(tab, top, sheets.PAYMENTS, found.reason)
     return found
+
+
+def is_readable(tab: Tab) -> bool:
+    """Whether it is someone's own visible tab, and not named as something other than receipts."""
+    name = tab.name or ""
+    if tab.hidden or name in sheets.OWN_TABS or _name_in(name, _OTHER_NAMES):
+        return False
+    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    return bool(top) and not _is_output(tab, top)
 
 
 def could_be_posted(tab: Tab) -> bool:
@@ -162,7 +176,10 @@ def _how_to_name(tab: Tab, sheet: str = "NAME") -> str:
 
 
 def _missing(sheet: Sheet, found: Sequence[Column]) -> list[str]:
-    return [column.title for column in sheet.columns if column.required and column not in found]
+    missing = [c.title for c in sheet.columns if c.required and c not in found]
+    if sheet.one_of and not any(column.title in sheet.one_of for column in found):
+        missing.append(listed(sheet.one_of, "or"))
+    return missing
 
 
 def _best_row(top: _Top, sheet: Sheet) -> tuple[int, list[Column]]:
@@ -188,10 +205,10 @@ def _as_named(tab: Tab, top: _Top, sheet: Sheet) -> Layout | PassedOver:
 
 
 def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
-    best = {sheet: _best_row(top, sheet) for sheet in SHEETS}
-    whole = [sheet for sheet in SHEETS if not _missing(sheet, best[sheet][1])]
     hinted = _sheet_mentioned(label)
-    nearest = max(SHEETS, key=lambda sheet: (len(best[sheet][1]), sheet is hinted))
+    best = {s: _best_row(top, s) for s in SHEETS if not s.only_by_name}
+    whole = [sheet for sheet in best if not _missing(sheet, best[sheet][1])]
+    nearest = max(best, key=lambda sheet: (len(best[sheet][1]), sheet is hinted))
     if not whole:
         found = best[nearest][1]
         if len(found) < 2:
@@ -290,9 +307,16 @@ def _lay_out(tab: Tab, sheet: Sheet, header_index: int) -> Layout:
         fault = Fault.MISSING_COLUMN.error(
             sheet=sheet.name, columns=" and one headed ".join(missing)
         )
-    used = set(columns.values())
+    keys = [parse_header(cell).key for cell in row]
+    second_parts = {
+        column: keys.index(name)
+        for column in columns
+        for name in map(header_key, reversed(column.second_part))
+        if name in keys
+    }
+    used = {*columns.values(), *second_parts.values()}
     unused = tuple(str(c).strip() for i, c in enumerate(row) if i not in used and not is_blank(c))
-    return Layout(sheet, header_index, columns, unused, fault)
+    return Layout(sheet, header_index, columns, unused, fault, second_parts)
 
 
 def _choose(

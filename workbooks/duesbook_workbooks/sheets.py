@@ -45,6 +45,7 @@ class Column:
     choices: Choices | None = None
     clearable: bool = False  # the word CLEAR erases what the book holds
     blank_is_neither: bool = False  # yes nor no
+    second_part: tuple[str, ...] = ()  # headers of a column that holds the rest of the value
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,6 +62,8 @@ class Sheet:
     aliases: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
+    one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
+    only_by_name: bool = False  # its headers could as well be those of another table
 
     @property
     def name(self) -> str:
@@ -197,10 +200,11 @@ MEMBERS = Sheet(
             "Name",
             "name",
             Kind.TEXT,
-            "The member's full name.",
+            "The member's full name. First Name and Last Name may be two columns.",
             required=True,
             aliases=_names("Full Name, Member Name"),
-            fallbacks=("Member",),
+            fallbacks=_names("Member, First Name, First Names, Forename, Forenames, Given Name"),
+            second_part=_names("Last Name, Surname, Family Name"),
             max_length=limits.NAME_LENGTH,
         ),
         replace(_TYPE, required=False, clearable=True),
@@ -474,6 +478,7 @@ DONATIONS = Sheet(
     rows.DonationRow,
     "Gifts of money, which pay for nothing that is owed.",
     tuple(column for column in PAYMENTS.columns if column.field != "for_year"),
+    only_by_name=True,
 )
 
 OPENING_BALANCES = Sheet(
@@ -497,6 +502,8 @@ OPENING_BALANCES = Sheet(
         _CURRENCY,
     ),
     aliases=("Brought Forward",),
+    one_of=("Owing", "Credit"),
+    doubts=_names("Amount, Paid, Debit, Balance"),
 )
 
 MERGES = Sheet(
@@ -546,7 +553,7 @@ CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unle
 # Tables that can have a sheet's columns and mean something else: the words that name them, and the
 # headers that give them away. A declared sheet's own name and columns take precedence.
 OTHER_NAMES = _names(
-    "Payments Due, Opening Balances, Balances, Rooms, Leases, Lease Actions, Readings, "
+    "Payments Due, Balances, Rooms, Leases, Lease Actions, Readings, "
     "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
     "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Fines, "
     "Donations, Arrears, Owing, Owed, Unpaid, Outstanding, Expected, Budget, "

@@ -54,10 +54,11 @@ def cell_from_json(value: object) -> Cell:
 
 
 def tab_to_json(tab: Tab) -> dict[str, object]:
-    """`name`, `sheet` and `rows`; and `hidden`, `dates_from_1904` and `merged` where they apply."""
+    """`name`, `sheet` and `rows`; and a tab's other fields where they apply."""
     unusual = {
         "hidden": tab.hidden,
         "dates_from_1904": tab.dates_from_1904,
+        "grid_year": tab.grid_year,
         "merged": [list(block) for block in tab.merged],
     }
     return {
@@ -77,4 +78,5 @@ def tab_from_json(value: Mapping[str, Any]) -> Tab:
         hidden=value.get("hidden", False),
         dates_from_1904=value.get("dates_from_1904", False),
         merged=tuple(Block(*corners) for corners in value.get("merged", ())),
+        grid_year=value.get("grid_year"),
     )

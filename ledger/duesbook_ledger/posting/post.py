@@ -201,6 +201,8 @@ class _Post:
         rows = self.submission.rows
         row = rows[index]
         sheet = row.kind.sheet if isinstance(row, UnreadableRow) else row.sheet
+        if row.part:
+            message = f"Under {row.part}: {message}"
         amount = getattr(row, "amount", None)
         currency = getattr(row, "currency", None) or self.draft.settings.currency
         if amount is None or abs(amount) > limits.MAX_AMOUNT:

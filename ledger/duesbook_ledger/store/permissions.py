@@ -22,7 +22,7 @@ SERVICE_NEEDS: dict[str, list[str]] = {
         "SELECT",
         "INSERT",
         *(["UPDATE"] if table in _UPDATED else []),
-        *(["DELETE"] if table is schema.charge_balances else []),
+        *(["DELETE"] if table in (schema.charge_balances, schema.header_mappings) else []),
     ]
     for table in schema.metadata.tables.values()
 } | {name: ["SELECT"] for name in _READ_ONLY}

@@ -106,6 +106,16 @@ tokens = _table(
     sa.UniqueConstraint("TokenHash", name="UQ_Tokens_TokenHash"),
 )
 
+header_mappings = _table(
+    "HeaderMappings",
+    None,
+    sa.Column("HeaderKey", _KEY, primary_key=True),
+    _required("Header", _CODE),
+    _required("ColumnTitle", _CODE),
+    _required("MappedAt", Instant),
+    _required("MappedBy", _NAME),
+)
+
 membership_types = _table(
     "MembershipTypes",
     records.MembershipType,

@@ -1,6 +1,7 @@
 """From tabs of cells to the rows of one post. Files, the API and Excel all come this way."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
@@ -8,9 +9,12 @@ from duesbook_ledger.rows import Row, Submission
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import stored_length
 from duesbook_workbooks.cells import Tab, quoted
-from duesbook_workbooks.layout import Layout, examine
+from duesbook_workbooks.grids import find_grid
+from duesbook_workbooks.layout import Layout, examine, is_readable
+from duesbook_workbooks.reading.grid import read_grid
 from duesbook_workbooks.reading.table import Table
 from duesbook_workbooks.reading.values import UNPRINTABLE
+from duesbook_workbooks.sheets import MEMBERS
 
 _MOST_CAUSES = 3
 
@@ -31,6 +35,16 @@ def read_tabs(
     for tab in tabs:
         place = f"The tab {quoted(tab.name)}" if tab.name else "The file"
         found = examine(tab, source)
+        if grid := is_readable(tab) and find_grid(tab):
+            payments, remarks = read_grid(tab, grid, settings)
+            rows += payments
+            notes += remarks
+            usable = True
+            # An old spreadsheet is often the member list too, and nothing else.
+            if not (isinstance(found, Layout) and found.sheet is MEMBERS and not found.fault):
+                continue
+            taken = {str(tab.rows[grid.header_index][each.index]).strip() for each in grid.periods}
+            found = replace(found, unused=tuple(h for h in found.unused if h not in taken))
         if isinstance(found, Layout):
             table = Table(tab, found, settings)
             rows += table.rows

@@ -14,7 +14,7 @@ from duesbook_ledger import limits
 from duesbook_ledger.refusals import RowError
 from duesbook_ledger.rows import Row, UnreadableRow
 from duesbook_ledger.settings import Settings
-from duesbook_ledger.text import listed
+from duesbook_ledger.text import key, listed
 from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
@@ -33,7 +33,11 @@ _MOST_LISTED = 10
 class Table:
     """One tab's `rows`, and `notes` on what was passed over or decided in reading them."""
 
-    def __init__(self, tab: Tab, layout: Layout, settings: Settings) -> None:
+    def __init__(
+        self, tab: Tab, layout: Layout, settings: Settings, *, whole: bool = False
+    ) -> None:
+        """`whole` says that every row is an entry, and none a total or a heading."""
+        self._whole = whole
         self.rows: list[Row] = []
         self.notes: list[str] = []
         self._tab = tab
@@ -69,13 +73,16 @@ class Table:
             }
             unread += [f"{column_letters(index)} (no header)" for index in sorted(filled)]
         if unread:
-            self._note(f"did not read {_some('column', unread)}")
+            self._note(f"did not read {some('column', unread)}")
         above = enumerate(self._tab.rows[: layout.header_index], 1)
         if busy := [n for n, row in above if sum(not is_blank(cell) for cell in row) > 2]:
-            self._note(f"did not read {_some('row', busy)}, above the headers")
+            self._note(f"did not read {some('row', busy)}, above the headers")
 
     def _cells(self, column: Column, index: int) -> list[Cell]:
         cells = [row[index] if index < len(row) else None for row in self._body]
+        if (second := self._layout.second_parts.get(column)) is not None:
+            rests = (row[second] if second < len(row) else None for row in self._body)
+            cells = list(map(_joined, cells, rests))
         blocks = [b for b in self._tab.merged if b.left == index and b.top < b.bottom]
         if blocks and column is not sheets.ROW_ID:
             self._fill_merged(column, cells, [(b.top + 1, b.bottom + 1) for b in blocks])
@@ -155,6 +162,9 @@ class Table:
             if position not in irregular and not barred:
                 self.rows.append(row_type(tab=self._name, number=number, **record))
                 continue
+            if self._whole:
+                self.rows.append(self._row(number, record, None))
+                continue
             cells = self._body[position]
             wordy = not any(isinstance(value, date | Decimal) for value in values)
             heading = asides.lone_heading(cells, layout) if wordy else None
@@ -175,7 +185,7 @@ class Table:
 
         for what, numbers in passed_over.items():
             if numbers:
-                self._note(f"did not post {_some('row', numbers)}, taken for {what}")
+                self._note(f"did not post {some('row', numbers)}, taken for {what}")
 
     def _named_columns(self) -> set[int]:
         """Where the first column holds a header. On the Members sheet such a row reads well."""
@@ -221,7 +231,17 @@ class Table:
         )
 
 
-def _some(noun: str, items: Sequence[object]) -> str:
+def _joined(first: Cell, rest: Cell) -> Cell:
+    """A name from its two columns. The first may hold the whole name already."""
+    if is_blank(first) or is_blank(rest):
+        return rest if is_blank(first) else first
+    if not isinstance(first, str) or not isinstance(rest, str):
+        return rest if isinstance(first, str) else first  # so that an error cell is refused
+    whole = f" {key(rest)} " in f" {key(first.replace(',', ' '))} " and key(first) != key(rest)
+    return first if whole else f"{first.strip()} {rest.strip()}"
+
+
+def some(noun: str, items: Sequence[object]) -> str:
     """`row 7`, `rows 7 and 9`, or the first few of many."""
     shown = [str(item) for item in items[:_MOST_LISTED]]
     if len(items) > _MOST_LISTED:

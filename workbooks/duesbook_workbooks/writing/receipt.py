@@ -13,6 +13,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.results import PostResult, RowResult, Status
 from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, is_blank
+from duesbook_workbooks.grids import find_grid
 from duesbook_workbooks.layout import find_layout
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook
@@ -26,33 +27,45 @@ _SUMMARY_WIDTHS = (26, *[19] * (1 + len(Status)))
 
 
 def write_receipt(source_name: str, tabs: Sequence[Tab], result: PostResult, out: Out) -> None:
-    by_tab: defaultdict[str, dict[int, RowResult]] = defaultdict(dict)
+    by_tab: defaultdict[str, list[RowResult]] = defaultdict(list)
     for row in result.rows:
-        by_tab[row.tab][row.row] = row
+        by_tab[row.tab].append(row)
     title = "Check" if result.check else "Receipt"
     subtitle = f"from {source_name}" + (". A check only: nothing was posted." * result.check)
     with new_workbook(out, f"{title} for {source_name}") as canvas:
         _write_summary(canvas, canvas.add_output_tab("Summary", title, subtitle), result, by_tab)
         for tab in tabs:
-            if layout := find_layout(tab, source_name):
-                name = tab.name or layout.sheet.name
-                if name in by_tab:
-                    _write_rows(canvas, name, subtitle, tab, layout.header_index, by_tab[name])
+            if layout := find_grid(tab) or find_layout(tab, source_name):
+                # A CSV file goes by the sheets that it was read as, and a grid may be two.
+                names = [tab.name] if tab.name else list(by_tab)
+                if rows := [row for name in names for row in by_tab.get(name, ())]:
+                    _write_rows(canvas, names[0], subtitle, tab, layout.header_index, _by_row(rows))
+
+
+def _by_row(results: Sequence[RowResult]) -> dict[int, RowResult]:
+    """A grid's row has a result for each amount, and shows the one that most needs attention."""
+    urgency = [Status.ALREADY_POSTED, Status.POSTED, Status.HELD, Status.REFUSED]
+    found: dict[int, RowResult] = {}
+    for each in results:
+        if other := found.get(each.row):
+            status = max(other.status, each.status, key=urgency.index)
+            each = each._replace(status=status, message=f"{other.message} {each.message}")
+        found[each.row] = each
+    return found
 
 
 def _write_summary(
     canvas: Canvas,
     summary: Worksheet,
     result: PostResult,
-    by_tab: Mapping[str, Mapping[int, RowResult]],
+    by_tab: Mapping[str, Sequence[RowResult]],
 ) -> None:
     for at, width in enumerate(_SUMMARY_WIDTHS):
         summary.set_column(at, at, width)
     canvas.write(summary, 3, 0, _verdict(result), style.SECTION)
 
     counts: list[_Line] = [
-        (name, Counter(row.status for row in rows.values()), _COUNT)
-        for name, rows in by_tab.items()
+        (name, Counter(row.status for row in rows), _COUNT) for name, rows in by_tab.items()
     ]
     counts.append(("All rows", result.counts, style.total(_COUNT)))
     row = _write_control(canvas, summary, 5, "Rows", counts)

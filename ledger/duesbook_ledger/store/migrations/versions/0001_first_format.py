@@ -30,6 +30,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("EventID", name="PK_Events"),
     )
     op.create_table(
+        "HeaderMappings",
+        sa.Column("HeaderKey", Key(100), nullable=False),
+        sa.Column("Header", sa.Unicode(50), nullable=False),
+        sa.Column("ColumnTitle", sa.Unicode(50), nullable=False),
+        sa.Column("MappedAt", Instant(), nullable=False),
+        sa.Column("MappedBy", sa.Unicode(200), nullable=False),
+        sa.PrimaryKeyConstraint("HeaderKey", name="PK_HeaderMappings"),
+    )
+    op.create_table(
         "LedgerHead",
         sa.Column("HeadID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("LastEventID", sa.Integer(), nullable=False),

@@ -1,0 +1,106 @@
+"""The commonest old layout: one row for each member, and a column for each month or instalment.
+
+Such a grid may hold what was due as easily as what was paid, and it seldom says which year it is
+for. So it is shown as payments that are held, until the sender gives its year.
+"""
+
+import calendar
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+
+from duesbook_ledger import limits
+from duesbook_ledger.years import Years, add_months
+from duesbook_workbooks import sheets
+from duesbook_workbooks.cells import Cell, Tab, is_blank
+from duesbook_workbooks.headers import candidates
+from duesbook_workbooks.sheets import Column
+
+_MONTHS = {
+    name.lower(): number
+    for number in range(1, 13)
+    for name in (calendar.month_name[number], calendar.month_abbr[number])
+} | {"sept": 9}
+_MONTH = re.compile(r"([a-z]+)\.?(?:[\s'/-]*(\d{2}|\d{4}))?")
+_NUMERIC_MONTH = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)|(?P<m>\d\d?)/(?P<y>\d{4})")
+_WORD = r"(?:install?ment|inst\.?|payment|pmt|quarter|qtr|q|term|month)"
+_NUMBERED = re.compile(rf"{_WORD}\s*(?:no\.?|#)?\s*(\d\d?)|(\d\d?)(?:st|nd|rd|th)\s*{_WORD}")
+_DATE_OF = re.compile(rf"(?:{_WORD}\s*)?(\d\d?)\s*date(?: paid)?|date(?: paid)?\s*(\d\d?)?")
+_UNIT = re.compile(r"\s*\(?[£$€]\)?$")
+_PER_ROW = ("member_no", "method", "currency", "confirm")
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """One column of amounts. Its header gives a day, a month, or a number in a series."""
+
+    index: int
+    day: date | None = None
+    month: int | None = None
+    number: int | None = None
+    date_index: int | None = None  # the column that says when each of its amounts was paid
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    header_index: int
+    columns: dict[Column, int]  # those of the Payments sheet that hold for a whole row
+    periods: Sequence[Period]
+
+    def day_of(self, period: Period, year: int, years: Years) -> date:
+        """The first day of the period. Numbered ones are spread evenly over the year."""
+        if period.day:
+            return period.day
+        if period.month:
+            return add_months(years.start(year), (period.month - years.first_month) % 12)
+        count = max(each.number or 0 for each in self.periods)
+        return add_months(years.start(year), ((period.number or 1) - 1) * max(1, 12 // count))
+
+
+def find_grid(tab: Tab) -> Grid | None:
+    filled = ((i, row) for i, row in enumerate(tab.rows) if not all(map(is_blank, row)))
+    for index, row in islice(filled, limits.MAX_HEADER_ROW):
+        found = {c: places[0][1] for c, places in candidates(sheets.PAYMENTS, row).items()}
+        fields = {column.field for column in found}
+        if "member_no" not in fields:
+            continue
+        periods = _periods(row)
+        if len(periods) < 2 or {"day", "amount"} <= fields:
+            return None
+        return Grid(index, {c: at for c, at in found.items() if c.field in _PER_ROW}, periods)
+    return None
+
+
+def _periods(header: Sequence[Cell]) -> list[Period]:
+    texts = [_UNIT.sub("", c.strip().lower()) if isinstance(c, str) else "" for c in header]
+    dated = {i: match for i, text in enumerate(texts) if (match := _DATE_OF.fullmatch(text))}
+    by_number = {int(m[1] or m[2]): i for i, m in dated.items() if m[1] or m[2]}
+    periods = []
+    for index, (cell, text) in enumerate(zip(header, texts, strict=True)):
+        day, month, number = (cell, None, None) if isinstance(cell, date) else _meaning(text)
+        if day or month or number:
+            periods.append(Period(index, day, month, number, by_number.get(number or 0)))
+    # A plain Date beside every amount, always on the same side, is that amount's.
+    for side in (1, -1):
+        if all(p.index + side in dated and p.date_index is None for p in periods):
+            return [Period(p.index, p.day, p.month, p.number, p.index + side) for p in periods]
+    return periods
+
+
+def _meaning(text: str) -> tuple[date | None, int | None, int | None]:
+    if match := _NUMBERED.fullmatch(text):
+        number = int(match[1] or match[2])
+        return None, None, number if number <= limits.MAX_INSTALMENTS else None
+    if (match := _MONTH.fullmatch(text)) and match[1] in _MONTHS:
+        month, year = _MONTHS[match[1]], int(match[2] or 0)
+        year += 2000 * (len(match[2] or "") == 2)
+    elif match := _NUMERIC_MONTH.fullmatch(text):
+        month, year = int(match["month"] or match["m"]), int(match["year"] or match["y"])
+    else:
+        return None, None, None
+    if not year:
+        return None, month, None
+    real = 1 <= month <= 12 and limits.FIRST_YEAR <= year <= limits.LAST_YEAR
+    return date(year, month, 1) if real else None, None, None

@@ -1,0 +1,69 @@
+"""A club's own headers, which it has told the book the meaning of once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.text import stored_length
+from duesbook_workbooks.cells import Cell, Tab, is_blank, quoted
+from duesbook_workbooks.headers import header_key, parse_header
+from duesbook_workbooks.sheets import SHARED, SHEETS
+
+IGNORE = "(ignore)"
+
+Mappings = Mapping[str, str]  # from a header as typed to a column's title, or IGNORE
+
+_TITLES = {
+    header_key(title): title
+    for columns in (SHARED, *(sheet.columns for sheet in SHEETS))
+    for column in columns
+    for title in (column.title, *column.second_part[:1])
+}
+
+
+def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Mappings as people give them, with each column spelt as its title."""
+    mappings = {}
+    for header, column in pairs:
+        if not parse_header(header).key or stored_length(header) > limits.CODE_LENGTH:
+            raise DuesbookError(f"{quoted(header)} can't be a header. Give it as the file has it.")
+        title = (
+            IGNORE if header_key(column) == header_key(IGNORE) else _TITLES.get(header_key(column))
+        )
+        if title is None:
+            raise DuesbookError(
+                f"There is no column called {quoted(column)}. "
+                f"Use a title such as Amount, or {IGNORE}."
+            )
+        # Every workbook goes by the mappings, and this one would misread those that are right.
+        if own := _TITLES.get(parse_header(header).key):
+            raise DuesbookError(f"{own} is one of duesbook's own headers. Rename it in the file.")
+        mappings[header.strip()] = title
+    return mappings
+
+
+def mapped(tabs: Sequence[Tab], mappings: Mappings) -> Sequence[Tab]:
+    """The tabs with those headers replaced. Doing this twice changes nothing more."""
+    titles = {parse_header(header).key: title for header, title in mappings.items()}
+    return [_mapped(tab, titles) for tab in tabs] if titles else tabs
+
+
+def _mapped(tab: Tab, titles: Mapping[str, str]) -> Tab:
+    def renamed(cell: Cell) -> Cell:
+        header = parse_header(cell)
+        if (title := titles.get(header.key)) is None:
+            return cell
+        if title == IGNORE:
+            return f"Ignored: {cell}"
+        return f"{title} ({header.unit})" if header.unit else title
+
+    # Only the first row that could be the headers, and its repeats: a member may be called "Who".
+    for row in islice((row for row in tab.rows if row), limits.MAX_HEADER_ROW):
+        if sum(not is_blank(cell) for cell in row) > 1:
+            if (headers := list(map(renamed, row))) != list(row):
+                return replace(tab, rows=[headers if each == row else each for each in tab.rows])
+            if sum(parse_header(cell).key in _TITLES for cell in row) > 1:
+                break
+    return tab
