@@ -6,7 +6,8 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
-from duesbook_ledger.posting.post import post, renew
+from duesbook_ledger.posting.post import post
+from duesbook_ledger.posting.renewing import renew
 from duesbook_ledger.reports.catalogue import run_report
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.settings import Settings

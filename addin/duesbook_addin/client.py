@@ -10,7 +10,7 @@ import re
 import ssl
 import urllib.request
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from http import HTTPStatus
 from http.client import HTTPException
@@ -86,11 +86,13 @@ class Client:
         source: str | None,
         check: bool = False,
         other_row_ids: Collection[str] = (),
+        new_mappings: Mapping[str, str] | None = None,
     ) -> PostResult:
         request = {
             "source": source,
             "check": check,
             "other_row_ids": sorted(other_row_ids),
+            "map": new_mappings or {},
             "tabs": [tab_to_json(tab) for tab in tabs],
         }
         body = json.dumps(request, separators=(",", ":")).encode()
@@ -121,6 +123,10 @@ class Client:
         return About(
             answer["name"], today, Years(answer["first_month"]), user["name"], Role(user["role"])
         )
+
+    def mappings(self) -> dict[str, str]:
+        """What the club's own headers mean."""
+        return dict(self.get("book", "headers")["headers"])
 
     def workbook(self, path: str, **query: str) -> bytes:
         content = self.download(path, **query)

@@ -26,6 +26,7 @@ MAX_UNPACKED_BYTES = 1024 * 2**20
 MAX_REQUEST_BYTES = 64 * 2**20
 MAX_TAB_ROWS = 1_048_576  # Excel's own
 MAX_TAB_COLUMNS = 16_384  # Excel's own
+MAX_MAPPINGS = 100  # in one post
 MAX_TABS = 1000
 MAX_CELLS = 30_000_000  # in one post
 MAX_EMPTY_CELLS = 12_000_000  # in the rectangle round a tab's filled cells

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import NotFoundError
+from duesbook_ledger.posting.rules import RULES
 from duesbook_ledger.store import schema
 from duesbook_ledger.text import key
 
@@ -26,6 +27,7 @@ class Posted:
 
 def find_posted(book: Book, sheet: str, row_id: str) -> Posted:
     rows, seen, members = schema.posted_rows, schema.row_sightings, schema.members
+    sheet = next((rule.sheet for kind, rule in RULES.items() if kind.sheet == sheet), sheet)
     of_sheet = (
         sa.select(*members.c["MemberNo", "MemberName"], *rows.c["RowDate", "Outcome", "EventID"])
         .join_from(rows, members)

@@ -19,7 +19,6 @@ from duesbook_ledger.membership.subscriptions import Subscriptions
 from duesbook_ledger.posting import fetching
 from duesbook_ledger.posting.exactly_once import Matching, Verdict
 from duesbook_ledger.posting.fingerprints import Claim
-from duesbook_ledger.posting.renewing import renew
 from duesbook_ledger.posting.rules import RULES, Desk
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.receivables.methods import Methods
@@ -38,8 +37,6 @@ from duesbook_ledger.rows import (
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load, load_all
 from duesbook_ledger.text import key
-
-__all__ = ["post", "renew"]
 
 Progress = Callable[[int, int], None]
 

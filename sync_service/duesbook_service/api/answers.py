@@ -74,6 +74,7 @@ class BookInfo(_Answer):
     proration: Proration
     today: date
     user: User = Field(description="Whose token this is.")
+    headers: dict[str, str] = Field(description="What the club's own headers have been mapped to.")
 
 
 class SheetColumn(_Answer):

@@ -50,6 +50,12 @@ class SentTab(_Request):
     merged: list[_Block] = Field(
         [], fail_fast=True, description="Merged cells: top, left, bottom and right, counted from 0."
     )
+    grid_year: int | None = Field(
+        None,
+        ge=limits.FIRST_YEAR,
+        le=limits.LAST_YEAR,
+        description="Post its columns of months or instalments, as payments for this year.",
+    )
 
     def tab(self) -> Tab:
         return tab_from_json(dict(self))
@@ -65,6 +71,11 @@ class PostRequest(_Request):
     check: _Check = False
     other_row_ids: list[_RowId] = Field(
         [], fail_fast=True, description="Row IDs in the workbook on rows that are not being sent."
+    )
+    map: dict[str, str] = Field(
+        {},
+        max_length=limits.MAX_MAPPINGS,
+        description="Your own headers, each with the title of the column it means. Remembered.",
     )
     tabs: list[SentTab] = Field(min_length=1, max_length=limits.MAX_TABS, fail_fast=True)
 
@@ -93,3 +104,7 @@ class YearPath(BaseModel):
     year: int = Field(
         ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
     )
+
+
+class TemplateQuery(_Request):
+    members: Literal["yes", "no"] = Field("yes", description="Whether to include the member list.")

@@ -9,11 +9,11 @@ from apiflask import APIBlueprint
 from flask import Response, jsonify, send_file
 
 from duesbook_addin.result_json import result_to_json
-from duesbook_ledger import verification
+from duesbook_ledger import header_mappings, verification
 from duesbook_ledger.lists import book_lists
 from duesbook_ledger.owing import owing
 from duesbook_ledger.posted import find_posted
-from duesbook_ledger.posting import post as ledger
+from duesbook_ledger.posting import renewing
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
@@ -23,10 +23,11 @@ from duesbook_service.api.requests import (
     PostRequest,
     RenewalRequest,
     ReportQuery,
+    TemplateQuery,
     YearPath,
 )
 from duesbook_service.api.signing_in import actor, auth, book, needs
-from duesbook_workbooks.reading import read_tabs
+from duesbook_service.intake import post_tabs
 from duesbook_workbooks.writing import formats
 from duesbook_workbooks.writing.report_sheet import write_report
 from duesbook_workbooks.writing.template import write_template
@@ -67,13 +68,16 @@ def post(sent: PostRequest) -> Response:
 
     Sending the same request again is always safe.
     """
-    submission = read_tabs(
+    result = post_tabs(
+        book(),
         [tab.tab() for tab in sent.tabs],
-        book().settings,
+        actor(),
         source=sent.source,
+        check=sent.check,
         other_row_ids=frozenset(sent.other_row_ids),
+        new_mappings=sent.map,
     )
-    return jsonify(result_to_json(ledger.post(book(), submission, actor(), check=sent.check)))
+    return jsonify(result_to_json(result))
 
 
 @v1.post("/renewals")
@@ -82,7 +86,7 @@ def post(sent: PostRequest) -> Response:
 @v1.output(answers.Result, description="A row for each member.")
 def renew(sent: RenewalRequest) -> Response:
     """Bill every current member for a year, once."""
-    return jsonify(result_to_json(ledger.renew(book(), sent.year, actor(), check=sent.check)))
+    return jsonify(result_to_json(renewing.renew(book(), sent.year, actor(), check=sent.check)))
 
 
 @v1.get("/book")
@@ -90,7 +94,12 @@ def renew(sent: RenewalRequest) -> Response:
 def book_info() -> answers.BookInfo:
     """Get the book's settings, and who is signed in."""
     user = answers.User.model_validate(actor())
-    return answers.BookInfo(**asdict(book().settings), today=book().today(), user=user)
+    return answers.BookInfo(
+        **asdict(book().settings),
+        today=book().today(),
+        user=user,
+        headers=header_mappings.remembered(book()),
+    )
 
 
 @v1.get("/sheets")
@@ -145,10 +154,11 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
 
 
 @v1.get("/template")
+@v1.input(TemplateQuery, location="query", arg_name="query")
 @v1.doc(responses=_WORKBOOK)
-def template() -> Response:
+def template(query: TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
-    known = book_lists(book())
+    known = book_lists(book(), with_members=query.members == "yes")
     owes = owing(book(), known)
     return _file(
         "entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out, owing=owes)

@@ -52,6 +52,7 @@ class _Duesbook(click.Group):
         starting.template,
         posting.post,
         posting.renew,
+        posting.headers,
         reporting.report,
         reporting.year_end,
         checking.verify,

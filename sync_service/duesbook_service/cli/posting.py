@@ -1,8 +1,10 @@
-"""Commands that write to the ledger: `post` and `renew`."""
+"""Commands for getting rows into the ledger: `post`, `renew` and `headers`."""
 
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from duesbook_service.cli import options, terminal
 from duesbook_service.cli.options import PATH, db_option
 
 if TYPE_CHECKING:
+    from duesbook_addin.client import Client
     from duesbook_ledger.results import PostResult
     from duesbook_workbooks.cells import Tab
 
@@ -23,10 +26,31 @@ check_option = click.option("--check", is_flag=True, help="Give the same answer;
 json_option = click.option("--json", "as_json", is_flag=True, help="Print every row's result.")
 
 
+def mapping(text: str) -> tuple[str, str]:
+    header, equals, column = options.storable(text).rpartition("=")
+    if not equals:
+        raise ValueError(f'{text!r} is not a mapping. Write it like "Subs Pd=Amount".')
+    return header, column
+
+
 @click.command()
 @click.argument("file", type=PATH)
 @check_option
 @click.option("--sheet", metavar="NAME", help="Which sheet a CSV file is, or which tab to post.")
+@click.option(
+    "--grid",
+    metavar="YEAR",
+    type=options.year,
+    help="Post columns of months or instalments, as payments for this year.",
+)
+@click.option(
+    "--map",
+    "mappings",
+    metavar="HEADER=COLUMN",
+    type=mapping,
+    multiple=True,
+    help="Say what one of your own headers means. The book remembers it.",
+)
 @json_option
 @click.option("--receipt", metavar="FILE.xlsx", type=PATH, help="Write each row with its status.")
 @click.option("--server", metavar="URL", help="Post through a service, not to a book here.")
@@ -40,6 +64,8 @@ def post(
     file: Path,
     check: bool,
     sheet: str | None,
+    grid: int | None,
+    mappings: tuple[tuple[str, str], ...],
     as_json: bool,
     receipt: Path | None,
     server: str | None,
@@ -52,20 +78,31 @@ def post(
     """
     from duesbook_service.outputs import output_file
     from duesbook_service.summary import post_summary
+    from duesbook_workbooks.mappings import checked, mapped
 
-    source = options.storable(file.name)
+    source, new = options.storable(file.name), checked(mappings)
     with ExitStack() as stack:
         out = receipt and stack.enter_context(output_file(receipt, workbook=True, posted=file))
         if server is None:
-            tabs, result = _post_here(file, sheet, source, check)
+            from duesbook_ledger.header_mappings import remembered
+            from duesbook_service.intake import post_tabs
+
+            book = stack.enter_context(options.open_book())
+            known, tabs = remembered(book), _read(file, sheet, grid)
+            send = partial(post_tabs, book, tabs, options.local_admin(), progress=_progress())
         else:
-            tabs, result = _post_through(server, token, file, sheet, source, check)
+            client = _client(server, token)
+            tabs = _read(file, sheet, grid)
+            known, send = client.mappings() if out else {}, partial(client.post, tabs)
+            if sum(len(tab.rows) for tab in tabs) >= LONG_FILE_ROWS:
+                terminal.tell(f"Sending the rows to {client.address} and waiting for its answer...")
+        result = send(source=source, check=check, new_mappings=new)
         # Shown first, so that a full disk under the receipt can't hide what was posted.
         _show(result, post_summary, as_json)
         if out:
             from duesbook_workbooks.writing.receipt import write_receipt
 
-            write_receipt(source, tabs, result, out)
+            write_receipt(source, mapped(tabs, known | new), result, out)
     sys.exit(int(result.needs_attention))
 
 
@@ -79,31 +116,30 @@ def renew(year: int, check: bool, as_json: bool) -> None:
 
     Instalment plans and standing discounts carry forward. Running it twice bills no one twice.
     """
-    from duesbook_ledger.posting import post as ledger
+    from duesbook_ledger.posting import renewing
     from duesbook_service.summary import renewal_summary
 
     with options.open_book() as book:
-        result = ledger.renew(book, year, options.local_admin(), check=check)
+        result = renewing.renew(book, year, options.local_admin(), check=check)
     _show(result, renewal_summary, as_json)
     sys.exit(int(result.needs_attention))
 
 
-def _post_here(
-    file: Path, sheet: str | None, source: str, check: bool
-) -> "tuple[list[Tab], PostResult]":
-    from duesbook_ledger.posting import post as ledger
-    from duesbook_workbooks.reading import read_tabs
+@click.command()
+@click.option("--forget", metavar="HEADER", help="Drop the mapping of this header.")
+@db_option
+def headers(forget: str | None) -> None:
+    """List the headers that `post --map` has been told the meaning of."""
+    from duesbook_ledger import header_mappings
 
     with options.open_book() as book:
-        tabs = _read(file, sheet)
-        submission = read_tabs(tabs, book.settings, source=source)
-        actor = options.local_admin()
-        return tabs, ledger.post(book, submission, actor, check=check, progress=_progress())
+        if forget is not None:
+            header_mappings.forget(book, options.storable(forget), options.local_admin())
+        known = header_mappings.remembered(book)
+    terminal.show(*[f"{own}={title}" for own, title in known.items()] or ["No header is mapped."])
 
 
-def _post_through(
-    server: str, token: str | None, file: Path, sheet: str | None, source: str, check: bool
-) -> "tuple[list[Tab], PostResult]":
+def _client(server: str, token: str | None) -> "Client":
     from duesbook_addin.client import Client
 
     if not token:
@@ -111,19 +147,15 @@ def _post_through(
             "--server needs a token. Put yours in DUESBOOK_TOKEN; an admin gets you one with "
             "`duesbook user add`."
         )
-    client = Client(server, token)
-    tabs = _read(file, sheet)
-    if sum(len(tab.rows) for tab in tabs) >= LONG_FILE_ROWS:
-        terminal.tell(f"Sending the rows to {client.address} and waiting for its answer...")
-    return tabs, client.post(tabs, source=source, check=check)
+    return Client(server, token)
 
 
-def _read(file: Path, sheet: str | None) -> "list[Tab]":
+def _read(file: Path, sheet: str | None, grid: int | None) -> "list[Tab]":
     from duesbook_workbooks.files import read_file
 
     if file.is_file() and file.stat().st_size >= LONG_FILE_BYTES:
         terminal.tell(f"Reading {file.name}...")
-    return read_file(file, sheet=sheet)
+    return [replace(tab, grid_year=grid) for tab in read_file(file, sheet=sheet)]
 
 
 def _progress() -> Callable[[int, int], None]:

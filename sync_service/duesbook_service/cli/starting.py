@@ -101,9 +101,11 @@ def template(out: Path, no_members: bool) -> None:
     Its drop-downs hold the book's members, types and methods. An existing file is never replaced.
     """
     from duesbook_ledger.lists import book_lists
+    from duesbook_ledger.owing import owing
     from duesbook_service.outputs import output_file
     from duesbook_workbooks.writing.template import write_template
 
     with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
-        write_template(book.settings, book_lists(book, with_members=not no_members), file)
+        lists = book_lists(book, with_members=not no_members)
+        write_template(book.settings, lists, file, owing=owing(book, lists))
     terminal.tell(f"Wrote {out}. Fill it in, then post it with `duesbook post`.")

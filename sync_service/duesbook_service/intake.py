@@ -1,0 +1,32 @@
+"""The one path from tabs of cells to the ledger, for every way in."""
+
+from collections.abc import Sequence
+
+from duesbook_ledger import header_mappings
+from duesbook_ledger.book import Book
+from duesbook_ledger.posting.post import Progress, post
+from duesbook_ledger.results import PostResult
+from duesbook_ledger.roles import Actor
+from duesbook_workbooks.cells import Tab
+from duesbook_workbooks.mappings import Mappings, checked, mapped
+from duesbook_workbooks.reading import read_tabs
+
+
+def post_tabs(
+    book: Book,
+    tabs: Sequence[Tab],
+    actor: Actor,
+    *,
+    source: str | None,
+    check: bool = False,
+    other_row_ids: frozenset[str] = frozenset(),
+    new_mappings: Mappings | None = None,
+    progress: Progress | None = None,
+) -> PostResult:
+    """New mappings are remembered only once they have made a real post readable."""
+    new = checked((new_mappings or {}).items())
+    tabs = mapped(tabs, header_mappings.remembered(book) | new)
+    submission = read_tabs(tabs, book.settings, source=source, other_row_ids=other_row_ids)
+    if not check:
+        header_mappings.remember(book, new, actor)
+    return post(book, submission, actor, check=check, progress=progress)
