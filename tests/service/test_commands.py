@@ -193,7 +193,7 @@ def test_ctrl_c_is_quiet_and_leaves_no_file_behind(duesbook, typed, monkeypatch)
     def interrupt(*_arguments, **_options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("duesbook_workbooks.reading.read_tabs", interrupt)
+    monkeypatch.setattr("duesbook_service.intake.read_tabs", interrupt)
     before = set(Path().iterdir())
     assert duesbook("post", typed, "--receipt", "receipt.xlsx", status=130).output == ""
     assert set(Path().iterdir()) == before

@@ -95,6 +95,17 @@ def refused(words):
 
 @pytest.mark.parametrize("table", schema.APPEND_ONLY, ids=lambda table: table.name)
 def test_a_posted_row_is_never_updated_or_deleted(club, table):
+    club.given("""
+        # Members
+        Member No | Name
+        M3        | A. Okafor
+        # Opening Balances
+        Member No | Date       | Owing
+        M3        | 2025-01-01 | 5
+        # Merges
+        Member No | Into | Reason
+        M3        | M1   | Twice
+    """)
     last = list(table.c)[-1]
     for statement in (table.update().values({last: last}), table.delete()):
         # SQL Server looks at foreign keys before it runs a trigger.
@@ -110,7 +121,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         "DELETE FROM Members",
         "DELETE FROM LedgerHead",
         "REPLACE INTO Payments VALUES (1, 1, 1, '2025-02-01', 1, NULL, '2025-02-01', 9, 'GBP')",
-        "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP')",
+        "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP', 0)",
         "UPDATE OR REPLACE SubscriptionRates SET MembershipYear = 2025 WHERE MembershipYear = 2027",
     ],
 )

@@ -113,7 +113,7 @@ FORGERIES = {
     ),
     "a waiver has no correction behind it": (
         "DELETE FROM Corrections WHERE EventID = 9",
-        "Event 9 (*): it adjusts a charge or a credit, but is neither a correction nor *",
+        "Event 9 (*): it makes a reversal, but is neither a correction nor *",
     ),
     "a receipt never reaches the bank": (
         in_event(4, Entries="ToAccount = 'waivers'"),

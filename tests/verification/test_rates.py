@@ -3,7 +3,7 @@
 import pytest
 
 LOG = """
-    INSERT INTO RateCorrections VALUES ({}, 1, {}0000, {}0000, 'Typo', '2026-07-01 00:00:00', 'Jo');
+    INSERT INTO RateCorrections VALUES ({}, 1, {}0000, {}0000, 'Oh', '2026-07-01 00:00:00', 'Jo', 0);
 """.format
 FEE = "UPDATE SubscriptionRates SET AnnualFee = {}0000 WHERE SubscriptionRateID = 1;".format
 

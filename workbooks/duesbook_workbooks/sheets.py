@@ -547,6 +547,8 @@ OUTPUT_HEADERS = (
     _names("Correction No, Member No, Date, Action, Status, Recorded By, Recorded At"),
     _names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
     _names("Member No, Name, Overdue, Over 90 Days, Currency"),
+    _names("Member No, Name, Status, Outstanding, Overdue, Credit, Currency"),
+    _names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
 )
 CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unless they are all
 

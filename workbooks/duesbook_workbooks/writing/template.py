@@ -138,7 +138,7 @@ def _header_look(column: Column) -> Style:
 
 
 def _width(column: Column) -> int:
-    special = {sheets.WHO: 46, sheets.MESSAGE: 40, sheets.STATUS: 17}
+    special = {sheets.WHO: 46, sheets.MESSAGE: 90, sheets.STATUS: 17}
     return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7)
 
 
