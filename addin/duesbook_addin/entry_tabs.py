@@ -14,8 +14,10 @@ from duesbook_ledger.results import Status
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import key
 from duesbook_workbooks.cells import Block, Cell, Formatted, Tab, column_letters, is_blank
+from duesbook_workbooks.grids import find_grid
 from duesbook_workbooks.headers import parse_header
-from duesbook_workbooks.layout import Layout, find_layout
+from duesbook_workbooks.layout import Layout, find_layout, is_readable
+from duesbook_workbooks.mappings import Mappings
 from duesbook_workbooks.reading.table import Table
 from duesbook_workbooks.sheets import CONFIRM, MESSAGE, ROW_ID, STATUS, Column
 
@@ -155,19 +157,28 @@ def _marked(column: Column) -> str:
 class Snapshot:
     """A workbook as it stood at one moment."""
 
-    def __init__(self, book: Any) -> None:
+    def __init__(self, book: Any, mappings: Mappings) -> None:
+        self._book, self._mappings = book, mappings
         self.source: str = book.name
         self.tabs: list[Tab] = []
         self.entries: dict[str | None, EntryTab] = {}  # the visible ones, by name
+        self.grids: list[str] = []  # the visible tabs with a column for each month
         self._hidden: list[EntryTab] = []
         for sheet in book.sheets:
-            tab = grid.read_tab(sheet)
+            tab = grid.read_tab(sheet, mappings)
             self.tabs.append(tab)
-            if layout := find_layout(replace(tab, hidden=False), self.source):
+            # A grid's row is many payments, so one Status beside it would mislead.
+            if is_readable(tab) and find_grid(tab):
+                self.grids.append(sheet.name)
+            elif layout := find_layout(replace(tab, hidden=False), self.source):
                 if tab.hidden:
                     self._hidden.append(EntryTab(sheet, tab, layout))
                 else:
                     self.entries[tab.name] = EntryTab(sheet, tab, layout)
+
+    def again(self) -> "Snapshot":
+        """The same workbook as it stands now."""
+        return Snapshot(self._book, self._mappings)
 
     @property
     def postable(self) -> list[EntryTab]:

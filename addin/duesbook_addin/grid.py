@@ -19,6 +19,7 @@ from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_workbooks import number_formats
 from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, column_letters, quoted
 from duesbook_workbooks.layout import find_layout
+from duesbook_workbooks.mappings import Mappings, mapped
 
 Value = str | int | Decimal | date | None
 
@@ -36,14 +37,15 @@ def block_of(cells: Any) -> Block:
     return Block(top, left, top + height - 1, left + width - 1)
 
 
-def read_tab(sheet: Any) -> Tab:
-    """A worksheet's cells, even if it is hidden.
+def read_tab(sheet: Any, mappings: Mappings | None = None) -> Tab:
+    """A worksheet's cells, even if it is hidden, with the club's own headers read as titles.
 
     Number formats and merges are looked up only in the columns that posting would read.
     """
     from_1904 = platforms.dates_from_1904(sheet.book)
-    rows = _read_rows(sheet, from_1904)
-    tab = Tab(sheet.name, rows, dates_from_1904=from_1904)
+    [tab] = mapped([Tab(sheet.name, _read_rows(sheet, from_1904))], mappings or {})
+    rows = [list(row) for row in tab.rows]
+    tab = replace(tab, rows=rows, dates_from_1904=from_1904)
     merged: set[Block] = set()
     if layout := find_layout(tab, sheet.book.name):
         body = range(layout.header_index + 1, len(rows))
@@ -103,7 +105,9 @@ def write_column(sheet: Any, tab: Tab, column: int, texts: Mapping[int, str | No
     for row, (formula,) in zip(span, formulas, strict=True):
         now = cell_at(tab, row, column)
         calculated = str(formula).startswith("=") and formula != now
-        if row not in merged and not calculated and (now is None or isinstance(now, str)):
+        # A repeated header that was mapped is not, in `tab`, what it is on the sheet.
+        renamed = row not in texts and now is not None and formula != now
+        if row not in merged and not (calculated or renamed) and isinstance(now, str | None):
             plain[row] = texts.get(row, now)
     for writable, rows in groupby(span, plain.__contains__):
         if writable and not texts.keys().isdisjoint(run := list(rows)):
@@ -114,6 +118,14 @@ def is_free(sheet: Any, block: Block) -> bool:
     """Whether it holds nothing: no value, no formula that shows nothing, and no merge."""
     cells = cells_of(sheet, block)
     return cells.merge_cells is False and not any(map(any, platforms.as_rows(cells.formula)))
+
+
+def first_free_row(sheet: Any, top: int, columns: Sequence[int]) -> int:
+    """From `top` down, where those columns hold nothing, not even a formula that shows nothing."""
+    left, bottom = min(columns), max(top, block_of(sheet.used_range).bottom)
+    formulas = platforms.as_rows(cells_of(sheet, Block(top, left, bottom, max(columns))).formula)
+    free = (r for r, row in enumerate(formulas, top) if not any(row[at - left] for at in columns))
+    return next(free, bottom + 1)
 
 
 def cell_at(tab: Tab, row: int, column: int) -> Cell:

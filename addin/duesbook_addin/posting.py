@@ -5,7 +5,6 @@ Check sends the IDs that Post would, and writes none.
 """
 
 from collections import defaultdict, deque
-from typing import Any
 
 from duesbook_addin import grid, platforms
 from duesbook_addin.client import Client
@@ -22,16 +21,27 @@ _CHANGED_MEANWHILE = "This row changed while duesbook was working. Press the but
 
 
 def post_workbook(session: Session, *, check: bool) -> None:
-    client, book = session.client(), session.book
-    sent = _with_columns(book)
-    new_ids = new_row_ids(sent, lambda: _preview(client, book, sent))
+    client = session.client()
+    sent = _with_columns(Snapshot(session.book, client.mappings()))
+    new_ids = new_row_ids(sent, lambda: _preview(client, sent))
     if new_ids and not check:
-        sent, new_ids = _write_row_ids(book, new_ids), {}
+        sent, new_ids = _write_row_ids(sent, new_ids), {}
     result = _send(client, sent, new_ids, check=check)
 
-    remarks = _write_results(Snapshot(book), sent, result)
+    remarks = _write_results(sent.again(), sent, result)
+    held = {row.tab for row in result.rows if row.status is Status.HELD}
+    remarks += [_how_to_post_grid(name) for name in sent.grids if name in held]
     say = session.dialogs.warn if result.needs_attention or remarks else session.dialogs.tell
     say(summary(result, remarks))
+
+
+def _how_to_post_grid(name: str) -> str:
+    """The year is not asked for here: every Post would ask again, and another answer pays twice."""
+    return (
+        f"The tab {quoted(name)} has a column for each month or instalment, and Post does not take "
+        "its amounts. If they are money received, save the workbook and have it posted with "
+        "duesbook post --grid and their year. Then hide the tab."
+    )
 
 
 def _send(client: Client, snapshot: Snapshot, new_ids: NewIds, *, check: bool) -> PostResult:
@@ -43,10 +53,10 @@ def _send(client: Client, snapshot: Snapshot, new_ids: NewIds, *, check: bool) -
     )
 
 
-def _preview(client: Client, book: Any, snapshot: Snapshot) -> PostResult:
+def _preview(client: Client, snapshot: Snapshot) -> PostResult:
     result = _send(client, snapshot, {}, check=True)
     # New IDs are about to be placed by position, which is right only if nothing has moved.
-    if Snapshot(book).tabs != snapshot.tabs:
+    if snapshot.again().tabs != snapshot.tabs:
         raise DuesbookError(
             "The workbook changed while duesbook was reading it. Nothing was posted. "
             "Press the button again."
@@ -54,8 +64,7 @@ def _preview(client: Client, book: Any, snapshot: Snapshot) -> PostResult:
     return result
 
 
-def _with_columns(book: Any) -> Snapshot:
-    snapshot = Snapshot(book)
+def _with_columns(snapshot: Snapshot) -> Snapshot:
     lacking = [
         entry
         for entry in snapshot.postable
@@ -63,10 +72,10 @@ def _with_columns(book: Any) -> Snapshot:
     ]
     for entry in lacking:
         entry.add_missing_columns()
-    return Snapshot(book) if lacking else snapshot
+    return snapshot.again() if lacking else snapshot
 
 
-def _write_row_ids(book: Any, new_ids: NewIds) -> Snapshot:
+def _write_row_ids(before: Snapshot, new_ids: NewIds) -> Snapshot:
     """Gives the workbook as read back, so that only IDs which are on the sheet are ever sent."""
     for entry in new_ids:
         try:
@@ -79,7 +88,7 @@ def _write_row_ids(book: Any, new_ids: NewIds) -> Snapshot:
         entry.write(MESSAGE, dict.fromkeys(ids))
         entry.write(ROW_ID, ids)
 
-    snapshot = Snapshot(book)
+    snapshot = before.again()
     for entry, ids in new_ids.items():
         now = snapshot.entries.get(entry.tab.name)
         written = {record.row_id for record in now.records.values()} if now else set()

@@ -7,11 +7,12 @@ from duesbook_ledger import limits
 from duesbook_ledger.reports.table import MEMBER_NO
 from duesbook_workbooks.cells import Broken, Formatted, is_blank
 from duesbook_workbooks.layout import find_layout
+from duesbook_workbooks.mappings import Mappings
 
 
 class SelectedRow:
-    def __init__(self, book: Any) -> None:
-        self.tab = grid.read_tab(book.sheets.active)
+    def __init__(self, book: Any, mappings: Mappings) -> None:
+        self.tab = grid.read_tab(book.sheets.active, mappings)
         self.layout = find_layout(self.tab, book.name)
         cells = book.selection  # None if a chart or a picture is selected
         single = cells is not None and "," not in cells.address and cells.shape[0] == 1

@@ -5,8 +5,11 @@ from decimal import Decimal
 
 from duesbook_ledger import money
 from duesbook_ledger.results import PostResult, Status
+from duesbook_workbooks.faults import Question
 
 _MOST_ROWS = 2
+# A remark speaks for the whole of a grid, which has no Message column.
+_GRID_PREVIEW = Question.GRID_PREVIEW.error(amount="", member="").code
 
 
 def summary(result: PostResult, remarks: Sequence[str]) -> str:
@@ -24,7 +27,7 @@ def summary(result: PostResult, remarks: Sequence[str]) -> str:
         parts = {s: _amount(part, total.currency) for s, part in total.by_status.items() if part}
         totals.append(_line(total.sheet, _amount(total.read, total.currency), parts, result.check))
 
-    troubled = [row for row in result.rows if row.status.needs_attention]
+    troubled = [r for r in result.rows if r.status.needs_attention and r.code != _GRID_PREVIEW]
     rows = [f"{row.tab} row {row.row}: {row.message}" for row in troubled[:_MOST_ROWS]]
     if len(troubled) > _MOST_ROWS:
         rows.append(f"And {len(troubled) - _MOST_ROWS:,} more: see the Message column.")

@@ -5,8 +5,11 @@ from datetime import date
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from addin.desktop import desktop  # noqa: F401
+from club import TREASURER
+from duesbook_ledger import header_mappings
 from duesbook_ledger.lists import book_lists
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.roles import Role
@@ -191,3 +194,20 @@ def test_no_correction_is_started_where_it_could_be_for_the_wrong_row(excel, boo
     assert "one is a copy" in refusal("Payments", "A4")
     sign_in(Role.SECRETARY)
     assert "finance" in refusal("Payments", "A3")
+
+
+def test_a_correction_is_started_below_a_formula_that_shows_nothing(excel, rowers, tmp_path):
+    header_mappings.remember(rowers.book, {"Card": "Member No"}, TREASURER)
+    with xlsxwriter.Workbook(tmp_path / "own.xlsx") as own:
+        payments, corrections = own.add_worksheet("Payments"), own.add_worksheet("Corrections")
+        payments.write_row(0, 0, ["Card", "Date", "Amount"])
+        payments.write_row(1, 0, ["M1", "2025-05-01", 25])
+        corrections.write_row(0, 0, ["Action", "Card", "Date", "Reason", "Payment"])
+        corrections.write_formula("C2", '=IF(B2="","",TODAY())', None, "")
+    book = excel.open(tmp_path / "own.xlsx")
+    excel.click("post")
+    select(book, "Payments", "A2")
+    assert "Corrections, row 3" in excel.click("correct_selected_row")[0][1]
+    assert book.sheets["Corrections"].range("C2").formula.startswith("=IF")
+    finish(excel, 3, "Reverse")
+    assert rowers.report("payments", "Reversed") == ["25"]

@@ -81,8 +81,7 @@ def test_an_expired_token_is_one_plain_message_from_every_button(excel, service,
     rowers.now += timedelta(days=2)
     message = "That token has expired. Ask an admin for a new one. Then press Connect."
     for button in OTHER_BUTTONS:
-        answers = ["M1"] if button == "member_statement" else []
-        assert excel.click(button, *answers)[len(answers) :] == [("warn", message)]
+        assert excel.click(button) == [("warn", message)]
 
 
 def test_a_stopped_service_is_one_plain_message(excel, service):

@@ -11,7 +11,7 @@ import xlsxwriter
 
 from duesbook_addin import connection, grid
 from duesbook_addin.client import Client
-from duesbook_ledger import access
+from duesbook_ledger import access, header_mappings
 from duesbook_ledger.lists import BookLists
 from duesbook_ledger.roles import Actor, Role
 from duesbook_workbooks.files.xlsx import read_workbook
@@ -305,12 +305,14 @@ def test_a_twin_of_a_row_on_a_hidden_tab_is_a_second_payment(excel, template, pa
     assert paid() == [10, 10, 20, 30]
 
 
-def test_with_the_service_down_ids_are_kept_and_one_message_is_shown(excel, template, service):
+def test_with_the_service_down_nothing_is_written_and_one_message_is_shown(
+    excel, template, service
+):
     template()
     service.close()
     [(kind, text)] = excel.click("post")
     assert (kind, text[:19]) == ("warn", "No answer came from")
-    assert all(excel.column("Payments", "Row ID"))
+    assert not any(excel.column("Payments", "Row ID"))
     assert set(shown(excel).values()) == {None}
 
 
@@ -320,6 +322,7 @@ def test_a_timeout_after_the_commit_is_safe_to_retry(excel, template, paid, monk
 
     template([*THREE, THREE[0]])
     with monkeypatch.context() as slow:
+        slow.setattr(Client, "mappings", lambda client: {})  # so that the post is what times out
         slow.setattr("http.client.HTTPResponse.read", never_arrives)
         [(_, text)] = excel.click("post")
     assert "timed out" in text
@@ -524,3 +527,24 @@ sys.exit(" ".join({"flask", "sqlalchemy"} & sys.modules.keys()) or None)
         text=True,
     )
     assert (ran.returncode, ran.stderr, paid()) == (0, "", [10, 20, 30])
+
+
+def test_a_clubs_mapped_headers_are_understood_and_left_as_typed(excel, own, rowers, paid):
+    mappings = {"Card": "Member No", "Subs Pd": "Amount", "Key": "Row ID"}
+    header_mappings.remember(rowers.book, mappings, Actor("admin", Role.ADMIN))
+    headers = ["Card", "Date", "Subs Pd", *OURS[:3], "Key"]
+    own([headers, THREE[0], headers, *THREE[1:]])
+    excel.click("post")
+    assert excel.column("Payments", "Status") == ["Posted", "Status", "Posted", "Posted"]
+    rows = excel.rows("Payments")
+    assert list(rows[0]) == list(rows[2]) == headers
+    assert "3 already posted" in excel.click("post")[0][1]
+    assert paid() == [10, 20, 30]
+
+
+def test_a_grid_is_left_as_it_is_and_the_dialog_says_how_to_post_it(excel, own, paid):
+    own([["Member No", "Name", "Apr", "May"], ["M1", "Ada Okafor", 10, 20]])
+    before = excel.rows("Payments")
+    [(kind, text)] = excel.click("post")
+    assert kind == "warn" and "£30.00 held" in text and text.count("--grid") == 1
+    assert (excel.rows("Payments"), paid()) == (before, [])

@@ -17,6 +17,7 @@ from duesbook_ledger.text import spoken_date
 from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Block, Tab, is_blank, quoted
 from duesbook_workbooks.layout import Layout, find_layout, sheet_named
+from duesbook_workbooks.mappings import Mappings
 
 _ELSEWHERE = {
     sheets.MEMBERS: "A member's details need no correction. Change the row and press Post.",
@@ -33,8 +34,8 @@ _NAMED_BY = {
 
 def press(session: Session) -> None:
     client = session.client()
-    about = client.about()
-    posted = _posted(SelectedRow(session.book), client)
+    about, mappings = client.about(), client.mappings()
+    posted = _posted(SelectedRow(session.book, mappings), client)
     Actor(about.user, about.role).require(sheets.CORRECTIONS.role, "correcting a posted row")
 
     day = date.fromisoformat(posted["day"])
@@ -46,7 +47,7 @@ def press(session: Session) -> None:
     for field, (title, pattern) in _NAMED_BY.items():
         if posted[field]:
             values[title] = pattern.format(posted[field])
-    sheet, row = _start_row(session.book, values)
+    sheet, row = _start_row(session.book, mappings, values)
     session.dialogs.tell(
         f"{posted['member_no']} {posted['name']}, {spoken_date(day)}. {posted['outcome']}\n\n"
         f"A correction to this is started on {sheet.name}, row {row + 1}. Choose its Action, give "
@@ -77,15 +78,16 @@ def _posted(selected: SelectedRow, client: Client) -> dict[str, Any]:
         raise
 
 
-def _start_row(book: Any, values: dict[str, grid.Value]) -> tuple[Any, int]:
-    sheet, tab, layout = _corrections_tab(book)
+def _start_row(book: Any, mappings: Mappings, values: dict[str, grid.Value]) -> tuple[Any, int]:
+    sheet, tab, layout = _corrections_tab(book, mappings)
     places = {column.title: at for column, at in layout.columns.items()}
     if missing := [title for title in (*values, "Action") if title not in places]:
         raise DuesbookError(
             f"The tab {quoted(sheet.name)} needs a column headed {missing[0]}. Add it, then press "
             "the button again."
         )
-    row = 1 + max(index for index, cells in enumerate(tab.rows) if not all(map(is_blank, cells)))
+    last = max(index for index, cells in enumerate(tab.rows) if not all(map(is_blank, cells)))
+    row = grid.first_free_row(sheet, last + 1, [places[title] for title in (*values, "Action")])
     grid.require_unprotected(sheet)
     # Excel doesn't always stretch a table over a row that a program writes beneath it.
     for table in sheet.tables:
@@ -99,7 +101,7 @@ def _start_row(book: Any, values: dict[str, grid.Value]) -> tuple[Any, int]:
     return sheet, row
 
 
-def _corrections_tab(book: Any) -> tuple[Any, Tab, Layout]:
+def _corrections_tab(book: Any, mappings: Mappings) -> tuple[Any, Tab, Layout]:
     name = sheets.CORRECTIONS.name
     named = [sheet for sheet in book.sheets if sheet_named(sheet.name) is sheets.CORRECTIONS]
     if not named:
@@ -109,7 +111,7 @@ def _corrections_tab(book: Any) -> tuple[Any, Tab, Layout]:
         header = grid.cells_of(named[0], Block(0, 0, 0, len(titles) - 1))
         header.column_width, header.font.bold = 16, True
     for sheet in named:
-        tab = grid.read_tab(sheet)
+        tab = grid.read_tab(sheet, mappings)
         if layout := find_layout(tab, book.name):
             return sheet, tab, layout
     raise DuesbookError(

@@ -12,9 +12,8 @@ _IN_ITS_PLACE = ("history", "balances")  # the last is left in front
 
 def press(session: Session) -> None:
     client = session.client()
-    member = SelectedRow(session.book).text(MEMBER_NO.title) or session.dialogs.ask(
-        "Whose statement? Type their Member No."
-    )
+    selected = SelectedRow(session.book, client.mappings()).text(MEMBER_NO.title)
+    member = selected or session.dialogs.ask("Whose statement? Type their Member No.")
     if member is None:
         return
     today = client.about().today
