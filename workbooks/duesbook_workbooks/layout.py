@@ -91,7 +91,9 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     label = PurePath(source).stem if source and anonymous else name
     # Only its name tells some sheets from others, and a CSV file has no name but its own.
     named = sheet_named(_undated(label))
-    if named and named.only_by_name and not _missing(named, _best_row(top, named)[1]):
+    # Nor is `opening balances.csv` to be taken for a report of balances.
+    decides = named and (named.only_by_name or named is sheets.OPENING_BALANCES)
+    if named and decides and not _missing(named, _best_row(top, named)[1]):
         return _as_named(tab, top, named)
     found = _by_headers(tab, top, label)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
@@ -231,7 +233,8 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     above = ([c for c in row if not is_blank(c)] for index, row in top if index < best[first][0])
     titles = {_undated(str(cells[0])) for cells in above if len(cells) == 1}
     other = _name_in(label, _OTHER_NAMES) or titles & _OTHER_NAMES
-    billing = _is_billing(label) or titles & _BILLING_NAMES
+    own_charges = first is hinted is sheets.CHARGES
+    billing = not own_charges and (_is_billing(label) or titles & _BILLING_NAMES)
     # A correction's Action says what it is, on a tab called Refunds as on any other.
     if other and first is not sheets.CORRECTIONS:
         return PassedOver(f"its name or title suggests something other than {first.name}. {advice}")
