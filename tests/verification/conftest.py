@@ -36,6 +36,28 @@ HISTORY = """
     Waive   | M1        | 2025-05-01 | Hardship |         | 2025 | 20
     Reverse | M1        | 2025-06-01 | Bounced  | B       |      |
 """
+# Each is posted by itself, so that it is numbered after the history: events 10 to 13.
+SEQUELS = (
+    """
+    # Members
+    Member No | Name
+    M3        | Cara Jones
+    M4        | C Jones
+    # Opening Balances
+    Member No | Date       | Owing
+    M3        | 2024-01-01 | 45
+    """,
+    """
+    # Rate Corrections
+    Membership Type | Year | Annual Fee | Reason   | Adjust Subscriptions
+    Full            | 2025 | 126        | Mistyped | yes
+    """,
+    """
+    # Merges
+    Member No | Into | Reason
+    M4        | M3   | Typed twice
+    """,
+)
 
 
 class Copy:
@@ -93,6 +115,8 @@ def _only_copy(tmp_path_factory):
     club = Club(str(path))
     with club.book:
         assert set(statuses(club.post(HISTORY))) == {"posted"}
+        for sequel in SEQUELS:
+            club.given(sequel)
     with closing(sqlite3.connect(path)) as db:
         for (name,) in db.execute(
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"

@@ -7,6 +7,7 @@ In the book being forged (see conftest.py), with £1 stored as 10000:
     event 5      payment 2, £70: allocations 2 (£40 to charge 1) and 3 (£30 to charge 2)
     event 6      payment 3, £150: allocation 4 (£120 to charge 3)
     events 7-9   £10 of payment 3 refunded; £20 of charge 2 waived; payment 2 reversed
+    events 10-13 £45 brought in as owing by M3; charges 2 and 3 repriced; M4 merged into M3
 """
 
 import fnmatch
@@ -74,7 +75,7 @@ FORGERIES = {
     ),
     "credit lies idle beside a debt": (
         ALLOCATION("AllocatedAmount = 1100000", 4),
-        "Event 7 (*): it leaves £30.00 of credit 3 unused while £10.00 of charge 3 is owing.",
+        "Event 12 (*): it leaves £24.00 of credit 3 unused while £10.00 of charge 3 is owing.",
     ),
     "an undoing points at another payment's allocation": (
         UNDOING("UndoesAllocationID = 1"),
@@ -151,6 +152,10 @@ FORGERIES = {
     "a plan is taken away": (
         "DELETE FROM Instalments",
         "Event 2 (*): subscription 2 should have 3 instalments, not 1.",
+    ),
+    "an opening balance differs from what it brought in": (
+        in_event(10, OpeningBalances="Owing = 400000"),
+        "Event 10 (*): what it brought in to Charges is not the Owing in OpeningBalances.",
     ),
     "a number is skipped": (
         "UPDATE Entries SET EntryID = EntryID + 50 WHERE EventID >= 8",

@@ -13,11 +13,11 @@ FEE = "UPDATE SubscriptionRates SET AnnualFee = {}0000 WHERE SubscriptionRateID 
     [
         (FEE(90), "at £100.00, but no logged correction leads from there to today's £90.00."),
         (
-            LOG(1, 100, 110),
+            LOG(2, 100, 110),
             "corrected to £110.00, but no logged correction leads from there to £100",
         ),
-        (LOG(1, 95, 110) + FEE(110), "at £100.00, but no logged correction leads from there"),
-        (LOG(1, 100, 110) + LOG(2, 115, 90) + FEE(90), "leads from there to £115.00."),
+        (LOG(2, 95, 110) + FEE(110), "at £100.00, but no logged correction leads from there"),
+        (LOG(2, 100, 110) + LOG(3, 115, 90) + FEE(90), "leads from there to £115.00."),
         ("UPDATE SubscriptionRates SET CurrencyCode = 'EUR'", "is now for 2024 in EUR."),
         (
             "UPDATE SubscriptionRates SET MembershipYear = MembershipYear - 9",

@@ -11,10 +11,10 @@ BALANCES = "SELECT * FROM ChargeBalances ORDER BY 1"
 @pytest.mark.parametrize(
     ("script", "wrong_rows", "words"),
     [
-        ("UPDATE ChargeBalances SET Paid = 10000", 3, "be £60.00 paid and £0.00 adjusted, last on"),
-        ("UPDATE ChargeBalances SET Adjusted = 0", 1, "but is £0.00 paid and £0.00 adjusted"),
+        ("UPDATE ChargeBalances SET Paid = 10000", 4, "be £60.00 paid and £0.00 adjusted, last on"),
+        ("UPDATE ChargeBalances SET Adjusted = 0", 2, "but is £0.00 paid and £0.00 adjusted"),
         ("UPDATE ChargeBalances SET Paid = 'lots' WHERE ChargeID = 3", 1, "but is 'lots' paid"),
-        ("UPDATE ChargeBalances SET ChangedOn = 'never'", 3, "last on never"),
+        ("UPDATE ChargeBalances SET ChangedOn = 'never'", 4, "last on never"),
         ("DELETE FROM ChargeBalances WHERE ChargeID = 2", 1, "but is missing"),
         ("INSERT INTO ChargeBalances VALUES (9, 0, 0, '2025-01-01')", 1, "is no such charge"),
     ],

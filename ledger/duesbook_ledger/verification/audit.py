@@ -7,7 +7,15 @@ import sqlalchemy as sa
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.roles import Actor, Role
-from duesbook_ledger.verification import balances, chain, events, projections, rates, references
+from duesbook_ledger.verification import (
+    balances,
+    chain,
+    events,
+    merges,
+    projections,
+    rates,
+    references,
+)
 from duesbook_ledger.verification.faults import Faults, Layer
 
 
@@ -58,4 +66,5 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
     if not faults.found_in(Layer.STORAGE):
         balances.check(connection, faults)
         rates.check(connection, faults)
+        merges.check(connection, faults)
     return walk.events, walk.tip
