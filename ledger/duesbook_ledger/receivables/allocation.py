@@ -40,7 +40,8 @@ def allocations(
     outstanding = {each: each.left for each in unpaid if each.left}
     written_off = {each: each.written_off for each in unpaid if each.written_off}
 
-    shares: dict[tuple[CreditPosition, ChargePosition], Share] = {}
+    # A recovery is a share of its own: it can't count before the write-off, and the rest can.
+    shares = []
     for named_only in (True, False):
         for room in (outstanding, written_off):
             for money in free if room else ():
@@ -52,10 +53,9 @@ def allocations(
                         continue
                     free[money] -= amount
                     room[owed] -= amount
-                    so_far = shares[money, owed].amount if (money, owed) in shares else ZERO
                     recovered = amount if room is written_off else ZERO
-                    shares[money, owed] = Share(money, owed, so_far + amount, recovered)
-    return list(shares.values())
+                    shares.append(Share(money, owed, amount, recovered))
+    return shares
 
 
 def _names(money: CreditPosition, owed: ChargePosition) -> bool:

@@ -21,16 +21,19 @@ def charge_name(owed: ChargePosition, years: Years) -> str:
 def applied_to(shares: Iterable[Share], member_id: int, accounts: Accounts) -> list[str]:
     """`£200.00 to 2010`, for each year or other charge that a member's event paid."""
     households = accounts.households
-    sums: dict[tuple[str, str], Decimal] = {}
+    sums: dict[tuple[str, str], tuple[Decimal, Decimal]] = {}
     for _, owed, amount, recovered in shares:
         name = charge_name(owed, accounts.draft.years)
         if (debtor := households.person(owed.charge.member_id)) != households.person(member_id):
             name += f" for {households.members[debtor].member_no}"
-        if recovered:
-            name += f" (recovering {spoken(recovered, owed.charge.currency)} written off)"
         where = name, owed.charge.currency
-        sums[where] = sums.get(where, ZERO) + amount
-    return [f"{spoken(amount, currency)} to {name}" for (name, currency), amount in sums.items()]
+        paid, regained = sums.get(where, (ZERO, ZERO))
+        sums[where] = paid + amount, regained + recovered
+    return [
+        f"{spoken(paid, currency)} to {name}"
+        + (f" (recovering {spoken(regained, currency)} written off)" if regained else "")
+        for (name, currency), (paid, regained) in sums.items()
+    ]
 
 
 def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Accounts) -> str:
