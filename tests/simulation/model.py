@@ -11,18 +11,28 @@ Where the rules leave a choice, the model makes the ledger's:
 - Moved money keeps the year it named, unless it is given another.
 - A change of type credits the unused part of the fee as waived or increased, less what was written
   off, on the first day that it can.
+- Money that names a year recovers that year's written-off debt before it goes to other years.
+- When money that paid a recovered debt is taken back, the debt is written off again.
+- In a household, people's own money goes before their payer's.
+- The arrears that hold a payment are all that has been charged by its date and is unpaid, or the
+  part of that which is for the year then running.
+- The cut-over is the member's own latest opening balance, or else the book's latest.
 """
 
 import copy
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from fractions import Fraction
 
 EVER = date.max
 
 
 class Refused(Exception):
+    pass
+
+
+class Held(Exception):
     pass
 
 
@@ -73,14 +83,27 @@ class Sum:
 @dataclass(eq=False, kw_only=True)
 class Charge(Sum):
     due: date
-    membership_type: str | None = None  # a charge-back has none
+    membership_type: str | None = None  # only a subscription has one
+    is_charge_back: bool = False
+    covered_by: "Charge | None" = None  # the household's one fee
+    recoveries: list = field(default_factory=list)  # (day, pence), each also among its changes
+
+    def recovered(self):
+        return sum(pence for _, pence in self.recoveries)
+
+    def last_recovery(self):
+        return max((day for day, _ in self.recoveries), default=self.start)
+
+    def recover(self, pence, day):
+        self.recoveries.append((day, pence))
+        self.changes.append((day, pence))
 
 
 @dataclass(eq=False, kw_only=True)
 class Money(Sum):
     """A payment, or a part of one that was moved. Its year is the year that it names."""
 
-    reference: str
+    reference: str | None  # credit that was brought in has none
     number: int
 
     @property
@@ -100,6 +123,20 @@ class Allocation:
     def undo(self, pence, day):
         self.moves.append((max(day, self.moves[0][0]), -pence))
 
+    def take_back(self, pence, day):
+        self.undo(pence, day)
+        if lost := min(pence, self.charge.recovered()):
+            since = self.moves[-1][0], self.charge.last_recovery(), self.charge.first_spare(lost)
+            self.charge.recover(-lost, max(since))
+
+
+@dataclass(eq=False)
+class Opening:
+    member: str
+    day: date
+    year: int | None
+    is_prepayment: bool
+
 
 @dataclass(eq=False)
 class Correction:
@@ -110,25 +147,48 @@ class Correction:
     reverses: "Correction | None" = None
     reference: str | None = None  # of the payment that it reversed
 
+    def touches(self, subject):
+        return any(changed is subject for changed, _ in self.changes)
+
 
 class Model:
-    def __init__(self, fees, first_month):
+    def __init__(self, fees, household_types, first_month):
         self.fees = fees  # by membership type and year
+        self.household_types = household_types
         self.first_month = first_month
         self.charges = []
         self.monies = []
         self.corrections = []
+        self.openings = []
+        self.payers = {}  # of each member who is paid for
+        self.merged = {}  # the number that was kept, for each that was not
+        self.stirred = set()  # the members whose money or charges the row has touched
 
     def attempt(self, rule, **cells):
-        """The model after a row, or None if the row must be refused."""
+        """The row's status (posted, held or refused) and the model after it."""
         after = copy.deepcopy(self)
+        for name in cells.keys() & {"member", "to_member", "into"}:
+            cells[name] = self.person(cells[name])
+        after.stirred = set() if rule == "set_payer" else {cells["member"]}
         try:
             getattr(after, rule)(**cells)
             after._settle()
             require(all(each.holds() for each in after.charges + after.monies))
         except Refused:
-            return None
-        return after
+            return "refused", self
+        except Held:
+            return "held", self
+        return "posted", after
+
+    def person(self, member):
+        return self.merged.get(member, member)
+
+    def arrears(self, member, day, year=None):
+        owed = [c for c in self._payable(member) if c.start <= day and year in (None, c.year)]
+        return sum(charge.left() for charge in owed)
+
+    def year_of(self, day):
+        return day.year - (day.month < self.first_month)
 
     # What the reports should show.
 
@@ -158,26 +218,73 @@ class Model:
 
     # One method for each kind of row.
 
+    def set_payer(self, member, payer):
+        self.payers.pop(member, None)
+        if payer:
+            self.payers[member] = payer
+        self._require_no_chain_of_payers()
+
+    def merge(self, member, into):
+        require(member != into)
+        for each in self.charges + self.monies + self.corrections + self.openings:
+            if each.member == member:
+                each.member = into
+        payers = [self.payers.pop(each, None) for each in (into, member)]
+        for links in (self.payers, self.merged):
+            links.update({each: into for each, head in links.items() if head == member})
+        if payers := [each for each in payers if each not in (None, member, into)]:
+            self.payers[into] = payers[0]
+        self._require_no_chain_of_payers()
+        self.merged[member] = into
+        self.stirred = {into}
+
+    def bring_in(self, member, day, owing, credit, year):
+        to_come = year and date(year, self.first_month, 1) >= day
+        new = Opening(member, day, year, bool(to_come and credit and not owing))
+        for old in (each for each in self.openings if each.member == member):
+            # A balance with no year is the member's whole position, apart from any prepayment.
+            require(old.year != year)
+            require((old.year and year) or old.is_prepayment or new.is_prepayment)
+        self.openings.append(new)
+        if not new.is_prepayment:
+            brought_in = year or self.year_of(day - timedelta(days=1))
+            self.charges.append(
+                Charge(member=member, start=day, amount=owing or 0, year=brought_in, due=day)
+            )
+        if credit:
+            self._receive(member, day, credit, None, year)
+
+    def charge(self, member, day, amount, due):
+        self.charges.append(Charge(member=member, start=day, amount=amount, due=due or day))
+
     def subscribe(self, member, year, membership_type, start, percent, due):
         first, after = (date(y, self.first_month, 1) for y in (year, year + 1))
         start = start or first
-        if earlier := self._billed(member, year):
+        if earlier := self._subscriptions(member, year):
             old = earlier[-1]
             require(membership_type != old.membership_type and start > old.start)
             self._cut_short(old, start, Fraction((after - start).days, (after - old.start).days))
         share = Fraction((after - start).days, (after - first).days) * Fraction(100 - percent, 100)
+        cover = self._cover(member, year, membership_type, start)
         self.charges.append(
             Charge(
                 member=member,
                 start=start,
-                amount=half_up(self.fees[membership_type, year] * share),
+                amount=0 if cover else half_up(self.fees[membership_type, year] * share),
                 year=year,
                 due=due or start,
                 membership_type=membership_type,
+                covered_by=cover,
             )
         )
 
-    def pay(self, member, day, amount, reference, year):
+    def pay(self, member, day, amount, reference, year, confirm):
+        openings = [each for each in self.openings if each.member == member] or self.openings
+        is_counted = any(day < each.day for each in openings)
+        running = self.year_of(day)
+        arrears = self.arrears(member, day), self.arrears(member, day, running)
+        if not confirm and (is_counted or (year and year > running and amount in arrears)):
+            raise Held
         self._receive(member, day, amount, reference, year)
 
     def waive(self, member, day, charge, amount, kind="waiver"):
@@ -190,12 +297,15 @@ class Model:
         self.waive(member, day, charge, amount, "write-off")
 
     def increase(self, member, day, charge, amount):
-        require(self.charges[charge - 1].membership_type)
+        require(not self.charges[charge - 1].is_charge_back)
         self._correct("increase", member, day, [(self.charges[charge - 1], amount)])
 
-    def refund(self, member, day, reference, amount):
+    def refund(self, member, day, reference, amount, kind="refund"):
         offers = [(m, m.spare_from(day)) for m in self._newest_first(member, reference, day)]
-        self._correct("refund", member, day, [(m, -pence) for m, pence in take(amount, offers)])
+        self._correct(kind, member, day, [(m, -pence) for m, pence in take(amount, offers)])
+
+    def donate(self, member, day, reference, amount):
+        self.refund(member, day, reference, amount, "donation")
 
     def reallocate(self, member, day, reference, year, amount, to_year, to_member):
         to_member = to_member or member
@@ -216,13 +326,14 @@ class Model:
                 and (member, each.charge.year) != (to_member, to_year)
             ]
         if to_member == member and (targets := self._billed(member, to_year)):
-            room = sum(charge.left() for charge in targets)
+            room = sum(charge.left() + self._lost(charge) for charge in targets)
             amount = amount or min(room, sum(pence for _, pence in offers))
             require(0 < amount <= room)
         moved = {}
         for source, pence in take(amount, offers):
             if isinstance(source, Allocation):
-                source.undo(pence, day)
+                source.take_back(pence, day)
+                self.stirred.add(source.charge.member)
                 source = source.money
             moved[source] = moved.get(source, 0) + pence
         correction = self._correct("move", member, day, [(m, -p) for m, p in moved.items()])
@@ -231,7 +342,7 @@ class Model:
             correction.changes.append((arrived, pence))
 
     def reverse_payment(self, member, day, reference):
-        require(not self._is_reversed(reference))
+        require(reference and not self._is_reversed(reference))
         parts = [money for money in self.monies if money.reference == reference]
         require(parts and parts[0].member == member)
         require(all(on <= day for part in parts for on, _ in [(part.start, 0), *part.changes]))
@@ -239,7 +350,8 @@ class Model:
         correction = self._correct("reversal", member, day, changes, reference=reference)
         for part in parts:
             if refunded := self._taken_off(part, "refund"):
-                self.charges.append(Charge(member=part.member, start=day, amount=refunded, due=day))
+                self.charge(part.member, day, refunded, None)
+                self.charges[-1].is_charge_back = True
                 correction.changes.append((self.charges[-1], refunded))
 
     def reverse_correction(self, member, day, number):
@@ -251,25 +363,69 @@ class Model:
                 require(not self._is_reversed(subject.reference))
         changes = [(subject, -pence) for subject, pence in target.changes]
         self._correct(target.kind, member, day, changes, target, target.reference)
+        if target.kind == "write-off":
+            [(charge, _)] = changes
+            require(day >= charge.last_recovery())
+            if (excess := -self._lost(charge)) > 0:  # what was never lost was not recovered
+                charge.recover(-excess, day)
 
     # What the rules share.
 
     def _settle(self):
-        """Free money goes first to the year that it names, and then to whatever is due first."""
-        charges = sorted(self.charges, key=lambda charge: charge.due)
-        monies = sorted(self.monies, key=lambda money: money.age)
-        for money in monies:
-            for charge in charges:
-                if charge in self._billed(money.member, money.year):
-                    allocate(money, charge)
-        for money in monies:
-            if money.year is None or self._billed(money.member, money.year):
-                for charge in charges:
-                    if charge.member == money.member:
-                        allocate(money, charge)
+        payers = {self.payers.get(member, member) for member in self.stirred}
+        for payer in sorted(payers):
+            for member in reversed(self._household(payer)):
+                self._spend(member)
+
+    def _spend(self, member):
+        """Free money goes to the year that it names, then to what is due first, then to losses."""
+        charges = sorted(self._payable(member), key=lambda charge: charge.due)
+        monies = sorted((m for m in self.monies if m.member == member), key=lambda m: m.age)
+        monies = [m for m in monies if m.year is None or self._billed(member, m.year)]
+        pairs = [(money, charge) for money in monies for charge in charges]
+        named = [(money, charge) for money, charge in pairs if money.year == (charge.year or 0)]
+        for some in (named, pairs):
+            for step in (allocate, self._recover):
+                for money, charge in some:
+                    step(money, charge)
+
+    def _recover(self, money, charge):
+        if (pence := min(money.left(), self._lost(charge))) > 0:
+            days = [c.day for c in self.corrections if c.kind == "write-off" and c.touches(charge)]
+            day = max(money.first_spare(pence), charge.last_recovery(), *days)
+            charge.recover(pence, day)
+            allocate(money, charge, day)
+
+    def _lost(self, charge):
+        return self._taken_off(charge, "write-off") - charge.recovered()
+
+    def _household(self, member):
+        payer = self.payers.get(member, member)
+        return [payer, *sorted(each for each in self.payers if self.payers[each] == payer)]
+
+    def _payable(self, member):
+        """A payer settles everyone's charges; others, their own and the fee that covers them."""
+        household = self._household(member)
+        covers = [c.covered_by for c in self.charges if c.member == member]
+        return [
+            c
+            for c in self.charges
+            if c.member in household and (member in (c.member, household[0]) or c in covers)
+        ]
+
+    def _cover(self, member, year, membership_type, start):
+        for other in self._household(member) if membership_type in self.household_types else ():
+            begun = [c for c in self._subscriptions(other, year) if c.start <= start]
+            for running in begun[-1:] if other != member else ():
+                if running.membership_type == membership_type and not running.covered_by:
+                    return running
+        return None
+
+    def _require_no_chain_of_payers(self):
+        require(not self.payers.keys() & self.payers.values())
 
     def _cut_short(self, charge, start, unused):
-        lost = self._taken_off(charge, "write-off")
+        lost = self._lost(charge)
         pence = max(half_up((charge.amount + charge.adjusted() + lost) * unused) - lost, 0)
         for day in sorted(day for day in charge.days() | {start} if day >= start):
             self._change(trial := copy.deepcopy(charge), -pence, day)
@@ -285,12 +441,14 @@ class Model:
 
     def _change(self, subject, pence, day):
         """Change a sum. If less is then left than was used, the newest money is released."""
+        self.stirred.add(subject.member)
         if pence:
             require(day >= subject.start)
             subject.changes.append((day, pence))
         for each in sorted(subject.allocations, key=lambda each: each.money.age)[::-1]:
             if (excess := min(-subject.left(), each.standing())) > 0:
-                each.undo(excess, day)
+                (each.take_back if subject is each.money else each.undo)(excess, day)
+                self.stirred |= {each.money.member, each.charge.member}
 
     def _receive(self, member, day, amount, reference, year):
         money = Money(
@@ -302,12 +460,15 @@ class Model:
             number=len(self.monies),
         )
         self.monies.append(money)
+        self.stirred.add(member)
         return money
 
     def _billed(self, member, year):
-        return [
-            c for c in self.charges if (c.member, c.year) == (member, year) and c.membership_type
-        ]
+        return [charge for charge in self._payable(member) if charge.year == year]
+
+    def _subscriptions(self, member, year):
+        own = [c for c in self.charges if (c.member, c.year) == (member, year)]
+        return sorted((c for c in own if c.membership_type), key=lambda c: c.start)
 
     def _newest_first(self, member, reference, day):
         monies = [m for m in self.monies if m.member == member and reference in (None, m.reference)]
@@ -319,7 +480,7 @@ class Model:
 
     def _is_reversed(self, reference):
         # Each of these reverses the payment or brings it back, turn and turn about.
-        return sum(c.reference == reference for c in self.corrections) % 2 == 1
+        return reference and sum(c.reference == reference for c in self.corrections) % 2 == 1
 
 
 def take(amount, offers):
@@ -334,10 +495,10 @@ def take(amount, offers):
     return taken
 
 
-def allocate(money, charge):
+def allocate(money, charge, since=date.min):
     """Pay what can be paid, on the first day from which the money is free and the charge open."""
     if (pence := min(money.left(), charge.left())) > 0:
-        day = max(money.first_spare(pence), charge.first_spare(pence))
+        day = max(since, money.first_spare(pence), charge.first_spare(pence))
         allocation = Allocation(money, charge, [(day, pence)])
         money.allocations.append(allocation)
         charge.allocations.append(allocation)

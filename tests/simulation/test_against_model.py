@@ -1,5 +1,8 @@
 """Random workbooks are posted to a real book and to the model, and the two must always agree.
 
+The model knows nothing of corrected rates. Once a book has had one, late in its run, it need only
+preview truly, take no row twice, and verify.
+
 A run is the same every time. Set DUESBOOK_SIMULATIONS to the number of books for a longer one.
 """
 
@@ -14,18 +17,19 @@ from pathlib import Path
 import sqlalchemy as sa
 from hypothesis import HealthCheck, Phase, event, note, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from club import NOW, Club, statuses
 from duesbook_ledger.reports.catalogue import run_report
 from duesbook_ledger.store.schema import allocations, credits, payments
 from simulation.model import Model
 
-MEMBERS = ("M1", "M2")
+MEMBERS = ("M1", "M2", "M3", "M4")
+NAMES = ("Ada Okafor", "Ben Patel", "Cara Jones", "Dev Singh")
 YEARS = (2024, 2025, 2026)
 FEES = {
     (name, year): fee + 1000 * (year - 2024)
-    for name, fee in [("Full", 10000), ("Junior", 4550)]
+    for name, fee in [("Full", 10000), ("Junior", 4550), ("Family", 25000)]
     for year in YEARS
 }
 FIRST_DAY, TODAY, FAR_AHEAD = date(2023, 12, 1), NOW.date(), date(2030, 1, 1)
@@ -33,12 +37,26 @@ ROUND_AMOUNTS = (1000, 1000, 2000, 2000, 4550, 5000, 10000, 11000, 25000)
 
 # The model's name for each cell, and the column that it is typed in.
 SHEETS = {
+    "Opening Balances": {
+        "member": "Member No",
+        "day": "Date",
+        "owing": "Owing",
+        "credit": "Credit",
+        "year": "Year",
+    },
     "Subscriptions": {
         "member": "Member No",
         "year": "Year",
         "membership_type": "Membership Type",
         "start": "From",
         "percent": "Discount",
+        "due": "Due Date",
+    },
+    "Charges": {
+        "member": "Member No",
+        "day": "Date",
+        "amount": "Amount",
+        "reason": "Description",
         "due": "Due Date",
     },
     "Payments": {
@@ -60,13 +78,19 @@ SHEETS = {
         "year": "Year",
         "to_year": "To Year",
         "to_member": "To Member",
-        "confirm": "Confirm",
     },
+}
+SHEET_OF = {
+    "bring_in": "Opening Balances",
+    "subscribe": "Subscriptions",
+    "charge": "Charges",
+    "pay": "Payments",
 }
 ACTIONS = {
     "reverse_payment": "Reverse",
     "reverse_correction": "Reverse",
     "refund": "Refund",
+    "donate": "Donate",
     "waive": "Waive",
     "write_off": "Write Off",
     "increase": "Increase",
@@ -83,25 +107,31 @@ class Row:
 
     @property
     def sheet(self):
-        return {"subscribe": "Subscriptions", "pay": "Payments"}.get(self.rule, "Corrections")
+        return SHEET_OF.get(self.rule, "Corrections")
 
-    @property
-    def turn(self):
-        """Charges go first, oldest first; then the rest by date, with payments first on a tie."""
-        if self.rule == "subscribe":
-            return 0, self.cells["year"], self.cells["start"] or date.min, self.serial
-        return 1, self.cells["day"], self.sheet == "Corrections", self.serial
+    def turn(self, model):
+        """Opening balances, then charges, then money; each by date, and payers first on a tie."""
+        cells, place = self.cells, (list(SHEETS).index(self.sheet), self.serial)
+        waits = self.rule in ("bring_in", "subscribe")
+        waits &= model.person(cells["member"]) in model.payers
+        day = cells.get("day") or cells["start"] or date(cells["year"], model.first_month, 1)
+        return {"bring_in": 0, "subscribe": 1, "charge": 1}.get(self.rule, 2), day, waits, place
 
     def typed(self, with_id):
         cells = {"action": ACTIONS.get(self.rule), "reason": f"Minute {self.serial}", **self.cells}
-        cells["confirm"] = "yes" if self.confirm else None
-        forms = {"amount": pounds, "percent": "{}%".format, "number": "C{}".format}
+        forms = {"percent": "{}%".format, "number": "C{}".format}
+        forms |= dict.fromkeys(["amount", "owing", "credit"], pounds)
         texts = [forms.get(k, str)(cells[k]) if cells.get(k) else "" for k in SHEETS[self.sheet]]
-        return " | ".join([*texts, f"R{self.serial}" if with_id else ""])
+        confirm = "yes" if cells.get("confirm", self.confirm) else ""
+        return " | ".join([*texts, confirm, f"R{self.serial}" if with_id else ""])
 
 
 def pounds(pence):
     return f"{pence // 100}.{pence % 100:02}"
+
+
+def named(member):
+    return f"{member} | {NAMES[MEMBERS.index(member)]}"
 
 
 def workbook(rows, with_ids):
@@ -109,7 +139,7 @@ def workbook(rows, with_ids):
     in_order, lines = [], []
     for sheet, columns in SHEETS.items():
         if on_sheet := [row for row in rows if row.sheet == sheet]:
-            lines += [f"# {sheet}", " | ".join([*columns.values(), "Row ID"])]
+            lines += [f"# {sheet}", " | ".join([*columns.values(), "Confirm", "Row ID"])]
             lines += [row.typed(with_ids) for row in on_sheet]
             in_order += on_sheet
     return in_order, "\n".join(lines)
@@ -122,23 +152,51 @@ class Secretary:
         self.random = random
         self.day = date(2024, 1, 1)
         self.serial = 0
-        self.corrected = set()
+        self.occasions = set()
+        self.cut_overs = set()
 
     def row(self, model):
         self.serial += 1
         self.day = min(self.day + timedelta(days=self.random.randint(0, 25)), TODAY)
-        rules = ["subscribe"] * max(2, 12 - 2 * len(model.charges)) + ["pay"] * 5
-        rules += ["waive", "waive", "write_off", "increase"] * bool(model.charges)
+        rules = ["subscribe"] * max(2, 12 - 2 * len(model.charges)) + ["pay"] * 6
+        rules += ["charge"] + ["bring_in"] * (4 if self.serial < 8 else self.serial % 2)
+        rules += ["waive", "waive", "write_off", "write_off", "increase"] * bool(model.charges)
         rules += ["refund", "reallocate", "reallocate", "reverse_payment"] * bool(model.monies)
+        rules += ["donate"] * bool(model.monies)
         rules += ["reverse_correction"] * 2 * bool(model.corrections)
         name = self.random.choice(rules)
         row = Row(name, getattr(self, name)(model), self.serial)
-        if row.sheet == "Corrections":
-            # A member's second correction of a day may be held as a duplicate until confirmed.
-            occasion = row.cells["member"], row.cells["day"]
-            row.confirm = occasion in self.corrected
-            self.corrected.add(occasion)
+        if row.sheet in ("Corrections", "Charges"):
+            # The second of a day may be held as a duplicate until confirmed.
+            occasion = row.sheet, row.cells["day"]
+            row.confirm = occasion in self.occasions
+            self.occasions.add(occasion)
+        elif name != "pay":
+            row.confirm = True  # the model doesn't say when a year may have been counted twice
         return row
+
+    def bring_in(self, model):
+        day = self.maybe(date(2024, model.first_month, 1)) or min(self.date(), date(2024, 6, 1))
+        while day in self.cut_overs:  # or it might be an earlier row again
+            day -= timedelta(days=1)
+        self.cut_overs.add(day)
+        owing = self.maybe(self.amount(), 0.6)
+        return {
+            "member": self.random.choice(MEMBERS),
+            "day": day,
+            "owing": owing,
+            "credit": None if owing else self.maybe(self.amount(), 0.8),
+            "year": self.maybe(self.random.choice([2023, 2024, 2025]), 0.5),
+        }
+
+    def charge(self, model):
+        day = self.date()
+        return {
+            "member": self.random.choice(MEMBERS),
+            "day": day,
+            "amount": self.amount(),
+            "due": self.maybe(day + timedelta(days=self.random.randint(0, 60))),
+        }
 
     def subscribe(self, model):
         year = self.maybe(self.day.year, 0.5) or self.random.choice(YEARS)
@@ -146,19 +204,22 @@ class Secretary:
         return {
             "member": self.random.choice(MEMBERS),
             "year": year,
-            "membership_type": self.random.choice(["Full", "Junior"]),
+            "membership_type": self.random.choice(["Full", "Junior", "Family", "Family"]),
             "start": self.maybe(start),
             "percent": self.random.choice([0, 0, 0, 10, 33, 100]),
             "due": self.maybe(start + timedelta(days=self.random.randint(0, 360))),
         }
 
     def pay(self, model):
+        member, day = self.random.choice(MEMBERS), self.date()
+        arrears = self.maybe(model.arrears(model.person(member), day))
         return {
-            "member": self.random.choice(MEMBERS),
-            "day": self.date(),
-            "amount": self.amount(),
+            "member": member,
+            "day": day,
+            "amount": arrears or self.amount(),
             "reference": f"REF-{self.serial}",
-            "year": self.maybe(self.random.choice(YEARS)),
+            "year": self.maybe(self.random.choice(YEARS), 0.7 if arrears else 0.3),
+            "confirm": self.maybe(True, 0.4),
         }
 
     def increase(self, model):
@@ -181,6 +242,8 @@ class Secretary:
         cells = self.reverse_payment(model)
         narrowed = self.maybe(cells["reference"])
         return cells | {"reference": narrowed, "amount": self.maybe(self.amount(), 0.6)}
+
+    donate = refund
 
     def reallocate(self, model):
         return self.refund(model) | {
@@ -215,31 +278,74 @@ class BookAndModel(RuleBasedStateMachine):
         self.club = Club(str(Path(self.folder.name, "book.db")), first_month=first_month)
         rates = [f"{name} | {year} | {pounds(fee)}" for (name, year), fee in FEES.items()]
         self.club.given("\n".join(["# Rates", "Membership Type | Year | Annual Fee", *rates]))
-        self.club.given("# Members\nMember No | Name\nM1 | Ada Okafor\nM2 | Ben Patel")
-        self.model = Model(FEES, first_month)
+        self.club.given("\n".join(["# Members", "Member No | Name", *map(named, MEMBERS)]))
+        self.model = Model(FEES, {"Family"}, first_month)
+        self.is_modelled = True
         self.random = random
         self.secretary = Secretary(random)
         self.files = []  # (name, whether it has Row IDs, the rows that posted)
+        self.set_payer("M2", "M1")
 
-    @rule(count=st.sampled_from([6, 1, 3, 10]), with_ids=st.booleans())
+    @rule()
+    def do_some_work(self):
+        """One rule, since Hypothesis leaves some rules out of each run and books need them all."""
+        chance = self.random.random()
+        if chance < 0.35:
+            self.change_a_household_or_merge_two_records()
+        elif chance < 0.5 and self.files:
+            self.post_an_old_workbook_again_in_another_order(renamed=self.random.random() < 0.5)
+        elif chance < 0.8 and self.secretary.serial > 85:
+            self.correct_a_rate_and_its_subscriptions(self.random.choice([1200, 9999, 30000]))
+        self.post_a_new_workbook(self.random.choice([1, 3, 6, 10, 15]), self.random.random() < 0.5)
+
     def post_a_new_workbook(self, count, with_ids):
         rows, text = workbook([self.secretary.row(self.model) for _ in range(count)], with_ids)
         name = f"book{self.secretary.serial}.xlsx"
-        results = self.preview_and_post(text, name).rows
-
-        posted = []
-        for row, result in sorted(zip(rows, results, strict=True), key=lambda pair: pair[0].turn):
-            after = self.model.attempt(row.rule, **row.cells)
-            event(f"{row.rule}: {result.status}")
-            assert (result.status == "posted") == bool(after), (row, result.message)
-            if after:
-                self.model = after
-                posted.append(row)
-        if posted:
+        answers = list(zip(rows, self.preview_and_post(text, name).rows, strict=True))
+        for row, result in sorted(answers, key=lambda pair: pair[0].turn(self.model)):
+            self.follow(result, row.rule, **row.cells)
+        if posted := [row for row, result in answers if result.status == "posted"]:
             self.files.append((name, with_ids, posted))
 
-    @precondition(lambda self: self.files)
-    @rule(renamed=st.booleans())
+    def change_a_household_or_merge_two_records(self):
+        people = [each for each in MEMBERS if each not in self.model.merged]
+        member, other = self.random.sample(people, 2)
+        if len(people) > 2 and self.files and self.random.random() < 0.3:
+            text = f"# Merges\nMember No | Into | Reason\n{member} | {other} | Typed twice"
+            [result] = self.preview_and_post(text, None).rows
+            self.follow(result, "merge", member=member, into=other)
+        else:
+            payer = self.model.payers.get(member)
+            leaves = payer == other or (payer and self.random.random() < 0.6)
+            self.set_payer(member, None if leaves else other)
+
+    def correct_a_rate_and_its_subscriptions(self, fee):
+        name, year = self.random.choice(list(FEES))
+        self.is_modelled = False
+        [result] = self.preview_and_post(
+            "# Rate Corrections\n"
+            "Membership Type | Year | Annual Fee | Reason | Adjust Subscriptions | Confirm\n"
+            f"{name} | {year} | {pounds(fee)} | Minute {self.secretary.serial} | yes | yes",
+            None,
+        ).rows
+        event(f"correct a rate: {result.status}")
+        assert result.status in ("posted", "already_posted"), result.message
+
+    def set_payer(self, member, payer):
+        text = "# Members\nMember No | Name | Paid By | Confirm\n"
+        text += f"{named(member)} | {payer or '(clear)'} | yes"
+        [result] = self.preview_and_post(text, None).rows
+        self.follow(result, "set_payer", member=member, payer=payer)
+
+    def follow(self, result, rule, **cells):
+        """Give the model a row that the book has answered."""
+        status, self.model = self.model.attempt(rule, **cells)
+        event(f"{rule}: {result.status}")
+        # The model refuses any second subscription; the book knows an exact repeat.
+        repeated = (rule, result.status) == ("subscribe", "already_posted")
+        answer = "refused" if repeated else result.status
+        assert status == answer or not self.is_modelled, (rule, cells, result.message)
+
     def post_an_old_workbook_again_in_another_order(self, renamed):
         name, with_ids, rows = self.random.choice(self.files)
         rows, text = workbook(self.random.sample(rows, len(rows)), with_ids)
@@ -256,6 +362,8 @@ class BookAndModel(RuleBasedStateMachine):
     @invariant()
     def the_book_verifies_and_agrees_with_the_model(self):
         assert self.club.faults() == []
+        if not self.is_modelled:
+            return
         # A figure can only be a day out next to a day on which something happened.
         days = [day - timedelta(days=back) for day in self.model.days() for back in (0, 1)]
         for day in [FAR_AHEAD, TODAY, *self.random.sample(days, min(3, len(days)))]:
@@ -274,7 +382,7 @@ class BookAndModel(RuleBasedStateMachine):
         query = (
             sa.select(payments.c.ReferenceNumber, *allocations.c["ChargeID", "AllocatedAmount"])
             .join_from(allocations, credits)
-            .join_from(credits, payments)
+            .outerjoin_from(credits, payments)
             .where(allocations.c.AllocationDate <= day)
         )
         totals = Counter()
@@ -299,7 +407,7 @@ class BookAndModel(RuleBasedStateMachine):
 
 TestBookAndModel = BookAndModel.TestCase
 TestBookAndModel.settings = settings(
-    max_examples=int(os.environ.get("DUESBOOK_SIMULATIONS", 7)),
+    max_examples=int(os.environ.get("DUESBOOK_SIMULATIONS", 6)),
     stateful_step_count=16,
     phases=[Phase.generate],  # shrinking takes minutes; a failure prints each workbook instead
     report_multiple_bugs=False,

@@ -3,7 +3,8 @@
 import pytest
 
 LOG = """
-    INSERT INTO RateCorrections VALUES ({}, 1, {}0000, {}0000, 'Oh', '2026-07-01 00:00:00', 'Jo', 0);
+    INSERT INTO RateCorrections
+    VALUES ({}, 1, {}0000, {}0000, 'Oh', '2026-07-01 00:00:00', 'Jo', 0);
 """.format
 FEE = "UPDATE SubscriptionRates SET AnnualFee = {}0000 WHERE SubscriptionRateID = 1;".format
 
