@@ -212,13 +212,16 @@ class Secretary:
 
     def pay(self, model):
         member, day = self.random.choice(MEMBERS), self.date()
-        arrears = self.maybe(model.arrears(model.person(member), day))
+        debtors = [each.member for each in model.corrections if each.kind == "write-off"]
+        member = self.random.choice(self.maybe(debtors, 0.5) or [member])
+        arrears = self.maybe(model.arrears(model.person(member), day), 0.4)
+        next_year = self.maybe(model.year_of(day) + 1, 0.6) if arrears else None
         return {
             "member": member,
             "day": day,
             "amount": arrears or self.amount(),
             "reference": f"REF-{self.serial}",
-            "year": self.maybe(self.random.choice(YEARS), 0.7 if arrears else 0.3),
+            "year": next_year or self.maybe(self.random.choice(YEARS)),
             "confirm": self.maybe(True, 0.4),
         }
 
@@ -232,7 +235,14 @@ class Secretary:
     def waive(self, model):
         return self.increase(model) | {"amount": self.maybe(self.amount(), 0.7)}
 
-    write_off = waive
+    def write_off(self, model):
+        owing = [n for n, c in enumerate(model.charges, 1) if c.left() and c.start <= self.day]
+        if not self.maybe(owing, 0.8):
+            return self.waive(model)
+        number = self.random.choice(owing)
+        charge = model.charges[number - 1]
+        amount = self.maybe(self.random.randint(1, charge.left()))
+        return {"member": charge.member, "day": self.date(), "charge": number, "amount": amount}
 
     def reverse_payment(self, model):
         money = self.random.choice(model.monies)
