@@ -31,11 +31,8 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
                 f"The book was not copied, since it is at fault. {original.faults[0]}"
             )
         with Database(location, new=True) as database, building.new_book(database) as target:
-            # The head goes last, because it seals the events against further rows.
-            tables = [
-                table for table in schema.metadata.tables.values() if table is not schema.head
-            ]
-            for table in (*tables, schema.head):
+            last = (schema.period_closes, schema.head)  # these shut out further rows
+            for table in (*(t for t in schema.metadata.tables.values() if t not in last), *last):
                 _copy_table(source, target, table)
             copy = examine(target)
             if copy != original:

@@ -83,6 +83,18 @@ class HouseholdLink(NamedTuple):
     head_id: int
 
 
+class PeriodClose(NamedTuple):
+    id: int
+    year: int
+    reopens: bool
+    locked_to: date  # from now on
+    reason: str | None
+    recorded_at: datetime
+    recorded_by: str
+    tip_event_id: int
+    tip_hash: str
+
+
 class RowSighting(NamedTuple):
     """A posted row, met again in another file or under another Row ID."""
 

@@ -89,6 +89,7 @@ class Refusal(Reason):
     """The row can't be right as it stands."""
 
     NOT_ALLOWED = "Posting to {sheet} needs the {needed} role. Ask someone who has it."
+    YEAR_CLOSED = "{year} is closed, and its figures can't change. {remedy}"
     ROW_CHANGED = (
         "This row was posted, and has been changed since: {differences}. Put it back as it was, "
         "and use the Corrections sheet. If it is a copy meant as a new row, clear its Row ID."

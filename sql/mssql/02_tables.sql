@@ -74,6 +74,20 @@ CREATE TABLE dbo.[PaymentMethods] (
 );
 GO
 
+CREATE TABLE dbo.[PeriodCloses] (
+    [PeriodCloseID] INTEGER NOT NULL,
+    [MembershipYear] INTEGER NOT NULL,
+    [Reopens] BIT NOT NULL,
+    [LockedTo] DATE NOT NULL,
+    [Reason] NVARCHAR(500) NULL,
+    [RecordedAt] DATETIME2(0) NOT NULL,
+    [RecordedBy] NVARCHAR(200) NOT NULL,
+    [TipEventID] INTEGER NOT NULL,
+    [TipHash] NVARCHAR(64) NOT NULL,
+    CONSTRAINT [PK_PeriodCloses] PRIMARY KEY ([PeriodCloseID])
+);
+GO
+
 CREATE TABLE dbo.[RecordChanges] (
     [RecordChangeID] INTEGER NOT NULL,
     [RecordKind] NVARCHAR(50) NOT NULL,

@@ -210,6 +210,32 @@ GO
 ENABLE TRIGGER dbo.TR_HouseholdLinks_Delete ON dbo.HouseholdLinks;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_PeriodCloses_Update ON dbo.PeriodCloses AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of PeriodCloses are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_PeriodCloses_Update ON dbo.PeriodCloses;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_PeriodCloses_Delete ON dbo.PeriodCloses AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of PeriodCloses are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_PeriodCloses_Delete ON dbo.PeriodCloses;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_Events_Insert ON dbo.Events AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;
@@ -219,6 +245,16 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventDate <= (
+            SELECT p.LockedTo FROM PeriodCloses AS p
+            WHERE p.PeriodCloseID = (SELECT MAX(x.PeriodCloseID) FROM PeriodCloses AS x)
+        )
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be dated in a closed year.', 1;
     END;
 END;
 GO
@@ -261,6 +297,16 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EntryDate <= (
+            SELECT p.LockedTo FROM PeriodCloses AS p
+            WHERE p.PeriodCloseID = (SELECT MAX(x.PeriodCloseID) FROM PeriodCloses AS x)
+        )
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be dated in a closed year.', 1;
     END;
 END;
 GO
@@ -707,6 +753,16 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.AllocationDate <= (
+            SELECT p.LockedTo FROM PeriodCloses AS p
+            WHERE p.PeriodCloseID = (SELECT MAX(x.PeriodCloseID) FROM PeriodCloses AS x)
+        )
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be dated in a closed year.', 1;
     END;
     IF EXISTS (
         SELECT 1 FROM inserted AS new

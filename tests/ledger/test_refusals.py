@@ -170,7 +170,7 @@ EXAMPLES = {
 
 
 # These take more than a post to reach, and are shown beside the rest of their subject.
-ELSEWHERE = {Hold.PERHAPS_BROUGHT_IN, Refusal.MEMBER_ERASED}
+ELSEWHERE = {Hold.PERHAPS_BROUGHT_IN, Refusal.MEMBER_ERASED, Refusal.YEAR_CLOSED}
 
 
 @pytest.mark.parametrize(

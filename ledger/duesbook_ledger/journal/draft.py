@@ -6,7 +6,7 @@ anything for it, so a refused row leaves no trace and uses up no number.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +16,7 @@ from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import Row
 from duesbook_ledger.settings import Settings
+from duesbook_ledger.text import spoken_date
 
 Agent = tuple[str, int | None]  # an account, and the member if it is a member's
 
@@ -28,6 +29,7 @@ class Draft:
         now: datetime,
         source: str | None,
         last_numbers: Mapping[type[Any], int],
+        locked_to: date | None,
     ) -> None:
         self.settings = settings
         self.years = settings.years
@@ -35,6 +37,7 @@ class Draft:
         self.now = now
         self.today = now.astimezone(settings.zone).date()
         self.source = source
+        self.first_open_day = locked_to + timedelta(days=1) if locked_to else date.min
         self.added: defaultdict[type[Any], list[Any]] = defaultdict(list)
         self.changed: defaultdict[type[Any], dict[object, Record]] = defaultdict(dict)
         self._last_numbers = dict(last_numbers)
@@ -60,9 +63,18 @@ class Draft:
         if not self.actor.may(row.role):
             raise Refusal.NOT_ALLOWED.error(sheet=row.sheet, needed=row.role)
 
+    def require_open(self, day: date, remedy: str) -> None:
+        """`remedy` says how to book it instead, and may use `{open}`, the first open day."""
+        if day < self.first_open_day:
+            raise Refusal.YEAR_CLOSED.error(
+                year=self.years.label(self.years.containing(day)),
+                remedy=remedy.format(open=spoken_date(self.first_open_day)),
+            )
+
     def begin_event(
         self, kind: str, day: date, row: Row, reason: str | None = None, reverses: int | None = None
     ) -> None:
+        self.require_open(day, "Date it on or after {open}.")
         self.add(
             Event(
                 self.number(Event),

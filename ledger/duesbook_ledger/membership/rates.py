@@ -55,7 +55,7 @@ def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
     if made_before:
         return Outcome(Status.ALREADY_POSTED, f"The rate is now {_fee(known)}.")
 
-    draft.authorise(row)
+    _authorise(row, register)
     correction = RateCorrection(
         draft.number(RateCorrection),
         rate.id,
@@ -81,7 +81,7 @@ def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
 
 def _add(row: RateRow, kind: MembershipType | None, currency: str, register: Register) -> Rate:
     draft = register.draft
-    draft.authorise(row)
+    _authorise(row, register)
     if kind is None:
         name = row.membership_type
         kind = MembershipType(draft.number(MembershipType), name, key(name))
@@ -119,7 +119,7 @@ def _edit(row: RateRow, known: Rate, rate: Rate, register: Register) -> Outcome:
     was, now = _stated(known), _stated(rate)
     edits = {column: (was[column], now[column]) for column in now if was[column] != now[column]}
     register.changes.check((RATE, rate.id), name, row, edits)
-    register.draft.authorise(row)
+    _authorise(row, register)
     _replace(rate, register)
     register.changes.log((RATE, rate.id), row, edits)
     return Outcome(Status.POSTED, f"{describe(edits)}.")
@@ -127,6 +127,13 @@ def _edit(row: RateRow, known: Rate, rate: Rate, register: Register) -> Outcome:
 
 def _stated(rate: Rate) -> dict[str, str]:
     return {_FEE: _fee(rate), "Household": "yes" if rate.household else "no"}
+
+
+def _authorise(row: RateRow | RateCorrectionRow, register: Register) -> None:
+    draft = register.draft
+    draft.authorise(row)
+    remedy = "To change what someone owes for it, post a correction dated {open} or later."
+    draft.require_open(draft.years.end(row.year), remedy)
 
 
 def _replace(rate: Rate, register: Register) -> None:

@@ -93,6 +93,7 @@ class Subscriptions:
         before = billed[-1] if billed else None
         if before and (start < before.start or self.rate_of(before).type_id == type_id):
             self._refuse_if_different(row, member, before, type_id)
+        self._draft.require_open(start, "Bill it on the Charges sheet, dated {open} or later.")
         opening = self.brought_in(member, type_id, row.year)
         if opening and opening.year and not (before or row.confirm):
             raise Hold.BROUGHT_IN.error(year=self._draft.years.label(row.year))

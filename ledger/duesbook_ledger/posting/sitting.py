@@ -10,6 +10,7 @@ from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.records import Event
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.store.appending import append, last_numbers
+from duesbook_ledger.store.loading import locked_to
 
 T = TypeVar("T")
 
@@ -38,7 +39,8 @@ def sit(
     book: Book, actor: Actor, source: str | None, work: Callable[[Sitting], T], *, check: bool
 ) -> T:
     def run(connection: sa.Connection) -> T:
-        draft = Draft(book.settings, actor, book.now(), source, last_numbers(connection))
+        numbers, locked = last_numbers(connection), locked_to(connection)
+        draft = Draft(book.settings, actor, book.now(), source, numbers, locked)
         sitting = Sitting(connection, draft, check=check)
         outcome = work(sitting)
         sitting.store()

@@ -219,7 +219,8 @@ class Accounts:
         shares = allocations(self.payable_by(member_id), credits)
         for money, owed, amount, recovered in shares:
             # An allocation counts once the money is free and the charge open, and both stay so.
-            day = money.first_day_with(amount, money.start)
+            # It never reaches back into a closed year.
+            day = money.first_day_with(amount, self.draft.first_open_day)
             if recovered:
                 day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
                 self.adjust(owed, AdjustmentKind.RECOVERY, day, recovered)

@@ -29,6 +29,7 @@ def receive(
 ) -> str:
     draft = accounts.draft
     currency = row.currency or draft.settings.currency
+    draft.require_open(row.day, "Date it {open} or later, and put the day it came in Reference.")
     gift = isinstance(row, DonationRow)
     payable = [] if gift else accounts.payable_by(member.id)
     if not row.currency:

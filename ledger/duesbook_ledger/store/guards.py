@@ -183,6 +183,16 @@ _SEALED = _guard(
     "new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)",
 )
 
+_CLOSED = _guard(
+    Action.INSERT,
+    "Nothing can be dated in a closed year.",
+    """
+    new.{day} <= (
+        SELECT p.LockedTo FROM PeriodCloses AS p
+        WHERE p.PeriodCloseID = (SELECT MAX(x.PeriodCloseID) FROM PeriodCloses AS x)
+    )""",
+)
+
 _OWN = {schema.allocations: _ALLOCATIONS, schema.rates: (_USED_RATE,), schema.head: _HEAD}
 _NEVER_DELETED = (
     schema.head,
@@ -200,6 +210,9 @@ def guards_of(table: sa.Table, exactly: str) -> Iterator[Guard]:
         yield Guard(Action.DELETE, message)
     if table in schema.POSTED:
         yield _SEALED
+    for day in schema.COUNTED_FROM:
+        if day.table is table:
+            yield _CLOSED._replace(condition=str(_CLOSED.condition).format(day=day.name))
     if table in _NEVER_DELETED:
         yield Guard(Action.DELETE, f"Rows of {table.name} are never deleted or replaced.")
     for guard in _OWN.get(table, ()):

@@ -1,11 +1,12 @@
 """Fetching records by the set, so that a post costs a few queries however many rows it has."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from duesbook_ledger.store.schema import TABLE_OF
+from duesbook_ledger.store.schema import TABLE_OF, period_closes
 
 R = TypeVar("R", bound=tuple[Any, ...])
 
@@ -43,3 +44,12 @@ def load(
     if column.table is not table:
         query = query.select_from(table.join(column.table))
     return sorted(kind(*row) for row in rows_where(connection, query, column, values))
+
+
+def locked_to(connection: sa.Connection) -> date | None:
+    """The last day that is closed, if any is."""
+    latest_first = period_closes.c.PeriodCloseID.desc()
+    day: date | None = connection.scalar(
+        sa.select(period_closes.c.LockedTo).order_by(latest_first).limit(1)
+    )
+    return day

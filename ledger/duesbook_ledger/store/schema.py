@@ -208,6 +208,20 @@ household_links = _table(
     sa.Index("IX_HouseholdLinks_HeadMemberID", "HeadMemberID"),
 )
 
+period_closes = _table(
+    "PeriodCloses",
+    records.PeriodClose,
+    _id("PeriodCloseID"),
+    _required("MembershipYear", sa.Integer),
+    _required("Reopens", sa.Boolean),
+    _required("LockedTo", sa.Date),
+    _optional("Reason", _REASON),
+    _required("RecordedAt", Instant),
+    _required("RecordedBy", _NAME),
+    _required("TipEventID", sa.Integer),
+    _required("TipHash", _HASH),
+)
+
 events = _table(
     "Events",
     records.Event,
@@ -465,6 +479,9 @@ charge_balances = _table(
 POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row_sightings)
 """The tables that the hash chain covers, `Events` first."""
 
-APPEND_ONLY = (*POSTED, rate_corrections, household_links, row_sightings)
+APPEND_ONLY = (*POSTED, rate_corrections, household_links, period_closes, row_sightings)
+
+COUNTED_FROM = (events.c.EventDate, entries.c.EntryDate, allocations.c.AllocationDate)
+"""The dates that a close locks. Every other amount has an entry of the same date."""
 
 VERSION_TABLE = "alembic_version"

@@ -10,6 +10,7 @@ from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.verification import (
     balances,
     chain,
+    closes,
     events,
     merges,
     projections,
@@ -67,4 +68,5 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
         balances.check(connection, faults)
         rates.check(connection, faults)
         merges.check(connection, faults)
+        closes.check(connection, faults)
     return walk.events, walk.tip

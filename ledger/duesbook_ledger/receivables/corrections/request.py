@@ -86,6 +86,10 @@ class Request:
     ) -> str:
         """Check the date, the last thing that can refuse the row, and start the event."""
         row, draft = self.row, self.accounts.draft
+        draft.require_open(
+            row.day,
+            "Date the correction {open} or later; it can still name an old payment or year.",
+        )
         first_day = max(earliest)
         if row.day < first_day:
             raise Refusal.CORRECTION_TOO_EARLY.error(

@@ -63,6 +63,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("NameKey", name="UQ_PaymentMethods_NameKey"),
     )
     op.create_table(
+        "PeriodCloses",
+        sa.Column("PeriodCloseID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=False),
+        sa.Column("Reopens", sa.Boolean(), nullable=False),
+        sa.Column("LockedTo", sa.Date(), nullable=False),
+        sa.Column("Reason", sa.Unicode(500), nullable=True),
+        sa.Column("RecordedAt", Instant(), nullable=False),
+        sa.Column("RecordedBy", sa.Unicode(200), nullable=False),
+        sa.Column("TipEventID", sa.Integer(), nullable=False),
+        sa.Column("TipHash", sa.Unicode(64), nullable=False),
+        sa.PrimaryKeyConstraint("PeriodCloseID", name="PK_PeriodCloses"),
+    )
+    op.create_table(
         "RecordChanges",
         sa.Column("RecordChangeID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("RecordKind", sa.Unicode(50), nullable=False),

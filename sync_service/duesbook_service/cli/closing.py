@@ -1,0 +1,30 @@
+"""`close` and `reopen`: locking a year, and unlocking it."""
+
+import click
+
+from duesbook_service.cli import options, terminal
+from duesbook_service.cli.options import db_option
+
+
+@click.command()
+@click.argument("year", type=options.year)
+@db_option
+def close(year: int) -> None:
+    """Lock every date up to the end of a year."""
+    from duesbook_ledger.closing import close_year
+
+    with options.open_book() as book:
+        terminal.show(close_year(book, year, options.local_admin()).message)
+
+
+@click.command()
+@click.argument("year", type=options.year)
+@click.option("--reason", required=True, help="Why, for the auditor.")
+@db_option
+def reopen(year: int, reason: str) -> None:
+    """Unlock a closed year, and any after it."""
+    from duesbook_ledger.closing import reopen_year
+
+    with options.open_book() as book:
+        closing = reopen_year(book, year, options.storable(reason), options.local_admin())
+    terminal.show(closing.message)
