@@ -10,6 +10,8 @@ from duesbook_ledger.reports.catalogue import REPORTS, run_report
 POSITION = ("Year", "Due", "Adjusted", "Paid", "Outstanding")
 BANDS = ("Overdue", "1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
 
+AUDITORS_REPORTS = ("audit-trail", "exceptions", "journal", "trial-balance")
+
 
 @pytest.fixture
 def club(club):
@@ -201,14 +203,16 @@ def test_corrections_say_who_when_why_and_whether_they_still_stand(club):
 
 
 def test_an_unknown_report_or_member_is_an_error_not_an_empty_table(club):
-    with pytest.raises(NotFoundError, match=r"no report called balance\. Choose arrears, balances"):
+    with pytest.raises(
+        NotFoundError, match=r"no report called balance\. Choose arrears, .*balances"
+    ):
         run_report(club.book, "balance")
     with pytest.raises(NotFoundError, match="no member M99"):
         run_report(club.book, "balances", member_no="M99")
 
 
 @pytest.mark.sqlite_only
-@pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.parametrize("name", [name for name in REPORTS if name not in AUDITORS_REPORTS])
 def test_one_members_report_reads_no_whole_table(club, name):
     plans = []
 

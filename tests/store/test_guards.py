@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 import sqlalchemy as sa
 
-from club import NOW
+from club import NOW, TREASURER
+from duesbook_ledger.closing import close_year
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.dialects import SQLite
 
@@ -106,6 +107,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         Member No | Into | Reason
         M3        | M1   | Twice
     """)
+    close_year(club.book, 2025, TREASURER)
     last = list(table.c)[-1]
     for statement in (table.update().values({last: last}), table.delete()):
         # SQL Server looks at foreign keys before it runs a trigger.

@@ -548,6 +548,9 @@ OUTPUT_HEADERS = (
     _names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
     _names("Member No, Name, Overdue, Over 90 Days, Currency"),
     _names("Member No, Name, Status, Outstanding, Overdue, Credit, Currency"),
+    _names("Member No, Name, Opening Owing, Closing Owing, Currency"),
+    _names("Member No, Date, Currency, Event No"),
+    _names("Date, Change, Member No, Name, Outstanding, Currency"),
     _names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
 )
 CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unless they are all

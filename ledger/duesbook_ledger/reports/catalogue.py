@@ -7,7 +7,7 @@ from datetime import date
 import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
-from duesbook_ledger.errors import NotFoundError
+from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.reports import definitions
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.people import people, records_of
@@ -30,6 +30,8 @@ def run_report(
         raise NotFoundError(
             f"There is no report called {name}. Choose {listed(list(REPORTS), 'or')}."
         )
+    if report.whole_book and member_no is not None:
+        raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
     day = as_of or book.today()
     with book.reading() as connection:
         ids, member = None, None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -18,6 +19,12 @@ class View:
     settings: Settings
     as_of: date
     member_ids: tuple[int, ...] | None = None
+
+    @property
+    def year_start(self) -> date:
+        """The first day of the year that the date is in."""
+        years = self.settings.years
+        return years.start(years.containing(self.as_of))
 
     def covers(self, member_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
         return sa.true() if self.member_ids is None else member_id.in_(self.member_ids)
@@ -36,3 +43,9 @@ class Report:
     # report finishes its other queries first, and its caller takes all of its rows before going on.
     rows: Callable[[View], Iterable[ReportRow]]
     by_household: bool = False  # asked for one member, it covers their whole household
+    whole_book: bool = False  # it means nothing for one member
+
+    def records(self, view: View) -> list[dict[str, Any]]:
+        """Its rows by column title, for a report that is built on this one."""
+        titles = [column.title for column in self.columns]
+        return [dict(zip(titles, row, strict=True)) for row in self.rows(view)]

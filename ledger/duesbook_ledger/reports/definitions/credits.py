@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.movements import in_hand
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
@@ -15,7 +16,6 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import allocations, credit_adjustments, credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -27,18 +27,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 def held_credit(view: View) -> sa.Executable:
     """The Credit of each person who has some, in each CurrencyCode."""
-    whose = sa.select(credits.c.MemberID, credits.c.CurrencyCode).where(
-        view.covers(credits.c.MemberID)
-    )
-    movements = sa.union_all(
-        whose.add_columns(credits.c.Amount).where(credits.c.CreditDate <= view.as_of),
-        whose.add_columns(credit_adjustments.c.Amount)
-        .join_from(credits, credit_adjustments)
-        .where(credit_adjustments.c.AdjustmentDate <= view.as_of),
-        whose.add_columns(-allocations.c.AllocatedAmount)
-        .join_from(credits, allocations)
-        .where(allocations.c.AllocationDate <= view.as_of),
-    ).subquery()
+    movements = in_hand(view)
     free = sa.func.sum(movements.c.Amount)
     who = people()
     same = (*who.c["PersonID", "MemberNo", "MemberName"], movements.c.CurrencyCode)

@@ -1,0 +1,146 @@
+"""The audit trail: who did what, when and why, in the order in which it was recorded.
+
+It goes by when things were recorded, not by their business dates, and covers events, changes to
+members and rates, and closes.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, time
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger import records
+from duesbook_ledger.membership.members import MEMBER
+from duesbook_ledger.money import spoken
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.loading import load_all
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    zone = view.settings.zone
+    end = datetime.combine(view.as_of, time.max, zone).astimezone(UTC)
+    found = [*_edits(view), *_events(view), *([] if view.member_ids else _book_wide(view))]
+    for at, *rest in sorted(found, key=lambda row: row[0]):
+        if at <= end:
+            yield (at.astimezone(zone), *rest)
+
+
+def _line(at: datetime, by: str, action: str, details: str | None, **more: Any) -> tuple[Any, ...]:
+    fields = ("event", "day", "member", "amount", "currency", "reason", "file", "sheet", "row")
+    return (at, by, action, details, *map(more.get, fields))
+
+
+def _events(view: View) -> Iterator[tuple[Any, ...]]:
+    events, posted, who = schema.events, schema.posted_rows, people()
+    # An event with no typed row of its own is a renewal, a repricing or a merge.
+    first_entry = sa.select(sa.func.min(schema.entries.c.EntryID).label("EntryID"))
+    first = (
+        first_entry.add_columns(schema.entries.c.EventID)
+        .group_by(schema.entries.c.EventID)
+        .subquery()
+    )
+    entry = schema.entries.c
+    member_id = sa.func.coalesce(posted.c.MemberID, entry.ToMemberID, entry.FromMemberID)
+    query = (
+        sa.select(events, posted.c.Outcome, who.c.MemberNo, entry.Quantity, entry.ResourceCode)
+        .select_from(events.outerjoin(posted))
+        .outerjoin(first, first.c.EventID == events.c.EventID)
+        .outerjoin(schema.entries, entry.EntryID == first.c.EntryID)
+        .outerjoin(who, who.c.MemberID == member_id)
+        .where(view.covers(member_id))
+        .order_by(events.c.EventID)
+    )
+    for e in view.connection.execute(query):
+        yield _line(
+            *(e.RecordedAt, e.RecordedBy, e.Kind, e.Outcome),
+            event=e.EventID,
+            day=e.EventDate,
+            member=e.MemberNo,
+            amount=e.Quantity,
+            currency=e.ResourceCode or view.settings.currency,
+            reason=e.Reason,
+            file=e.SourceFile,
+            sheet=e.SourceSheet,
+            row=e.SourceRow,
+        )
+
+
+def _edits(view: View) -> Iterator[tuple[Any, ...]]:
+    log, who, rates = schema.record_changes.c, people(), rate_names(view)
+    of_member = sa.and_(log.RecordKind == MEMBER, who.c.MemberID == log.RecordID)
+    query = (
+        sa.select(schema.record_changes, who.c.MemberNo)
+        .outerjoin_from(schema.record_changes, who, of_member)
+        .where(view.covers(who.c.MemberID))
+        .order_by(log.RecordChangeID)
+    )
+    for c in view.connection.execute(query):
+        subject = "" if c.MemberNo else f"{rates[c.RecordID][0]}: "
+        was = f" from {c.OldValue}" if c.OldValue else ""
+        yield _line(
+            *(c.ChangedAt, c.ChangedBy, f"{c.RecordKind} {c.Cause}"),
+            f"{subject}{c.FieldName}{was} to {c.NewValue or 'nothing'}",
+            member=c.MemberNo,
+            currency=view.settings.currency,
+            file=c.SourceFile,
+        )
+
+
+def _book_wide(view: View) -> Iterator[tuple[Any, ...]]:
+    rates = rate_names(view)
+    for fix in load_all(view.connection, records.RateCorrection):
+        name, currency = rates[fix.rate_id]
+        details = f"{name}: from {spoken(fix.old_fee, currency)} to {spoken(fix.new_fee, currency)}"
+        yield _line(
+            *(fix.corrected_at, fix.corrected_by, "rate corrected", details),
+            currency=currency,
+            reason=fix.reason,
+        )
+    for close in load_all(view.connection, records.PeriodClose):
+        yield _line(
+            *(
+                close.recorded_at,
+                close.recorded_by,
+                "year reopened" if close.reopens else "year closed",
+            ),
+            f"{view.year_label(close.year)}, at event {close.tip_event_id}",
+            currency=view.settings.currency,
+            reason=close.reason,
+        )
+
+
+def rate_names(view: View) -> dict[int, tuple[str, str]]:
+    """For each rate, its type and year in words, and its currency."""
+    query = sa.select(schema.rates, schema.membership_types.c.MembershipTypeName).select_from(
+        schema.rates.join(schema.membership_types)
+    )
+    return {
+        r.SubscriptionRateID: (
+            f"{r.MembershipTypeName} {view.year_label(r.MembershipYear)}",
+            r.CurrencyCode,
+        )
+        for r in view.connection.execute(query)
+    }
+
+
+REPORT = Report(
+    "audit-trail",
+    "Audit Trail",
+    "Who did what, when and why: events, edits and closes, in the order they were recorded.",
+    (
+        ReportColumn("Recorded At", ColumnKind.INSTANT),
+        *map(ReportColumn, ("Recorded By", "What", "Details")),
+        ReportColumn("Event No", ColumnKind.NUMBER),
+        ReportColumn("Date", ColumnKind.DATE),
+        MEMBER_NO,
+        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+        *map(ReportColumn, ("Why", "Source File", "Source Sheet")),
+        ReportColumn("Source Row", ColumnKind.NUMBER),
+    ),
+    _rows,
+)

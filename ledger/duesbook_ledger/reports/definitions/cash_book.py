@@ -1,0 +1,90 @@
+"""The cash book: money in and out in the year so far, with the balance after each line."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    NAME,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+)
+from duesbook_ledger.store.schema import credits, payment_methods, payments
+
+_KINDS = (CreditKind.PAYMENT.value, AdjustmentKind.REFUND.value, AdjustmentKind.REVERSAL.value)
+BROUGHT_FORWARD = "brought forward"
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    money, who = movements.in_hand(view), people()
+    through_bank = money.c.Kind.in_(_KINDS)
+    earlier = (
+        sa.select(money.c.CurrencyCode, sa.func.sum(money.c.Amount))
+        .where(through_bank, money.c.Day < view.year_start)
+        .group_by(money.c.CurrencyCode)
+        .order_by(money.c.CurrencyCode)
+    )
+    balances: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for currency, balance in view.connection.execute(earlier).all():
+        balances[currency] = balance
+        yield (view.year_start, BROUGHT_FORWARD, *[None] * 7, balance, currency, None)
+
+    query = (
+        sa.select(
+            *money.c["Day", "Kind", "Amount", "CurrencyCode", "EventID"],
+            credits.c.PaymentID,
+            *who.c["MemberNo", "MemberName"],
+            payment_methods.c.PaymentMethodName,
+            payments.c.ReferenceNumber,
+        )
+        .select_from(money.join(credits, credits.c.CreditID == money.c.Number))
+        .join(who, who.c.MemberID == money.c.MemberID)
+        .outerjoin(payments, payments.c.PaymentID == credits.c.PaymentID)
+        .outerjoin(payment_methods)
+        .where(through_bank, money.c.Day >= view.year_start)
+        .order_by(money.c.Day, money.c.EventID, money.c.Number)
+    )
+    for day, kind, amount, currency, event_id, *about in view.connection.execute(query):
+        balances[currency] += amount
+        undone = amount > 0 and kind != CreditKind.PAYMENT
+        sides = (amount, None) if amount > 0 else (None, -amount)
+        yield (
+            day,
+            kind + " undone" * undone,
+            *about,
+            *sides,
+            balances[currency],
+            currency,
+            event_id,
+        )
+
+
+REPORT = Report(
+    "cash-book",
+    "Cash Book",
+    "Money in and out in the year so far, with a running balance.",
+    (
+        ReportColumn("Date", ColumnKind.DATE),
+        ReportColumn("Kind"),
+        ReportColumn("Payment No", ColumnKind.NUMBER),
+        MEMBER_NO,
+        NAME,
+        ReportColumn("Method"),
+        ReportColumn("Reference"),
+        ReportColumn("In", ColumnKind.MONEY),
+        ReportColumn("Out", ColumnKind.MONEY),
+        ReportColumn("Balance", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+        ReportColumn("Event No", ColumnKind.NUMBER),
+    ),
+    _rows,
+)

@@ -1,0 +1,190 @@
+"""Exceptions: what an auditor asks about in the year so far.
+
+An entry is back-dated if it was recorded more than 60 days after its date, or after its year ended
+and more than 14 days late. Subscriptions and opening balances are dated by their year, and are
+listed only in the second case.
+"""
+
+import json
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger import records
+from duesbook_ledger.money import spoken
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions import corrections, members
+from duesbook_ledger.reports.definitions.audit_trail import rate_names
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.text import spoken_date
+
+_LATE_DAYS = 60
+_LATE_DAYS_AFTER_YEAR_END = 14
+_DATED_BY_YEAR = (SubscriptionRow.sheet, OpeningBalanceRow.sheet)
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    found = [*_typed_rows(view), *_money_back(view), *_discounts(view), *_never_billed(view)]
+    if view.member_ids is None:
+        found += [*_rate_corrections(view), *_reopenings(view), *_gaps(view)]
+    return iter(sorted(found, key=lambda row: str(row[0])))
+
+
+def _line(
+    view: View,
+    kind: str,
+    details: str,
+    day: date | None = None,
+    member_no: str | None = None,
+    amount: Decimal | None = None,
+    currency: str | None = None,
+    by: str | None = None,
+    event_id: int | None = None,
+) -> ReportRow:
+    return kind, day, member_no, amount, currency or view.settings.currency, details, by, event_id
+
+
+def _typed_rows(view: View) -> Iterator[ReportRow]:
+    posted, events, who = schema.posted_rows.c, schema.events.c, people()
+    query = (
+        sa.select(*posted["EventID", "SheetName", "RowDate", "Amount", "Confirmed", "Fingerprint"])
+        .add_columns(*events["Kind", "RecordedAt", "RecordedBy"], who.c.MemberNo)
+        .join_from(schema.posted_rows, schema.events)
+        .join(who, who.c.MemberID == posted.MemberID)
+        .where(posted.RowDate.between(view.year_start, view.as_of), view.covers(posted.MemberID))
+        .order_by(posted.EventID)
+    )
+    years, zone = view.settings.years, view.settings.zone
+    year_end = years.end(years.containing(view.as_of))
+    for row in view.connection.execute(query):
+        recorded = row.RecordedAt.astimezone(zone).date()
+        late = (recorded - row.RowDate).days
+        found = {}
+        if (recorded > year_end and late > _LATE_DAYS_AFTER_YEAR_END) or (
+            late > _LATE_DAYS and row.SheetName not in _DATED_BY_YEAR
+        ):
+            found["back-dated"] = (
+                f"{row.Kind} recorded {late:,} days later, on {spoken_date(recorded)}"
+            )
+        if row.Confirmed:
+            found["confirmed"] = f"{row.Kind} posted with Confirm, past any hold or likeness"
+        for kind, details in found.items():
+            currency = json.loads(row.Fingerprint).get("Currency")
+            about = row.RowDate, row.MemberNo, row.Amount, currency, row.RecordedBy, row.EventID
+            yield _line(view, kind, details, *about)
+
+
+def _money_back(view: View) -> Iterator[ReportRow]:
+    kinds: dict[str, str] = {Action.REVERSE: "reversal", Action.REFUND: "refund"}
+    for each in corrections.REPORT.records(view):
+        if each["Action"] in kinds and each["Date"] >= view.year_start:
+            of = f" of {each['Reverses']}" if each["Reverses"] else ""
+            about: Any = map(each.get, ("Date", "Member No", "Amount", "Currency", "Recorded By"))
+            yield _line(
+                view,
+                kinds[each["Action"]],
+                f"{each['Correction No']}{of}: {each['Reason']}",
+                *about,
+            )
+
+
+def _discounts(view: View) -> Iterator[ReportRow]:
+    billed, who = schema.subscriptions.c, people()
+    query = (
+        sa.select(schema.subscriptions, who.c.MemberNo, schema.events.c.RecordedBy)
+        .join_from(schema.subscriptions, schema.events)
+        .join(who, who.c.MemberID == billed.MemberID)
+        .where(sa.or_(billed.DiscountAmount.is_not(None), billed.DiscountPercent.is_not(None)))
+        .where(
+            billed.EffectiveFrom.between(view.year_start, view.as_of), view.covers(billed.MemberID)
+        )
+        .order_by(billed.MemberSubscriptionID)
+    )
+    rates = rate_names(view)
+    for s in view.connection.execute(query):
+        name, currency = rates[s.SubscriptionRateID]
+        off = (
+            spoken(s.DiscountAmount, currency)
+            if s.DiscountAmount
+            else f"{s.DiscountPercent.normalize():f}%"
+        )
+        details = f"{off} off {name}, leaving {spoken(s.AmountDue, currency)}"
+        about = s.EffectiveFrom, s.MemberNo, s.DiscountAmount, currency, s.RecordedBy, s.EventID
+        yield _line(view, "discount", details, *about)
+
+
+def _never_billed(view: View) -> Iterator[ReportRow]:
+    who, charge = people(), schema.charges.c
+    billed = set(
+        view.connection.scalars(
+            sa.select(who.c.MemberNo)
+            .join_from(schema.charges, who, who.c.MemberID == charge.MemberID)
+            .where(charge.MembershipYear == view.settings.years.containing(view.as_of))
+            .where(view.covers(charge.MemberID))
+        )
+    )
+    for each in members.REPORT.records(view):
+        there = (each["Joined"] or date.min) <= view.as_of and (
+            each["Left"] or date.max
+        ) > view.year_start
+        if there and each["Membership Type"] and each["Member No"] not in billed:
+            billed.add(each["Member No"])
+            details = f"a {each['Membership Type']} member with no subscription for the year"
+            yield _line(view, "never billed", details, each["Joined"], each["Member No"])
+
+
+def _rate_corrections(view: View) -> Iterator[ReportRow]:
+    year, names = view.settings.years.containing(view.as_of), rate_names(view)
+    of_year = {rate.id for rate in load_all(view.connection, records.Rate) if rate.year == year}
+    for fix in load_all(view.connection, records.RateCorrection):
+        if fix.rate_id in of_year:
+            name, currency = names[fix.rate_id]
+            change = f"from {spoken(fix.old_fee, currency)} to {spoken(fix.new_fee, currency)}"
+            day = fix.corrected_at.astimezone(view.settings.zone).date()
+            yield _line(
+                view, "rate corrected", f"{name} {change}: {fix.reason}", day, by=fix.corrected_by
+            )
+
+
+def _reopenings(view: View) -> Iterator[ReportRow]:
+    log = load_all(view.connection, records.PeriodClose)
+    for before, close in pairwise(log):
+        if close.reopens and close.locked_to < view.as_of <= before.locked_to:
+            day = close.recorded_at.astimezone(view.settings.zone).date()
+            details = f"from {view.year_label(close.year)} on: {close.reason}"
+            yield _line(view, "year reopened", details, day, by=close.recorded_by)
+
+
+def _gaps(view: View) -> Iterator[ReportRow]:
+    for table in (schema.events, schema.payments, schema.charges, schema.corrections):
+        query = sa.select(sa.func.count(), sa.func.max(table.c[0]))
+        count, highest = view.connection.execute(query).one()
+        if count != (highest or 0):
+            details = f"{table.name} is numbered up to {highest:,}, but has {count:,} rows"
+            yield _line(view, "gap in numbering", details)
+
+
+REPORT = Report(
+    "exceptions",
+    "Exceptions",
+    "What an auditor asks about in the year so far: late entries, money paid back, discounts.",
+    (
+        ReportColumn("Exception"),
+        ReportColumn("Date", ColumnKind.DATE),
+        MEMBER_NO,
+        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+        ReportColumn("Details"),
+        ReportColumn("Recorded By"),
+        ReportColumn("Event No", ColumnKind.NUMBER),
+    ),
+    _rows,
+)

@@ -1,0 +1,93 @@
+"""Income by month, for the year that the date is in.
+
+A subscription is spread by the day from its first day to the end of its year, and so is any later
+change to it. The share of days still to come is Deferred. Other income counts in its own month.
+Each month is rounded so that the months always add up to what the trial balance has.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+
+import sqlalchemy as sa
+
+from duesbook_ledger.journal import accounts
+from duesbook_ledger.money import ZERO, round_half_up
+from duesbook_ledger.records import AdjustmentKind
+from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.ledger_accounts import ledger_account
+from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store.schema import charges
+from duesbook_ledger.years import add_months
+
+_NOT_INCOME = (
+    movements.APPLIED,
+    AdjustmentKind.WAIVER,
+    AdjustmentKind.WRITE_OFF,
+    AdjustmentKind.RECOVERY,
+)
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    months = [add_months(view.year_start, index) for index in range(13)]
+    tomorrow = view.as_of + timedelta(days=1)
+    spans: defaultdict[tuple[str, str], list[tuple[date, date, Decimal]]] = defaultdict(list)
+    for account, currency, first, last, amount in _income(view):
+        spans[account, currency].append((first, last, amount))
+
+    def before(day: date, account: str, currency: str) -> Decimal:
+        exact = Fraction(0)
+        for first, last, amount in spans[account, currency]:
+            days = (last - first).days + 1
+            exact += Fraction(amount) * Fraction(min(max((day - first).days, 0), days), days)
+        return round_half_up(abs(exact), currency) * (-1 if exact < 0 else 1)
+
+    for start, end in pairwise(months):
+        for each in sorted(spans, key=lambda each: (each[1], ledger_account(each[0]))):
+            today = min(max(tomorrow, start), end)
+            earned = before(today, *each) - before(start, *each)
+            deferred = before(end, *each) - before(today, *each)
+            if earned or deferred:
+                yield f"{start:%Y-%m}", ledger_account(each[0]).name, earned, deferred, each[1]
+
+
+def _income(view: View) -> Iterator[tuple[str, str, date, date, Decimal]]:
+    """Account, currency, the first and last day that an amount is earned on, and the amount."""
+    owed, held = movements.owing(view), movements.in_hand(view)
+    same = (charges.c.Account, owed.c.CurrencyCode, owed.c.Day, charges.c.MembershipYear)
+    billed = (
+        sa.select(*same, sa.func.sum(owed.c.Amount))
+        .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
+        .where(owed.c.Day >= view.year_start, owed.c.Kind.not_in(map(str, _NOT_INCOME)))
+        .group_by(*same)
+    )
+    for account, currency, day, year, amount in view.connection.execute(billed).all():
+        if account.startswith(accounts.INCOME):
+            last = max(day, view.settings.years.end(year)) if year else day
+            yield account, currency, day, last, amount
+    gifts = (
+        sa.select(held.c.CurrencyCode, held.c.Day, sa.func.sum(held.c.Amount))
+        .where(held.c.Day >= view.year_start, held.c.Kind == AdjustmentKind.DONATION.value)
+        .group_by(held.c.CurrencyCode, held.c.Day)
+    )
+    for currency, day, amount in view.connection.execute(gifts).all():
+        yield accounts.DONATIONS, currency, day, day, ZERO - amount
+
+
+REPORT = Report(
+    "income",
+    "Income by Month",
+    "The year's income by month, with subscriptions spread over the days that they cover.",
+    (
+        ReportColumn("Month"),
+        ReportColumn("Account"),
+        ReportColumn("Earned", ColumnKind.MONEY),
+        ReportColumn("Deferred", ColumnKind.MONEY),
+        CURRENCY,
+    ),
+    _rows,
+)

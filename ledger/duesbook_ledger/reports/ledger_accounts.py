@@ -1,0 +1,45 @@
+"""The journal's accounts as an accountant knows them: a code, a name and a class.
+
+Codes are fixed, so an export can be mapped once. The members' account is one control account, and
+each income account from the Charges sheet is 4900 followed by its own name.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from duesbook_ledger.journal import accounts
+
+
+class LedgerAccount(NamedTuple):
+    code: str
+    name: str
+    kind: str  # Assets, Liabilities, Equity, Income or Expenses
+
+    @property
+    def is_yearly(self) -> bool:
+        """Whether it starts each year at nothing."""
+        return self.kind in ("Income", "Expenses")
+
+
+MEMBERS_OWING = LedgerAccount("1100", "Owed by members", "Assets")
+MEMBERS_CREDIT = LedgerAccount("2100", "Members' credit", "Liabilities")
+EARLIER_YEARS = LedgerAccount("3100", "Surplus of earlier years", "Equity")
+
+_FIXED = {
+    accounts.MEMBER: LedgerAccount("1100", "Members", "Assets"),
+    accounts.BANK: LedgerAccount("1200", "Bank and cash", "Assets"),
+    accounts.TRANSFERS: LedgerAccount("1900", "Transfers", "Assets"),
+    accounts.OPENING_BALANCES: LedgerAccount("3000", "Opening balances", "Equity"),
+    accounts.SUBSCRIPTIONS: LedgerAccount("4000", "Subscriptions", "Income"),
+    accounts.DONATIONS: LedgerAccount("4100", "Donations", "Income"),
+    accounts.WAIVERS: LedgerAccount("7000", "Fees waived", "Expenses"),
+    accounts.BAD_DEBTS: LedgerAccount("7100", "Bad debts", "Expenses"),
+}
+
+
+@cache
+def ledger_account(account: str) -> LedgerAccount:
+    if fixed := _FIXED.get(account):
+        return fixed
+    name = account.removeprefix(accounts.INCOME)
+    return LedgerAccount(f"4900-{name}", f"Charges: {name}", "Income")
