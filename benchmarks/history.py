@@ -100,8 +100,9 @@ def write_workbook(history: History, path: Path) -> None:
             [(m.number, YEAR, m.discount, m.instalments) for m in history.members],
         ),
         "Payments": (
-            ("Member No", "Date", "Amount", "Method", "Reference", "For Year"),
-            history.payments,
+            ("Member No", "Date", "Amount", "Method", "Reference", "For Year", "Confirm"),
+            # A prepayment that happens to equal what is owed would otherwise be held.
+            [(*p, "yes" if p.for_year == YEAR + 1 else None) for p in history.payments],
         ),
     }
     with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as workbook:

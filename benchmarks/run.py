@@ -10,26 +10,30 @@ import io
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import chdir
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
 import history
+import plain_cells
 from beancount import loader
 from beancount.core.data import Transaction
-from measuring import Cost, measure
+from measuring import measure
 
 FULL_SIZE = 10_000
 WORKBOOK, JOURNAL = Path("club.xlsx"), Path("club.beancount")
+YEAR_END = Path("year-end.xlsx")
 
 
 class Measurement(NamedTuple):
     name: str
     command: str
-    yardstick: str = "bean-check"  # the name of this or an earlier measurement
+    yardstick: str = "bean-check"  # the name of a measurement
     max_ratio: float | None = None
     max_mib: int | None = None
+    arguments: Callable[[], list[str]] = list  # more, known only once earlier ones have run
 
 
 MEASUREMENTS = (
@@ -38,6 +42,20 @@ MEASUREMENTS = (
     Measurement("post again", f"duesbook post {WORKBOOK}"),
     Measurement("verify", "duesbook verify"),
     Measurement("balances report", "duesbook report balances --format csv"),
+    Measurement(
+        "year-end",
+        f"duesbook year-end {history.YEAR} -o {YEAR_END}",
+        "XlsxWriter",
+        max_ratio=2,
+        max_mib=400,
+    ),
+    Measurement(
+        "XlsxWriter",
+        "python",
+        "XlsxWriter",
+        arguments=lambda: [plain_cells.__file__, *map(str, plain_cells.count(YEAR_END))],
+    ),
+    Measurement("verify --against", f"duesbook verify --against {YEAR_END}"),
 )
 
 
@@ -67,10 +85,10 @@ def main() -> int:
 
 def _measure_all(*, judged: bool) -> bool:
     print(f"{'':18}{'CPU s':>8}{'Peak MiB':>10}{'Ratio':>8}")
-    costs: dict[str, Cost] = {}
+    costs = {each.name: measure(*each.command.split(), *each.arguments()) for each in MEASUREMENTS}
     all_met = True
     for each in MEASUREMENTS:
-        cost = costs[each.name] = measure(*each.command.split())
+        cost = costs[each.name]
         ratio = cost.cpu_seconds / costs[each.yardstick].cpu_seconds
         targets = {}
         if judged and each.max_ratio:

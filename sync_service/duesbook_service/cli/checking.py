@@ -1,6 +1,7 @@
 """Commands that check the book against itself: `verify` and `rebuild`."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -9,17 +10,31 @@ from duesbook_service.cli.options import db_option
 
 
 @click.command()
+@click.option(
+    "--against",
+    type=click.Path(path_type=Path),
+    metavar="FILE.xlsx",
+    help="Also prove that a year-end workbook's history and figures are the book's.",
+)
 @db_option
-def verify() -> None:
+def verify(against: Path | None) -> None:
     """Check the hash chain, the rules and the stored balances."""
     from duesbook_ledger import verification
+    from duesbook_workbooks import proving
 
-    with options.open_book() as book:
-        verdict = verification.verify(book)
+    workbook = proving.read_year_end(against) if against else None
+    with options.open_book() as book, book.reading() as connection:
+        verdict, proof = verification.examine(connection), None
+        if workbook and not verdict.faults:
+            proof = proving.prove(book, connection, workbook)
     if verdict.faults:
         terminal.show("The book does not verify:", *verdict.faults)
         sys.exit(1)
     terminal.show(f"The book is sound. Events: {verdict.events:,}. Last hash: {verdict.tip}")
+    if proof:
+        terminal.show(proof.message, *proof.notes)
+        if not proof.holds:
+            sys.exit(1)
 
 
 @click.command()

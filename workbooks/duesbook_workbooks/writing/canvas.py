@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import date
 from decimal import Decimal
@@ -33,6 +33,13 @@ class Formula(NamedTuple):
 
     text: str
     value: Decimal | int
+
+
+class Verdict(NamedTuple):
+    """A formula whose value is words."""
+
+    text: str
+    value: str
 
 
 class Canvas:
@@ -71,7 +78,7 @@ class Canvas:
         return tab
 
     def write(
-        self, tab: Worksheet, row: int, column: int, value: Value | Formula, look: Style
+        self, tab: Worksheet, row: int, column: int, value: Value | Formula | Verdict, look: Style
     ) -> None:
         cell_format = self.format(look)
         if isinstance(value, str):
@@ -82,10 +89,19 @@ class Canvas:
             tab.write_blank(row, column, None, cell_format)
         elif isinstance(value, date):
             tab.write_datetime(row, column, value, cell_format)
-        elif isinstance(value, Formula):
+        elif isinstance(value, tuple):
             tab.write_formula(row, column, value.text, cell_format, value.value)
         else:
             tab.write_number(row, column, value, cell_format)
+
+    def write_header(
+        self, tab: Worksheet, row: int, texts: Sequence[str], figures: Sequence[str]
+    ) -> None:
+        """Headings for columns of text, and then for columns of figures."""
+        tab.set_row(row, style.HEADER_HEIGHT)
+        for at, heading in enumerate([*texts, *figures]):
+            look = style.HEADER if at < len(texts) else style.FIGURE_HEADER
+            self.write(tab, row, at, heading, look)
 
     def _free_name(self, wanted: str) -> str:
         allowed = _NOT_IN_TAB_NAMES.sub(" ", wanted)

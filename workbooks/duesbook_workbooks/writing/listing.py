@@ -1,6 +1,6 @@
 """Rows under a title and a frozen header, carried on to further tabs when one is full."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -16,6 +16,7 @@ from duesbook_workbooks.writing.style import Style
 
 HEADER_ROW = 3
 ROWS_PER_TAB = limits.MAX_TAB_ROWS - 500  # leaves room for the heading, and a total per currency
+NOTHING = "Nothing to report."
 _WIDEST = 60  # longer text wraps
 
 Styled = tuple[Value | Formula, Style]
@@ -41,14 +42,18 @@ class Listing:
         self._canvas = canvas
         self._heading = (name, title, subtitle)
         self._header = header
-        self._widths = [_width(text) + 2 for text, _ in header]  # and a filter button
+        self._widths = [width_of(text) + 2 for text, _ in header]  # and a filter button
         self._pages: list[_Page] = []
         self._totals = 0
         self._turn_page()
 
     @property
-    def name(self) -> str:
-        return str(self._pages[0].tab.name)
+    def tab_names(self) -> list[str]:
+        return [page.tab.name for page in self._pages]
+
+    def ranges(self, column: int) -> list[str]:
+        """A column's rows on every tab, as formulas name them."""
+        return [_cells(page, column) for page in self._pages]
 
     def add(self, cells: Sequence[Styled]) -> None:
         if self._pages[-1].rows == ROWS_PER_TAB:
@@ -64,14 +69,14 @@ class Listing:
         bold = [(value, style.total(look)) for value, look in cells]
         self._write(page.tab, HEADER_ROW + page.rows + 1 + self._totals, bold)
 
-    def sum_formula(self, column: int, conditions: Mapping[int, str]) -> str:
+    def sum_formula(self, column: int, conditions: Sequence[tuple[int, str]]) -> str:
         """The sum of a column, on every tab, over the rows that pass a test such as `="GBP"`.
 
         SUMIFS would read a year such as 2011/12 as a date; SUMPRODUCT compares it as it stands.
         """
         sums = []
         for page in self._pages:
-            tests = "*".join(f"({_cells(page, at)}{test})" for at, test in conditions.items())
+            tests = "*".join(f"({_cells(page, at)}{test})" for at, test in conditions)
             sums.append(f"SUMPRODUCT(1*{tests},{_cells(page, column)})")
         return "+".join(sums)
 
@@ -80,7 +85,7 @@ class Listing:
             if page.rows:
                 page.tab.autofilter(HEADER_ROW, 0, HEADER_ROW + page.rows, len(self._header) - 1)
             else:
-                self._canvas.write(page.tab, HEADER_ROW + 1, 0, "Nothing to report.", style.NOTE)
+                self._canvas.write(page.tab, HEADER_ROW + 1, 0, NOTHING, style.NOTE)
             for at, width in enumerate(self._widths):
                 page.tab.set_column(at, at, min(width, _WIDEST))
 
@@ -99,7 +104,7 @@ class Listing:
         widest = 0.0
         for at, (value, look) in enumerate(cells):
             self._canvas.write(tab, row, at, value, look)
-            if (width := _width(value)) > self._widths[at]:
+            if (width := width_of(value)) > self._widths[at]:
                 self._widths[at] = width
             if width > widest:
                 widest = width
@@ -112,7 +117,7 @@ def _cells(page: _Page, column: int) -> str:
     return f"{quote_sheetname(page.tab.name)}!{cells}"
 
 
-def _width(value: Value | Formula) -> float:
+def width_of(value: Value | Formula) -> float:
     """In Excel's units, erring wide: a figure that doesn't fit its column shows as ####."""
     if isinstance(value, str):
         length = len(value) if value.isascii() else cell_len(value)

@@ -1,6 +1,6 @@
 """A report as a sheet: real dates and numbers, with a live total for each currency."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -55,18 +55,14 @@ class ReportSheet:
             self.listing.add(list(zip(row, looks, strict=True)))
         for currency, sums in totals.by_currency().items():
             cells: dict[int, Value | Formula] = {0: "Total", self._currency_at: currency}
-            cells |= {at: self.total(at, currency, value, {}) for at, value in sums.items()}
+            cells |= {at: self._total(at, currency, value) for at, value in sums.items()}
             looks = _looks(self._columns, currency)
             self.listing.add_total([(cells.get(at), look) for at, look in enumerate(looks)])
         self.listing.finish()
 
-    def total(
-        self, column: int, currency: str, value: Decimal, conditions: Mapping[int, str]
-    ) -> Formula:
+    def _total(self, column: int, currency: str, value: Decimal) -> Formula:
         """The formula whose result is `value`. Rounding takes off Excel's binary dust."""
-        added = self.listing.sum_formula(
-            column, {self._currency_at: f'="{currency}"', **conditions}
-        )
+        added = self.listing.sum_formula(column, [(self._currency_at, f'="{currency}"')])
         return Formula(f"=ROUND({added},{money.decimal_places(currency)})", value)
 
 

@@ -1,0 +1,58 @@
+"""Credit held: each member's credit, split into deferred income and the rest.
+
+Money that names a later year is that year's income, paid in advance.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    NAME,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+)
+from duesbook_ledger.store.schema import credits
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    held, who = movements.in_hand(view), people()
+    same = (*who.c["MemberNo", "MemberName"], held.c.CurrencyCode, credits.c.ForYear)
+    query = (
+        sa.select(*same, sa.func.sum(held.c.Amount))
+        .join_from(held, credits, credits.c.CreditID == held.c.Number)
+        .join(who, who.c.MemberID == held.c.MemberID)
+        .group_by(*same)
+        .having(sa.func.sum(held.c.Amount) != 0)
+    )
+    year = view.settings.years.containing(view.as_of)
+    parts: defaultdict[tuple[str, str, str], list[Decimal]] = defaultdict(lambda: [ZERO, ZERO])
+    for member_no, name, currency, for_year, amount in view.connection.execute(query):
+        parts[member_no, name, currency][0 if for_year and for_year > year else 1] += amount
+    for member_no, name, currency in sorted(parts, key=lambda k: (natural(k[0]), k[2])):
+        ahead, other = parts[member_no, name, currency]
+        yield member_no, name, ahead, other, ahead + other, currency
+
+
+REPORT = Report(
+    "credit-held",
+    "Credit Held",
+    "Each member's credit: what was paid for a later year, and the rest.",
+    (
+        MEMBER_NO,
+        NAME,
+        *(ReportColumn(t, ColumnKind.MONEY) for t in ("For Later Years", "Unapplied", "Credit")),
+        CURRENCY,
+    ),
+    _rows,
+)

@@ -1,0 +1,45 @@
+"""Credit movements: what changed members' money in the year so far, besides paying and using it."""
+
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from duesbook_ledger.records import CreditKind
+from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions.positions import CREDIT_COLUMNS
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store.schema import credits
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    held, who = movements.in_hand(view), people()
+    query = (
+        sa.select(held.c.Day, who.c.MemberNo, credits.c.PaymentID)
+        .add_columns(*held.c["Kind", "Amount", "CurrencyCode", "EventID"])
+        .join_from(held, credits, credits.c.CreditID == held.c.Number)
+        .join(who, who.c.MemberID == held.c.MemberID)
+        .where(held.c.Day >= view.year_start)
+        .where(held.c.Kind.not_in([movements.APPLIED, CreditKind.PAYMENT.value]))
+        .order_by(*held.c["Day", "EventID", "Number", "Kind", "Amount"])
+    )
+    for *money, kind, amount, currency, event_id in view.connection.execute(query):
+        yield *money, kind, CREDIT_COLUMNS[kind][0], amount, currency, event_id
+
+
+REPORT = Report(
+    "credit-movements",
+    "Credit Movements",
+    "Refunds, reversals, donations and moves in the year so far. What lessens credit is negative.",
+    (
+        ReportColumn("Date", ColumnKind.DATE),
+        MEMBER_NO,
+        ReportColumn("Payment No", ColumnKind.NUMBER),
+        *map(ReportColumn, ("Kind", "Heading")),
+        ReportColumn("Amount", ColumnKind.MONEY),
+        CURRENCY,
+        ReportColumn("Event No", ColumnKind.NUMBER),
+    ),
+    _rows,
+)

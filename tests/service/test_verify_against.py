@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import openpyxl
+
+
+def test_verify_against_exits_0_for_the_books_workbook_1_for_a_changed_one_and_2_for_no_year_end(
+    duesbook,
+):
+    Path("members.csv").write_text("Member No,Name\nM1,Ada\n")
+    Path("payments.csv").write_text("Member No,Date,Amount\nM1,2025-03-01,40\n")
+    duesbook("init")
+    duesbook("post", "members.csv")
+    duesbook("post", "payments.csv")
+    duesbook("year-end", 2025, "-o", "end.xlsx")
+    assert (
+        "every figure for 2025 is the book's" in duesbook("verify", "--against", "end.xlsx").stdout
+    )
+
+    workbook = openpyxl.load_workbook("end.xlsx")
+    workbook["Payments"]["D5"] = 4
+    workbook.save("end.xlsx")
+    ran = duesbook("verify", "--against", "end.xlsx", status=1)
+    assert "Payments!D5 is 4 where the book has 40." in ran.stdout
+
+    assert "no Cover tab" in duesbook("verify", "--against", "payments.csv", status=2).stderr
+    assert "There is no file" in duesbook("verify", "--against", "gone.xlsx", status=2).stderr

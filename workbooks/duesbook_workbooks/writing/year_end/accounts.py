@@ -1,0 +1,75 @@
+"""The accountant's side of the year-end: income, the trial balance, the journal and exceptions."""
+
+from duesbook_ledger.journal.accounts import BANK
+from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.reports.ledger_accounts import (
+    MEMBERS_CREDIT,
+    MEMBERS_OWING,
+    ledger_account,
+)
+from duesbook_ledger.years import Years
+from duesbook_workbooks.writing.year_end.dues import PAID_BACK, RECEIVED, position
+from duesbook_workbooks.writing.year_end.parts import (
+    SUMMARY,
+    Block,
+    Part,
+    Section,
+    Sum,
+    Tie,
+    Where,
+    total,
+)
+
+_FROM_EDITABLE_RECORDS = ("never billed", "rate corrected", "year reopened")
+
+
+def _balance(*where: Where) -> Sum:
+    return total("Trial Balance", "Debit", *where) - total("Trial Balance", "Credit", *where)
+
+
+def part(years: Years, year: int) -> Part:
+    account = ledger_account(BANK)
+    bank, owing, credit = (
+        _balance(Where("Code", "=", each.code)) for each in (account, MEMBERS_OWING, MEMBERS_CREDIT)
+    )
+    paid_in, paid_out = (
+        total("Journal", "Amount", Where(side, "=", account.name))
+        for side in ("Debit Account", "Credit Account")
+    )
+    earned, cash = total("Income", "Earned"), RECEIVED - PAID_BACK
+    sections = [
+        Section("Income", "Income by month, spread over the days it covers.", REPORTS["income"]),
+        Section(
+            "Exceptions",
+            "Late entries, money paid back, discounts, reopened years and gaps.",
+            REPORTS["exceptions"],
+            editable=lambda row: row["Exception"] in _FROM_EDITABLE_RECORDS,
+        ),
+        Section("Trial Balance", "Every account's balance.", REPORTS["trial-balance"], ("Code",)),
+        Section(
+            "Journal",
+            "Every entry, with the file, sheet and row that it was typed in.",
+            REPORTS["journal"],
+            by=("Debit Account", "Credit Account"),
+        ),
+    ]
+    ties = [
+        Tie(
+            "The Trial Balance's debits equal its credits",
+            total("Trial Balance", "Debit"),
+            total("Trial Balance", "Credit"),
+        ),
+        Tie("Closing Owing agrees with the Trial Balance", position("Closing Owing"), owing),
+        Tie("Closing Credit agrees with the Trial Balance", position("Closing Credit"), -credit),
+        Tie("Opening Owing is last year's closing", position("Opening Owing"), owing.last_year),
+        Tie("Opening Credit is last year's closing", position("Opening Credit"), -credit.last_year),
+        Tie("Payments less money paid back agree with the Journal", cash, paid_in - paid_out),
+        Tie("The bank rolls forward to the Trial Balance", bank.last_year + cash, bank),
+        Tie(
+            "Income agrees with the Trial Balance",
+            earned + total("Income", "Deferred"),
+            -_balance(Where("Code", ">=", "4000"), Where("Code", "<", "5000")),
+        ),
+    ]
+    figures = {"Income earned": earned, "Bank and cash, all years": bank}
+    return Part(sections, [Block(SUMMARY, "Accounts", figures)], ties)

@@ -1,0 +1,97 @@
+"""Putting the year-end workbook together from its parts, all from one snapshot of the book."""
+
+from collections.abc import Callable
+
+import sqlalchemy as sa
+
+from duesbook_ledger import limits
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.records import PeriodClose
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.tip import chain_tip
+from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.text import spoken_date
+from duesbook_ledger.years import Years
+from duesbook_workbooks.writing.canvas import Out, new_workbook
+from duesbook_workbooks.writing.year_end import accounts, charts, dues
+from duesbook_workbooks.writing.year_end.cash import write_cash
+from duesbook_workbooks.writing.year_end.checks import write_checks
+from duesbook_workbooks.writing.year_end.cover import COVER, Facts, write_cover
+from duesbook_workbooks.writing.year_end.details import Detail, Details
+from duesbook_workbooks.writing.year_end.figures import write_figures
+from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Section
+
+PARTS: list[Callable[[Years, int], Part]] = [dues.part, accounts.part]
+
+
+def write_year_end(book: Book, year: int, out: Out) -> None:
+    if not limits.FIRST_YEAR <= year <= limits.LAST_YEAR:
+        raise DuesbookError(f"Give a year from {limits.FIRST_YEAR} to {limits.LAST_YEAR}.")
+    with book.reading() as connection:
+        write_snapshot(book, connection, year, out)
+
+
+def write_snapshot(
+    book: Book, connection: sa.Connection, year: int, out: Out
+) -> dict[str, Section]:
+    """Gives the section that each detail tab shows, by the tab's name."""
+    settings, years = book.settings, book.settings.years
+    start, end, labels = years.start(year), years.end(year), years.label
+    title = f"Year-end {labels(year)}"
+    subtitle = f"from the book of {settings.name}, as of {spoken_date(end)}"
+    closes = load_all(connection, PeriodClose)
+    closed = bool(closes) and closes[-1].locked_to >= end
+    facts = Facts(start, end, closed, book.today(), chain_tip(connection))
+    parts = [part(years, year) for part in PARTS]
+    blocks = [block for part in parts for block in part.blocks]
+    pages = {block.page: [b for b in blocks if b.page == block.page] for block in blocks}
+
+    with new_workbook(out, title) as canvas:
+        # The front tabs come first, and are filled last, once their figures are known.
+        cover = canvas.add_output_tab(COVER, title, subtitle, landscape=False)
+        tabs = {page: canvas.add_output_tab(page, page, subtitle) for page in pages}
+        cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
+        checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
+
+        view = View(connection, settings, end)
+        this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
+        for detail in this_year.values():
+            detail.write(canvas, subtitle)
+        last_year = _last_year(parts, View(connection, settings, years.end(year - 1)))
+        met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
+        currencies = [settings.currency, *sorted(met - {settings.currency})]
+        details = Details(this_year, last_year, currencies)
+
+        plots = []
+        for page, tab in tabs.items():
+            plots += write_figures(
+                canvas, tab, pages[page], details, (labels(year), labels(year - 1))
+            )
+            tab.fit_to_pages(1, 1)
+        plots.append(write_cash(canvas, cash, details, start))
+        charts.draw(canvas, tabs[SUMMARY], 3, 1 + 2 * len(currencies), plots)
+        verdict = write_checks(canvas, checks, details, [t for part in parts for t in part.ties])
+
+        sections = {name: d.section for d in this_year.values() for name in d.listing.tab_names}
+        contents = {
+            **{page: "; ".join(b.title for b in each) + "." for page, each in pages.items()},
+            cash.name: "Money in by method and month, less what was paid back.",
+            checks.name: "The tabs tied to each other, and to the ledger's totals.",
+            **{name: section.about for name, section in sections.items()},
+        }
+        write_cover(canvas, cover, facts, verdict, contents)
+    return sections
+
+
+def _last_year(parts: list[Part], view: View) -> dict[str, Detail]:
+    """The sums of only those sections that a figure or a tie looks back at."""
+    figures = [f.last_year for part in parts for b in part.blocks for f in b.figures.values()]
+    figures += [side for part in parts for tie in part.ties for side in (tie.left, tie.right)]
+    wanted = {term.section for figure in figures for term in figure.terms if term.last_year}
+    years = view.settings.years
+    sections = (s for part in PARTS for s in part(years, years.containing(view.as_of)).sections)
+    details = {s.title: Detail(s, view) for s in sections if s.title in wanted}
+    for detail in details.values():
+        detail.add_up()
+    return details
