@@ -28,7 +28,7 @@ from duesbook_ledger.store.schema import credits
 def _rows(view: View) -> Iterator[ReportRow]:
     held, who = movements.in_hand(view), people()
     same = (*who.c["MemberNo", "MemberName"], held.c.CurrencyCode, credits.c.ForYear)
-    query = (
+    query: sa.Executable = (
         sa.select(*same, sa.func.sum(held.c.Amount))
         .join_from(held, credits, credits.c.CreditID == held.c.Number)
         .join(who, who.c.MemberID == held.c.MemberID)
