@@ -59,7 +59,8 @@ REPORT = Report(
         NAME,
         *(ReportColumn(title, ColumnKind.MONEY) for title in ("Overdue", *_BANDS)),
         CURRENCY,
-        ReportColumn("Credit", ColumnKind.MONEY),
+        # Its sum would be only part of the credit, and a later merge could change a closed year's.
+        ReportColumn("Credit", ColumnKind.UNTOTALLED_MONEY),
     ),
     _rows,
 )

@@ -6,6 +6,7 @@ members and rates, and closes.
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, time
+from decimal import Decimal
 from typing import Any
 
 import sqlalchemy as sa
@@ -35,38 +36,62 @@ def _line(at: datetime, by: str, action: str, details: str | None, **more: Any) 
 
 
 def _events(view: View) -> Iterator[tuple[Any, ...]]:
-    events, posted, who = schema.events, schema.posted_rows, people()
-    # An event with no typed row of its own is a renewal, a repricing or a merge.
-    first_entry = sa.select(sa.func.min(schema.entries.c.EntryID).label("EntryID"))
-    first = (
-        first_entry.add_columns(schema.entries.c.EventID)
-        .group_by(schema.entries.c.EventID)
-        .subquery()
-    )
-    entry = schema.entries.c
-    member_id = sa.func.coalesce(posted.c.MemberID, entry.ToMemberID, entry.FromMemberID)
+    events, subjects = schema.events, _subjects(view)
     query = (
-        sa.select(events, posted.c.Outcome, who.c.MemberNo, entry.Quantity, entry.ResourceCode)
-        .select_from(events.outerjoin(posted))
-        .outerjoin(first, first.c.EventID == events.c.EventID)
-        .outerjoin(schema.entries, entry.EntryID == first.c.EntryID)
-        .outerjoin(who, who.c.MemberID == member_id)
-        .where(view.covers(member_id))
+        sa.select(events, schema.posted_rows.c.Outcome)
+        .select_from(events.outerjoin(schema.posted_rows))
         .order_by(events.c.EventID)
     )
     for e in view.connection.execute(query):
-        yield _line(
-            *(e.RecordedAt, e.RecordedBy, e.Kind, e.Outcome),
-            event=e.EventID,
-            day=e.EventDate,
-            member=e.MemberNo,
-            amount=e.Quantity,
-            currency=e.ResourceCode or view.settings.currency,
-            reason=e.Reason,
-            file=e.SourceFile,
-            sheet=e.SourceSheet,
-            row=e.SourceRow,
+        if view.member_ids is None or e.EventID in subjects:
+            member_no, amount, currency = subjects.get(e.EventID, (None, None, None))
+            yield _line(
+                *(e.RecordedAt, e.RecordedBy, e.Kind, e.Outcome),
+                event=e.EventID,
+                day=e.EventDate,
+                member=member_no,
+                amount=amount,
+                currency=currency or view.settings.currency,
+                reason=e.Reason,
+                file=e.SourceFile,
+                sheet=e.SourceSheet,
+                row=e.SourceRow,
+            )
+
+
+def _subjects(view: View) -> dict[int, tuple[str, Decimal | None, str | None]]:
+    """Whom each event was about, and for how much.
+
+    Its entries can't say: they may be single instalments, or allocations that it undid on the way.
+    So this goes by the record that the event was for, and each query overrules those before it.
+    """
+    who, changed = people(), schema.charge_adjustments
+    subjects: dict[int, tuple[str, Decimal | None, str | None]] = {}
+
+    def of(table: sa.Table, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
+        return (
+            sa.select(who.c.MemberNo, *columns)
+            .join_from(table, who, who.c.MemberID == table.c.MemberID)
+            .where(view.covers(table.c.MemberID))
         )
+
+    currency = schema.charges.c.CurrencyCode
+    repriced = (
+        of(schema.charges, changed.c.EventID, sa.func.sum(changed.c.Amount), currency)
+        .join(changed, changed.c.ChargeID == schema.charges.c.ChargeID)
+        .join(schema.events, schema.events.c.EventID == changed.c.EventID)
+        .where(schema.events.c.Kind == "repricing")
+        .where(changed.c.Kind != records.AdjustmentKind.RECOVERY.value)
+        .group_by(who.c.MemberNo, changed.c.EventID, currency)
+    )
+    for table in (schema.posted_rows, schema.merges):
+        for member_no, event_id in view.connection.execute(of(table, table.c.EventID)):
+            subjects[event_id] = member_no, None, None
+    priced = (schema.credits, schema.charges, schema.corrections)
+    for query in (repriced, *(of(t, *t.c["EventID", "Amount", "CurrencyCode"]) for t in priced)):
+        for member_no, event_id, amount, code in view.connection.execute(query):
+            subjects[event_id] = member_no, amount, code
+    return subjects
 
 
 def _edits(view: View) -> Iterator[tuple[Any, ...]]:
