@@ -552,6 +552,12 @@ OUTPUT_HEADERS = (
     _names("Member No, Date, Currency, Event No"),
     _names("Date, Change, Member No, Name, Outstanding, Currency"),
     _names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
+    _names("Event No, Date, Debit Account, Credit Account, Amount, Currency"),
+    _names("Account, Debit, Credit, Currency, Code"),
+    _names("Month, Account, Earned, Deferred, Currency"),
+    _names("Year, Membership Type, Asked For, Collected %, Currency"),
+    _names("Membership Type, Year, Annual Fee, Subscriptions, Reductions, Due, Currency"),
+    _names("Member No, Name, For Later Years, Unapplied, Credit, Currency"),
 )
 CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unless they are all
 
