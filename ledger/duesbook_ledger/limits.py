@@ -8,6 +8,7 @@ from decimal import Decimal
 MAX_AMOUNT = Decimal("9999999999")
 FIRST_YEAR = 1900
 LAST_YEAR = 2199
+MAX_NUMBER = 2**31 - 1  # of a payment or any other record
 MAX_INSTALMENTS = 12
 MAX_TOKEN_DAYS = 3650
 

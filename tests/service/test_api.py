@@ -40,6 +40,12 @@ ROUTES = [
     ("/api/v1/reports/{name}", "GET /api/v1/reports/balances", None, "auditor"),
     ("/api/v1/template", "GET /api/v1/template", None, "auditor"),
     ("/api/v1/year-end/{year}", "GET /api/v1/year-end/2025", None, "auditor"),
+    ("/api/v1/reports/{name}", "GET /api/v1/reports/statement?format=pdf", None, "auditor"),
+    ("/api/v1/receipts", "GET /api/v1/receipts?payment=1&from=2025-01-01", None, "auditor"),
+    ("/api/v1/export", "GET /api/v1/export?year=2025", None, "auditor"),
+    ("/api/v1/export", "GET /api/v1/export?format=beancount", None, "auditor"),
+    ("/api/v1/closes", "POST /api/v1/closes", {"year": 2025}, "finance"),
+    ("/api/v1/reopenings", "POST /api/v1/reopenings", {"year": 2025, "reason": "Late"}, "admin"),
     ("/api/v1/verify", "GET /api/v1/verify", None, "auditor"),
 ]
 
@@ -101,6 +107,23 @@ def test_a_report_comes_as_json_csv_or_a_workbook(service):
     assert b",89.50" in service.call(f"{balances}&format=csv").body
     workbook = openpyxl.load_workbook(BytesIO(service.call(f"{balances}&format=xlsx").body))
     assert any(89.5 in row for row in workbook.active.values)
+
+
+def test_a_year_closed_through_the_api_takes_no_payment_until_it_is_reopened(service, rowers):
+    assert service.call("POST /api/v1/closes", {"year": 2025}, role="finance").json["changed"]
+    assert service.call(POST, A_PAYMENT).json["rows"][0]["code"] == "year_closed"
+    assert service.call("POST /api/v1/reopenings", {"year": 2025, "reason": " "}).status == 400
+    service.call("POST /api/v1/reopenings", {"year": 2025, "reason": "A late cheque"})
+    assert service.call(POST, A_PAYMENT).json["posted"] == 1
+    trail = rowers.report("audit-trail", "What", "Recorded By", "Why")
+    assert {"year closed | the finance | ", "year reopened | the admin | A late cheque"} < set(
+        trail
+    )
+
+
+def test_an_export_takes_several_of_the_accountants_codes(service):
+    journal = service.call("GET /api/v1/export?codes=1100=610,4000=200").body
+    assert b",610,Members," in journal and b",200,Subscriptions," in journal
 
 
 def test_a_json_number_never_passes_through_a_float(service, rowers):
@@ -206,7 +229,7 @@ def test_a_wrong_address_method_or_query_gets_the_one_error_shape(service):
         "GET /api/v1/reports/balances?member=M9": (404, "not_found"),
         "GET /api/v1/reports/balances?as_of=03/04/2025": (400, "invalid_request"),
         "GET /api/v1/reports/balances?asof=2025-04-03": (400, "invalid_request"),
-        "GET /api/v1/reports/balances?format=pdf": (400, "invalid_request"),
+        "GET /api/v1/reports/balances?format=doc": (400, "invalid_request"),
         "GET /api/v1/year-end/99999": (400, "invalid_request"),
         "DELETE /api/v1/posts": (405, "method_not_allowed"),
     }.items():

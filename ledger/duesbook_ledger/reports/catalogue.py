@@ -32,17 +32,28 @@ def run_report(
         )
     if report.whole_book and member_no is not None:
         raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
-    day = as_of or book.today()
     with book.reading() as connection:
-        ids, member = None, None
-        if member_no is not None:
-            person, member = _find(connection, member_no)
-            ids = records_of(connection, person, household=report.by_household)
-        rows = list(report.rows(View(connection, book.settings, day, ids)))
-    settings = book.settings
+        view = view_of(book, connection, as_of, member_no, household=report.by_household)
+        member = None if member_no is None else _find(connection, member_no)[1]
+        rows = list(report.rows(view))
+    settings, day = book.settings, view.as_of
     return ReportTable(
         name, report.title, settings.name, day, settings.currency, report.columns, rows, member
     )
+
+
+def view_of(
+    book: Book,
+    connection: sa.Connection,
+    as_of: date | None,
+    member_no: str | None,
+    *,
+    household: bool = False,
+) -> View:
+    ids = None
+    if member_no is not None:
+        ids = records_of(connection, _find(connection, member_no)[0], household=household)
+    return View(connection, book.settings, as_of or book.today(), ids)
 
 
 def _find(connection: sa.Connection, member_no: str) -> tuple[int, str]:

@@ -25,7 +25,9 @@ MEMBERS_OWING = LedgerAccount("1100", "Owed by members", "Assets")
 MEMBERS_CREDIT = LedgerAccount("2100", "Members' credit", "Liabilities")
 EARLIER_YEARS = LedgerAccount("3100", "Surplus of earlier years", "Equity")
 
-_FIXED = {
+CHARGES_CODE = "4900"
+
+FIXED = {
     accounts.MEMBER: LedgerAccount("1100", "Members", "Assets"),
     accounts.BANK: LedgerAccount("1200", "Bank and cash", "Assets"),
     accounts.TRANSFERS: LedgerAccount("1900", "Transfers", "Assets"),
@@ -39,7 +41,7 @@ _FIXED = {
 
 @cache
 def ledger_account(account: str) -> LedgerAccount:
-    if fixed := _FIXED.get(account):
+    if fixed := FIXED.get(account):
         return fixed
     name = account.removeprefix(accounts.INCOME)
-    return LedgerAccount(f"4900-{name}", f"Charges: {name}", "Income")
+    return LedgerAccount(f"{CHARGES_CODE}-{name}", f"Charges: {name}", "Income")

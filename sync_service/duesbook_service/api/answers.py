@@ -23,6 +23,11 @@ class Health(_Answer):
     status: Literal["ok"]
 
 
+class Closing(_Answer):
+    changed: bool = Field(description="False if the year was already as asked.")
+    message: str
+
+
 class Row(_Answer):
     sheet: str = Field(description="The name on the row's tab.")
     row: int = Field(description="The number that Excel shows.")

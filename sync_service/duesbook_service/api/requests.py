@@ -10,6 +10,7 @@ from duesbook_ledger import limits
 from duesbook_service.api.description import CELL
 from duesbook_service.dates import DATE_RULE, parse_date
 from duesbook_workbooks.cells import Tab
+from duesbook_workbooks.export import Format
 from duesbook_workbooks.sheets import SHEETS
 from duesbook_workbooks.wire import tab_from_json
 
@@ -27,6 +28,9 @@ def _date(text: str) -> date:
     if (day := parse_date(text)) is None:
         raise PydanticCustomError("date", "Input should be {rule}", {"rule": DATE_RULE})
     return day
+
+
+_Date = Annotated[date, BeforeValidator(_date)]
 
 
 class _Request(BaseModel):
@@ -87,12 +91,43 @@ class RenewalRequest(_Request):
     check: _Check = False
 
 
-class ReportQuery(_Request):
-    as_of: Annotated[date, BeforeValidator(_date)] | None = Field(
-        None, description="By default today, in the book's time zone."
+class CloseRequest(_Request):
+    year: int = Field(
+        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
     )
+
+
+class ReopeningRequest(CloseRequest):
+    reason: str = Field(
+        min_length=1, max_length=limits.REASON_LENGTH, description="For the auditor."
+    )
+
+
+class ReportQuery(_Request):
+    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
     member: str | None = Field(None, description="A Member No. By default everyone.")
-    format: Literal["json", "csv", "xlsx"] = "json"
+    format: Literal["json", "csv", "xlsx", "pdf"] = Field(
+        "json", description="`pdf` is for the statement."
+    )
+
+
+class ReceiptsQuery(_Request):
+    member: str | None = Field(None, description="A Member No. By default everyone.")
+    payment: int | None = Field(None, ge=1, le=limits.MAX_NUMBER, strict=False)
+    first_day: _Date | None = Field(None, alias="from", description="Paid on or after.")
+    last_day: _Date | None = Field(None, alias="to", description="Paid on or before.")
+
+
+class ExportQuery(_Request):
+    year: int | None = Field(
+        None,
+        ge=limits.FIRST_YEAR,
+        le=limits.LAST_YEAR,
+        strict=False,
+        description="By default everything.",
+    )
+    format: Format = "csv"
+    codes: str = Field("", description="Ours and the accountant's, like `1200=090,4000=200`.")
 
 
 class PostedQuery(_Request):

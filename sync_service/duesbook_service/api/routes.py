@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from io import BytesIO
 from typing import Any, BinaryIO
 
@@ -9,7 +10,7 @@ from apiflask import APIBlueprint
 from flask import Response, jsonify, send_file
 
 from duesbook_addin.result_json import result_to_json
-from duesbook_ledger import header_mappings, verification
+from duesbook_ledger import closing, header_mappings, verification
 from duesbook_ledger.lists import book_lists
 from duesbook_ledger.owing import owing
 from duesbook_ledger.posted import find_posted
@@ -19,15 +20,22 @@ from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
 from duesbook_service.api import answers
 from duesbook_service.api.requests import (
+    CloseRequest,
+    ExportQuery,
     PostedQuery,
     PostRequest,
+    ReceiptsQuery,
     RenewalRequest,
+    ReopeningRequest,
     ReportQuery,
     TemplateQuery,
     YearPath,
 )
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_service.intake import post_tabs
+from duesbook_workbooks.export import write_export
+from duesbook_workbooks.pdf.receipts import write_receipts
+from duesbook_workbooks.pdf.statements import require_statement, write_statements
 from duesbook_workbooks.writing import formats
 from duesbook_workbooks.writing.report_sheet import write_report
 from duesbook_workbooks.writing.template import write_template
@@ -35,9 +43,14 @@ from duesbook_workbooks.writing.year_end import write_year_end
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _XLSX_BODY = {XLSX: {"schema": {"type": "string", "contentMediaType": XLSX}}}
+PDF = "application/pdf"
+_PDF_BODY = {PDF: {"schema": {"type": "string", "contentMediaType": PDF}}}
+_TEXT_BODY = {"text/plain": {"schema": {"type": "string"}}}
 _CSV_BODY = {"text/csv": {"schema": {"type": "string"}}}
 _WORKBOOK: Any = {200: {"description": "A workbook.", "content": _XLSX_BODY}}
-_OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY}}
+_OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY | _PDF_BODY}}
+_RECEIPTS: Any = {200: {"description": "A page for each payment.", "content": _PDF_BODY}}
+_JOURNAL: Any = {200: {"description": "The journal.", "content": _CSV_BODY | _TEXT_BODY}}
 _USUAL_REPORTS = ("balances", "arrears", "credits")
 
 public = APIBlueprint("public", __name__, tag="Service")
@@ -87,6 +100,25 @@ def post(sent: PostRequest) -> Response:
 def renew(sent: RenewalRequest) -> Response:
     """Bill every current member for a year, once."""
     return jsonify(result_to_json(renewing.renew(book(), sent.year, actor(), check=sent.check)))
+
+
+@v1.post("/closes")
+@needs(Role.FINANCE, "closing a year")
+@v1.input(CloseRequest, arg_name="sent")
+@v1.output(answers.Closing)
+def close(sent: CloseRequest) -> answers.Closing:
+    """Lock every date up to the end of a year."""
+    return answers.Closing.model_validate(closing.close_year(book(), sent.year, actor()))
+
+
+@v1.post("/reopenings")
+@needs(Role.ADMIN, "reopening a year")
+@v1.input(ReopeningRequest, arg_name="sent")
+@v1.output(answers.Closing)
+def reopen(sent: ReopeningRequest) -> answers.Closing:
+    """Unlock a closed year, and any after it."""
+    done = closing.reopen_year(book(), sent.year, sent.reason, actor())
+    return answers.Closing.model_validate(done)
 
 
 @v1.get("/book")
@@ -144,6 +176,11 @@ def reports() -> answers.Reports:
 @v1.doc(responses=_OTHER_FORMATS)
 def report(name: str, query: ReportQuery) -> Response | answers.Report:
     """Run a report, as of any date."""
+    if query.format == "pdf":
+        require_statement(name)
+        day = query.as_of or book().today()
+        write = partial(write_statements, book(), as_of=day, member_no=query.member)
+        return _file(f"statement-{day}.pdf", PDF, write)
     table = run_report(book(), name, as_of=query.as_of, member_no=query.member)
     file_name = f"{table.name}-{table.as_of}.{query.format}"
     if query.format == "xlsx":
@@ -151,6 +188,33 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
     if query.format == "csv":
         return _file(file_name, "text/csv", lambda out: out.write(formats.to_csv(table).encode()))
     return answers.Report.of(table)
+
+
+@v1.get("/receipts")
+@v1.input(ReceiptsQuery, location="query", arg_name="query")
+@v1.doc(responses=_RECEIPTS)
+def receipts(query: ReceiptsQuery) -> Response:
+    """Print a receipt for each payment that fits."""
+    write = partial(
+        write_receipts,
+        book(),
+        member_no=query.member,
+        payment_no=query.payment,
+        first_day=query.first_day,
+        last_day=query.last_day,
+    )
+    return _file("receipts.pdf", PDF, write)
+
+
+@v1.get("/export")
+@v1.input(ExportQuery, location="query", arg_name="query")
+@v1.doc(responses=_JOURNAL)
+def export(query: ExportQuery) -> Response:
+    """Export the journal for an accountant."""
+    codes = query.codes.split(",") if query.codes else []
+    write = partial(write_export, book(), query.format, year=query.year, codes=codes)
+    media_type = "text/csv" if query.format == "csv" else "text/plain"
+    return _file(f"journal-{query.year or 'all'}.{query.format}", media_type, write)
 
 
 @v1.get("/template")

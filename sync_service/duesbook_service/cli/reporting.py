@@ -1,19 +1,25 @@
-"""Commands that read the ledger: `report` and `year-end`."""
+"""Commands that read the ledger: `report`, `receipts`, `year-end` and `export`."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
+from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
 from duesbook_service.cli.options import PATH, db_option
 
 if TYPE_CHECKING:
+    from duesbook_ledger.book import Book
     from duesbook_ledger.reports.table import ReportTable
+    from duesbook_workbooks.export import Format
 
-FORMATS = ("table", "csv", "json", "xlsx")
+FORMATS = ("table", "csv", "json", "xlsx", "pdf")
+_MOST_NAMED = 10
 
 
 class _ListsReports(click.Command):
@@ -43,9 +49,14 @@ def report(
     from duesbook_ledger.reports.catalogue import run_report
     from duesbook_service.outputs import output_file
 
+    member_no = member and options.storable(member)
+    form = form or (_ending(output) if output else None)
+    if form == "pdf":
+        _statements(name, as_of, member_no, output)
+        return
+
     def run() -> "ReportTable":
         with options.open_book() as book:
-            member_no = member and options.storable(member)
             return run_report(book, name, as_of=as_of, member_no=member_no)
 
     if output is None:
@@ -54,7 +65,6 @@ def report(
         terminal.show_document(_as_text(run(), form))
         return
 
-    form = form or output.suffix.lower().removeprefix(".")
     with output_file(output, workbook=form == "xlsx") as file:
         if form == "xlsx":
             from duesbook_workbooks.writing.report_sheet import write_report
@@ -63,6 +73,30 @@ def report(
         else:
             file.write(_as_text(run(), form).encode())
     terminal.tell(f"Wrote {output}.")
+
+
+def _ending(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _statements(name: str, as_of: date | None, member_no: str | None, output: Path | None) -> None:
+    from duesbook_workbooks.pdf.statements import require_statement, write_statements
+
+    require_statement(name)
+    _write_pdf(output, partial(write_statements, as_of=as_of, member_no=member_no))
+
+
+def _write_pdf(output: Path | None, write: Callable[["Book", BinaryIO], list[str]]) -> None:
+    from duesbook_service.outputs import output_file
+
+    if output is None or _ending(output) != "pdf":
+        raise DuesbookError("A PDF needs a file whose name ends in .pdf. Give -o FILE.pdf.")
+    with output_file(output, workbook=False) as file, options.open_book() as book:
+        lacking = write(book, file)
+    terminal.tell(f"Wrote {output}.")
+    if lacking:
+        some = " ".join(lacking[:_MOST_NAMED]) + " ..." * (len(lacking) > _MOST_NAMED)
+        terminal.tell(f"The typeface lacks {some}, so each is printed as its Unicode number.")
 
 
 def _as_text(table: "ReportTable", form: str | None) -> str:
@@ -86,4 +120,59 @@ def year_end(year: int, output: Path) -> None:
 
     with output_file(output, workbook=True) as file, options.open_book() as book:
         write_year_end(book, year, file)
+    terminal.tell(f"Wrote {output}.")
+
+
+@click.command()
+@click.option("--member", metavar="NO", help="Only this member's payments.")
+@click.option(
+    "--payment", metavar="NO", type=click.IntRange(1, limits.MAX_NUMBER), help="Only this payment."
+)
+@click.option("--from", "first_day", metavar="DATE", type=options.day, help="Paid on or after.")
+@click.option("--to", "last_day", metavar="DATE", type=options.day, help="Paid on or before.")
+@click.option("-o", "--output", metavar="FILE.pdf", type=PATH, required=True, help="The PDF.")
+@db_option
+def receipts(
+    member: str | None,
+    payment: int | None,
+    first_day: date | None,
+    last_day: date | None,
+    output: Path,
+) -> None:
+    """Print a receipt for each payment."""
+    from duesbook_workbooks.pdf.receipts import write_receipts
+
+    write = partial(
+        write_receipts,
+        member_no=member and options.storable(member),
+        payment_no=payment,
+        first_day=first_day,
+        last_day=last_day,
+    )
+    _write_pdf(output, write)
+
+
+@click.command()
+@click.option("--year", metavar="YEAR", type=options.year, help="Default: everything.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("csv", "beancount"), case_sensitive=False),
+    help="Default: beancount for a .beancount or .bean file, or else csv.",
+)
+@click.option(
+    "--code", "codes", metavar="OURS=THEIRS", multiple=True, help="Map an account code: 1200=090."
+)
+@click.option("-o", "--output", metavar="FILE", type=PATH, required=True, help="The file.")
+@db_option
+def export(year: int | None, form: "Format | None", codes: tuple[str, ...], output: Path) -> None:
+    """Write the journal out for an accountant."""
+    from duesbook_service.outputs import output_file
+    from duesbook_workbooks.export import write_export
+
+    if _ending(output) in ("xlsx", "pdf", "json"):
+        raise DuesbookError(f"{output} is no name for an export. End it in .csv or .beancount.")
+    form = form or ("beancount" if _ending(output) in ("beancount", "bean") else "csv")
+    with output_file(output, workbook=False) as file, options.open_book() as book:
+        write_export(book, form, file, year=year, codes=[*map(options.storable, codes)])
     terminal.tell(f"Wrote {output}.")

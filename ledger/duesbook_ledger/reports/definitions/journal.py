@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -12,7 +13,7 @@ from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, Re
 from duesbook_ledger.store.schema import entries, events
 
 
-def entries_since(view: View, first_day: date) -> sa.Executable:
+def entries_since(view: View, first_day: date) -> sa.Select[*tuple[Any, ...]]:
     """Entries in date order, with their events, and a FromMemberNo or ToMemberNo as they have."""
     giver, taker = people("giver"), people("taker")
     return (

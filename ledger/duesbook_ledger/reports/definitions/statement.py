@@ -80,6 +80,15 @@ def _rows(view: View) -> Iterator[ReportRow]:
         )
 
 
+def payers(view: View) -> dict[str, str]:
+    """The name that goes with each Payer No."""
+    who = people()
+    query = sa.select(*who.c["MemberNo", "MemberName"]).where(
+        view.covers(who.c.MemberID), who.c.MemberID == who.c.HeadID
+    )
+    return {row.MemberNo: row.MemberName for row in view.connection.execute(query)}
+
+
 def _dated(view: View, query: sa.Select[Any], owner: sa.Table, day: sa.Column[Any]) -> list[Any]:
     query = query.where(day <= view.as_of, view.covers(owner.c.MemberID))
     return list(view.connection.execute(query))

@@ -1,0 +1,1 @@
+"""Statements and receipts, as PDF pages to hand to members."""

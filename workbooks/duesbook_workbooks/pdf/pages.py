@@ -1,0 +1,172 @@
+"""A4 pages of headed documents, each of which starts on a page of its own.
+
+Text is drawn as it is and never parsed, so nothing that someone typed can be markup. A character
+that the font lacks is printed as its Unicode number, and the page says so.
+"""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import BinaryIO, NamedTuple
+
+from font_roboto import font_files
+from reportlab.lib.colors import HexColor
+from reportlab.lib.pagesizes import A4
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from duesbook_workbooks.writing import style
+
+_REGULAR, _BOLD = "Roboto", "RobotoBold"
+_LEFT, _TOP, _BOTTOM = 50, A4[1] - 50, 65
+_PADDING = 4
+_LEADING = 1.3
+WIDTH = 495  # in points, between the margins
+
+
+class Column(NamedTuple):
+    title: str
+    width: int
+    is_money: bool = False
+
+
+class Look(NamedTuple):
+    size: float = 9
+    font: str = _REGULAR
+    colour: str = "#000000"
+
+
+PLAIN = Look()
+STRONG = Look(font=_BOLD)
+HEADLINE = Look(13, _BOLD, style.INK)
+WARNING = Look(13, _BOLD, "#B3261E")
+NOTE = Look(colour=style.MUTED)
+
+
+@cache
+def _drawable() -> frozenset[str]:
+    """Load the fonts, and give the characters that both have."""
+    fonts = [TTFont(name, font_files[name]) for name in (_REGULAR, _BOLD)]
+    for font in fonts:
+        registerFont(font)
+    shared = set(fonts[0].face.charToGlyph) & set(fonts[1].face.charToGlyph)
+    return frozenset(filter(str.isprintable, map(chr, shared)))
+
+
+class Pages:
+    def __init__(self, out: BinaryIO, book_name: str, title: str) -> None:
+        self._drawable = _drawable()
+        self._canvas = Canvas(out, pagesize=A4)
+        self._canvas.setTitle(title)
+        self._canvas.setAuthor(book_name)
+        self._canvas.setSubject("")
+        self._canvas.setCreator("duesbook")
+        self._book_name = book_name
+        self._label = ""
+        self._columns: Sequence[Column] = ()
+        self._page = 0  # of the document in hand
+        self._y = _TOP
+        self._page_lacks = False
+        self._lacking: set[str] = set()
+
+    def begin(self, title: str, member_no: str) -> None:
+        if self._page:
+            self._end_page()
+        self._page, self._label = 1, f"{title} for {member_no}"
+        self.say(self._book_name, HEADLINE)
+        self.say(title, Look(22, _BOLD, style.INK), space_above=4)
+
+    def say(self, text: str, look: Look = PLAIN, space_above: int = 0) -> None:
+        self._columns = ()
+        self._y -= space_above
+        for line in self._wrapped(text, WIDTH, look):
+            self._make_room(look.size * _LEADING)
+            self._y -= look.size * _LEADING
+            self._draw(line, _LEFT, self._y, look)
+
+    def table(self, columns: Sequence[Column]) -> None:
+        """Start a table. Its headings come again on each page that it reaches."""
+        self._columns = ()
+        self._y -= 16
+        self._make_room(60)
+        self._columns = columns
+        self._headings()
+
+    def row(self, cells: Sequence[str], look: Look = PLAIN, fill: str | None = None) -> None:
+        lines = [
+            [self._spelled(text)]
+            if column.is_money
+            else list(self._wrapped(text, column.width - 2 * _PADDING, look))
+            for text, column in zip(cells, self._columns, strict=True)
+        ]
+        leading = look.size * _LEADING
+        height = max(map(len, lines)) * leading + 2 * _PADDING
+        self._make_room(height)
+        if fill:
+            self._canvas.setFillColor(HexColor(fill))
+            self._canvas.rect(_LEFT, self._y - height, WIDTH, height, stroke=0, fill=1)
+        left = _LEFT
+        for cell, column in zip(lines, self._columns, strict=True):
+            for index, line in enumerate(cell):
+                x, fitted = left + float(_PADDING), look
+                if column.is_money and line:  # a figure is made smaller, never broken
+                    room, wide = column.width - 2 * _PADDING, _width(line, look)
+                    fitted = look._replace(size=look.size * min(1, room / wide))
+                    x += max(room - wide, 0)
+                self._draw(line, x, self._y - _PADDING - look.size - index * leading, fitted)
+            left += column.width
+        self._y -= height
+        self._canvas.setStrokeColor(HexColor(style.RULE))
+        self._canvas.line(_LEFT, self._y, _LEFT + WIDTH, self._y)
+
+    def finish(self) -> list[str]:
+        """Write the file, and give the characters that the font lacked."""
+        self._end_page()
+        self._canvas.save()
+        return sorted(self._lacking)
+
+    def _headings(self) -> None:
+        self.row([c.title for c in self._columns], Look(9, _BOLD, style.WHITE), style.INK)
+
+    def _make_room(self, height: float) -> None:
+        if self._y - height < _BOTTOM:
+            self._end_page()
+            self._page += 1
+            if self._columns:
+                self._headings()
+
+    def _end_page(self) -> None:
+        footer = self._spelled(f"{self._label}, page {self._page}")
+        self._draw(footer, _LEFT, 42, NOTE)
+        if self._page_lacks:
+            note = "[U+...] is the Unicode number of a character that this typeface can't print."
+            self._draw(note, _LEFT, 30, NOTE)
+        self._canvas.showPage()
+        self._y, self._page_lacks = _TOP, False
+
+    def _draw(self, text: str, x: float, y: float, look: Look) -> None:
+        self._page_lacks |= bool(self._lacking) and "[U+" in text
+        self._canvas.setFont(look.font, look.size)
+        self._canvas.setFillColor(HexColor(look.colour))
+        self._canvas.drawString(x, y, text)
+
+    def _spelled(self, text: str) -> str:
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+        lacking = set(text) - self._drawable
+        self._lacking |= lacking
+        return text.translate({ord(c): f"[U+{ord(c):04X}]" for c in lacking})
+
+    def _wrapped(self, text: str, width: float, look: Look) -> Iterator[str]:
+        """Lines break at a space or, in a word too long for one, where they must."""
+        text = self._spelled(text)
+        while _width(text, look) > width:
+            fits = next(n for n in range(1, len(text)) if _width(text[: n + 1], look) > width)
+            end = max(text.rfind(" ", 0, fits + 1), text.rfind("[U+", 0, fits + 3), 0) or fits
+            yield text[:end].rstrip()
+            text = text[end:].lstrip()
+        yield text
+
+
+def _width(text: str, look: Look) -> float:
+    return stringWidth(text, look.font, look.size)

@@ -1,0 +1,74 @@
+"""The statement report as pages to send out: one statement for each household."""
+
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, BinaryIO
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.money import decimal_places, spoken
+from duesbook_ledger.reports.catalogue import view_of
+from duesbook_ledger.reports.definitions import statement
+from duesbook_ledger.text import spoken_date
+from duesbook_workbooks.pdf.pages import HEADLINE, NOTE, Column, Pages
+
+_FIGURES = ("Charged", "Credited", "Balance")
+_COLUMNS = (
+    Column("Date", 65),
+    Column("Details", 220),
+    *(Column(title, 70, is_money=True) for title in _FIGURES),
+)
+
+
+def require_statement(report_name: str) -> None:
+    if report_name != statement.REPORT.name:
+        raise DuesbookError("Only the statement report comes as a PDF. Choose another format.")
+
+
+def write_statements(
+    book: Book, out: BinaryIO, *, as_of: date | None = None, member_no: str | None = None
+) -> list[str]:
+    """For one member's household, or for all that have a line. Gives what the font lacked."""
+    with book.reading() as connection:
+        view = view_of(book, connection, as_of, member_no, household=True)
+        payers, lines = statement.payers(view), statement.REPORT.records(view)
+    households = {no: list(own) for no, own in groupby(lines, itemgetter("Payer No"))}
+    if member_no is not None and not households:
+        households = {payer_no: [] for payer_no in payers}
+    if not households:
+        raise NotFoundError(
+            f"Nothing had been charged or paid by {spoken_date(view.as_of)}, so there are no "
+            "statements. Choose a later date."
+        )
+
+    pages = Pages(out, book.settings.name, "Statements")
+    for payer_no, own in households.items():
+        pages.begin("Statement", payer_no)
+        pages.say(payers[payer_no], HEADLINE, space_above=14)
+        pages.say(f"Member No {payer_no}, as of {spoken_date(view.as_of)}", NOTE, space_above=2)
+        if not own:
+            pages.say("Nothing has been charged or paid.", space_above=16)
+        for currency, account in groupby(own, itemgetter("Currency")):
+            _account(pages, list(account), currency)
+    return pages.finish()
+
+
+def _account(pages: Pages, lines: list[dict[str, Any]], currency: str) -> None:
+    pages.table([c._replace(title=f"{c.title} {currency}") if c.is_money else c for c in _COLUMNS])
+    for line in lines:
+        details = line["Details"]
+        if line["Member No"] != line["Payer No"]:
+            details = f"{line['Name']} ({line['Member No']}): {details}"
+        if line["Reference"]:
+            details += f", reference {line['Reference']}"
+        figures = (_figure(line[title], currency) for title in _FIGURES)
+        pages.row([spoken_date(line["Date"]), details, *figures])
+    balance = lines[-1]["Balance"]
+    words = "Owing" if balance > 0 else "In credit" if balance else "Nothing owing"
+    pages.say(f"{words}: {spoken(abs(balance), currency)}", HEADLINE, space_above=10)
+
+
+def _figure(amount: Decimal | None, currency: str) -> str:
+    return "" if amount is None else f"{amount:z,.{decimal_places(currency)}f}"
