@@ -204,7 +204,7 @@ def test_corrections_say_who_when_why_and_whether_they_still_stand(club):
 
 def test_an_unknown_report_or_member_is_an_error_not_an_empty_table(club):
     with pytest.raises(
-        NotFoundError, match=r"no report called balance\. Choose arrears, .*balances"
+        NotFoundError, match=r"no report called balance\. Choose .*arrears, .*balances"
     ):
         run_report(club.book, "balance")
     with pytest.raises(NotFoundError, match="no member M99"):
