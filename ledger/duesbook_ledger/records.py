@@ -304,6 +304,18 @@ class OpeningBalance(NamedTuple):
     currency: str
 
 
+class ProviderFee(NamedTuple):
+    """What a payment provider kept of a member's payment. The member is credited in full."""
+
+    id: int
+    event_id: int
+    member_id: int
+    day: date
+    amount: Decimal
+    currency: str
+    reference: str
+
+
 class Merge(NamedTuple):
     id: int
     event_id: int

@@ -111,6 +111,20 @@ class DonationRow(PaymentRow):
 
 
 @dataclass(slots=True, kw_only=True)
+class ProviderFeeRow(Row):
+    """It has no sheet: only a provider's callback makes one."""
+
+    sheet = "Provider Fees"
+    role = Role.FINANCE
+
+    member_no: str
+    day: date
+    amount: Decimal
+    reference: str  # the payment's
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
 class ChargeRow(Row):
     sheet = "Charges"
     role = Role.SECRETARY
@@ -178,6 +192,7 @@ class CorrectionRow(Row):
     to_member: str | None = None
     correction: str | None = None
     charge: int | None = None
+    already_paid: bool = False  # a refund that a provider has made, whether or not it was credit
     currency: str | None = None
 
 

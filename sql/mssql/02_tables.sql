@@ -47,6 +47,31 @@ CREATE TABLE dbo.[HeaderMappings] (
 );
 GO
 
+CREATE TABLE dbo.[InboxFiles] (
+    [FileKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [FileName] NVARCHAR(255) NOT NULL,
+    [Stamp] NVARCHAR(200) NOT NULL,
+    [ContentHash] NVARCHAR(64) NULL,
+    [ReadAt] DATETIME2(0) NOT NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Outcome] NVARCHAR(500) NULL,
+    CONSTRAINT [PK_InboxFiles] PRIMARY KEY ([FileKey])
+);
+GO
+
+CREATE TABLE dbo.[JobRuns] (
+    [JobName] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [Period] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [RunDate] DATE NOT NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Attempts] INTEGER NOT NULL,
+    [StartedAt] DATETIME2(0) NOT NULL,
+    [HeldUntil] DATETIME2(0) NOT NULL,
+    [Outcome] NVARCHAR(500) NULL,
+    CONSTRAINT [PK_JobRuns] PRIMARY KEY ([JobName], [Period])
+);
+GO
+
 CREATE TABLE dbo.[LedgerHead] (
     [HeadID] INTEGER NOT NULL,
     [LastEventID] INTEGER NOT NULL,
@@ -62,6 +87,16 @@ CREATE TABLE dbo.[MembershipTypes] (
     [NameKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
     CONSTRAINT [PK_MembershipTypes] PRIMARY KEY ([MembershipTypeID]),
     CONSTRAINT [UQ_MembershipTypes_NameKey] UNIQUE ([NameKey])
+);
+GO
+
+CREATE TABLE dbo.[OptionChanges] (
+    [OptionChangeID] INTEGER NOT NULL,
+    [OptionName] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [OptionValue] NVARCHAR(max) NULL,
+    [ChangedAt] DATETIME2(0) NOT NULL,
+    [ChangedBy] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_OptionChanges] PRIMARY KEY ([OptionChangeID])
 );
 GO
 
@@ -129,6 +164,21 @@ CREATE TABLE dbo.[Users] (
 );
 GO
 
+CREATE TABLE dbo.[WaitingRows] (
+    [SourceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [Position] INTEGER NOT NULL,
+    [SourceFile] NVARCHAR(255) NOT NULL,
+    [SourceSheet] NVARCHAR(100) NOT NULL,
+    [SourceRow] INTEGER NOT NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Code] NVARCHAR(50) NOT NULL,
+    [Amount] DECIMAL(19, 4) NULL,
+    [CurrencyCode] NVARCHAR(3) NULL,
+    [SinceAt] DATETIME2(0) NOT NULL,
+    CONSTRAINT [PK_WaitingRows] PRIMARY KEY ([SourceKey], [Position])
+);
+GO
+
 CREATE TABLE dbo.[Members] (
     [MemberID] INTEGER NOT NULL,
     [MemberNo] NVARCHAR(50) NOT NULL,
@@ -181,6 +231,24 @@ CREATE TABLE dbo.[Tokens] (
     CONSTRAINT [FK_Tokens_UserID] FOREIGN KEY([UserID]) REFERENCES dbo.[Users] ([UserID]),
     CONSTRAINT [UQ_Tokens_TokenHash] UNIQUE ([TokenHash])
 );
+GO
+
+CREATE TABLE dbo.[Callbacks] (
+    [CallbackID] INTEGER NOT NULL,
+    [Provider] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [TransactionNo] NVARCHAR(255) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [ReceivedAt] DATETIME2(0) NOT NULL,
+    [Body] NVARCHAR(max) NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Outcome] NVARCHAR(500) NULL,
+    [MemberID] INTEGER NULL,
+    CONSTRAINT [PK_Callbacks] PRIMARY KEY ([CallbackID]),
+    CONSTRAINT [FK_Callbacks_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [UQ_Callbacks_Transaction] UNIQUE ([Provider], [TransactionNo])
+);
+GO
+
+CREATE INDEX [IX_Callbacks_Status] ON dbo.[Callbacks] ([Status]);
 GO
 
 CREATE TABLE dbo.[Charges] (
@@ -321,6 +389,24 @@ GO
 CREATE UNIQUE INDEX [UQ_PostedRows_RowID] ON dbo.[PostedRows] ([RowID], [SheetName]) WHERE RowID IS NOT NULL;
 GO
 
+CREATE TABLE dbo.[ProviderFees] (
+    [ProviderFeeID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [FeeDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [ReferenceNumber] NVARCHAR(100) NOT NULL,
+    CONSTRAINT [PK_ProviderFees] PRIMARY KEY ([ProviderFeeID]),
+    CONSTRAINT [CK_ProviderFees_Amount] CHECK (Amount > 0),
+    CONSTRAINT [FK_ProviderFees_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_ProviderFees_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_ProviderFees_MemberID] ON dbo.[ProviderFees] ([MemberID]);
+GO
+
 CREATE TABLE dbo.[RateCorrections] (
     [RateCorrectionID] INTEGER NOT NULL,
     [SubscriptionRateID] INTEGER NOT NULL,
@@ -333,6 +419,22 @@ CREATE TABLE dbo.[RateCorrections] (
     CONSTRAINT [PK_RateCorrections] PRIMARY KEY ([RateCorrectionID]),
     CONSTRAINT [FK_RateCorrections_SubscriptionRateID] FOREIGN KEY([SubscriptionRateID]) REFERENCES dbo.[SubscriptionRates] ([SubscriptionRateID])
 );
+GO
+
+CREATE TABLE dbo.[Reminders] (
+    [ReminderID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [Kind] NVARCHAR(50) NOT NULL,
+    [ReminderDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [CreatedAt] DATETIME2(0) NOT NULL,
+    CONSTRAINT [PK_Reminders] PRIMARY KEY ([ReminderID]),
+    CONSTRAINT [FK_Reminders_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_Reminders_MemberID] ON dbo.[Reminders] ([MemberID]);
 GO
 
 CREATE TABLE dbo.[ChargeAdjustments] (
@@ -420,6 +522,23 @@ GO
 CREATE INDEX [IX_Credits_PaymentID] ON dbo.[Credits] ([PaymentID]);
 GO
 
+CREATE TABLE dbo.[Deliveries] (
+    [DeliveryID] INTEGER NOT NULL,
+    [ReminderID] INTEGER NOT NULL,
+    [Channel] NVARCHAR(50) NOT NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Attempts] INTEGER NOT NULL,
+    [NextTryAt] DATETIME2(0) NULL,
+    [Outcome] NVARCHAR(500) NULL,
+    CONSTRAINT [PK_Deliveries] PRIMARY KEY ([DeliveryID]),
+    CONSTRAINT [FK_Deliveries_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID]),
+    CONSTRAINT [UQ_Deliveries_ReminderChannel] UNIQUE ([ReminderID], [Channel])
+);
+GO
+
+CREATE INDEX [IX_Deliveries_NextTryAt] ON dbo.[Deliveries] ([NextTryAt]) WHERE NextTryAt IS NOT NULL;
+GO
+
 CREATE TABLE dbo.[Instalments] (
     [InstalmentID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -467,6 +586,36 @@ CREATE TABLE dbo.[MemberSubscriptions] (
 GO
 
 CREATE INDEX [IX_MemberSubscriptions_SubscriptionRateID] ON dbo.[MemberSubscriptions] ([SubscriptionRateID]);
+GO
+
+CREATE TABLE dbo.[OverdueLog] (
+    [OverdueLogID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [IsOverdue] BIT NOT NULL,
+    [SinceDate] DATE NOT NULL,
+    [RecordedAt] DATETIME2(0) NOT NULL,
+    CONSTRAINT [PK_OverdueLog] PRIMARY KEY ([OverdueLogID]),
+    CONSTRAINT [FK_OverdueLog_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID])
+);
+GO
+
+CREATE INDEX [IX_OverdueLog_ChargeID] ON dbo.[OverdueLog] ([ChargeID]);
+GO
+
+CREATE TABLE dbo.[ReminderItems] (
+    [ReminderItemID] INTEGER NOT NULL,
+    [ReminderID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [DueDate] DATE NOT NULL,
+    [StageDays] INTEGER NOT NULL,
+    CONSTRAINT [PK_ReminderItems] PRIMARY KEY ([ReminderItemID]),
+    CONSTRAINT [FK_ReminderItems_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_ReminderItems_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID]),
+    CONSTRAINT [UQ_ReminderItems_Stage] UNIQUE ([ChargeID], [DueDate], [StageDays])
+);
+GO
+
+CREATE INDEX [IX_ReminderItems_ReminderID] ON dbo.[ReminderItems] ([ReminderID]);
 GO
 
 CREATE TABLE dbo.[RowSightings] (

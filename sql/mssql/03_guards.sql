@@ -971,3 +971,45 @@ GO
 
 ENABLE TRIGGER dbo.TR_Merges_Delete ON dbo.Merges;
 GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ProviderFees_Insert ON dbo.ProviderFees AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ProviderFees_Insert ON dbo.ProviderFees;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ProviderFees_Update ON dbo.ProviderFees AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ProviderFees are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ProviderFees_Update ON dbo.ProviderFees;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ProviderFees_Delete ON dbo.ProviderFees AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ProviderFees are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ProviderFees_Delete ON dbo.ProviderFees;
+GO

@@ -10,6 +10,15 @@ IF DATABASE_PRINCIPAL_ID(N'duesbook_service') IS NULL
     CREATE ROLE duesbook_service AUTHORIZATION dbo;
 GO
 
+GRANT SELECT, INSERT ON dbo.OptionChanges TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE, DELETE ON dbo.JobRuns TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.OverdueLog TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.Reminders TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.ReminderItems TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE ON dbo.Deliveries TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE ON dbo.Callbacks TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE, DELETE ON dbo.InboxFiles TO duesbook_service;
+GRANT SELECT, INSERT, DELETE ON dbo.WaitingRows TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Settings TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.LedgerHead TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Users TO duesbook_service;
@@ -38,6 +47,7 @@ GRANT SELECT, INSERT ON dbo.CreditAdjustments TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.PaymentAllocations TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.OpeningBalances TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Merges TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.ProviderFees TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE, DELETE ON dbo.ChargeBalances TO duesbook_service;
 GRANT SELECT ON dbo.alembic_version TO duesbook_service;
 GRANT SELECT ON dbo.SubscriptionBalances TO duesbook_service;
@@ -50,6 +60,15 @@ IF DATABASE_PRINCIPAL_ID(N'duesbook_auditor') IS NULL
     CREATE ROLE duesbook_auditor AUTHORIZATION dbo;
 GO
 
+GRANT SELECT ON dbo.OptionChanges TO duesbook_auditor;
+GRANT SELECT ON dbo.JobRuns TO duesbook_auditor;
+GRANT SELECT ON dbo.OverdueLog TO duesbook_auditor;
+GRANT SELECT ON dbo.Reminders TO duesbook_auditor;
+GRANT SELECT ON dbo.ReminderItems TO duesbook_auditor;
+GRANT SELECT ON dbo.Deliveries TO duesbook_auditor;
+GRANT SELECT ON dbo.Callbacks TO duesbook_auditor;
+GRANT SELECT ON dbo.InboxFiles TO duesbook_auditor;
+GRANT SELECT ON dbo.WaitingRows TO duesbook_auditor;
 GRANT SELECT ON dbo.Settings TO duesbook_auditor;
 GRANT SELECT ON dbo.LedgerHead TO duesbook_auditor;
 GRANT SELECT ON dbo.Users TO duesbook_auditor;
@@ -77,6 +96,7 @@ GRANT SELECT ON dbo.CreditAdjustments TO duesbook_auditor;
 GRANT SELECT ON dbo.PaymentAllocations TO duesbook_auditor;
 GRANT SELECT ON dbo.OpeningBalances TO duesbook_auditor;
 GRANT SELECT ON dbo.Merges TO duesbook_auditor;
+GRANT SELECT ON dbo.ProviderFees TO duesbook_auditor;
 GRANT SELECT ON dbo.ChargeBalances TO duesbook_auditor;
 GRANT SELECT ON dbo.alembic_version TO duesbook_auditor;
 GRANT SELECT ON dbo.SubscriptionBalances TO duesbook_auditor;

@@ -13,4 +13,5 @@ INCOME = "income:"  # followed by the name that the Charges sheet gives
 OPENING_BALANCES = "opening balances"
 WAIVERS = "waivers"
 BAD_DEBTS = "bad debts"
+PROVIDER_FEES = "provider fees"
 TRANSFERS = "transfers"  # money on its way between two records; every event leaves it at zero

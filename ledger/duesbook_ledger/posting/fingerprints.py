@@ -22,6 +22,7 @@ from duesbook_ledger.rows import (
     OpeningBalanceRow,
     PaymentRow,
     Percent,
+    ProviderFeeRow,
     SubscriptionRow,
 )
 from duesbook_ledger.settings import Settings
@@ -72,6 +73,12 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Reference": row.reference,
             "For Year": row.for_year,
             "Donation": isinstance(row, DonationRow) and "yes",
+        }
+    elif isinstance(row, ProviderFeeRow):
+        values |= {
+            "Amount": plain(row.amount, currency),
+            "Currency": currency,
+            "Reference": row.reference,
         }
     elif isinstance(row, ChargeRow):
         values |= {

@@ -44,7 +44,7 @@ class Rule:
     stage: Stage
     check: Callable[[Any, Draft], Dated]  # judges the row alone, and gives its date and amount
     apply: Callable[[Any, Member, Desk], Outcome]
-    by_content: bool = True  # False where `apply` knows a row again by its member and year
+    by_content: bool = True  # False where a row is known by its Row ID, or its member and year
     after_others: bool = False  # of the same stage and date
 
 
@@ -101,6 +101,14 @@ RULES: dict[type[rows.Row], Rule] = {
     ),
     rows.PaymentRow: _PAYMENT,
     rows.DonationRow: _PAYMENT,
+    rows.ProviderFeeRow: Rule(
+        rows.ProviderFeeRow.sheet,
+        Stage.MONEY,
+        _dated_by(payments.check_payment),
+        lambda row, member, desk: payments.book_fee(row, member, desk.accounts.draft),
+        by_content=False,
+        after_others=True,
+    ),
     rows.CorrectionRow: Rule(
         rows.CorrectionRow.sheet,
         Stage.MONEY,

@@ -1,6 +1,7 @@
 """Receiving a payment or a donation."""
 
 from duesbook_ledger.amounts import check_positive
+from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.accounts import Accounts
@@ -8,16 +9,17 @@ from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.receivables.positions import ChargePosition
 from duesbook_ledger.receivables.wording import where_it_went
-from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Member, Payment
+from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Member, Payment, ProviderFee
 from duesbook_ledger.refusals import Hold, Refusal
-from duesbook_ledger.rows import DonationRow, PaymentRow
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.rows import DonationRow, PaymentRow, ProviderFeeRow
 from duesbook_ledger.text import listed, spoken_date
 from duesbook_ledger.years import Years
 
 _NOT_POSITIVE_ADVICE = "Only money received goes here; for money paid back, use Corrections."
 
 
-def check_payment(row: PaymentRow, draft: Draft) -> None:
+def check_payment(row: PaymentRow | ProviderFeeRow, draft: Draft) -> None:
     """What can be judged from the row alone."""
     check_positive(row.amount, row.currency or draft.settings.currency, _NOT_POSITIVE_ADVICE)
     if row.day > draft.today:
@@ -80,6 +82,19 @@ def receive(
         return f"Payment {payment.id}: a donation of {spoken(row.amount, currency)}."
     shares = accounts.settle(member.id, money)
     return f"Payment {payment.id}: {where_it_went(money, shares, accounts)}."
+
+
+def book_fee(row: ProviderFeeRow, member: Member, draft: Draft) -> Outcome:
+    """Take a provider's fee out of the bank, which is then left with what the provider pays out."""
+    draft.authorise(row)
+    draft.begin_event("provider fee", row.day, row)
+    currency = row.currency or draft.settings.currency
+    number = draft.number(ProviderFee)
+    draft.add(
+        ProviderFee(number, draft.event_id, member.id, row.day, row.amount, currency, row.reference)
+    )
+    draft.enter(row.day, currency, row.amount, (journal.BANK, None), (journal.PROVIDER_FEES, None))
+    return Outcome(Status.POSTED, f"Provider's fee of {spoken(row.amount, currency)}.")
 
 
 def _pays_arrears_exactly(

@@ -36,6 +36,7 @@ FIXED = {
     accounts.DONATIONS: LedgerAccount("4100", "Donations", "Income"),
     accounts.WAIVERS: LedgerAccount("7000", "Fees waived", "Expenses"),
     accounts.BAD_DEBTS: LedgerAccount("7100", "Bad debts", "Expenses"),
+    accounts.PROVIDER_FEES: LedgerAccount("7200", "Payment provider fees", "Expenses"),
 }
 
 

@@ -6,24 +6,10 @@ from duesbook_ledger.store.views import VIEWS
 SERVICE_ROLE = "duesbook_service"
 AUDITOR_ROLE = "duesbook_auditor"
 
-_UPDATED = (
-    schema.head,
-    schema.users,
-    schema.tokens,
-    schema.members,
-    schema.rates,
-    schema.record_changes,  # to erase a leaver's details
-    schema.charge_balances,
-)
 _READ_ONLY = (schema.VERSION_TABLE, *VIEWS)
 
 SERVICE_NEEDS: dict[str, list[str]] = {
-    str(table.name): [
-        "SELECT",
-        "INSERT",
-        *(["UPDATE"] if table in _UPDATED else []),
-        *(["DELETE"] if table in (schema.charge_balances, schema.header_mappings) else []),
-    ]
+    str(table.name): ["SELECT", "INSERT", *table.info["may"]]
     for table in schema.metadata.tables.values()
 } | {name: ["SELECT"] for name in _READ_ONLY}
 

@@ -1,4 +1,4 @@
-"""Every table of a book. The migrations must produce exactly this; a test compares them.
+"""The tables of the ledger; `job_tables` has the rest. The migrations must produce exactly these.
 
 Rows are numbered by the writer that holds the head row, never by the database, so numbers have no
 gaps. A new column goes at the end of its table and allows NULL: older hashes then still hold.
@@ -9,428 +9,399 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
+from duesbook_ledger.store import declaring
 from duesbook_ledger.store.columns import Instant, Key, Money
-
-metadata = sa.MetaData(
-    naming_convention={
-        "pk": "PK_%(table_name)s",
-        "fk": "FK_%(table_name)s_%(column_0_name)s",
-        "ck": "CK_%(table_name)s_%(constraint_name)s",
-    }
+from duesbook_ledger.store.declaring import (
+    CODE,
+    CURRENCY,
+    HASH,
+    KEY,
+    NAME,
+    REASON,
+    SOURCE,
+    check,
+    index_where_given,
+    link,
+    number,
+    optional,
+    required,
+    table,
 )
 
-_CODE = sa.Unicode(limits.CODE_LENGTH)
-_KEY = Key(limits.KEY_LENGTH)
-_NAME = sa.Unicode(limits.NAME_LENGTH)
-_SOURCE = sa.Unicode(limits.SOURCE_LENGTH)
-_REASON = sa.Unicode(limits.REASON_LENGTH)
-_CURRENCY = sa.Unicode(3)
-_HASH = sa.Unicode(64)
+metadata, TABLE_OF = declaring.metadata, declaring.TABLE_OF
 
-TABLE_OF: dict[type[Any], sa.Table] = {}
-"""The table of each kind of record, in an order in which they can be inserted."""
-
-
-def _table(name: str, record: type[Any] | None, *parts: Any) -> sa.Table:
-    # SQL Server refuses an OUTPUT clause on a table with triggers.
-    table = sa.Table(name, metadata, *parts, implicit_returning=False)
-    if record:
-        TABLE_OF[record] = table
-    return table
-
-
-def _id(name: str, *parts: Any) -> sa.Column[int]:
-    return sa.Column(name, sa.Integer, *parts, primary_key=True, autoincrement=False)
-
-
-def _required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=False, **options)
-
-
-def _optional(name: str, kind: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=True)
-
-
-def _link(name: str, target: str, *, optional: bool = False) -> sa.Column[int]:
-    """A foreign key to `Table.Column`, or to the column of the same name in `Table`."""
-    column = target if "." in target else f"{target}.{name}"
-    return sa.Column(name, sa.Integer, sa.ForeignKey(column), nullable=optional)
-
-
-def _check(name: str, condition: str) -> sa.CheckConstraint:
-    return sa.CheckConstraint(condition, name=name)
-
-
-def _index_where_given(name: str, *columns: str, unique: bool = False) -> sa.Index:
-    given = sa.text(f"{columns[0]} IS NOT NULL")
-    return sa.Index(name, *columns, unique=unique, sqlite_where=given, mssql_where=given)
-
-
-settings = _table(
+settings = table(
     "Settings",
     None,
-    sa.Column("SettingName", _KEY, primary_key=True),
-    _required("SettingValue", _NAME),
+    sa.Column("SettingName", KEY, primary_key=True),
+    required("SettingValue", NAME),
 )
 
-head = _table(
+head = table(
     "LedgerHead",
     None,
-    _id("HeadID"),
-    _required("LastEventID", sa.Integer),
-    _required("LastHash", _HASH),
-    _check("OneRow", "HeadID = 1"),
+    number("HeadID"),
+    required("LastEventID", sa.Integer),
+    required("LastHash", HASH),
+    check("OneRow", "HeadID = 1"),
+    may=("UPDATE",),
 )
 
-users = _table(
+users = table(
     "Users",
     None,
-    _id("UserID"),
-    _required("UserName", _CODE),
-    _required("UserKey", _KEY),
-    _required("RoleName", _CODE),
-    _required("CreatedAt", Instant),
+    number("UserID"),
+    required("UserName", CODE),
+    required("UserKey", KEY),
+    required("RoleName", CODE),
+    required("CreatedAt", Instant),
     sa.UniqueConstraint("UserKey", name="UQ_Users_UserKey"),
-    _check("Role", "RoleName IN ('auditor', 'secretary', 'finance', 'admin')"),
+    check("Role", "RoleName IN ('auditor', 'secretary', 'finance', 'admin')"),
+    may=("UPDATE",),
 )
 
-tokens = _table(
+tokens = table(
     "Tokens",
     None,
-    _id("TokenID"),
-    _link("UserID", "Users"),
-    _required("TokenHash", Key(64)),
-    _required("CreatedAt", Instant),
-    _optional("ExpiresAt", Instant),
-    _optional("RevokedAt", Instant),
+    number("TokenID"),
+    link("UserID", "Users"),
+    required("TokenHash", Key(64)),
+    required("CreatedAt", Instant),
+    optional("ExpiresAt", Instant),
+    optional("RevokedAt", Instant),
     sa.UniqueConstraint("TokenHash", name="UQ_Tokens_TokenHash"),
+    may=("UPDATE",),
 )
 
-header_mappings = _table(
+header_mappings = table(
     "HeaderMappings",
     None,
-    sa.Column("HeaderKey", _KEY, primary_key=True),
-    _required("Header", _CODE),
-    _required("ColumnTitle", _CODE),
-    _required("MappedAt", Instant),
-    _required("MappedBy", _NAME),
+    sa.Column("HeaderKey", KEY, primary_key=True),
+    required("Header", CODE),
+    required("ColumnTitle", CODE),
+    required("MappedAt", Instant),
+    required("MappedBy", NAME),
+    may=("DELETE",),
 )
 
-membership_types = _table(
+membership_types = table(
     "MembershipTypes",
     records.MembershipType,
-    _id("MembershipTypeID"),
-    _required("MembershipTypeName", _CODE),
-    _required("NameKey", _KEY),
+    number("MembershipTypeID"),
+    required("MembershipTypeName", CODE),
+    required("NameKey", KEY),
     sa.UniqueConstraint("NameKey", name="UQ_MembershipTypes_NameKey"),
 )
 
-payment_methods = _table(
+payment_methods = table(
     "PaymentMethods",
     records.PaymentMethod,
-    _id("PaymentMethodID"),
-    _required("PaymentMethodName", _CODE),
-    _required("NameKey", _KEY),
+    number("PaymentMethodID"),
+    required("PaymentMethodName", CODE),
+    required("NameKey", KEY),
     sa.UniqueConstraint("NameKey", name="UQ_PaymentMethods_NameKey"),
 )
 
-members = _table(
+members = table(
     "Members",
     records.Member,
-    _id("MemberID"),
-    _required("MemberNo", _CODE),
-    _required("MemberKey", _KEY),
-    _required("MemberName", _NAME),
-    _link("MembershipTypeID", "MembershipTypes", optional=True),
-    _optional("JoinedOn", sa.Date),
-    _optional("LeftOn", sa.Date),
-    _optional("Email", sa.Unicode(limits.EMAIL_LENGTH)),
-    _optional("Phone", _CODE),
-    _link("PaidByMemberID", "Members.MemberID", optional=True),
-    _link("MergedIntoMemberID", "Members.MemberID", optional=True),
-    _optional("ErasedAt", Instant),
-    _index_where_given("IX_Members_PaidByMemberID", "PaidByMemberID"),
-    _index_where_given("IX_Members_MergedIntoMemberID", "MergedIntoMemberID"),
+    number("MemberID"),
+    required("MemberNo", CODE),
+    required("MemberKey", KEY),
+    required("MemberName", NAME),
+    link("MembershipTypeID", "MembershipTypes", nullable=True),
+    optional("JoinedOn", sa.Date),
+    optional("LeftOn", sa.Date),
+    optional("Email", sa.Unicode(limits.EMAIL_LENGTH)),
+    optional("Phone", CODE),
+    link("PaidByMemberID", "Members.MemberID", nullable=True),
+    link("MergedIntoMemberID", "Members.MemberID", nullable=True),
+    optional("ErasedAt", Instant),
+    index_where_given("IX_Members_PaidByMemberID", "PaidByMemberID"),
+    index_where_given("IX_Members_MergedIntoMemberID", "MergedIntoMemberID"),
     sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),
+    may=("UPDATE",),
 )
 
-rates = _table(
+rates = table(
     "SubscriptionRates",
     records.Rate,
-    _id("SubscriptionRateID"),
-    _link("MembershipTypeID", "MembershipTypes"),
-    _required("MembershipYear", sa.Integer),
-    _required("AnnualFee", Money),
-    _required("CurrencyCode", _CURRENCY, server_default="GBP"),
-    _required("IsHousehold", sa.Boolean),
+    number("SubscriptionRateID"),
+    link("MembershipTypeID", "MembershipTypes"),
+    required("MembershipYear", sa.Integer),
+    required("AnnualFee", Money),
+    required("CurrencyCode", CURRENCY, server_default="GBP"),
+    required("IsHousehold", sa.Boolean),
     sa.UniqueConstraint("MembershipTypeID", "MembershipYear", name="UQ_SubscriptionRates_TypeYear"),
-    _check("AnnualFee", "AnnualFee >= 0"),
+    check("AnnualFee", "AnnualFee >= 0"),
+    may=("UPDATE",),
 )
 
-record_changes = _table(
+record_changes = table(
     "RecordChanges",
     records.RecordChange,
-    _id("RecordChangeID"),
-    _required("RecordKind", _CODE),
-    _required("RecordID", sa.Integer),
-    _required("FieldName", _CODE),
-    _optional("OldValue", sa.Unicode(limits.EMAIL_LENGTH)),
-    _optional("NewValue", sa.Unicode(limits.EMAIL_LENGTH)),
-    _required("ChangedAt", Instant),
-    _required("ChangedBy", _NAME),
-    _optional("SourceFile", _SOURCE),
-    _optional("RowID", _KEY),
-    _required("Cause", _CODE),
+    number("RecordChangeID"),
+    required("RecordKind", CODE),
+    required("RecordID", sa.Integer),
+    required("FieldName", CODE),
+    optional("OldValue", sa.Unicode(limits.EMAIL_LENGTH)),
+    optional("NewValue", sa.Unicode(limits.EMAIL_LENGTH)),
+    required("ChangedAt", Instant),
+    required("ChangedBy", NAME),
+    optional("SourceFile", SOURCE),
+    optional("RowID", KEY),
+    required("Cause", CODE),
     sa.Index("IX_RecordChanges_Record", "RecordKind", "RecordID"),
-    _index_where_given("IX_RecordChanges_RowID", "RowID"),
+    index_where_given("IX_RecordChanges_RowID", "RowID"),
+    may=("UPDATE",),
 )
 
-rate_corrections = _table(
+rate_corrections = table(
     "RateCorrections",
     records.RateCorrection,
-    _id("RateCorrectionID"),
-    _link("SubscriptionRateID", "SubscriptionRates"),
-    _required("OldFee", Money),
-    _required("NewFee", Money),
-    _required("Reason", _REASON),
-    _required("CorrectedAt", Instant),
-    _required("CorrectedBy", _NAME),
-    _required("AdjustedSubscriptions", sa.Boolean),
+    number("RateCorrectionID"),
+    link("SubscriptionRateID", "SubscriptionRates"),
+    required("OldFee", Money),
+    required("NewFee", Money),
+    required("Reason", REASON),
+    required("CorrectedAt", Instant),
+    required("CorrectedBy", NAME),
+    required("AdjustedSubscriptions", sa.Boolean),
 )
 
-household_links = _table(
+household_links = table(
     "HouseholdLinks",
     records.HouseholdLink,
-    _id("HouseholdLinkID"),
-    _link("MemberID", "Members"),
-    _link("HeadMemberID", "Members.MemberID"),
+    number("HouseholdLinkID"),
+    link("MemberID", "Members"),
+    link("HeadMemberID", "Members.MemberID"),
     sa.UniqueConstraint("MemberID", "HeadMemberID", name="UQ_HouseholdLinks_MemberHead"),
     sa.Index("IX_HouseholdLinks_HeadMemberID", "HeadMemberID"),
 )
 
-period_closes = _table(
+period_closes = table(
     "PeriodCloses",
     records.PeriodClose,
-    _id("PeriodCloseID"),
-    _required("MembershipYear", sa.Integer),
-    _required("Reopens", sa.Boolean),
-    _required("LockedTo", sa.Date),
-    _optional("Reason", _REASON),
-    _required("RecordedAt", Instant),
-    _required("RecordedBy", _NAME),
-    _required("TipEventID", sa.Integer),
-    _required("TipHash", _HASH),
+    number("PeriodCloseID"),
+    required("MembershipYear", sa.Integer),
+    required("Reopens", sa.Boolean),
+    required("LockedTo", sa.Date),
+    optional("Reason", REASON),
+    required("RecordedAt", Instant),
+    required("RecordedBy", NAME),
+    required("TipEventID", sa.Integer),
+    required("TipHash", HASH),
 )
 
-events = _table(
+events = table(
     "Events",
     records.Event,
-    _id("EventID"),
-    _required("EventHash", _HASH),
-    _required("HashVersion", sa.Integer),
-    _required("Kind", _CODE),
-    _required("EventDate", sa.Date),
-    _required("RecordedAt", Instant),
-    _required("RecordedBy", _NAME),
-    _optional("SourceFile", _SOURCE),
-    _optional("SourceSheet", sa.Unicode(limits.TAB_LENGTH)),
-    _optional("SourceRow", sa.Integer),
-    _optional("Reason", _REASON),
-    _link("ReversesEventID", "Events.EventID", optional=True),
+    number("EventID"),
+    required("EventHash", HASH),
+    required("HashVersion", sa.Integer),
+    required("Kind", CODE),
+    required("EventDate", sa.Date),
+    required("RecordedAt", Instant),
+    required("RecordedBy", NAME),
+    optional("SourceFile", SOURCE),
+    optional("SourceSheet", sa.Unicode(limits.TAB_LENGTH)),
+    optional("SourceRow", sa.Integer),
+    optional("Reason", REASON),
+    link("ReversesEventID", "Events.EventID", nullable=True),
 )
 
-entries = _table(
+entries = table(
     "Entries",
     records.Entry,
-    _id("EntryID"),
-    _link("EventID", "Events"),
-    _required("EntryDate", sa.Date),
-    _required("ResourceCode", _CODE),
-    _required("Quantity", Money),
-    _required("FromAccount", _NAME),
-    _link("FromMemberID", "Members.MemberID", optional=True),
-    _required("ToAccount", _NAME),
-    _link("ToMemberID", "Members.MemberID", optional=True),
-    _check("Quantity", "Quantity > 0"),
+    number("EntryID"),
+    link("EventID", "Events"),
+    required("EntryDate", sa.Date),
+    required("ResourceCode", CODE),
+    required("Quantity", Money),
+    required("FromAccount", NAME),
+    link("FromMemberID", "Members.MemberID", nullable=True),
+    required("ToAccount", NAME),
+    link("ToMemberID", "Members.MemberID", nullable=True),
+    check("Quantity", "Quantity > 0"),
 )
 
-posted_rows = _table(
+posted_rows = table(
     "PostedRows",
     records.PostedRow,
-    _id("EventID", sa.ForeignKey("Events.EventID")),
-    _required("SheetName", _CODE),
-    _optional("RowID", _KEY),
-    _optional("SourceKey", _KEY),
-    _required("Edition", sa.Integer),
-    _link("MemberID", "Members"),
-    _required("RowDate", sa.Date),
-    _optional("Amount", Money),
-    _required("FingerprintVersion", sa.Integer),
-    _required("Fingerprint", sa.Unicode()),
-    _required("Confirmed", sa.Boolean),
-    _required("Outcome", sa.Unicode()),
-    _index_where_given("UQ_PostedRows_RowID", "RowID", "SheetName", unique=True),
+    number("EventID", sa.ForeignKey("Events.EventID")),
+    required("SheetName", CODE),
+    optional("RowID", KEY),
+    optional("SourceKey", KEY),
+    required("Edition", sa.Integer),
+    link("MemberID", "Members"),
+    required("RowDate", sa.Date),
+    optional("Amount", Money),
+    required("FingerprintVersion", sa.Integer),
+    required("Fingerprint", sa.Unicode()),
+    required("Confirmed", sa.Boolean),
+    required("Outcome", sa.Unicode()),
+    index_where_given("UQ_PostedRows_RowID", "RowID", "SheetName", unique=True),
     sa.Index("IX_PostedRows_MemberID", "MemberID"),
     sa.Index("IX_PostedRows_Source", "SourceKey", "RowDate"),
 )
 
-row_sightings = _table(
+row_sightings = table(
     "RowSightings",
     records.RowSighting,
-    _id("RowSightingID"),
-    _link("EventID", "PostedRows"),
-    _optional("SourceKey", _KEY),
-    _required("Edition", sa.Integer),
-    _optional("RowID", _KEY),
+    number("RowSightingID"),
+    link("EventID", "PostedRows"),
+    optional("SourceKey", KEY),
+    required("Edition", sa.Integer),
+    optional("RowID", KEY),
     sa.Index("IX_RowSightings_EventID", "EventID"),
     sa.Index("IX_RowSightings_SourceKey", "SourceKey"),
-    _index_where_given("IX_RowSightings_RowID", "RowID"),
+    index_where_given("IX_RowSightings_RowID", "RowID"),
 )
 
-charges = _table(
+charges = table(
     "Charges",
     records.Charge,
-    _id("ChargeID"),
-    _link("EventID", "Events"),
-    _link("MemberID", "Members"),
-    _required("Kind", _CODE),
-    _required("Description", _NAME),
-    _optional("MembershipYear", sa.Integer),
-    _required("Account", _NAME),
-    _required("Amount", Money),
-    _required("CurrencyCode", _CURRENCY),
-    _required("StartDate", sa.Date),
-    _required("DueDate", sa.Date),
-    _check("Amount", "Amount >= 0"),
+    number("ChargeID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    required("Kind", CODE),
+    required("Description", NAME),
+    optional("MembershipYear", sa.Integer),
+    required("Account", NAME),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    required("StartDate", sa.Date),
+    required("DueDate", sa.Date),
+    check("Amount", "Amount >= 0"),
     sa.Index("IX_Charges_MemberID", "MemberID"),
 )
 
-instalments = _table(
+instalments = table(
     "Instalments",
     records.Instalment,
-    _id("InstalmentID"),
-    _link("EventID", "Events"),
-    _link("ChargeID", "Charges"),
-    _required("DueDate", sa.Date),
-    _required("Amount", Money),
-    _check("Amount", "Amount >= 0"),
+    number("InstalmentID"),
+    link("EventID", "Events"),
+    link("ChargeID", "Charges"),
+    required("DueDate", sa.Date),
+    required("Amount", Money),
+    check("Amount", "Amount >= 0"),
     sa.Index("IX_Instalments_ChargeID", "ChargeID"),
 )
 
-subscriptions = _table(
+subscriptions = table(
     "MemberSubscriptions",
     records.Subscription,
-    _id("MemberSubscriptionID"),
-    _link("MemberID", "Members"),
-    _link("SubscriptionRateID", "SubscriptionRates"),
-    _required("MembershipYear", sa.Integer),
-    _required("AmountDue", Money),
-    _required("DueDate", sa.Date),
-    _required("CreatedAt", Instant),
-    _link("EventID", "Events"),
-    _link("ChargeID", "Charges"),
-    _required("EffectiveFrom", sa.Date),  # it runs until the member's next, or the year's end
-    _required("AnnualFee", Money),
-    _optional("DiscountAmount", Money),
-    _optional("DiscountPercent", Money),
-    _required("OneOffDiscount", sa.Boolean),
-    _required("InstalmentCount", sa.Integer),
-    _required("Renewed", sa.Boolean),
-    _link("CoveredByID", "MemberSubscriptions.MemberSubscriptionID", optional=True),
+    number("MemberSubscriptionID"),
+    link("MemberID", "Members"),
+    link("SubscriptionRateID", "SubscriptionRates"),
+    required("MembershipYear", sa.Integer),
+    required("AmountDue", Money),
+    required("DueDate", sa.Date),
+    required("CreatedAt", Instant),
+    link("EventID", "Events"),
+    link("ChargeID", "Charges"),
+    required("EffectiveFrom", sa.Date),  # it runs until the member's next, or the year's end
+    required("AnnualFee", Money),
+    optional("DiscountAmount", Money),
+    optional("DiscountPercent", Money),
+    required("OneOffDiscount", sa.Boolean),
+    required("InstalmentCount", sa.Integer),
+    required("Renewed", sa.Boolean),
+    link("CoveredByID", "MemberSubscriptions.MemberSubscriptionID", nullable=True),
     sa.UniqueConstraint(
         "MemberID", "MembershipYear", "EffectiveFrom", name="UQ_MemberSubscriptions_MemberYearFrom"
     ),
     sa.UniqueConstraint("ChargeID", name="UQ_MemberSubscriptions_ChargeID"),
-    _check("AmountDue", "AmountDue >= 0"),
+    check("AmountDue", "AmountDue >= 0"),
     sa.Index("IX_MemberSubscriptions_SubscriptionRateID", "SubscriptionRateID"),
 )
 
-payments = _table(
+payments = table(
     "Payments",
     records.Payment,
-    _id("PaymentID"),
-    _link("MemberID", "Members"),
-    _link("PaymentMethodID", "PaymentMethods"),
-    _required("PaymentDate", sa.Date),
-    _required("PaymentAmount", Money),
-    _optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
-    _required("CreatedAt", Instant),
-    _link("EventID", "Events"),
-    _required("CurrencyCode", _CURRENCY),
-    _check("PaymentAmount", "PaymentAmount > 0"),
+    number("PaymentID"),
+    link("MemberID", "Members"),
+    link("PaymentMethodID", "PaymentMethods"),
+    required("PaymentDate", sa.Date),
+    required("PaymentAmount", Money),
+    optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    required("CreatedAt", Instant),
+    link("EventID", "Events"),
+    required("CurrencyCode", CURRENCY),
+    check("PaymentAmount", "PaymentAmount > 0"),
     sa.Index("IX_Payments_MemberID", "MemberID"),
 )
 
-credits = _table(
+credits = table(
     "Credits",
     records.Credit,
-    _id("CreditID"),
-    _link("EventID", "Events"),
-    _link("MemberID", "Members"),
-    _required("Kind", _CODE),
-    _link("PaymentID", "Payments", optional=True),
-    _required("CreditDate", sa.Date),
-    _required("Amount", Money),
-    _required("CurrencyCode", _CURRENCY),
-    _optional("ForYear", sa.Integer),
-    _link("MovedFromCreditID", "Credits.CreditID", optional=True),
-    _check("Amount", "Amount > 0"),
+    number("CreditID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    required("Kind", CODE),
+    link("PaymentID", "Payments", nullable=True),
+    required("CreditDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    optional("ForYear", sa.Integer),
+    link("MovedFromCreditID", "Credits.CreditID", nullable=True),
+    check("Amount", "Amount > 0"),
     sa.Index("IX_Credits_MemberID", "MemberID"),
     sa.Index("IX_Credits_PaymentID", "PaymentID"),
-    _index_where_given("IX_Credits_MovedFromCreditID", "MovedFromCreditID"),
+    index_where_given("IX_Credits_MovedFromCreditID", "MovedFromCreditID"),
 )
 
-corrections = _table(
+corrections = table(
     "Corrections",
     records.Correction,
-    _id("CorrectionID"),
-    _link("EventID", "Events"),
-    _link("MemberID", "Members"),
-    _required("ActionName", _CODE),
-    _required("CorrectionDate", sa.Date),
-    _required("Amount", Money),
-    _required("CurrencyCode", _CURRENCY),
-    _link("ReversesPaymentID", "Payments.PaymentID", optional=True),
-    _link("ReversesCorrectionID", "Corrections.CorrectionID", optional=True),
-    _check("Amount", "Amount > 0"),
-    _index_where_given("UQ_Corrections_ReversesCorrectionID", "ReversesCorrectionID", unique=True),
+    number("CorrectionID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    required("ActionName", CODE),
+    required("CorrectionDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    link("ReversesPaymentID", "Payments.PaymentID", nullable=True),
+    link("ReversesCorrectionID", "Corrections.CorrectionID", nullable=True),
+    check("Amount", "Amount > 0"),
+    index_where_given("UQ_Corrections_ReversesCorrectionID", "ReversesCorrectionID", unique=True),
     sa.Index("IX_Corrections_MemberID", "MemberID"),
 )
 
 
 def _adjustments(subject: str, record: type[Any], *more: Any) -> sa.Table:
-    return _table(
+    return table(
         f"{subject}Adjustments",
         record,
-        _id(f"{subject}AdjustmentID"),
-        _link("EventID", "Events"),
-        _link(f"{subject}ID", f"{subject}s"),
-        _required("Kind", _CODE),
-        _required("AdjustmentDate", sa.Date),
-        _required("Amount", Money),
+        number(f"{subject}AdjustmentID"),
+        link("EventID", "Events"),
+        link(f"{subject}ID", f"{subject}s"),
+        required("Kind", CODE),
+        required("AdjustmentDate", sa.Date),
+        required("Amount", Money),
         *more,
-        _check("Amount", "Amount <> 0"),
+        check("Amount", "Amount <> 0"),
         sa.Index(f"IX_{subject}Adjustments_{subject}ID", f"{subject}ID"),
         sa.Index(f"IX_{subject}Adjustments_EventID", "EventID"),
     )
 
 
-charge_adjustments = _adjustments("Charge", records.ChargeAdjustment, _optional("DueDate", sa.Date))
+charge_adjustments = _adjustments("Charge", records.ChargeAdjustment, optional("DueDate", sa.Date))
 credit_adjustments = _adjustments("Credit", records.CreditAdjustment)
 
-allocations = _table(
+allocations = table(
     "PaymentAllocations",
     records.Allocation,
-    _id("PaymentAllocationID"),
-    _link("PaymentID", "Payments", optional=True),
-    _link("MemberSubscriptionID", "MemberSubscriptions", optional=True),
-    _required("AllocatedAmount", Money),
-    _link("EventID", "Events"),
-    _link("CreditID", "Credits"),
-    _link("ChargeID", "Charges"),
-    _required("AllocationDate", sa.Date),
-    _link("UndoesAllocationID", "PaymentAllocations.PaymentAllocationID", optional=True),
-    _check(
+    number("PaymentAllocationID"),
+    link("PaymentID", "Payments", nullable=True),
+    link("MemberSubscriptionID", "MemberSubscriptions", nullable=True),
+    required("AllocatedAmount", Money),
+    link("EventID", "Events"),
+    link("CreditID", "Credits"),
+    link("ChargeID", "Charges"),
+    required("AllocationDate", sa.Date),
+    link("UndoesAllocationID", "PaymentAllocations.PaymentAllocationID", nullable=True),
+    check(
         "AllocatedAmount",
         "(AllocatedAmount > 0 AND UndoesAllocationID IS NULL)"
         " OR (AllocatedAmount < 0 AND UndoesAllocationID IS NOT NULL)",
@@ -441,39 +412,54 @@ allocations = _table(
     sa.Index("IX_PaymentAllocations_ChargeID", "ChargeID"),
 )
 
-opening_balances = _table(
+opening_balances = table(
     "OpeningBalances",
     records.OpeningBalance,
-    _id("OpeningBalanceID"),
-    _link("EventID", "Events"),
-    _link("MemberID", "Members"),
-    _required("BalanceDate", sa.Date),
-    _optional("MembershipYear", sa.Integer),
-    _required("Owing", Money),
-    _required("Credit", Money),
-    _required("CurrencyCode", _CURRENCY),
-    _check("Amounts", "Owing >= 0 AND Credit >= 0"),
+    number("OpeningBalanceID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    required("BalanceDate", sa.Date),
+    optional("MembershipYear", sa.Integer),
+    required("Owing", Money),
+    required("Credit", Money),
+    required("CurrencyCode", CURRENCY),
+    check("Amounts", "Owing >= 0 AND Credit >= 0"),
     sa.Index("IX_OpeningBalances_MemberID", "MemberID"),
     sa.Index("IX_OpeningBalances_BalanceDate", "BalanceDate"),
 )
 
-merges = _table(
+merges = table(
     "Merges",
     records.Merge,
-    _id("MergeID"),
-    _link("EventID", "Events"),
-    _link("MemberID", "Members"),
-    _link("IntoMemberID", "Members.MemberID"),
+    number("MergeID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    link("IntoMemberID", "Members.MemberID"),
     sa.UniqueConstraint("MemberID", name="UQ_Merges_MemberID"),
 )
 
-charge_balances = _table(
+provider_fees = table(
+    "ProviderFees",
+    records.ProviderFee,
+    number("ProviderFeeID"),
+    link("EventID", "Events"),
+    link("MemberID", "Members"),
+    required("FeeDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    required("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    check("Amount", "Amount > 0"),
+    sa.Index("IX_ProviderFees_MemberID", "MemberID"),
+)
+
+charge_balances = table(
     "ChargeBalances",
     records.ChargeBalance,
-    _id("ChargeID", sa.ForeignKey("Charges.ChargeID")),
-    _required("Adjusted", Money),
-    _required("Paid", Money),
-    _required("ChangedOn", sa.Date),
+    number("ChargeID", sa.ForeignKey("Charges.ChargeID")),
+    required("Adjusted", Money),
+    required("Paid", Money),
+    required("ChangedOn", sa.Date),
+    may=("UPDATE", "DELETE"),
 )
 
 POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row_sightings)

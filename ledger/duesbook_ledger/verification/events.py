@@ -228,6 +228,9 @@ def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
     for charge in rows.get("Charges", ()):
         if charge.Amount:
             yield _entry(charge, charge.StartDate, charge.Amount, charge.Account)
+    for fee in rows.get("ProviderFees", ()):
+        sides = (accounts.BANK, None), (accounts.PROVIDER_FEES, None)
+        yield fee.FeeDate, fee.CurrencyCode, fee.Amount, *sides
     for credit in rows.get("Credits", ()):
         yield _entry(credit, credit.CreditDate, -credit.Amount, _credit_account(credit.Kind))
     # A reference that leads nowhere is reported with the other references.

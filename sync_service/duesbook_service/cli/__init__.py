@@ -20,6 +20,7 @@ from duesbook_service.cli import (
     serving,
     starting,
     terminal,
+    unattended,
     users,
 )
 from duesbook_service.cli.options import db_option
@@ -63,6 +64,8 @@ class _Duesbook(click.Group):
         checking.verify,
         checking.rebuild,
         serving.serve,
+        unattended.run_jobs,
+        unattended.option,
         users.user,
         addin.addin,
         administering.doctor,

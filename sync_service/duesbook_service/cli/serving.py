@@ -1,6 +1,7 @@
 """`serve`: the service, until it is stopped."""
 
 import signal
+from contextlib import nullcontext
 
 import click
 
@@ -17,12 +18,14 @@ from duesbook_service.cli.options import db_option
     show_default=True,
     help="0: any free one.",
 )
+@click.option("--jobs/--no-jobs", default=True, help="Whether to run the scheduler too.")
 @db_option
-def serve(host: str, port: int) -> None:
-    """Run the service that workbooks are posted to."""
+def serve(host: str, port: int, jobs: bool) -> None:
+    """Run the service that workbooks are posted to, and its scheduler."""
     import logging
 
     from duesbook_ledger import access
+    from duesbook_service.jobs.scheduler import ticking
     from duesbook_service.server import Server
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -38,4 +41,5 @@ def serve(host: str, port: int) -> None:
             )
         if not access.list_users(book):
             terminal.tell("No one can sign in yet. Use `duesbook user add NAME --role ROLE`.")
-        server.run()
+        with ticking(book) if jobs else nullcontext():
+            server.run()

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables.corrections.request import Request
-from duesbook_ledger.receivables.cuts import Cut, newest_first, take
+from duesbook_ledger.receivables.cuts import Cut, newest_first, plan_cut, take
 from duesbook_ledger.receivables.positions import CreditPosition, Link
 from duesbook_ledger.receivables.wording import applied_to, kept_as_credit
 from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Payment
@@ -14,7 +14,29 @@ Piece = tuple[CreditPosition, Link | None]  # money that is free, or in one allo
 
 
 def refund(request: Request) -> str:
+    if request.row.already_paid and (payment := request.payment()):
+        return _record_refund(request, payment)
     return _take_credit(request, AdjustmentKind.REFUND, "refunded")
+
+
+def _record_refund(request: Request, payment: Payment) -> str:
+    """The money has gone already, so whatever it paid is owed again."""
+    currency = request.currency([payment.currency])
+    held = [(each, each.left + each.allocated) for each in _newest(_credits(request, payment))]
+    whole = sum((amount for _, amount in held), ZERO)
+    amount = request.row.amount or whole
+    if not whole or amount > whole:
+        raise Refusal.MORE_THAN_OWED.error(
+            verb="refund",
+            amount=spoken(amount, currency),
+            subject=f"what is left of payment {payment.id}",
+            limit=spoken(whole, currency),
+        )
+    cuts = [plan_cut(money, share) for money, share in take(amount, held)]
+    label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
+    for cut in cuts:
+        request.accounts.cut(cut, AdjustmentKind.REFUND, request.row.day)
+    return request.finish(f"{label}: {spoken(amount, currency)} refunded")
 
 
 def donate(request: Request) -> str:

@@ -18,18 +18,40 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import credits, payment_methods, payments
+from duesbook_ledger.store.schema import credits, payment_methods, payments, provider_fees
 
 _KINDS = (CreditKind.PAYMENT.value, AdjustmentKind.REFUND.value, AdjustmentKind.REVERSAL.value)
+PROVIDER_FEE = "provider fee"
 BROUGHT_FORWARD = "brought forward"
 
 
+def _through_bank(view: View) -> sa.Subquery:
+    money, fee = movements.in_hand(view), provider_fees.c
+    members_money = (
+        sa.select(
+            *money.c["MemberID", "CurrencyCode", "EventID", "Day", "Kind", "Amount"],
+            *payments.c["PaymentID", "PaymentMethodID", "ReferenceNumber"],
+        )
+        .join_from(money, credits, credits.c.CreditID == money.c.Number)
+        .outerjoin(payments, payments.c.PaymentID == credits.c.PaymentID)
+        .where(money.c.Kind.in_(_KINDS))
+    )
+    fees = sa.select(
+        *fee["MemberID", "CurrencyCode", "EventID", "FeeDate"],
+        sa.literal_column(f"'{PROVIDER_FEE}'").label("Kind"),
+        (-fee.Amount).label("Amount"),
+        sa.null().label("PaymentID"),
+        sa.null().label("PaymentMethodID"),
+        fee.ReferenceNumber,
+    ).where(fee.FeeDate <= view.as_of, view.covers(fee.MemberID))
+    return sa.union_all(members_money, fees).subquery()
+
+
 def _rows(view: View) -> Iterator[ReportRow]:
-    money, who = movements.in_hand(view), people()
-    through_bank = money.c.Kind.in_(_KINDS)
+    money, who = _through_bank(view), people()
     earlier = (
         sa.select(money.c.CurrencyCode, sa.func.sum(money.c.Amount))
-        .where(through_bank, money.c.Day < view.year_start)
+        .where(money.c.Day < view.year_start)
         .group_by(money.c.CurrencyCode)
         .order_by(money.c.CurrencyCode)
     )
@@ -41,17 +63,15 @@ def _rows(view: View) -> Iterator[ReportRow]:
     query = (
         sa.select(
             *money.c["Day", "Kind", "Amount", "CurrencyCode", "EventID"],
-            credits.c.PaymentID,
+            money.c.PaymentID,
             *who.c["MemberNo", "MemberName"],
             payment_methods.c.PaymentMethodName,
-            payments.c.ReferenceNumber,
+            money.c.ReferenceNumber,
         )
-        .select_from(money.join(credits, credits.c.CreditID == money.c.Number))
-        .join(who, who.c.MemberID == money.c.MemberID)
-        .outerjoin(payments, payments.c.PaymentID == credits.c.PaymentID)
-        .outerjoin(payment_methods)
-        .where(through_bank, money.c.Day >= view.year_start)
-        .order_by(money.c.Day, money.c.EventID, money.c.Number)
+        .join_from(money, who, who.c.MemberID == money.c.MemberID)
+        .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
+        .where(money.c.Day >= view.year_start)
+        .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
     )
     for day, kind, amount, currency, event_id, *about in view.connection.execute(query):
         balances[currency] += amount

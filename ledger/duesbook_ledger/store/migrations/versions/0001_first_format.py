@@ -28,6 +28,7 @@ def upgrade() -> None:
             ["ReversesEventID"], ["Events.EventID"], name="FK_Events_ReversesEventID"
         ),
         sa.PrimaryKeyConstraint("EventID", name="PK_Events"),
+        info={"may": ()},
     )
     op.create_table(
         "HeaderMappings",
@@ -37,6 +38,32 @@ def upgrade() -> None:
         sa.Column("MappedAt", Instant(), nullable=False),
         sa.Column("MappedBy", sa.Unicode(200), nullable=False),
         sa.PrimaryKeyConstraint("HeaderKey", name="PK_HeaderMappings"),
+        info={"may": ("DELETE",)},
+    )
+    op.create_table(
+        "InboxFiles",
+        sa.Column("FileKey", Key(100), nullable=False),
+        sa.Column("FileName", sa.Unicode(255), nullable=False),
+        sa.Column("Stamp", sa.Unicode(200), nullable=False),
+        sa.Column("ContentHash", sa.Unicode(64), nullable=True),
+        sa.Column("ReadAt", Instant(), nullable=False),
+        sa.Column("Status", sa.Unicode(50), nullable=False),
+        sa.Column("Outcome", sa.Unicode(500), nullable=True),
+        sa.PrimaryKeyConstraint("FileKey", name="PK_InboxFiles"),
+        info={"may": ("UPDATE", "DELETE")},
+    )
+    op.create_table(
+        "JobRuns",
+        sa.Column("JobName", Key(100), nullable=False),
+        sa.Column("Period", Key(100), nullable=False),
+        sa.Column("RunDate", sa.Date(), nullable=False),
+        sa.Column("Status", sa.Unicode(50), nullable=False),
+        sa.Column("Attempts", sa.Integer(), nullable=False),
+        sa.Column("StartedAt", Instant(), nullable=False),
+        sa.Column("HeldUntil", Instant(), nullable=False),
+        sa.Column("Outcome", sa.Unicode(500), nullable=True),
+        sa.PrimaryKeyConstraint("JobName", "Period", name="PK_JobRuns"),
+        info={"may": ("UPDATE", "DELETE")},
     )
     op.create_table(
         "LedgerHead",
@@ -45,6 +72,7 @@ def upgrade() -> None:
         sa.Column("LastHash", sa.Unicode(64), nullable=False),
         sa.CheckConstraint("HeadID = 1", name="CK_LedgerHead_OneRow"),
         sa.PrimaryKeyConstraint("HeadID", name="PK_LedgerHead"),
+        info={"may": ("UPDATE",)},
     )
     op.create_table(
         "MembershipTypes",
@@ -53,6 +81,17 @@ def upgrade() -> None:
         sa.Column("NameKey", Key(100), nullable=False),
         sa.PrimaryKeyConstraint("MembershipTypeID", name="PK_MembershipTypes"),
         sa.UniqueConstraint("NameKey", name="UQ_MembershipTypes_NameKey"),
+        info={"may": ()},
+    )
+    op.create_table(
+        "OptionChanges",
+        sa.Column("OptionChangeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("OptionName", Key(100), nullable=False),
+        sa.Column("OptionValue", sa.Unicode(), nullable=True),
+        sa.Column("ChangedAt", Instant(), nullable=False),
+        sa.Column("ChangedBy", sa.Unicode(200), nullable=False),
+        sa.PrimaryKeyConstraint("OptionChangeID", name="PK_OptionChanges"),
+        info={"may": ()},
     )
     op.create_table(
         "PaymentMethods",
@@ -61,6 +100,7 @@ def upgrade() -> None:
         sa.Column("NameKey", Key(100), nullable=False),
         sa.PrimaryKeyConstraint("PaymentMethodID", name="PK_PaymentMethods"),
         sa.UniqueConstraint("NameKey", name="UQ_PaymentMethods_NameKey"),
+        info={"may": ()},
     )
     op.create_table(
         "PeriodCloses",
@@ -74,6 +114,7 @@ def upgrade() -> None:
         sa.Column("TipEventID", sa.Integer(), nullable=False),
         sa.Column("TipHash", sa.Unicode(64), nullable=False),
         sa.PrimaryKeyConstraint("PeriodCloseID", name="PK_PeriodCloses"),
+        info={"may": ()},
     )
     op.create_table(
         "RecordChanges",
@@ -89,6 +130,7 @@ def upgrade() -> None:
         sa.Column("RowID", Key(100), nullable=True),
         sa.Column("Cause", sa.Unicode(50), nullable=False),
         sa.PrimaryKeyConstraint("RecordChangeID", name="PK_RecordChanges"),
+        info={"may": ("UPDATE",)},
     )
     op.create_index("IX_RecordChanges_Record", "RecordChanges", ["RecordKind", "RecordID"])
     op.create_index(
@@ -103,6 +145,7 @@ def upgrade() -> None:
         sa.Column("SettingName", Key(100), nullable=False),
         sa.Column("SettingValue", sa.Unicode(200), nullable=False),
         sa.PrimaryKeyConstraint("SettingName", name="PK_Settings"),
+        info={"may": ()},
     )
     op.create_table(
         "Users",
@@ -116,6 +159,22 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("UserID", name="PK_Users"),
         sa.UniqueConstraint("UserKey", name="UQ_Users_UserKey"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_table(
+        "WaitingRows",
+        sa.Column("SourceKey", Key(100), nullable=False),
+        sa.Column("Position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("SourceFile", sa.Unicode(255), nullable=False),
+        sa.Column("SourceSheet", sa.Unicode(100), nullable=False),
+        sa.Column("SourceRow", sa.Integer(), nullable=False),
+        sa.Column("Status", sa.Unicode(50), nullable=False),
+        sa.Column("Code", sa.Unicode(50), nullable=False),
+        sa.Column("Amount", Money(), nullable=True),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=True),
+        sa.Column("SinceAt", Instant(), nullable=False),
+        sa.PrimaryKeyConstraint("SourceKey", "Position", name="PK_WaitingRows"),
+        info={"may": ("DELETE",)},
     )
     op.create_table(
         "Members",
@@ -144,6 +203,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("MemberID", name="PK_Members"),
         sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),
+        info={"may": ("UPDATE",)},
     )
     op.create_index(
         "IX_Members_MergedIntoMemberID",
@@ -177,6 +237,7 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "MembershipTypeID", "MembershipYear", name="UQ_SubscriptionRates_TypeYear"
         ),
+        info={"may": ("UPDATE",)},
     )
     op.create_table(
         "Tokens",
@@ -189,7 +250,24 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["UserID"], ["Users.UserID"], name="FK_Tokens_UserID"),
         sa.PrimaryKeyConstraint("TokenID", name="PK_Tokens"),
         sa.UniqueConstraint("TokenHash", name="UQ_Tokens_TokenHash"),
+        info={"may": ("UPDATE",)},
     )
+    op.create_table(
+        "Callbacks",
+        sa.Column("CallbackID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Provider", Key(100), nullable=False),
+        sa.Column("TransactionNo", Key(255), nullable=False),
+        sa.Column("ReceivedAt", Instant(), nullable=False),
+        sa.Column("Body", sa.Unicode(), nullable=True),
+        sa.Column("Status", sa.Unicode(50), nullable=False),
+        sa.Column("Outcome", sa.Unicode(500), nullable=True),
+        sa.Column("MemberID", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Callbacks_MemberID"),
+        sa.PrimaryKeyConstraint("CallbackID", name="PK_Callbacks"),
+        sa.UniqueConstraint("Provider", "TransactionNo", name="UQ_Callbacks_Transaction"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_index("IX_Callbacks_Status", "Callbacks", ["Status"])
     op.create_table(
         "Charges",
         sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
@@ -207,6 +285,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Charges_EventID"),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Charges_MemberID"),
         sa.PrimaryKeyConstraint("ChargeID", name="PK_Charges"),
+        info={"may": ()},
     )
     op.create_index("IX_Charges_MemberID", "Charges", ["MemberID"])
     op.create_table(
@@ -227,6 +306,7 @@ def upgrade() -> None:
         ),
         sa.ForeignKeyConstraint(["ToMemberID"], ["Members.MemberID"], name="FK_Entries_ToMemberID"),
         sa.PrimaryKeyConstraint("EntryID", name="PK_Entries"),
+        info={"may": ()},
     )
     op.create_table(
         "HouseholdLinks",
@@ -241,6 +321,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("HouseholdLinkID", name="PK_HouseholdLinks"),
         sa.UniqueConstraint("MemberID", "HeadMemberID", name="UQ_HouseholdLinks_MemberHead"),
+        info={"may": ()},
     )
     op.create_index("IX_HouseholdLinks_HeadMemberID", "HouseholdLinks", ["HeadMemberID"])
     op.create_table(
@@ -256,6 +337,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Merges_MemberID"),
         sa.PrimaryKeyConstraint("MergeID", name="PK_Merges"),
         sa.UniqueConstraint("MemberID", name="UQ_Merges_MemberID"),
+        info={"may": ()},
     )
     op.create_table(
         "OpeningBalances",
@@ -273,6 +355,7 @@ def upgrade() -> None:
             ["MemberID"], ["Members.MemberID"], name="FK_OpeningBalances_MemberID"
         ),
         sa.PrimaryKeyConstraint("OpeningBalanceID", name="PK_OpeningBalances"),
+        info={"may": ()},
     )
     op.create_index("IX_OpeningBalances_BalanceDate", "OpeningBalances", ["BalanceDate"])
     op.create_index("IX_OpeningBalances_MemberID", "OpeningBalances", ["MemberID"])
@@ -296,6 +379,7 @@ def upgrade() -> None:
             name="FK_Payments_PaymentMethodID",
         ),
         sa.PrimaryKeyConstraint("PaymentID", name="PK_Payments"),
+        info={"may": ()},
     )
     op.create_index("IX_Payments_MemberID", "Payments", ["MemberID"])
     op.create_table(
@@ -315,6 +399,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_PostedRows_EventID"),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_PostedRows_MemberID"),
         sa.PrimaryKeyConstraint("EventID", name="PK_PostedRows"),
+        info={"may": ()},
     )
     op.create_index("IX_PostedRows_MemberID", "PostedRows", ["MemberID"])
     op.create_index("IX_PostedRows_Source", "PostedRows", ["SourceKey", "RowDate"])
@@ -326,6 +411,24 @@ def upgrade() -> None:
         sqlite_where=sa.text("RowID IS NOT NULL"),
         mssql_where=sa.text("RowID IS NOT NULL"),
     )
+    op.create_table(
+        "ProviderFees",
+        sa.Column("ProviderFeeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("FeeDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("ReferenceNumber", sa.Unicode(100), nullable=False),
+        sa.CheckConstraint("Amount > 0", name="CK_ProviderFees_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_ProviderFees_EventID"),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_ProviderFees_MemberID"
+        ),
+        sa.PrimaryKeyConstraint("ProviderFeeID", name="PK_ProviderFees"),
+        info={"may": ()},
+    )
+    op.create_index("IX_ProviderFees_MemberID", "ProviderFees", ["MemberID"])
     op.create_table(
         "RateCorrections",
         sa.Column("RateCorrectionID", sa.Integer(), autoincrement=False, nullable=False),
@@ -342,7 +445,22 @@ def upgrade() -> None:
             name="FK_RateCorrections_SubscriptionRateID",
         ),
         sa.PrimaryKeyConstraint("RateCorrectionID", name="PK_RateCorrections"),
+        info={"may": ()},
     )
+    op.create_table(
+        "Reminders",
+        sa.Column("ReminderID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("ReminderDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("CreatedAt", Instant(), nullable=False),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Reminders_MemberID"),
+        sa.PrimaryKeyConstraint("ReminderID", name="PK_Reminders"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Reminders_MemberID", "Reminders", ["MemberID"])
     op.create_table(
         "ChargeAdjustments",
         sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
@@ -360,6 +478,7 @@ def upgrade() -> None:
             ["EventID"], ["Events.EventID"], name="FK_ChargeAdjustments_EventID"
         ),
         sa.PrimaryKeyConstraint("ChargeAdjustmentID", name="PK_ChargeAdjustments"),
+        info={"may": ()},
     )
     op.create_index("IX_ChargeAdjustments_ChargeID", "ChargeAdjustments", ["ChargeID"])
     op.create_index("IX_ChargeAdjustments_EventID", "ChargeAdjustments", ["EventID"])
@@ -373,6 +492,7 @@ def upgrade() -> None:
             ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeBalances_ChargeID"
         ),
         sa.PrimaryKeyConstraint("ChargeID", name="PK_ChargeBalances"),
+        info={"may": ("UPDATE", "DELETE")},
     )
     op.create_table(
         "Corrections",
@@ -397,6 +517,7 @@ def upgrade() -> None:
             ["ReversesPaymentID"], ["Payments.PaymentID"], name="FK_Corrections_ReversesPaymentID"
         ),
         sa.PrimaryKeyConstraint("CorrectionID", name="PK_Corrections"),
+        info={"may": ()},
     )
     op.create_index("IX_Corrections_MemberID", "Corrections", ["MemberID"])
     op.create_index(
@@ -427,6 +548,7 @@ def upgrade() -> None:
         ),
         sa.ForeignKeyConstraint(["PaymentID"], ["Payments.PaymentID"], name="FK_Credits_PaymentID"),
         sa.PrimaryKeyConstraint("CreditID", name="PK_Credits"),
+        info={"may": ()},
     )
     op.create_index("IX_Credits_MemberID", "Credits", ["MemberID"])
     op.create_index(
@@ -438,6 +560,29 @@ def upgrade() -> None:
     )
     op.create_index("IX_Credits_PaymentID", "Credits", ["PaymentID"])
     op.create_table(
+        "Deliveries",
+        sa.Column("DeliveryID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ReminderID", sa.Integer(), nullable=False),
+        sa.Column("Channel", sa.Unicode(50), nullable=False),
+        sa.Column("Status", sa.Unicode(50), nullable=False),
+        sa.Column("Attempts", sa.Integer(), nullable=False),
+        sa.Column("NextTryAt", Instant(), nullable=True),
+        sa.Column("Outcome", sa.Unicode(500), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["ReminderID"], ["Reminders.ReminderID"], name="FK_Deliveries_ReminderID"
+        ),
+        sa.PrimaryKeyConstraint("DeliveryID", name="PK_Deliveries"),
+        sa.UniqueConstraint("ReminderID", "Channel", name="UQ_Deliveries_ReminderChannel"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_index(
+        "IX_Deliveries_NextTryAt",
+        "Deliveries",
+        ["NextTryAt"],
+        sqlite_where=sa.text("NextTryAt IS NOT NULL"),
+        mssql_where=sa.text("NextTryAt IS NOT NULL"),
+    )
+    op.create_table(
         "Instalments",
         sa.Column("InstalmentID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -448,6 +593,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_Instalments_ChargeID"),
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Instalments_EventID"),
         sa.PrimaryKeyConstraint("InstalmentID", name="PK_Instalments"),
+        info={"may": ()},
     )
     op.create_index("IX_Instalments_ChargeID", "Instalments", ["ChargeID"])
     op.create_table(
@@ -497,10 +643,41 @@ def upgrade() -> None:
             "EffectiveFrom",
             name="UQ_MemberSubscriptions_MemberYearFrom",
         ),
+        info={"may": ()},
     )
     op.create_index(
         "IX_MemberSubscriptions_SubscriptionRateID", "MemberSubscriptions", ["SubscriptionRateID"]
     )
+    op.create_table(
+        "OverdueLog",
+        sa.Column("OverdueLogID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("IsOverdue", sa.Boolean(), nullable=False),
+        sa.Column("SinceDate", sa.Date(), nullable=False),
+        sa.Column("RecordedAt", Instant(), nullable=False),
+        sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_OverdueLog_ChargeID"),
+        sa.PrimaryKeyConstraint("OverdueLogID", name="PK_OverdueLog"),
+        info={"may": ()},
+    )
+    op.create_index("IX_OverdueLog_ChargeID", "OverdueLog", ["ChargeID"])
+    op.create_table(
+        "ReminderItems",
+        sa.Column("ReminderItemID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ReminderID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=False),
+        sa.Column("StageDays", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_ReminderItems_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["ReminderID"], ["Reminders.ReminderID"], name="FK_ReminderItems_ReminderID"
+        ),
+        sa.PrimaryKeyConstraint("ReminderItemID", name="PK_ReminderItems"),
+        sa.UniqueConstraint("ChargeID", "DueDate", "StageDays", name="UQ_ReminderItems_Stage"),
+        info={"may": ()},
+    )
+    op.create_index("IX_ReminderItems_ReminderID", "ReminderItems", ["ReminderID"])
     op.create_table(
         "RowSightings",
         sa.Column("RowSightingID", sa.Integer(), autoincrement=False, nullable=False),
@@ -512,6 +689,7 @@ def upgrade() -> None:
             ["EventID"], ["PostedRows.EventID"], name="FK_RowSightings_EventID"
         ),
         sa.PrimaryKeyConstraint("RowSightingID", name="PK_RowSightings"),
+        info={"may": ()},
     )
     op.create_index("IX_RowSightings_EventID", "RowSightings", ["EventID"])
     op.create_index(
@@ -538,6 +716,7 @@ def upgrade() -> None:
             ["EventID"], ["Events.EventID"], name="FK_CreditAdjustments_EventID"
         ),
         sa.PrimaryKeyConstraint("CreditAdjustmentID", name="PK_CreditAdjustments"),
+        info={"may": ()},
     )
     op.create_index("IX_CreditAdjustments_CreditID", "CreditAdjustments", ["CreditID"])
     op.create_index("IX_CreditAdjustments_EventID", "CreditAdjustments", ["EventID"])
@@ -580,6 +759,7 @@ def upgrade() -> None:
             name="FK_PaymentAllocations_UndoesAllocationID",
         ),
         sa.PrimaryKeyConstraint("PaymentAllocationID", name="PK_PaymentAllocations"),
+        info={"may": ()},
     )
     op.create_index("IX_PaymentAllocations_ChargeID", "PaymentAllocations", ["ChargeID"])
     op.create_index("IX_PaymentAllocations_CreditID", "PaymentAllocations", ["CreditID"])

@@ -1,0 +1,63 @@
+"""The words in which tables are declared, so that every name and type comes out the same way."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger import limits
+from duesbook_ledger.store.columns import Key
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "PK_%(table_name)s",
+        "fk": "FK_%(table_name)s_%(column_0_name)s",
+        "ck": "CK_%(table_name)s_%(constraint_name)s",
+    }
+)
+
+CODE = sa.Unicode(limits.CODE_LENGTH)
+KEY = Key(limits.KEY_LENGTH)
+NAME = sa.Unicode(limits.NAME_LENGTH)
+SOURCE = sa.Unicode(limits.SOURCE_LENGTH)
+REASON = sa.Unicode(limits.REASON_LENGTH)
+CURRENCY = sa.Unicode(3)
+HASH = sa.Unicode(64)
+
+TABLE_OF: dict[type[Any], sa.Table] = {}
+"""The table of each kind of record, in an order in which they can be inserted."""
+
+
+def table(name: str, record: type[Any] | None, *parts: Any, may: tuple[str, ...] = ()) -> sa.Table:
+    """`may` is what the service does to its rows, besides reading and adding them."""
+    # SQL Server refuses an OUTPUT clause on a table with triggers.
+    declared = sa.Table(name, metadata, *parts, implicit_returning=False, info={"may": may})
+    if record:
+        TABLE_OF[record] = declared
+    return declared
+
+
+def number(name: str, *parts: Any) -> sa.Column[int]:
+    return sa.Column(name, sa.Integer, *parts, primary_key=True, autoincrement=False)
+
+
+def required(name: str, kind: Any, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False, **options)
+
+
+def optional(name: str, kind: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=True)
+
+
+def link(name: str, target: str, *, nullable: bool = False) -> sa.Column[int]:
+    """A foreign key to `Table.Column`, or to the column of the same name in `Table`."""
+    column = target if "." in target else f"{target}.{name}"
+    return sa.Column(name, sa.Integer, sa.ForeignKey(column), nullable=nullable)
+
+
+def check(name: str, condition: str) -> sa.CheckConstraint:
+    return sa.CheckConstraint(condition, name=name)
+
+
+def index_where_given(name: str, *columns: str, unique: bool = False) -> sa.Index:
+    given = sa.text(f"{columns[0]} IS NOT NULL")
+    return sa.Index(name, *columns, unique=unique, sqlite_where=given, mssql_where=given)

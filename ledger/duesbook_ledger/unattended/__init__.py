@@ -1,0 +1,1 @@
+"""What the book does for itself when nobody is watching. The service decides when."""

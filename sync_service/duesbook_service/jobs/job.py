@@ -1,0 +1,49 @@
+"""What a job is: a name, the period that a moment belongs to, and something to do once in each.
+
+Only the current period is ever run, so whatever was missed while the service was off is caught up
+once. Periods sort by time, and go by the book's wall clock or by UTC, so the clocks changing
+neither skips one nor repeats one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.unattended.options import Options
+
+SCHEDULER = Actor("scheduler", Role.FINANCE)
+NIGHT = time(2)
+
+Period = Callable[[datetime], str]  # of a moment in the book's zone
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    book: Book
+    options: Options
+    day: date  # today, unless `run-jobs` was given a date
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    name: str
+    period: Period
+    work: Callable[[Run], str]  # says what it did. It must be safe to repeat from its start
+    order: int  # among the jobs that are due together; lowest first
+    wanted: Callable[[Run], bool] = lambda _run: True
+
+
+def nightly(now: datetime) -> str:
+    """The date of the last 02:00."""
+    return str(now.date() - timedelta(days=now.time() < NIGHT))
+
+
+def every(minutes: int) -> Period:
+    def period(now: datetime) -> str:
+        utc = now.astimezone(UTC)
+        start = utc - timedelta(minutes=(utc.hour * 60 + utc.minute) % minutes)
+        return f"{start:%Y-%m-%d %H:%M}Z"
+
+    return period

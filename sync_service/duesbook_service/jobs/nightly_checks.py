@@ -1,0 +1,37 @@
+"""The nightly work on the ledger itself: late fees, the overdue log, and `verify`."""
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.unattended import late_fees, runs
+from duesbook_ledger.unattended.overdue import mark_overdue
+from duesbook_ledger.verification import verify
+from duesbook_service.jobs.job import SCHEDULER, Job, Run, nightly
+
+_LATE_FEES = "late-fees"
+
+
+def _charge_late_fees(run: Run) -> str:
+    done_to = runs.last_day_done(run.book, _LATE_FEES)
+    count = late_fees.charge_late_fees(run.book, run.options, done_to, run.day, SCHEDULER)
+    return f"Late fees charged: {count:,}."
+
+
+def _mark_overdue(run: Run) -> str:
+    became, cleared = mark_overdue(run.book, run.day)
+    return f"Charges newly overdue: {became:,}. No longer overdue: {cleared:,}."
+
+
+def _verify(run: Run) -> str:
+    verdict = verify(run.book)
+    if verdict.faults:
+        raise DuesbookError(f"The book does not verify. {verdict.faults[0]}")
+    return f"The book is sound. Events: {verdict.events:,}."
+
+
+OPTIONS = late_fees.OPTIONS
+JOBS = (
+    Job(
+        _LATE_FEES, nightly, _charge_late_fees, 30, lambda run: bool(run.options.get(late_fees.FEE))
+    ),
+    Job("overdue", nightly, _mark_overdue, 40),
+    Job("verify", nightly, _verify, 70),
+)
