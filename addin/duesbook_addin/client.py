@@ -52,6 +52,17 @@ def checked_address(typed: str) -> str:
     return address
 
 
+def opener_for(host: str) -> urllib.request.OpenerDirector:
+    """Built by hand because the usual opener follows redirects, headers and all."""
+    opener = urllib.request.OpenerDirector()
+    if not is_loopback(host):
+        opener.add_handler(urllib.request.ProxyHandler())
+    opener.add_handler(urllib.request.HTTPHandler())
+    opener.add_handler(urllib.request.HTTPSHandler())
+    opener.add_handler(urllib.request.UnknownHandler())
+    return opener
+
+
 class About(NamedTuple):
     """The book, and whose token this is."""
 
@@ -71,13 +82,7 @@ class Client:
         if not _TOKEN.fullmatch(self._token):
             raise DuesbookError("That is not a duesbook token. Copy it again, with nothing else.")
 
-        # Built by hand because the usual opener follows redirects, headers and all.
-        self._opener = urllib.request.OpenerDirector()
-        if not is_loopback(host):
-            self._opener.add_handler(urllib.request.ProxyHandler())
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler())
-        self._opener.add_handler(urllib.request.UnknownHandler())
+        self._opener = opener_for(host)
 
     def post(
         self,

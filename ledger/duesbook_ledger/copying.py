@@ -1,6 +1,8 @@
 """Copying a book to another database, with the same numbers and the same hashes."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
@@ -31,8 +33,7 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
                 f"The book was not copied, since it is at fault. {original.faults[0]}"
             )
         with Database(location, new=True) as database, building.new_book(database) as target:
-            last = (schema.period_closes, schema.head)  # these shut out further rows
-            for table in (*(t for t in schema.metadata.tables.values() if t not in last), *last):
+            for table in _in_order():
                 _copy_table(source, target, table)
             copy = examine(target)
             if copy != original:
@@ -40,6 +41,25 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
                     f"The copy was not kept, since it does not verify. {' '.join(copy.faults[:1])}"
                 )
     return database.location, copy
+
+
+def back_up(book: Book, file: Path, actor: Actor) -> Verdict:
+    """Copy a book to a new file, which is there only once it is whole and has verified."""
+    if file.exists():
+        raise DuesbookError(f"{file} is already there, and was left as it is. Choose another name.")
+    if not file.parent.is_dir():
+        raise DuesbookError(f"There is no folder {file.parent}. Make it, or choose another.")
+    with TemporaryDirectory(prefix=".duesbook-", dir=file.parent) as scratch:
+        draft = Path(scratch, "backup.db")
+        _, verdict = copy_book(book, str(draft), actor)
+        draft.rename(file)
+    return verdict
+
+
+def _in_order() -> list[sa.Table]:
+    """The ledger in the order of a post, then the rest, and last what shuts out further rows."""
+    tables = dict.fromkeys([*schema.TABLE_OF.values(), *schema.metadata.sorted_tables])
+    return sorted(tables, key=lambda table: table in (schema.period_closes, schema.head))
 
 
 def _copy_table(source: sa.Connection, target: sa.Connection, table: sa.Table) -> None:
@@ -55,7 +75,13 @@ def _copy_table(source: sa.Connection, target: sa.Connection, table: sa.Table) -
 
 
 def _pages(connection: sa.Connection, table: sa.Table) -> Iterator[Sequence[tuple[Any, ...]]]:
-    query = first = table.select().order_by(table.c[0]).limit(_PAGE_ROWS)
-    while page := [tuple(row) for row in connection.execute(query)]:
-        yield page
-        query = first.where(table.c[0] > page[-1][0])
+    """In the order of the key. A page ends where the key's first column changes."""
+    first = table.c[0]
+    query = whole = table.select().order_by(*table.primary_key)
+    while end := connection.execute(
+        query.with_only_columns(first).offset(_PAGE_ROWS).limit(1)
+    ).first():
+        yield [tuple(row) for row in connection.execute(query.where(first <= end[0]))]
+        query = whole.where(first > end[0])
+    if rest := [tuple(row) for row in connection.execute(query)]:
+        yield rest

@@ -1,7 +1,8 @@
 """Erasing a leaver's personal details, with their money intact.
 
-The book holds a name, email and phone only in `Members` and in its change log, both outside the
-hash chain. What someone typed into a reference, reason or description is posted, and stays.
+The book holds a name, email and phone only in `Members`, its change log and providers' messages,
+all outside the hash chain. What someone typed into a reference, reason or description is posted,
+and stays.
 """
 
 import json
@@ -19,6 +20,7 @@ from duesbook_ledger.refusals import RowError
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import Row
 from duesbook_ledger.store import schema
+from duesbook_ledger.store.job_tables import callbacks
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.text import key, listed
 
@@ -72,6 +74,8 @@ def _erase(sitting: Sitting, member_no: str) -> Erasure:
             .where(log.c.FieldName.in_(PERSONAL_COLUMNS))
             .values(OldValue=None, NewValue=None)
         )
+        theirs = callbacks.c.MemberID.in_([each.id for each in own])
+        connection.execute(callbacks.update().where(theirs).values(Body=None))
     return erasure
 
 

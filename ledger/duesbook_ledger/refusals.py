@@ -185,6 +185,7 @@ class Refusal(Reason):
         "Can't {verb} {amount}; {member} has only {credit} of credit{narrowed}. "
         "Reverse the payment or waive the fee first."
     )
+    REFUNDED_ALREADY = "That much of payment {payment} has been refunded already."
     NO_CREDIT = (
         "{member} has no credit{narrowed} to {verb}. Reverse the payment or waive the fee first."
     )

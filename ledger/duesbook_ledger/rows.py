@@ -193,6 +193,7 @@ class CorrectionRow(Row):
     correction: str | None = None
     charge: int | None = None
     already_paid: bool = False  # a refund that a provider has made, whether or not it was credit
+    to_date: bool = False  # its amount includes the payment's earlier refunds
     currency: str | None = None
 
 

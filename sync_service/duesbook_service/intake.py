@@ -7,6 +7,7 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.posting.post import Progress, post
 from duesbook_ledger.results import PostResult
 from duesbook_ledger.roles import Actor
+from duesbook_ledger.unattended.waiting_rows import note_waiting
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.mappings import Mappings, checked, mapped
 from duesbook_workbooks.reading import read_tabs
@@ -29,4 +30,7 @@ def post_tabs(
     submission = read_tabs(tabs, book.settings, source=source, other_row_ids=other_row_ids)
     if not check:
         header_mappings.remember(book, new, actor)
-    return post(book, submission, actor, check=check, progress=progress)
+    result = post(book, submission, actor, check=check, progress=progress)
+    if source and not check:
+        note_waiting(book, source, result)
+    return result

@@ -170,7 +170,12 @@ EXAMPLES = {
 
 
 # These take more than a post to reach, and are shown beside the rest of their subject.
-ELSEWHERE = {Hold.PERHAPS_BROUGHT_IN, Refusal.MEMBER_ERASED, Refusal.YEAR_CLOSED}
+ELSEWHERE = {
+    Hold.PERHAPS_BROUGHT_IN,
+    Refusal.MEMBER_ERASED,
+    Refusal.YEAR_CLOSED,
+    Refusal.REFUNDED_ALREADY,
+}
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def charge_positions(view: View) -> sa.Subquery:
     )
     who = people()
     return (
-        sa.select(charges, *who.c["PersonID", "MemberNo", "MemberName"], adjusted, paid)
+        sa.select(charges, *who.c["PersonID", "HeadID", "MemberNo", "MemberName"], adjusted, paid)
         .select_from(charges.join(charge_balances).join(who, who.c.MemberID == charges.c.MemberID))
         .where(charges.c.StartDate <= view.as_of, view.covers(charges.c.MemberID))
         .subquery()

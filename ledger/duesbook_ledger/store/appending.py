@@ -1,7 +1,7 @@
 """Storing a draft: hashing its events onto the chain, and appending its rows in bulk."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -67,3 +67,11 @@ def update(connection: sa.Connection, table: sa.Table, records: Iterable[Record]
         table.update().where(table.c[number] == sa.bindparam("number")),
         [dict(zip(("number", *others), record, strict=True)) for record in records],
     )
+
+
+def append_numbered(connection: sa.Connection, table: sa.Table, rows: Sequence[Record]) -> int:
+    """Number some rows that are no part of a draft, add them, and give the first number."""
+    first: int = (connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0) + 1
+    if numbered := [(number, *row) for number, row in enumerate(rows, first)]:
+        dialects.of(connection).insert(connection, table, numbered, canonical(table, numbered))
+    return first

@@ -53,8 +53,3 @@ def locked_to(connection: sa.Connection) -> date | None:
         sa.select(period_closes.c.LockedTo).order_by(latest_first).limit(1)
     )
     return day
-
-
-def next_number(connection: sa.Connection, table: sa.Table) -> int:
-    """For a row that is written outside a draft. Only the writer may build on it."""
-    return (connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0) + 1

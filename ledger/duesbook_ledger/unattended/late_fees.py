@@ -27,10 +27,10 @@ from duesbook_ledger.results import Status
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import ChargeRow, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import locked_to, rows_where
+from duesbook_ledger.store.loading import locked_to
 from duesbook_ledger.text import spoken_date
 from duesbook_ledger.unattended.options import Option, Options, amount, one_of, whole_number
-from duesbook_ledger.unattended.paging import scan
+from duesbook_ledger.unattended.paging import days_entered, scan
 from duesbook_ledger.years import add_months
 
 FEE = Option("late-fee", "What paying late costs, in the book's currency. Unset, nothing.", amount)
@@ -106,13 +106,8 @@ def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
         and charge.Kind != ChargeKind.OPENING
         and charge.Account != accounts.INCOME + _ACCOUNT
     }
-    events, day = schema.events.c, view.as_of + _DAY
-    raised_by = (charge.EventID for charge, _ in late.values())
-    query = sa.select(events.EventID, events.RecordedAt)
-    entered = {
-        event.EventID: event.RecordedAt.astimezone(view.settings.zone).date()
-        for event in rows_where(view.connection, query, events.EventID, raised_by)
-    }
+    day = view.as_of + _DAY
+    entered = days_entered(view, (charge.EventID for charge, _ in late.values()))
     return [
         ChargeRow(
             tab="Late fees",

@@ -12,14 +12,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import sqlalchemy as sa
-
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import option_changes
-from duesbook_ledger.store.loading import next_number
 
 T = TypeVar("T")
 
@@ -75,11 +73,8 @@ def set_option(book: Book, option: Option[T], text: str | None, actor: Actor) ->
         except ValueError as error:
             raise DuesbookError(f"{option.name} was not changed: it takes {error}.") from None
 
-    def work(connection: sa.Connection) -> None:
-        row = next_number(connection, option_changes), option.name, text, book.now(), actor.name
-        connection.execute(option_changes.insert().values(row))
-
-    book.write(work)
+    row = option.name, text, book.now(), actor.name
+    book.write(lambda connection: append_numbered(connection, option_changes, [row]))
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from duesbook_ledger.book import Book
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.overdue import open_parts
+from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import overdue_log
-from duesbook_ledger.store.loading import next_number
 from duesbook_ledger.store.schema import charges
 from duesbook_ledger.unattended.paging import scan
 
@@ -20,7 +20,8 @@ def mark_overdue(book: Book, day: date) -> tuple[int, int]:
     """Give how many charges became overdue, and how many were cleared."""
     became = cleared = 0
     for changes in filter(None, scan(book, day, _changes)):
-        book.write(partial(_log, book, changes))
+        rows = [(*change, book.now()) for change in changes]
+        book.write(partial(append_numbered, table=overdue_log, rows=rows))
         became += sum(overdue for _, overdue, _ in changes)
         cleared += sum(not overdue for _, overdue, _ in changes)
     return became, cleared
@@ -49,10 +50,3 @@ def _changes(view: View) -> list[Change]:
         elif number not in now and last and last.IsOverdue:
             changes.append((number, False, view.as_of))
     return changes
-
-
-def _log(book: Book, changes: list[Change], connection: sa.Connection) -> None:
-    numbered = enumerate(changes, next_number(connection, overdue_log))
-    rows = [(number, *change, book.now()) for number, change in numbered]
-    columns = overdue_log.c.keys()
-    connection.execute(overdue_log.insert(), [dict(zip(columns, row, strict=True)) for row in rows])

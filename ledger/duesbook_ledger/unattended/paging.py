@@ -1,7 +1,7 @@
 """Scanning the whole book a few households at a time, in flat memory and without a lock."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from duesbook_ledger.book import Book
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.store.loading import rows_where
-from duesbook_ledger.store.schema import members
+from duesbook_ledger.store.schema import events, members
 
 T = TypeVar("T")
 
@@ -47,3 +47,10 @@ def _households(connection: sa.Connection, heads: list[int]) -> dict[int, list[i
     for record, head in head_of.items():
         households[head].append(record)
     return households
+
+
+def days_entered(view: View, event_ids: Iterable[int]) -> dict[int, date]:
+    """The day on which each event was recorded, whatever its own date."""
+    query = sa.select(events.c.EventID, events.c.RecordedAt)
+    found = rows_where(view.connection, query, events.c.EventID, event_ids)
+    return {each.EventID: each.RecordedAt.astimezone(view.settings.zone).date() for each in found}

@@ -12,7 +12,7 @@ from flask.json.provider import DefaultJSONProvider
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
-from duesbook_service.api import description, failures, routes, signing_in
+from duesbook_service.api import callbacks, description, failures, routes, signing_in
 
 
 def create_app(book: Book) -> APIFlask:
@@ -25,6 +25,7 @@ def create_app(book: Book) -> APIFlask:
     app.extensions[signing_in.BOOK] = book
     app.register_blueprint(routes.public)
     app.register_blueprint(routes.v1)
+    app.register_blueprint(callbacks.blueprint)
     failures.handle(app)
     description.complete(app)
 

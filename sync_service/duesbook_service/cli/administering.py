@@ -1,4 +1,4 @@
-"""Commands for whoever looks after the database: `doctor`, `copy`, `upgrade`, `schema`, `erase`."""
+"""Commands for whoever looks after the database."""
 
 import sys
 from pathlib import Path
@@ -100,3 +100,28 @@ def erase(member_no: str, yes: bool) -> None:
         terminal.show(f"With --yes, this erases the name, email and phone of {erasure.who}.")
     if erasure.mentions:
         terminal.show("These were typed into posted rows, which never change:", *erasure.mentions)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@db_option
+def backup(file: Path) -> None:
+    """Copy the book, as it is at one moment, to a new SQLite file, and verify the copy."""
+    from duesbook_ledger.copying import back_up
+
+    with options.open_book() as book:
+        verdict = back_up(book, file, options.local_admin())
+    terminal.show(f"Backed up to {file}, and verified. Events: {verdict.events:,}.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@db_option
+def restore(file: Path) -> None:
+    """Make the book again from a backup. A book that is already there is never overwritten."""
+    from duesbook_ledger.book import Book
+    from duesbook_ledger.copying import copy_book
+
+    with Book.open(str(file)) as kept:
+        place, verdict = copy_book(kept, options.book_location(), options.local_admin())
+    terminal.show(f"Restored to {place}, and verified. Events: {verdict.events:,}.")

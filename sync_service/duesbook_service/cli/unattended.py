@@ -1,4 +1,4 @@
-"""Commands for what runs by itself: `run-jobs` and `option`."""
+"""Commands for what runs by itself."""
 
 import sys
 from datetime import date
@@ -50,3 +50,55 @@ def option(name: str | None, value: str | None, unset: bool) -> None:
     for each in [OPTIONS[name]] if name else OPTIONS.values():
         first, *more = (current.text(each) or "(not set)").splitlines()
         terminal.show(f"{each.name} = {first}", *more, f"    {each.help}")
+
+
+@click.command()
+@db_option
+def reminders() -> None:
+    """Show the reminders that are due today, word for word, and send none."""
+    from duesbook_ledger.unattended.letters import letter
+    from duesbook_ledger.unattended.options import load_options
+    from duesbook_ledger.unattended.reminders import OLD_ARREARS, address_of, due_reminders
+    from duesbook_service.jobs.senders import senders
+
+    count = 0
+    with options.open_book() as book:
+        chosen, club, today = load_options(book), book.settings.name, book.today()
+        for page in due_reminders(book, chosen, today):
+            for debt, kind, _ in page:
+                count += 1
+                channels = senders(chosen, club) if kind != OLD_ARREARS else {}
+                to = [address for each in channels if (address := address_of(debt.payer, each))]
+                words = letter(debt, chosen, club, today)
+                terminal.show(
+                    f"--- {debt.payer.member_no}, {kind}: {', '.join(to) or 'in the app only'}",
+                    f"Subject: {words.subject}",
+                    *words.text.splitlines(),
+                    *([f"SMS: {words.short_text}"] if "sms" in channels else []),
+                    "",
+                )
+    terminal.show(f"Reminders due: {count:,}. Nothing was sent.")
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(1, 2**31 - 1))
+@click.option("--member", metavar="NO", help="Post the payment as this member's.")
+@click.option("--confirm", is_flag=True, help="Post it though it was held as a likely repeat.")
+@click.option("--dismiss", metavar="REASON", help="Post nothing: it is in the book some other way.")
+@db_option
+def callback(number: int, member: str | None, confirm: bool, dismiss: str | None) -> None:
+    """Decide a payment callback that is waiting. With no option, try it again."""
+    from duesbook_ledger.unattended import callbacks
+    from duesbook_service.jobs import applying_callbacks
+
+    with options.open_book() as book:
+        stored, actor = applying_callbacks.find(book, number), options.local_admin()
+        if dismiss:
+            state, outcome = callbacks.State.DISMISSED, f"{actor.name}: {options.storable(dismiss)}"
+            callbacks.record(book, number, state, outcome)
+        else:
+            state, outcome = applying_callbacks.apply(
+                book, stored, actor, member_no=member, confirm=confirm
+            )
+    terminal.show(f"{state.capitalize()}. {outcome}")
+    sys.exit(int(state is callbacks.State.WAITING))

@@ -25,6 +25,10 @@ def _record_refund(request: Request, payment: Payment) -> str:
     held = [(each, each.left + each.allocated) for each in _newest(_credits(request, payment))]
     whole = sum((amount for _, amount in held), ZERO)
     amount = request.row.amount or whole
+    if request.row.to_date:
+        amount += sum(money.adjusted_by(AdjustmentKind.REFUND) for money, _ in held)
+        if amount <= 0:
+            raise Refusal.REFUNDED_ALREADY.error(payment=payment.id)
     if not whole or amount > whole:
         raise Refusal.MORE_THAN_OWED.error(
             verb="refund",

@@ -1,0 +1,61 @@
+"""Reminders: each one that has been raised, and what became of sending it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.people import people
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    NAME,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+)
+from duesbook_ledger.store.job_tables import deliveries, reminders
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    in_view = reminders.c.ReminderDate <= view.as_of, view.covers(reminders.c.MemberID)
+    sends = defaultdict(list)
+    sent = sa.select(deliveries).join_from(deliveries, reminders).where(*in_view)
+    for each in view.connection.execute(sent.order_by(deliveries.c.DeliveryID)):
+        sends[each.ReminderID].append(f"{each.Channel} {each.Status}")
+    who = people()
+    query = (
+        sa.select(reminders, who.c.MemberNo, who.c.MemberName)
+        .join_from(reminders, who, who.c.MemberID == reminders.c.MemberID)
+        .where(*in_view)
+        .order_by(reminders.c.ReminderID)
+    )
+    for each in view.connection.execute(query):
+        status = ", ".join(sends.get(each.ReminderID, ["in app"]))
+        yield (
+            each.MemberNo,
+            each.Kind,
+            each.ReminderDate,
+            status,
+            each.MemberName,
+            each.Amount,
+            each.CurrencyCode,
+        )
+
+
+REPORT = Report(
+    "reminders",
+    "Reminders",
+    "Every reminder, for how much, and whether it was sent.",
+    (
+        MEMBER_NO,
+        ReportColumn("Kind"),
+        ReportColumn("Date", ColumnKind.DATE),
+        ReportColumn("Status"),
+        NAME,
+        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+    ),
+    _rows,
+)

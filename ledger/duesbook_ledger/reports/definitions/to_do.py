@@ -1,0 +1,128 @@
+"""The to-do list: everything that needs a person now, oldest first."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions.jobs import latest_runs
+from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.job_tables import (
+    callbacks,
+    deliveries,
+    inbox_files,
+    reminders,
+    waiting_rows,
+)
+from duesbook_ledger.unattended.callbacks import State
+from duesbook_ledger.unattended.deliveries import FAILED, SENDING, SENT
+from duesbook_ledger.unattended.inbox_files import FileState
+from duesbook_ledger.unattended.runs import RunStatus
+
+
+class Item(NamedTuple):
+    kind: str
+    since: datetime
+    where: str
+    what: str | None
+    remedy: str
+    amount: Decimal | None = None
+    currency: str | None = None
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    items = [item for source in SOURCES for item in source(view)]
+    for item in sorted(items, key=lambda item: item.since):
+        since, currency = item.since.astimezone(view.settings.zone), item.currency
+        yield item._replace(since=since, currency=currency or view.settings.currency)
+
+
+def _rows_waiting(view: View) -> Iterator[Item]:
+    for row in view.connection.execute(waiting_rows.select().order_by(*waiting_rows.primary_key)):
+        where = f"{row.SourceFile}, {row.SourceSheet} row {row.SourceRow}"
+        what, remedy = (
+            row.Code.replace("_", " ").capitalize() + ".",
+            "Read its message, put it right and post the file again.",
+        )
+        yield Item(
+            f"{row.Status} row", row.SinceAt, where, what, remedy, row.Amount, row.CurrencyCode
+        )
+
+
+def _files(view: View) -> Iterator[Item]:
+    unusable = inbox_files.c.Status == FileState.UNUSABLE.value
+    for file in view.connection.execute(inbox_files.select().where(unusable)):
+        yield Item(
+            "inbox file", file.ReadAt, file.FileName, file.Outcome, "Mend it, or take it out."
+        )
+
+
+def _callbacks(view: View) -> Iterator[Item]:
+    query = sa.select(
+        *callbacks.c["CallbackID", "Provider", "TransactionNo", "ReceivedAt", "Outcome"]
+    )
+    for each in view.connection.execute(query.where(callbacks.c.Status == State.WAITING.value)):
+        where, remedy = (
+            f"{each.Provider} {each.TransactionNo}",
+            f"See `duesbook callback {each.CallbackID} --help`.",
+        )
+        yield Item("unmatched money", each.ReceivedAt, where, each.Outcome, remedy)
+
+
+def _jobs(view: View) -> Iterator[Item]:
+    for run in latest_runs(view):
+        if run.Status == RunStatus.FAILED:
+            remedy = "Put that right; it is tried again by itself."
+            yield Item("failed job", run.StartedAt, run.JobName, run.Outcome, remedy)
+
+
+def _sends(view: View) -> Iterator[Item]:
+    """A failed send is dealt with once the address is changed, or a later one gets through."""
+    log, later, its = schema.record_changes.c, deliveries.alias(), reminders.alias()
+    readdressed = sa.exists().where(
+        log.RecordKind == "member",
+        log.RecordID == reminders.c.MemberID,
+        log.FieldName.in_(("Email", "Phone", "Personal details")),
+        log.ChangedAt >= reminders.c.CreatedAt,
+    )
+    got_through = sa.exists().where(
+        its.c.MemberID == reminders.c.MemberID,
+        later.c.ReminderID == its.c.ReminderID,
+        later.c.DeliveryID > deliveries.c.DeliveryID,
+        later.c.Channel == deliveries.c.Channel,
+        later.c.Status.in_((SENT, FAILED)),  # a later failure is listed in its place
+    )
+    query = (
+        sa.select(deliveries, reminders.c.CreatedAt, schema.members.c.MemberNo)
+        .select_from(deliveries.join(reminders).join(schema.members))
+        .where(deliveries.c.Status.in_((FAILED, SENDING)), ~readdressed, ~got_through)
+    )
+    for each in view.connection.execute(query):
+        what = each.Outcome or "The service stopped while sending it, so it may not have gone."
+        where, remedy = (
+            f"{each.Channel} to {each.MemberNo}",
+            "Remind them yourself, and check the address.",
+        )
+        yield Item("bounced send", each.CreatedAt, where, what, remedy)
+
+
+SOURCES = (_rows_waiting, _files, _callbacks, _jobs, _sends)
+
+REPORT = Report(
+    "to-do",
+    "To Do",
+    "Everything that needs a person: held rows, unmatched money, failed jobs, bounced sends.",
+    (
+        ReportColumn("Kind"),
+        ReportColumn("Since", ColumnKind.INSTANT),
+        *map(ReportColumn, ("Where", "What", "What To Do")),
+        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
+        CURRENCY,
+    ),
+    _rows,
+    whole_book=True,
+)

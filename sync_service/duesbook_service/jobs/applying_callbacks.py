@@ -1,0 +1,71 @@
+"""Applying stored callbacks: each one at once, and those that are waiting every half hour."""
+
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError, NotFoundError, UnavailableError
+from duesbook_ledger.money import spoken
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.unattended import callbacks
+from duesbook_ledger.unattended.callbacks import Paid, State
+from duesbook_service.jobs.job import Job, Run, every
+from duesbook_service.providers import PROVIDERS
+
+
+def find(book: Book, number: int) -> sa.Row[Any]:
+    found = callbacks.unapplied(book, number - 1)
+    if not found or found[0].CallbackID != number:
+        raise NotFoundError(f"No callback {number} is waiting. `duesbook report to-do` lists them.")
+    return found[0]
+
+
+def apply(
+    book: Book,
+    stored: sa.Row[Any],
+    actor: Actor | None = None,
+    *,
+    member_no: str | None = None,
+    confirm: bool = False,
+) -> tuple[State, str]:
+    """`member_no` and `confirm` are a person's answers to why it was waiting."""
+    provider, about = PROVIDERS[stored.Provider], ""
+    try:
+        news = provider.read(stored.Body, book.settings.zone)
+        assert news  # a message that moves no money is not stored
+        kind = "payment" if isinstance(news, Paid) else "refund"
+        about = f"A {kind} of {spoken(news.amount, news.currency)}. "
+        if member_no and isinstance(news, Paid):
+            news = replace(news, member_no=member_no)
+        actor = actor or Actor(f"{provider.name} callback", Role.FINANCE)
+        payment = callbacks.apply(book, provider.name, news, actor, confirm=confirm)
+    except UnavailableError:
+        raise
+    except DuesbookError as error:
+        state, outcome, whose = State.WAITING, f"{about}{error}", None
+    else:
+        state, outcome, whose = (
+            State.APPLIED,
+            f"{about}See payment {payment.payment_no}.",
+            payment.member_no,
+        )
+    if (state, outcome) != (stored.Status, stored.Outcome):
+        callbacks.record(book, stored.CallbackID, state, outcome, whose)
+    return state, outcome
+
+
+def _retry(run: Run) -> str:
+    applied = 0
+    while True:  # a refund may have come before its payment, so go round until nothing more moves
+        states, after = [], 0
+        while page := callbacks.unapplied(run.book, after, 100):
+            states += [apply(run.book, each)[0] for each in page]
+            after = page[-1].CallbackID
+        applied += states.count(State.APPLIED)
+        if len(set(states)) < 2:
+            return f"Applied: {applied:,}. Waiting: {states.count(State.WAITING):,}."
+
+
+JOBS = (Job("callbacks", every(30), _retry, 20, lambda run: bool(callbacks.unapplied(run.book))),)
