@@ -157,6 +157,9 @@ def test_a_closed_year_is_still_proved_after_later_posts_renames_and_a_reopening
         # Corrections
         Action  | Member No | Date       | Reason  | Payment
         Reverse | 1         | 2012-06-01 | Bounced | P2
+        # Merges
+        Member No | Into | Reason
+        1         | 4    | One person
     """)
     reopen_year(club.book, 2011, "To look", TREASURER)
     assert proof(club, path).holds, proof(club, path).message

@@ -101,7 +101,7 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
     for title in sorted(ours, key=lambda title: (title not in sections, title == cover.COVER)):
         for found in _differences(workbook.tabs.get(title), ours[title], sections.get(title)):
             if not found.uncalculated:
-                return Proof(False, f"{held}, but {found.words}", _merges_since(connection, tip))
+                return Proof(False, f"{held}, but {found.words}")
             first = first or found
     if first:
         return Proof(False, f"{held}, but {first.words}")
@@ -125,16 +125,6 @@ def _events_since(connection: sa.Connection, tip: Tip, last_day: date) -> set[in
             connection.scalars(sa.select(number).where(number > tip.events, day <= last_day))
         )
     return found
-
-
-def _merges_since(connection: sa.Connection, tip: Tip) -> list[str]:
-    number = schema.merges.c.EventID
-    if first := connection.scalar(sa.select(sa.func.min(number)).where(number > tip.events)):
-        return [
-            f"Members have been merged since (event {first:,}). That moves rows to the Member No "
-            "that was kept, and may be the whole cause. Make the workbook again."
-        ]
-    return []
 
 
 def _differences(theirs: Tab | None, ours: Tab, section: Section | None) -> Iterator[_Difference]:

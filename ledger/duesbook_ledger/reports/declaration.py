@@ -1,12 +1,13 @@
 """What a report is: its columns, and a function from a view of the book to its rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
 
+from duesbook_ledger.reports.people import before_later_merges, people
 from duesbook_ledger.reports.table import ReportColumn, ReportRow
 from duesbook_ledger.settings import Settings
 
@@ -19,6 +20,16 @@ class View:
     settings: Settings
     as_of: date
     member_ids: tuple[int, ...] | None = None
+    unmerged: Mapping[int, int] | None = None  # see `at_year_end`
+
+    @classmethod
+    def at_year_end(cls, connection: sa.Connection, settings: Settings, year: int) -> Self:
+        """The year's last day, with members as they were then: no later merge regroups it."""
+        end = settings.years.end(year)
+        return cls(connection, settings, end, None, before_later_merges(connection, end))
+
+    def people(self, name: str = "people") -> sa.Subquery:
+        return people(name, self.unmerged)
 
     @property
     def year_start(self) -> date:

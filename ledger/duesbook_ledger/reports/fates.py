@@ -13,7 +13,6 @@ import sqlalchemy as sa
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import MEMBER_NO, ColumnKind, ReportColumn
 from duesbook_ledger.store.schema import credit_adjustments, credits
 
@@ -61,7 +60,7 @@ def payment_fates(view: View) -> dict[int, Fate]:
         in_view = credits.c.PaymentID.in_(
             sa.select(held.c.PaymentID).where(view.covers(held.c.MemberID))
         )
-    who = people()
+    who = view.people()
     whose = (credits.c.PaymentID, who.c.PersonID)
     held_by = credits.join(who, who.c.MemberID == credits.c.MemberID)
     adjustments = (

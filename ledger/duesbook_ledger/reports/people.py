@@ -1,13 +1,23 @@
 """Members as reports show them: a record that was merged away goes by the one that was kept."""
 
+from collections.abc import Mapping
+from datetime import date
+
 import sqlalchemy as sa
 
-from duesbook_ledger.store.schema import members
+from duesbook_ledger.store.schema import events, members, merges
 
 
-def people(name: str = "people") -> sa.Subquery:
+def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> sa.Subquery:
     """For each MemberID, the person's PersonID, MemberNo and MemberName, and their HeadID."""
     kept = members.alias(f"{name}_kept")
+    person: sa.ColumnElement[int]
+    person = sa.func.coalesce(members.c.MergedIntoMemberID, members.c.MemberID)
+    if unmerged:  # written out, since there may be more of them than a statement takes parameters
+        then = {
+            sa.literal_column(f"{a:d}"): sa.literal_column(f"{b:d}") for a, b in unmerged.items()
+        }
+        person = sa.case(then, value=members.c.MemberID, else_=person)
     return (
         sa.select(
             members.c.MemberID,
@@ -18,10 +28,22 @@ def people(name: str = "people") -> sa.Subquery:
         .join_from(
             members,
             kept,
-            kept.c.MemberID == sa.func.coalesce(members.c.MergedIntoMemberID, members.c.MemberID),
+            kept.c.MemberID == person,
         )
         .subquery(name)
     )
+
+
+def before_later_merges(connection: sa.Connection, day: date) -> dict[int, int]:
+    """Who each record was on a day, for those that a later merge has made someone else."""
+    query = sa.select(merges, events.c.EventDate).join_from(merges, events).order_by(merges.c[0])
+    then: dict[int, int] = {}
+    now: dict[int, int] = {}
+    for merge in connection.execute(query):
+        for persons in (now, then) if merge.EventDate <= day else (now,):
+            persons |= {k: merge.IntoMemberID for k, v in persons.items() if v == merge.MemberID}
+            persons[merge.MemberID] = merge.IntoMemberID
+    return {each: then.get(each, each) for each in now if then.get(each) != now[each]}
 
 
 def records_of(connection: sa.Connection, person: int, *, household: bool) -> tuple[int, ...]:

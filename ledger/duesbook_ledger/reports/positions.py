@@ -9,7 +9,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import ColumnKind, ReportColumn
 from duesbook_ledger.store.columns import Money
 from duesbook_ledger.store.schema import (
@@ -35,7 +34,7 @@ def charge_positions(view: View) -> sa.Subquery:
     paid = _to_date(
         view, charge_balances.c.Paid, allocations.c.AllocatedAmount, allocations.c.AllocationDate
     )
-    who = people()
+    who = view.people()
     return (
         sa.select(charges, *who.c["PersonID", "HeadID", "MemberNo", "MemberName"], adjusted, paid)
         .select_from(charges.join(charge_balances).join(who, who.c.MemberID == charges.c.MemberID))

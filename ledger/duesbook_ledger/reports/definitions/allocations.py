@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import allocations, charges, credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    who, placed = people(), allocations.c
+    who, placed = view.people(), allocations.c
     query = (
         sa.select(placed.AllocationDate, credits.c.PaymentID, who.c.MemberNo)
         .add_columns(*charges.c["ChargeID", "MembershipYear"], placed.AllocatedAmount)

@@ -15,7 +15,6 @@ from duesbook_ledger import records
 from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load_all
@@ -65,7 +64,7 @@ def _subjects(view: View) -> dict[int, tuple[str, Decimal | None, str | None]]:
     Its entries can't say: they may be single instalments, or allocations that it undid on the way.
     So this goes by the record that the event was for, and each query overrules those before it.
     """
-    who, changed = people(), schema.charge_adjustments
+    who, changed = view.people(), schema.charge_adjustments
     subjects: dict[int, tuple[str, Decimal | None, str | None]] = {}
 
     def of(table: sa.Table, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
@@ -95,7 +94,7 @@ def _subjects(view: View) -> dict[int, tuple[str, Decimal | None, str | None]]:
 
 
 def _edits(view: View) -> Iterator[tuple[Any, ...]]:
-    log, who, rates = schema.record_changes.c, people(), rate_names(view)
+    log, who, rates = schema.record_changes.c, view.people(), rate_names(view)
     of_member = sa.and_(log.RecordKind == MEMBER, who.c.MemberID == log.RecordID)
     query = (
         sa.select(schema.record_changes, who.c.MemberNo)

@@ -7,13 +7,12 @@ import sqlalchemy as sa
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.positions import OWING_COLUMNS
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import charges
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    owed, who = movements.owing(view), people()
+    owed, who = movements.owing(view), view.people()
     query = (
         sa.select(owed.c.Day, who.c.MemberNo, owed.c.Number, charges.c.Description)
         .add_columns(*owed.c["Kind", "Amount", "CurrencyCode", "EventID"])

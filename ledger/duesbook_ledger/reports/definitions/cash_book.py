@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -48,7 +47,7 @@ def _through_bank(view: View) -> sa.Subquery:
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    money, who = _through_bank(view), people()
+    money, who = _through_bank(view), view.people()
     earlier = (
         sa.select(money.c.CurrencyCode, sa.func.sum(money.c.Amount))
         .where(money.c.Day < view.year_start)

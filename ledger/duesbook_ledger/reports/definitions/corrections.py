@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -18,7 +17,7 @@ from duesbook_ledger.store.schema import corrections, events
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    who, reversal = people(), corrections.alias()
+    who, reversal = view.people(), corrections.alias()
     reverses_it = sa.and_(
         reversal.c.ReversesCorrectionID == corrections.c.CorrectionID,
         reversal.c.CorrectionDate <= view.as_of,

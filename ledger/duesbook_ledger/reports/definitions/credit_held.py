@@ -13,7 +13,6 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -26,7 +25,7 @@ from duesbook_ledger.store.schema import credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    held, who = movements.in_hand(view), people()
+    held, who = movements.in_hand(view), view.people()
     same = (*who.c["MemberNo", "MemberName"], held.c.CurrencyCode, credits.c.ForYear)
     query: sa.Executable = (
         sa.select(*same, sa.func.sum(held.c.Amount))

@@ -8,13 +8,12 @@ from duesbook_ledger.records import CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.positions import CREDIT_COLUMNS
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    held, who = movements.in_hand(view), people()
+    held, who = movements.in_hand(view), view.people()
     query = (
         sa.select(held.c.Day, who.c.MemberNo, credits.c.PaymentID)
         .add_columns(*held.c["Kind", "Amount", "CurrencyCode", "EventID"])

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.movements import in_hand
 from duesbook_ledger.reports.ordering import natural
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -29,7 +28,7 @@ def held_credit(view: View) -> sa.Executable:
     """The Credit of each person who has some, in each CurrencyCode."""
     movements = in_hand(view)
     free = sa.func.sum(movements.c.Amount)
-    who = people()
+    who = view.people()
     same = (*who.c["PersonID", "MemberNo", "MemberName"], movements.c.CurrencyCode)
     return (
         sa.select(*same, free.label("Credit"))

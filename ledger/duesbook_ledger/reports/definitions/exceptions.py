@@ -19,7 +19,6 @@ from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions import corrections, members
 from duesbook_ledger.reports.definitions.audit_trail import rate_names
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
 from duesbook_ledger.store import schema
@@ -53,7 +52,7 @@ def _line(
 
 
 def _typed_rows(view: View) -> Iterator[ReportRow]:
-    posted, events, who = schema.posted_rows.c, schema.events.c, people()
+    posted, events, who = schema.posted_rows.c, schema.events.c, view.people()
     query = (
         sa.select(*posted["EventID", "SheetName", "RowDate", "Amount", "Confirmed", "Fingerprint"])
         .add_columns(*events["Kind", "RecordedAt", "RecordedBy"], who.c.MemberNo)
@@ -97,7 +96,7 @@ def _money_back(view: View) -> Iterator[ReportRow]:
 
 
 def _discounts(view: View) -> Iterator[ReportRow]:
-    billed, who = schema.subscriptions.c, people()
+    billed, who = schema.subscriptions.c, view.people()
     query = (
         sa.select(schema.subscriptions, who.c.MemberNo, schema.events.c.RecordedBy)
         .join_from(schema.subscriptions, schema.events)
@@ -122,7 +121,7 @@ def _discounts(view: View) -> Iterator[ReportRow]:
 
 
 def _never_billed(view: View) -> Iterator[ReportRow]:
-    who, charge = people(), schema.charges.c
+    who, charge = view.people(), schema.charges.c
     billed = set(
         view.connection.scalars(
             sa.select(who.c.MemberNo)

@@ -13,7 +13,6 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import (
     allocations,
@@ -55,7 +54,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 
 def _query(view: View) -> sa.Executable:
-    payer, holder = people("payer"), people("holder")
+    payer, holder = view.people("payer"), view.people("holder")
     day = sa.func.coalesce(payments.c.PaymentDate, credits.c.CreditDate).label("Day")
     counted = sa.and_(
         allocations.c.CreditID == credits.c.CreditID, allocations.c.AllocationDate <= view.as_of

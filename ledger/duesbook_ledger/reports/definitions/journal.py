@@ -8,14 +8,13 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ledger_accounts import ledger_account
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import entries, events
 
 
 def entries_since(view: View, first_day: date) -> sa.Select[*tuple[Any, ...]]:
     """Entries in date order, with their events, and a FromMemberNo or ToMemberNo as they have."""
-    giver, taker = people("giver"), people("taker")
+    giver, taker = view.people("giver"), view.people("taker")
     return (
         sa.select(
             *entries.c[

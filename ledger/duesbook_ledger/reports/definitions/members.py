@@ -24,7 +24,7 @@ from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.credits import held_credit
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.reports.overdue import open_parts
-from duesbook_ledger.reports.people import people, records_of
+from duesbook_ledger.reports.people import records_of
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -105,7 +105,7 @@ def _members(view: View) -> sa.Executable:
 
 def _fees(view: View) -> dict[int, dict[int, int]]:
     """For each person and year, the latest charge that bears their fee."""
-    who, cover = people(), subscriptions.alias()
+    who, cover = view.people(), subscriptions.alias()
     query = (
         sa.select(who.c.PersonID, charges.c.MembershipYear, charges.c.ChargeID, cover.c.ChargeID)
         .select_from(charges.join(who, who.c.MemberID == charges.c.MemberID))

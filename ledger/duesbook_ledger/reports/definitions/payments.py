@@ -6,14 +6,13 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import payment_methods, payments
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     fates = payment_fates(view)
-    who = people()
+    who = view.people()
     query: sa.Executable = (
         sa.select(
             *payments.c["PaymentID", "PaymentDate", "PaymentAmount", "ReferenceNumber"],

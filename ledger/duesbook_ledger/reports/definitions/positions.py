@@ -19,7 +19,6 @@ from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -69,7 +68,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         (movements.owing(view), _OWING, OWING_COLUMNS),
         (movements.in_hand(view), _CREDIT, CREDIT_COLUMNS),
     ):
-        who = people()
+        who = view.people()
         same = (*who.c["MemberNo", "MemberName"], side.c.CurrencyCode, side.c.Kind)
         earlier = sa.case((side.c.Day < view.year_start, side.c.Amount))
         query: sa.Executable = (

@@ -14,7 +14,6 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
-from duesbook_ledger.reports.people import people
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -60,7 +59,7 @@ class _Line(NamedTuple):
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    who = people()
+    who = view.people()
     found = view.connection.execute(sa.select(who).where(view.covers(who.c.MemberID)))
     person = {each.MemberID: each for each in found}
     place = {number: natural(person[each.HeadID].MemberNo) for number, each in person.items()}
@@ -82,7 +81,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 def payers(view: View) -> dict[str, str]:
     """The name that goes with each Payer No."""
-    who = people()
+    who = view.people()
     query = sa.select(*who.c["MemberNo", "MemberName"]).where(
         view.covers(who.c.MemberID), who.c.MemberID == who.c.HeadID
     )
@@ -147,7 +146,7 @@ def _adjustments(view: View) -> Iterator[_Line]:
 
 def _other_households(view: View) -> Iterator[_Line]:
     """Money that passed between two members who are no longer on one statement."""
-    payer, debtor = people("payer"), people("debtor")
+    payer, debtor = view.people("payer"), view.people("debtor")
     query = (
         sa.select(charges.c.CurrencyCode, *allocations.c["AllocationDate", "EventID"])
         .add_columns(allocations.c.AllocatedAmount)

@@ -54,11 +54,11 @@ def write_snapshot(
         cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
         checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
 
-        view = View(connection, settings, end)
+        view = View.at_year_end(connection, settings, year)
         this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
         for detail in this_year.values():
             detail.write(canvas, subtitle)
-        last_year = _last_year(parts, View(connection, settings, years.end(year - 1)))
+        last_year = _last_year(parts, View.at_year_end(connection, settings, year - 1))
         met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
         currencies = [settings.currency, *sorted(met - {settings.currency})]
         details = Details(this_year, last_year, currencies)
