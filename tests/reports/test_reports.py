@@ -10,7 +10,8 @@ from duesbook_ledger.reports.catalogue import REPORTS, run_report
 POSITION = ("Year", "Due", "Adjusted", "Paid", "Outstanding")
 BANDS = ("Overdue", "1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
 
-AUDITORS_REPORTS = ("audit-trail", "exceptions", "journal", "trial-balance")
+AUDITORS_REPORTS = ["audit-trail", "exceptions", "journal"]
+AUDITORS_REPORTS += [name for name, report in REPORTS.items() if report.whole_book]
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -14,7 +15,7 @@ def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> s
     person: sa.ColumnElement[int]
     person = sa.func.coalesce(members.c.MergedIntoMemberID, members.c.MemberID)
     if unmerged:  # written out, since there may be more of them than a statement takes parameters
-        then = {
+        then: dict[Any, Any] = {
             sa.literal_column(f"{a:d}"): sa.literal_column(f"{b:d}") for a, b in unmerged.items()
         }
         person = sa.case(then, value=members.c.MemberID, else_=person)
