@@ -87,9 +87,9 @@ def _stripe_signatures(secret: str, headers: Mapping[str, str], body: bytes) -> 
 
 
 def _standard_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
-    kind, data = message["type"], message["data"]
-    if kind not in ("payment.succeeded", "payment.refunded"):
+    if (kind := message["type"]) not in ("payment.succeeded", "payment.refunded"):
         return None
+    data = message["data"]
     moment = datetime.fromisoformat(message["timestamp"])
     day = moment.astimezone(zone).date() if moment.tzinfo else moment.date()
     number, currency = _number(data["transaction"]), _currency(data["currency"])
@@ -119,7 +119,8 @@ def _stripe_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
         "pending",
         "failed",
     )
-    if field is None or unpaid or not about[field]:
+    # Releasing a hold on a card is also called a refund, though nothing was taken.
+    if field is None or unpaid or about.get("captured") is False or not about[field]:
         return None
     if kind.startswith("checkout") and not about.get("payment_intent"):
         return None  # a subscription's payment has its own messages, under another number
@@ -132,6 +133,9 @@ def _stripe_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
         return _amount(minor).scaleb(-_STRIPE_PLACES.get(currency, 2))
 
     if kind == "charge.refunded":
+        if about.get("amount_captured", 0) < about.get("amount", 0):
+            # Some versions of Stripe's API count the part never taken as refunded.
+            raise DuesbookError(f"{number} was captured in part. Enter any refund of it by hand.")
         total = about[field]
         return Refunded(
             f"{number} refunded {total}", number, day, in_units(total), currency, to_date=True

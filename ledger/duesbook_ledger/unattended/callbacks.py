@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.money import spoken
 from duesbook_ledger.posted import Posted, find_posted
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.results import RowResult
@@ -79,7 +80,10 @@ def unapplied(book: Book, after: int = 0, most: int = 1) -> list[sa.Row[Any]]:
 def record(
     book: Book, number: int, state: State, outcome: str, member_no: str | None = None
 ) -> None:
-    """Say how a callback stands. One that is finished with stays so."""
+    """Say how a callback stands. One that is finished with stays so.
+
+    Its message holds personal details, so it is kept only where an erasure could still find it.
+    """
     members = schema.members.c
     whose = sa.select(members.MemberID).where(members.MemberKey == key(member_no or ""))
     change = (
@@ -89,7 +93,13 @@ def record(
         .values(Status=state.value, Outcome=outcome[: limits.REASON_LENGTH // 2])
         .values(MemberID=whose.scalar_subquery())
     )
-    book.write(lambda connection: connection.execute(change))
+
+    def work(connection: sa.Connection) -> None:
+        erased = connection.scalar(whose.where(members.ErasedAt.is_not(None)))
+        forget = erased or state is State.DISMISSED
+        connection.execute(change.values(Body=None) if forget else change)
+
+    book.write(work)
 
 
 def apply(
@@ -107,13 +117,13 @@ def apply(
 
     def send(row: Row, *done: str) -> RowResult:
         [result] = post(book, Submission(None, [row]), actor).rows
-        if result.status.needs_attention and result.code not in ("row_changed", *done):
+        if result.status.needs_attention and result.code not in done:
             raise _Stopped(result)
         return result
 
     row_id = f"{provider} {news.transaction}"
     if isinstance(news, Refunded):
-        if not (paid := _payment(book, provider, news.payment)):
+        if not (paid := _posted(book, PaymentRow.sheet, f"{provider} {news.payment}")):
             raise DuesbookError(f"It refunds {news.payment}, which has not been posted yet.")
         refund = CorrectionRow(
             **place,
@@ -128,6 +138,8 @@ def apply(
             already_paid=True,
             to_date=news.to_date,
         )
+        if earlier := _posted(book, CorrectionRow.sheet, row_id):
+            refund.day = earlier.day  # so that a repeat differs only if its money does
         try:
             send(refund, "refunded_already")
         except _Stopped as stopped:
@@ -137,7 +149,11 @@ def apply(
             send(refund, "refunded_already")
         return paid
 
-    if not (paid := _payment(book, provider, news.transaction)):
+    if not (paid := _posted(book, PaymentRow.sheet, row_id)):
+        if not confirm and _was_dismissed(book, provider, news.transaction):
+            raise DuesbookError(
+                "Another message about it was dismissed. Dismiss this too, or confirm it."
+            )
         if news.member_no is None:
             raise DuesbookError("It names no member.")
         about: dict[str, Any] = {
@@ -154,9 +170,11 @@ def apply(
                 confirm=confirm,
                 method=_METHOD,
                 reference=news.transaction,
-            )
+            ),
+            "row_changed",  # another message about it got there first
         )
         paid = find_posted(book, PaymentRow.sheet, row_id)
+    _check_agrees(book, paid, news)
     if news.fee:
         fee: dict[str, Any] = {
             "member_no": paid.member_no,
@@ -167,6 +185,29 @@ def apply(
     return paid
 
 
+def _was_dismissed(book: Book, provider: str, transaction: str) -> bool:
+    """Then it was entered some other way, and posting it would double it."""
+    query = sa.select(callbacks.c.TransactionNo).where(
+        callbacks.c.Status == State.DISMISSED.value, callbacks.c.Provider == provider
+    )
+    with book.reading() as connection:
+        return transaction in {each.rpartition(" ")[0] for each in connection.scalars(query).all()}
+
+
+def _check_agrees(book: Book, paid: Posted, news: Paid) -> None:
+    payment = schema.payments.c
+    query = sa.select(payment.PaymentAmount, payment.CurrencyCode)
+    with book.reading() as connection:
+        amount, currency = connection.execute(
+            query.where(payment.PaymentID == paid.payment_no)
+        ).one()
+    if (amount, currency) != (news.amount, news.currency):
+        raise DuesbookError(
+            f"It was posted as {spoken(amount, currency)}, in payment {paid.payment_no}. "
+            "Enter any difference by hand, then dismiss this."
+        )
+
+
 class _Stopped(DuesbookError):
     def __init__(self, result: RowResult) -> None:
         # A suggestion names a member, and what is kept here must not.
@@ -174,8 +215,8 @@ class _Stopped(DuesbookError):
         self.code = result.code or ""
 
 
-def _payment(book: Book, provider: str, transaction: str) -> Posted | None:
+def _posted(book: Book, sheet: str, row_id: str) -> Posted | None:
     try:
-        return find_posted(book, PaymentRow.sheet, f"{provider} {transaction}")
+        return find_posted(book, sheet, row_id)
     except NotFoundError:
         return None

@@ -18,7 +18,7 @@ from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.store.job_tables import deliveries, reminders
 from duesbook_ledger.unattended.letters import Letter, letter
 from duesbook_ledger.unattended.options import Options
-from duesbook_ledger.unattended.reminders import QUEUED, address_of, debts
+from duesbook_ledger.unattended.reminders import QUEUED, REMIND_OLD, address_of, debts
 
 SENDING, SENT, CANCELLED, FAILED = "sending", "sent", "cancelled", "failed"
 
@@ -92,6 +92,8 @@ def _letter_now(book: Book, options: Options, delivery: sa.Row[Any]) -> tuple[st
         owed = debts(View(connection, book.settings, book.today(), household), options)
     if not owed:
         return "It had been paid."
+    if options[REMIND_OLD] == "no" and all(part.old for part in owed[0].parts):
+        return "Only old arrears were left."
     if not (address := address_of(owed[0].payer, delivery.Channel)):
         return "There is no longer an address."
     return address, letter(owed[0], options, book.settings.name, book.today())

@@ -80,9 +80,9 @@ def _email(options: Options, club: str, address: str, letter: Letter) -> None:
         raise SendError("Their Email is not one email address.", final=True)
     sender = options[EMAIL_FROM]
     message = EmailMessage()
-    message["From"] = formataddr((" ".join(club.split()), sender))
+    message["From"] = formataddr((_header_text(club), sender))
     message["To"] = address
-    message["Subject"] = letter.subject
+    message["Subject"] = _header_text(letter.subject)
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=sender.partition("@")[2])
     message["Auto-Submitted"] = "auto-generated"
@@ -104,6 +104,12 @@ def _email(options: Options, club: str, address: str, letter: Letter) -> None:
         raise SendError(
             f"The mail server refused the address ({code}).", final=code >= 500
         ) from None
+    except smtplib.SMTPSenderRefused as error:  # the club's set-up is at fault, not this address
+        raise SendError(
+            f"The mail server refused email-from ({error.smtp_code}).", channel_down=True
+        ) from None
+    except smtplib.SMTPNotSupportedError:
+        raise SendError("The mail server takes only ASCII addresses.", final=True) from None
     except smtplib.SMTPResponseException as error:
         code = error.smtp_code
         raise SendError(f"The mail server refused it ({code}).", final=code >= 500) from None
@@ -111,6 +117,11 @@ def _email(options: Options, club: str, address: str, letter: Letter) -> None:
         raise SendError("The mail server did not say whether it took it.", final=True) from None
     finally:
         server.close()
+
+
+def _header_text(text: str) -> str:
+    """`=?` would open an encoded word, which can spell a line break."""
+    return " ".join(text.split()).replace("=?", "= ?")
 
 
 def _signed_in(options: Options) -> smtplib.SMTP:
