@@ -8,6 +8,8 @@ import sqlalchemy as sa
 
 from club import NOW, TREASURER
 from duesbook_ledger.closing import close_year
+from duesbook_ledger.posting.post import post
+from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.dialects import SQLite
 
@@ -48,6 +50,10 @@ def club(club):
         Full            | 2025 | 105        | Slip
     """)
     club.post("# Payments\nMember No | Date | Amount\nM1 | 2025-02-01 | 60", "again.csv")
+    fee = ProviderFeeRow(
+        tab="Card", number=1, member_no="M1", day=DAY, amount=Decimal(2), reference="A"
+    )
+    post(club.book, Submission(None, [fee]), TREASURER)
     return club
 
 
@@ -66,7 +72,7 @@ def window(club):
 
 
 DAY = date(2025, 5, 1)
-OPEN_EVENT = 9
+OPEN_EVENT = 10
 
 
 def add(connection, table, *rows, **values):

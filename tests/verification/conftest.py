@@ -2,12 +2,16 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import date
+from decimal import Decimal
 
 import pytest
 
-from club import Club, statuses
+from club import TREASURER, Club, statuses
 from duesbook_ledger.book import Book
 from duesbook_ledger.journal.hashing import GENESIS, event_hash
+from duesbook_ledger.posting.post import post
+from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import verify
 
@@ -57,6 +61,10 @@ SEQUELS = (
     Member No | Into | Reason
     M4        | M3   | Typed twice
     """,
+)
+# Event 14. It has no sheet to be typed on.
+FEE = ProviderFeeRow(
+    tab="Card", number=1, member_no="M2", day=date(2025, 3, 1), amount=Decimal(2), reference="C"
 )
 
 
@@ -117,6 +125,7 @@ def _only_copy(tmp_path_factory):
         assert set(statuses(club.post(HISTORY))) == {"posted"}
         for sequel in SEQUELS:
             club.given(sequel)
+        assert statuses(post(club.book, Submission(None, [FEE]), TREASURER)) == ["posted"]
     with closing(sqlite3.connect(path)) as db:
         for (name,) in db.execute(
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"
