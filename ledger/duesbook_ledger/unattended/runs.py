@@ -4,7 +4,7 @@ Whoever runs a job holds it for a short time and keeps renewing the hold. If the
 runs out, and anyone may take the run up again. So a job must be safe to repeat from its start.
 """
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 import sqlalchemy as sa
@@ -89,6 +89,12 @@ def last_day_done(book: Book, job: str) -> date | None:
             query.where(_RUN.JobName == job, _RUN.Status == RunStatus.DONE.value)
         )
     return day
+
+
+def started_between(book: Book, job: str, first: datetime, last: datetime) -> bool:
+    query = sa.select(_RUN.Period).where(_RUN.JobName == job, _RUN.StartedAt.between(first, last))
+    with book.reading() as connection:
+        return connection.scalar(query.limit(1)) is not None
 
 
 def _own(job: str, period: str, attempt: int) -> sa.Update:

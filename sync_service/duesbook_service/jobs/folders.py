@@ -9,9 +9,11 @@ from duesbook_ledger.errors import DuesbookError
 
 _CONFLICT = re.compile(r"conflict|konflikt|conflit", re.IGNORECASE)
 # As Explorer, Finder, Google Drive and OneDrive (which adds a computer's name) mark a second copy.
-_COPY = re.compile(
-    r"(.+?)(?: ?\(\d+\)|(?i:(?: -)? copy(?: \(?\d+\)?)?)|-[A-Z][A-Z0-9]{3,}(?:-[A-Z0-9]+)*)"
+_COPIES = (
+    re.compile(r"(.+?)(?: ?\(\d+\)| \d|(?: -)? copy(?: \(?\d+\)?)?)", re.IGNORECASE),
+    re.compile(r"copy of (.+)", re.IGNORECASE),
 )
+_COMPUTER = re.compile(r"-(?:[A-Z][A-Z0-9]{3,}(?:-[A-Z0-9]+)*|.*(?:MacBook|iMac|Mac mini).*)")
 
 
 def require_folder(folder: Path, option: str) -> None:
@@ -22,7 +24,7 @@ def require_folder(folder: Path, option: str) -> None:
 def is_open(file: Path) -> bool:
     """Excel and LibreOffice keep a lock file beside a workbook. Windows also locks a CSV file."""
     locks = (f"~${file.name}", f"~${file.name[1:]}", f"~${file.name[2:]}", f".~lock.{file.name}#")
-    if any(file.with_name(name).exists() for name in locks):
+    if any(os.path.lexists(file.with_name(name)) for name in locks):
         return True
     if os.name == "nt" and os.access(file, os.W_OK):
         try:
@@ -34,5 +36,16 @@ def is_open(file: Path) -> bool:
 
 def is_second_copy(file: Path, names: Collection[str]) -> bool:
     """Under another name a file isn't compared with what it was, so an edit would double."""
-    match = _COPY.fullmatch(file.stem)
-    return bool(_CONFLICT.search(file.stem) or (match and match[1] + file.suffix in names))
+    stem = file.stem
+    originals = [match[1] for pattern in _COPIES if (match := pattern.fullmatch(stem))]
+    originals += [stem[:end] for end in range(len(stem)) if _COMPUTER.fullmatch(stem, end)]
+    return bool(_CONFLICT.search(stem)) or any(each + file.suffix in names for each in originals)
+
+
+def may_be_cut_short(file: Path) -> bool:
+    """Half a workbook can't be read at all, but half a CSV file can: 120 would be read as 12."""
+    if file.suffix.lower() in (".xlsx", ".xlsm"):
+        return False
+    with file.open("rb") as content:
+        content.seek(max(0, file.stat().st_size - 2))
+        return not content.read().rstrip(b"\0").endswith((b"\n", b"\r"))  # UTF-16 ends in a zero

@@ -5,14 +5,17 @@ or deleted, and it gets a receipt each time it is read.
 """
 
 import hashlib
+import os
 from datetime import timedelta
 from pathlib import Path
 
 from duesbook_ledger import header_mappings, limits
+from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, UnavailableError
 from duesbook_ledger.results import PostResult
 from duesbook_ledger.roles import Actor, Role
-from duesbook_ledger.text import key
+from duesbook_ledger.store.dialects import SQLite
+from duesbook_ledger.unattended import runs
 from duesbook_ledger.unattended.inbox_files import FileState, InboxFile, known_files, remember
 from duesbook_ledger.unattended.options import Option, folder, whole_number
 from duesbook_service.intake import post_tabs
@@ -29,42 +32,74 @@ QUIET = Option(
 )
 RECEIPTS = "Receipts"
 
+_JOB = "inbox"
+_OUTAGE = timedelta(hours=1)
+_CUT_SHORT_WAIT = 12  # times the usual wait
 _CLERK = Actor("inbox", Role.SECRETARY)
 _NOT_DATA = {".tmp", ".part", ".partial", ".crdownload", ".ini", ".db", ".lnk"}
+
+
+def catching_up(run: Run) -> bool:
+    """Whether files that may have come while nothing was running have yet to be read."""
+    if not run.options.get(INBOX):
+        return False
+    quiet_since = run.book.now() - timedelta(minutes=run.options[QUIET])
+    return any(
+        file.state == FileState.SETTLING and file.at > quiet_since
+        for file in known_files(run.book).values()
+    ) and not runs.started_between(run.book, _JOB, quiet_since - _OUTAGE, quiet_since)
 
 
 def _poll(run: Run) -> str:
     book, inbox = run.book, run.options[INBOX]
     folders.require_folder(inbox, INBOX.name)
+    # By the exact name, since some disks keep two that differ only in their capitals.
     files = {
-        key(file.name.encode(errors="replace").decode()): file
+        hashlib.sha256(os.fsencode(file.name)).hexdigest(): file
         for file in sorted(inbox.iterdir())
-        if file.is_file()
-        and not file.is_symlink()
-        and not file.name.startswith(("~", "."))
-        and file.suffix.lower() not in _NOT_DATA
+        if _may_hold_rows(file, book)
     }
     known, names = known_files(book), {file.name for file in files.values()}
     for gone in known.keys() - files.keys():
         remember(book, gone, None)
 
-    count, quiet = 0, timedelta(minutes=run.options[QUIET])
+    count, faults = 0, []
     for file_key, file in files.items():
         seen, stamp = known.get(file_key), _stamp(file)
         if not seen or seen.stamp != stamp:
-            name, last_read = (
-                file.name.encode(errors="replace").decode(),
-                seen and seen.content_hash,
-            )
-            seen = InboxFile(
-                file_key, name, stamp, last_read or None, book.now(), FileState.SETTLING.value
-            )
+            name = file.name.encode(errors="replace").decode()
+            last_read = seen.content_hash if seen else None
+            seen = InboxFile(file_key, name, stamp, last_read, book.now(), FileState.SETTLING.value)
             remember(book, file_key, seen)
-        settled = seen.state == FileState.SETTLING and book.now() >= seen.at + quiet
-        if settled and (taken := _take(run, file, seen, folders.is_second_copy(file, names))):
+        if seen.state != FileState.SETTLING:
+            continue
+        try:
+            taken = _take(run, file, seen, folders.is_second_copy(file, names))
+        except UnavailableError:
+            raise
+        except (DuesbookError, OSError) as error:  # one file must not hold up the rest
+            faults.append(f"{seen.name} has no receipt yet. {error}")
+            continue
+        if taken:
             remember(book, file_key, taken._replace(at=book.now()))
             count += 1
+    if faults:
+        raise DuesbookError(" ".join(faults))
     return f"Files read: {count:,}."
+
+
+def _may_hold_rows(file: Path, book: Book) -> bool:
+    # On POSIX, closing any of the book's own files would drop this process's locks on it.
+    if isinstance(book.dialect, SQLite):
+        own = book.dialect.file.resolve()
+        if file.resolve() in (own.with_name(own.name + end) for end in ("", "-wal", "-shm")):
+            return False
+    return (
+        file.is_file()
+        and not file.is_symlink()
+        and not file.name.startswith(("~", "."))
+        and file.suffix.lower() not in _NOT_DATA
+    )
 
 
 def _stamp(file: Path) -> str:
@@ -77,8 +112,11 @@ def _stamp(file: Path) -> str:
 
 def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile | None:
     """None if it must be looked at again."""
+    quiet, unchanged_for = timedelta(minutes=run.options[QUIET]), run.book.now() - seen.at
     try:
-        if folders.is_open(file):
+        if unchanged_for < quiet or folders.is_open(file):
+            return None
+        if unchanged_for < quiet * _CUT_SHORT_WAIT and folders.may_be_cut_short(file):
             return None
         with file.open("rb") as content:
             small = file.stat().st_size <= limits.MAX_FILE_BYTES
@@ -88,6 +126,8 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
     if digest and digest == seen.content_hash:
         return seen._replace(state=FileState.READ.value)
 
+    receipts = file.with_name(RECEIPTS)
+    receipts.mkdir(exist_ok=True)
     tabs: list[Tab] = []
     try:
         if second_copy:
@@ -106,13 +146,12 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         result = PostResult([], check=False, notes=[f"Nothing was posted. {error}"])
         taken = seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=str(error))
 
-    receipts = file.with_name(RECEIPTS)
-    receipts.mkdir(exist_ok=True)
     now = run.book.now().astimezone(run.book.settings.zone)
-    receipt = receipts / f"{seen.name[:150]} {now:%Y-%m-%d %H%M%S}.xlsx"
+    short_name = seen.name.encode()[:150].decode(errors="ignore")  # disks count bytes
+    receipt = receipts / f"{short_name} {now:%Y-%m-%d %H%M%S}.xlsx"
     write_receipt(seen.name, mapped(tabs, header_mappings.remembered(run.book)), result, receipt)
     return taken
 
 
 OPTIONS = (INBOX, QUIET)
-JOBS = (Job("inbox", every(1), _poll, 10, lambda run: bool(run.options.get(INBOX))),)
+JOBS = (Job(_JOB, every(1), _poll, 10, lambda run: bool(run.options.get(INBOX))),)

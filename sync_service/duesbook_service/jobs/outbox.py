@@ -8,6 +8,7 @@ from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.text import listed
 from duesbook_ledger.unattended.options import Option, folder, one_of
 from duesbook_service.jobs import folders
+from duesbook_service.jobs.inbox import INBOX
 from duesbook_service.jobs.job import Job, Run, every, nightly
 from duesbook_service.outputs import output_file
 from duesbook_workbooks.writing.formats import to_csv
@@ -34,11 +35,15 @@ HOW_OFTEN = Option("outbox-schedule", "hourly or nightly.", one_of("hourly", "ni
 def _write(run: Run) -> str:
     outbox, faults = run.options[OUTBOX], []
     folders.require_folder(outbox, OUTBOX.name)
+    if (inbox := run.options.get(INBOX)) and inbox.resolve() == outbox.resolve():
+        raise DuesbookError("The outbox is the same folder as the inbox. Give it one of its own.")
     for name in run.options[CHOSEN]:
         try:
             _write_one(run, outbox / name)
         except DuesbookError as error:
             faults.append(str(error))
+        except OSError as error:
+            faults.append(f"{name} can't be written: {error.strerror}.")
     if faults:
         raise DuesbookError(" ".join(faults))
     return f"Reports written: {len(run.options[CHOSEN])}."

@@ -19,9 +19,11 @@ from duesbook_ledger.unattended import runs
 from duesbook_ledger.unattended.options import load_options
 from duesbook_ledger.unattended.runs import RunStatus
 from duesbook_service.jobs.catalogue import JOBS
-from duesbook_service.jobs.job import NIGHT, Job, Run
+from duesbook_service.jobs.inbox import catching_up
+from duesbook_service.jobs.job import NIGHT, Job, Run, nightly
 
 TICK_SECONDS = 15
+_STOP_SECONDS = 5
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +45,8 @@ def run_due(
         now = datetime.combine(as_of, max(now.time(), NIGHT), now.tzinfo)
     run = Run(book, load_options(book), now.date())
     for job in jobs:
+        if job.period is nightly and catching_up(run):
+            continue  # or someone who paid during an outage would be charged and reminded
         period = job.period(now)
         if job.wanted(run) and (
             attempt := runs.claim(book, job.name, period, run.day, retry_now=retry_now)
@@ -116,4 +120,4 @@ def ticking(book: Book) -> Iterator[None]:
         yield
     finally:
         stopping.set()
-        thread.join(TICK_SECONDS)  # a job that takes longer is taken up again on the next start
+        thread.join(_STOP_SECONDS)  # a job that takes longer is taken up again on the next start

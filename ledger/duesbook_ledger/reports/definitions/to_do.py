@@ -59,6 +59,12 @@ def _files(view: View) -> Iterator[Item]:
         yield Item(
             "inbox file", file.ReadAt, file.FileName, file.Outcome, "Mend it, or take it out."
         )
+    settling = inbox_files.c.Status == FileState.SETTLING.value
+    for file in view.connection.execute(inbox_files.select().where(settling)):
+        if (view.as_of - file.ReadAt.astimezone(view.settings.zone).date()).days > 1:
+            what = "It has not been read, since it is open or locked."
+            remedy = "Close it. If nobody has it open, delete the lock file beside it."
+            yield Item("inbox file", file.ReadAt, file.FileName, what, remedy)
 
 
 def _callbacks(view: View) -> Iterator[Item]:
