@@ -1,0 +1,117 @@
+"""The nightly scan at two sizes, with payments posted meanwhile: `python benchmarks/nightly.py`.
+
+Every member owes a subscription. On the night, one in ten draws a late fee, is marked overdue and
+is reminded. The scan is a process of its own, so its time and memory are its alone.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+from statistics import median
+
+from measuring import Cost, measure
+
+from duesbook_ledger.book import Book
+from duesbook_ledger.posting.post import post
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.rows import MemberRow, PaymentRow, RateRow, Row, Submission, SubscriptionRow
+from duesbook_ledger.settings import Settings
+from duesbook_ledger.unattended import late_fees
+from duesbook_ledger.unattended.options import set_option
+from duesbook_ledger.unattended.runs import RunStatus
+from duesbook_service.jobs.catalogue import JOBS
+from duesbook_service.jobs.scheduler import run_due
+
+BILLED, NIGHT = datetime(2024, 1, 1, tzinfo=UTC), datetime(2024, 2, 16, 3, tzinfo=UTC)
+LATE, NOT_YET_DUE = date(2024, 2, 1), date(2024, 9, 1)
+SCANS = ("late-fees", "overdue", "reminders")
+TREASURER = Actor("treasurer", Role.ADMIN)
+BATCH = 5000
+LEEWAY = 1.25  # on time for each member, and on memory
+MAX_POST_SECONDS = 2
+
+
+def build(file: Path, members: int) -> None:
+    with Book.create(str(file), Settings(), lambda: BILLED) as book:
+        set_option(book, late_fees.FEE, "5", TREASURER)
+        rate = RateRow(
+            tab="Rates", number=2, membership_type="Full", year=2024, annual_fee=Decimal(100)
+        )
+        _post(book, [rate])
+        for first in range(0, members, BATCH):
+            rows: list[Row] = []
+            for n in range(first, min(first + BATCH, members)):
+                no, due = f"M{n}", NOT_YET_DUE if n % 10 else LATE
+                rows += [
+                    MemberRow(tab="M", number=n, member_no=no, name=no, membership_type="Full"),
+                    SubscriptionRow(tab="S", number=n, member_no=no, year=2024, due_date=due),
+                ]
+            _post(book, rows)
+
+
+def scan(file: Path) -> None:
+    with Book.open(str(file), lambda: NIGHT) as book:
+        for ran in run_due(book, jobs=[job for job in JOBS if job.name in SCANS]):
+            if ran.status is not RunStatus.DONE:
+                sys.exit(ran.outcome)
+            print(ran.outcome, end=" ")
+
+
+def scan_while_posting(file: Path) -> tuple[Cost, list[float]]:
+    """The scan's cost, and the seconds that each payment took."""
+    waits: list[float] = []
+    with Book.open(str(file), lambda: NIGHT) as book, ThreadPoolExecutor(1) as pool:
+        scanning = pool.submit(measure, "python", __file__, "--scan", file)
+        while not scanning.done():
+            n, start = len(waits), time.perf_counter()
+            row = PaymentRow(
+                tab="P", number=2, member_no=f"M{n}", day=NIGHT.date(), amount=Decimal(1)
+            )
+            _post(book, [row])
+            waits.append(time.perf_counter() - start)
+            time.sleep(0.2)
+        return scanning.result(), waits
+
+
+def _post(book: Book, rows: list[Row]) -> None:
+    for result in post(book, Submission(None, rows), TREASURER).rows:
+        if result.status.needs_attention:
+            sys.exit(result.message)
+
+
+def compare(small: int, large: int) -> bool:
+    costs, slowest = [], 0.0
+    for members in (small, large):
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "book.db")
+            build(file, members)
+            cost, waits = scan_while_posting(file)
+        costs.append(cost)
+        slowest = max(slowest, *waits)
+        print(
+            f"{members:,} members: {cost.cpu_seconds:.2f} CPU s, {cost.peak_mib:.0f} MiB. "
+            f"{len(waits)} payments: median {median(waits):.3f} s, slowest {max(waits):.3f} s. "
+            f"{cost.output}",
+            flush=True,
+        )
+    return (
+        costs[1].cpu_seconds / large <= LEEWAY * costs[0].cpu_seconds / small
+        and costs[1].peak_mib <= LEEWAY * costs[0].peak_mib
+        and slowest <= MAX_POST_SECONDS
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--members", type=int, default=10_000, help="in the smaller book")
+    parser.add_argument("--scan", type=Path, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.scan:
+        scan(arguments.scan)
+    elif not compare(arguments.members, 10 * arguments.members):
+        sys.exit("A target was missed.")
