@@ -1,8 +1,8 @@
 """Erasing a leaver's personal details, with their money intact.
 
-The book holds a name, email and phone only in `Members`, its change log and providers' messages,
-all outside the hash chain. What someone typed into a reference, reason or description is posted,
-and stays.
+The book holds a name, email and phone only in `Members`, its change log, bank lines and
+providers' messages, all outside the hash chain. What someone typed into a reference, reason or
+description is posted, and stays.
 """
 
 import json
@@ -74,6 +74,11 @@ def _erase(sitting: Sitting, member_no: str) -> Erasure:
             .where(log.c.FieldName.in_(PERSONAL_COLUMNS))
             .values(OldValue=None, NewValue=None)
         )
+        links, lines = schema.bank_links.c, schema.bank_lines
+        paid_by = sa.select(links.BankLineID).join_from(schema.bank_links, schema.payments)
+        paid_by = paid_by.where(schema.payments.c.MemberID.in_([each.id for each in own]))
+        blank = lines.update().values(Payer=None, PayerAccount=None, Details=ERASED_NAME)
+        connection.execute(blank.where(lines.c.BankLineID.in_(paid_by)))
         theirs = callbacks.c.MemberID.in_([each.id for each in own])
         connection.execute(callbacks.update().where(theirs).values(Body=None))
     return erasure

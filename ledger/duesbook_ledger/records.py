@@ -47,6 +47,50 @@ class Rate(NamedTuple):
     household: bool  # one fee covers everyone of this type in a household
 
 
+class LineState(StrEnum):
+    DOUBTFUL = "doubtful"
+    POSTED = "posted"
+    LINKED = "linked"
+    SET_ASIDE = "set aside"
+    RETURNED = "returned"
+    DEBIT = "debit"
+
+
+class BankLine(NamedTuple):
+    id: int
+    layout: str
+    account: str | None
+    bank_id: str | None
+    wording_key: str  # by which it is known again, even once its words have been erased
+    day: date
+    amount: Decimal
+    currency: str
+    payer: str | None
+    payer_account: str | None
+    text: str
+    returned: bool
+    source_file: str | None
+    imported_at: datetime
+    state: str
+    note: str
+    settled_by: str | None
+    in_suspense_from: date | None
+
+
+class PayerRule(NamedTuple):
+    """Whose money a person has said that a payer's is. The latest for a habit counts."""
+
+    id: int
+    payer_key: str
+    habit_key: str  # the wording and amount
+    shares: str  # JSON: [[member's id, amount], ...]
+
+
+class SetAsideRule(NamedTuple):
+    id: int
+    phrase: str
+
+
 # Logs. They are only added to, and are outside the hash chain.
 
 
@@ -95,6 +139,12 @@ class PeriodClose(NamedTuple):
     tip_hash: str
 
 
+class BankLink(NamedTuple):
+    id: int
+    line_id: int
+    payment_id: int
+
+
 class RowSighting(NamedTuple):
     """A posted row, met again in another file or under another Row ID."""
 
@@ -103,6 +153,7 @@ class RowSighting(NamedTuple):
     source_key: str | None
     edition: int
     row_id: str | None
+    fingerprint: str | None = None  # where a typed row was taken for a payment from the bank
 
 
 # Posted rows. Each belongs to one event, and is covered by that event's hash.
@@ -314,6 +365,15 @@ class ProviderFee(NamedTuple):
     amount: Decimal
     currency: str
     reference: str
+
+
+class SuspenseMove(NamedTuple):
+    id: int
+    event_id: int
+    line_id: int
+    day: date
+    amount: Decimal  # negative takes it out again
+    currency: str
 
 
 class Merge(NamedTuple):

@@ -33,6 +33,10 @@ class Hold(Doubt):
         "This has the same member, date and amount as one posted {origin} ({outcome}). "
         "If it is the same one, delete this row. If it is another, put yes in Confirm."
     )
+    LOOKS_BANKED = (
+        "The bank's statement has posted this amount for this member on {day} ({outcome}). "
+        "If it is the same money, delete this row. If it is more, put yes in Confirm."
+    )
     LOOKS_LIKE_EDIT = (
         "This looks like an edit of one posted {origin}, which is no longer in the file: "
         "{differences}. What is posted can't be changed, so put the row back as it was and use "

@@ -101,6 +101,7 @@ class PaymentRow(Row):
     reference: str | None = None
     currency: str | None = None
     for_year: int | None = None
+    bank_line: int | None = None  # the line that it comes from, which is what knows it again
 
 
 @dataclass(slots=True, kw_only=True)
@@ -194,6 +195,23 @@ class CorrectionRow(Row):
     charge: int | None = None
     already_paid: bool = False  # a refund that a provider has made, whether or not it was credit
     to_date: bool = False  # its amount includes the payment's earlier refunds
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class BankDecisionRow(Row):
+    sheet = "Bank Lines"
+    role = Role.SECRETARY
+
+    line: int
+    day: date  # with the amount, it shows that the number is of this book's line
+    amount: Decimal
+    members: str | None = None
+    link_to: str | None = None
+    reverse: str | None = None
+    set_aside: str | None = None
+    always: str | None = None
+    remember: bool | None = None
     currency: str | None = None
 
 

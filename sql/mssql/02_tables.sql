@@ -19,6 +19,36 @@ CREATE TABLE dbo.alembic_version (
 );
 GO
 
+CREATE TABLE dbo.[BankLines] (
+    [BankLineID] INTEGER NOT NULL,
+    [Layout] NVARCHAR(50) NOT NULL,
+    [Account] NVARCHAR(50) NULL,
+    [BanksOwnID] NVARCHAR(100) NULL,
+    [WordingKey] NVARCHAR(64) NOT NULL,
+    [LineDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [Payer] NVARCHAR(200) NULL,
+    [PayerAccount] NVARCHAR(50) NULL,
+    [Details] NVARCHAR(500) NOT NULL,
+    [Returned] BIT NOT NULL,
+    [SourceFile] NVARCHAR(255) NULL,
+    [ImportedAt] DATETIME2(0) NOT NULL,
+    [LineState] NVARCHAR(50) NOT NULL,
+    [Note] NVARCHAR(500) NOT NULL,
+    [SettledBy] NVARCHAR(200) NULL,
+    [InSuspenseFrom] DATE NULL,
+    CONSTRAINT [PK_BankLines] PRIMARY KEY ([BankLineID]),
+    CONSTRAINT [CK_BankLines_Amount] CHECK (Amount <> 0)
+);
+GO
+
+CREATE INDEX [IX_BankLines_LineDate] ON dbo.[BankLines] ([LineDate]);
+GO
+
+CREATE INDEX [IX_BankLines_LineState] ON dbo.[BankLines] ([LineState]);
+GO
+
 CREATE TABLE dbo.[Events] (
     [EventID] INTEGER NOT NULL,
     [EventHash] NVARCHAR(64) NOT NULL,
@@ -100,6 +130,15 @@ CREATE TABLE dbo.[OptionChanges] (
 );
 GO
 
+CREATE TABLE dbo.[PayerRules] (
+    [PayerRuleID] INTEGER NOT NULL,
+    [PayerKey] NVARCHAR(64) NOT NULL,
+    [HabitKey] NVARCHAR(64) NOT NULL,
+    [Shares] NVARCHAR(max) NOT NULL,
+    CONSTRAINT [PK_PayerRules] PRIMARY KEY ([PayerRuleID])
+);
+GO
+
 CREATE TABLE dbo.[PaymentMethods] (
     [PaymentMethodID] INTEGER NOT NULL,
     [PaymentMethodName] NVARCHAR(50) NOT NULL,
@@ -143,6 +182,13 @@ CREATE INDEX [IX_RecordChanges_Record] ON dbo.[RecordChanges] ([RecordKind], [Re
 GO
 
 CREATE INDEX [IX_RecordChanges_RowID] ON dbo.[RecordChanges] ([RowID]) WHERE RowID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[SetAsideRules] (
+    [SetAsideRuleID] INTEGER NOT NULL,
+    [Phrase] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_SetAsideRules] PRIMARY KEY ([SetAsideRuleID])
+);
 GO
 
 CREATE TABLE dbo.[Settings] (
@@ -218,6 +264,23 @@ CREATE TABLE dbo.[SubscriptionRates] (
     CONSTRAINT [FK_SubscriptionRates_MembershipTypeID] FOREIGN KEY([MembershipTypeID]) REFERENCES dbo.[MembershipTypes] ([MembershipTypeID]),
     CONSTRAINT [UQ_SubscriptionRates_TypeYear] UNIQUE ([MembershipTypeID], [MembershipYear])
 );
+GO
+
+CREATE TABLE dbo.[SuspenseMoves] (
+    [SuspenseMoveID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [BankLineID] INTEGER NOT NULL,
+    [MoveDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    CONSTRAINT [PK_SuspenseMoves] PRIMARY KEY ([SuspenseMoveID]),
+    CONSTRAINT [CK_SuspenseMoves_Amount] CHECK (Amount <> 0),
+    CONSTRAINT [FK_SuspenseMoves_BankLineID] FOREIGN KEY([BankLineID]) REFERENCES dbo.[BankLines] ([BankLineID]),
+    CONSTRAINT [FK_SuspenseMoves_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID])
+);
+GO
+
+CREATE INDEX [IX_SuspenseMoves_BankLineID] ON dbo.[SuspenseMoves] ([BankLineID]);
 GO
 
 CREATE TABLE dbo.[Tokens] (
@@ -361,6 +424,9 @@ GO
 CREATE INDEX [IX_Payments_MemberID] ON dbo.[Payments] ([MemberID]);
 GO
 
+CREATE INDEX [IX_Payments_PaymentDate] ON dbo.[Payments] ([PaymentDate]);
+GO
+
 CREATE TABLE dbo.[PostedRows] (
     [EventID] INTEGER NOT NULL,
     [SheetName] NVARCHAR(50) NOT NULL,
@@ -435,6 +501,20 @@ CREATE TABLE dbo.[Reminders] (
 GO
 
 CREATE INDEX [IX_Reminders_MemberID] ON dbo.[Reminders] ([MemberID]);
+GO
+
+CREATE TABLE dbo.[BankLinks] (
+    [BankLinkID] INTEGER NOT NULL,
+    [BankLineID] INTEGER NOT NULL,
+    [PaymentID] INTEGER NOT NULL,
+    CONSTRAINT [PK_BankLinks] PRIMARY KEY ([BankLinkID]),
+    CONSTRAINT [FK_BankLinks_BankLineID] FOREIGN KEY([BankLineID]) REFERENCES dbo.[BankLines] ([BankLineID]),
+    CONSTRAINT [FK_BankLinks_PaymentID] FOREIGN KEY([PaymentID]) REFERENCES dbo.[Payments] ([PaymentID]),
+    CONSTRAINT [UQ_BankLinks_PaymentID] UNIQUE ([PaymentID])
+);
+GO
+
+CREATE INDEX [IX_BankLinks_BankLineID] ON dbo.[BankLinks] ([BankLineID]);
 GO
 
 CREATE TABLE dbo.[ChargeAdjustments] (
@@ -624,6 +704,7 @@ CREATE TABLE dbo.[RowSightings] (
     [SourceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
     [Edition] INTEGER NOT NULL,
     [RowID] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
+    [Fingerprint] NVARCHAR(max) NULL,
     CONSTRAINT [PK_RowSightings] PRIMARY KEY ([RowSightingID]),
     CONSTRAINT [FK_RowSightings_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[PostedRows] ([EventID])
 );

@@ -158,6 +158,19 @@ GO
 ENABLE TRIGGER dbo.TR_SubscriptionRates_Delete ON dbo.SubscriptionRates;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_BankLines_Delete ON dbo.BankLines AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BankLines are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BankLines_Delete ON dbo.BankLines;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_RateCorrections_Update ON dbo.RateCorrections AFTER UPDATE AS
 BEGIN
     SET NOCOUNT ON;
@@ -1012,4 +1025,72 @@ END;
 GO
 
 ENABLE TRIGGER dbo.TR_ProviderFees_Delete ON dbo.ProviderFees;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BankLinks_Update ON dbo.BankLinks AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BankLinks are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BankLinks_Update ON dbo.BankLinks;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BankLinks_Delete ON dbo.BankLinks AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BankLinks are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BankLinks_Delete ON dbo.BankLinks;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SuspenseMoves_Insert ON dbo.SuspenseMoves AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SuspenseMoves_Insert ON dbo.SuspenseMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SuspenseMoves_Update ON dbo.SuspenseMoves AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SuspenseMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SuspenseMoves_Update ON dbo.SuspenseMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SuspenseMoves_Delete ON dbo.SuspenseMoves AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SuspenseMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SuspenseMoves_Delete ON dbo.SuspenseMoves;
 GO

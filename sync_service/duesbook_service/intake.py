@@ -1,12 +1,16 @@
 """The one path from tabs of cells to the ledger, for every way in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from duesbook_ledger import header_mappings
+from duesbook_ledger.bank.deciding import decide
+from duesbook_ledger.bank.importing import match_again
 from duesbook_ledger.book import Book
 from duesbook_ledger.posting.post import Progress, post
-from duesbook_ledger.results import PostResult
+from duesbook_ledger.results import PostResult, Status
 from duesbook_ledger.roles import Actor
+from duesbook_ledger.rows import BankDecisionRow
 from duesbook_ledger.unattended.waiting_rows import note_waiting
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.mappings import Mappings, checked, mapped
@@ -30,7 +34,14 @@ def post_tabs(
     submission = read_tabs(tabs, book.settings, source=source, other_row_ids=other_row_ids)
     if not check:
         header_mappings.remember(book, new, actor)
-    result = post(book, submission, actor, check=check, progress=progress)
+    decisions = [row for row in submission.rows if isinstance(row, BankDecisionRow)]
+    others = [row for row in submission.rows if not isinstance(row, BankDecisionRow)]
+    result = post(book, replace(submission, rows=others), actor, check=check, progress=progress)
+    if decisions:
+        decided = decide(book, decisions, actor, source=source, check=check)
+        result = replace(result, rows=[*result.rows, *decided])
+    if not check and result.counts[Status.POSTED]:
+        match_again(book, actor)
     if source and not check:
         note_waiting(book, source, result)
     return result

@@ -175,6 +175,7 @@ ELSEWHERE = {
     Refusal.MEMBER_ERASED,
     Refusal.YEAR_CLOSED,
     Refusal.REFUNDED_ALREADY,
+    Hold.LOOKS_BANKED,
 }
 
 

@@ -14,4 +14,5 @@ OPENING_BALANCES = "opening balances"
 WAIVERS = "waivers"
 BAD_DEBTS = "bad debts"
 PROVIDER_FEES = "provider fees"
+SUSPENSE = "suspense"  # money in the bank that nobody has identified yet
 TRANSFERS = "transfers"  # money on its way between two records; every event leaves it at zero

@@ -15,8 +15,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import PureWindowsPath
 
+from duesbook_ledger import limits
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.posting.fingerprints import (
+    BANK_LINE,
     FINGERPRINT_VERSION,
     Claim,
     Fingerprint,
@@ -30,7 +32,7 @@ from duesbook_ledger.posting.fingerprints import (
 from duesbook_ledger.records import PostedRow, RowSighting
 from duesbook_ledger.refusals import Hold, Refusal, RowError
 from duesbook_ledger.results import Outcome, Status
-from duesbook_ledger.text import differences, key
+from duesbook_ledger.text import differences, key, spoken_date
 
 _SPREADSHEET_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt"}
 
@@ -104,6 +106,7 @@ class Matching:
     def __post_init__(self) -> None:
         self._source = source_key(self.draft.source)
         self._present: set[Earlier] = set()
+        self._from_bank: set[Earlier] = set()  # and not yet taken for any typed row
         self._paired: list[tuple[Claim, Earlier]] = []
         self._edition = self.draft.event_id + 1
 
@@ -111,7 +114,8 @@ class Matching:
         """`row_ids` are all those in the workbook, whether or not their rows are in `claims`."""
         unpaired = self._pair_by_row_id(claims, row_ids)
         if by_content and self.earlier:
-            unpaired = self._pair_by_content(unpaired)
+            typed = [claim for claim in unpaired if not getattr(claim.row, "bank_line", None)]
+            unpaired = self._pair_with_bank(self._pair_by_content(typed))
             editions = {e for each in self._present if (e := each.edition_in(self._source))}
             self._edition = max(editions, default=self._edition)
             self._hold_lookalikes(unpaired, claims, editions)
@@ -198,6 +202,39 @@ class Matching:
                 self._pair_twins(*group)
         return [claim for claim in claims if claim not in self.verdicts]
 
+    def _pair_with_bank(self, claims: list[Claim]) -> list[Claim]:
+        """A payment may be typed after the bank's statement has posted it, on a day close by."""
+        banked = defaultdict(list)
+        for each in self.earlier:
+            if f'"{BANK_LINE}":' in each.posted.fingerprint and BANK_LINE in (
+                values := each.values
+            ):
+                banked[each.posted.member_id, each.posted.amount, values["Currency"]].append(each)
+                self._from_bank.add(each)
+        pairs = [
+            (abs((claim.day - each.posted.day).days), claim, each)
+            for claim in (claims if banked else ())
+            if not claim.row.confirm
+            for each in banked.get(
+                (claim.member.id, claim.amount, self._values(claim)["Currency"]), ()
+            )
+        ]
+        for days, claim, each in sorted(pairs, key=lambda pair: pair[0]):
+            if claim in self.verdicts or each in self._present or days > limits.BANK_DOUBT_DAYS:
+                continue
+            values = self._values(claim)
+            if (
+                days > limits.BANK_LINK_DAYS
+                or key(values["Method"]) == "cash"
+                or "Donation" in values
+            ):
+                self.verdicts[claim] = Hold.LOOKS_BANKED.error(
+                    day=spoken_date(each.posted.day), outcome=each.posted.outcome.rstrip(".")
+                )
+            else:
+                self._pair(claim, each)
+        return [claim for claim in claims if claim not in self.verdicts]
+
     def _pair_twins(self, claims: list[Claim], postings: list[Earlier]) -> None:
         """Pair identical rows with identical postings, first those from or seen in this file."""
         source = self._source
@@ -245,7 +282,7 @@ class Matching:
         elsewhere: defaultdict[object, list[Earlier]] = defaultdict(list)
         lost: dict[object, Earlier] = {}
         for each in self.earlier:
-            if each in self._present:
+            if each in self._present or each in self._from_bank:
                 continue
             posted, edition = each.posted, each.edition_in(self._source)
             if edition is None:
@@ -278,13 +315,15 @@ class Matching:
         for claim, earlier in self._paired:
             ids = {None, earlier.posted.row_id, *(each.row_id for each in earlier.sightings)}
             new_file = self._source and earlier.edition_in(self._source) is None
-            if new_file or claim.row_id not in ids:
+            adopted = earlier in self._from_bank
+            if new_file or adopted or claim.row_id not in ids:
                 sighting = RowSighting(
                     self.draft.number(RowSighting),
                     earlier.posted.event_id,
                     self._source,
                     self._edition,
                     None if claim.row_id in ids else claim.row_id,
+                    encode(self._values(claim)) if adopted else None,
                 )
                 self.draft.add(sighting)
                 earlier.sightings = (*earlier.sightings, sighting)

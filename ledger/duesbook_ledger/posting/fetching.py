@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 
 import sqlalchemy as sa
 
@@ -160,7 +161,13 @@ def fetch_earlier(
     for sighting in load(connection, records.RowSighting, seen.c.EventID, found):
         sightings[sighting.event_id].append(sighting)
     for event_id, each in sightings.items():
-        found[event_id].sightings = each
+        earlier = found[event_id]
+        earlier.sightings = each
+        # A payment from the bank goes, from then on, by the row that was typed for it.
+        if typed := next((sighting.fingerprint for sighting in each if sighting.fingerprint), None):
+            values = json.loads(typed) | {"Member No": earlier.values["Member No"]}
+            day = date.fromisoformat(values["Date"])
+            earlier.posted = earlier.posted._replace(fingerprint=encode(values), day=day)
     return [found[event_id] for event_id in sorted(found)]
 
 

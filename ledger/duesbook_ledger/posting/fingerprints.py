@@ -29,6 +29,7 @@ from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import key
 
 FINGERPRINT_VERSION = 1
+BANK_LINE = "Bank Line"
 
 Fingerprint = dict[str, str]
 Identity = frozenset[tuple[str, str]]
@@ -72,6 +73,7 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Method": Methods.name_for(row.method),
             "Reference": row.reference,
             "For Year": row.for_year,
+            BANK_LINE: row.bank_line,
             "Donation": isinstance(row, DonationRow) and "yes",
         }
     elif isinstance(row, ProviderFeeRow):

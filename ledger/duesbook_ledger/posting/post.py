@@ -6,6 +6,7 @@ merges. Rows stand or fall one by one, and those that stand are committed togeth
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from duesbook_ledger import limits, records
@@ -55,10 +56,15 @@ def post(
     """Give every row a status. With `check`, give the same answer and write nothing."""
     actor.require(Role.SECRETARY, "posting")
 
-    def work(sitting: Sitting) -> PostResult:
-        return _Post(sitting, submission, progress).run()
-
+    work = partial(post_within, submission=submission, progress=progress)
     return sit(book, actor, submission.source, work, check=check)
+
+
+def post_within(
+    sitting: Sitting, submission: Submission, progress: Progress | None = None
+) -> PostResult:
+    """As part of a larger transaction, which may do so once."""
+    return _Post(sitting, submission, progress).run()
 
 
 class _Post:

@@ -9,7 +9,15 @@ from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.receivables.positions import ChargePosition
 from duesbook_ledger.receivables.wording import where_it_went
-from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Member, Payment, ProviderFee
+from duesbook_ledger.records import (
+    AdjustmentKind,
+    BankLink,
+    Credit,
+    CreditKind,
+    Member,
+    Payment,
+    ProviderFee,
+)
 from duesbook_ledger.refusals import Hold, Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.rows import DonationRow, PaymentRow, ProviderFeeRow
@@ -64,6 +72,8 @@ def receive(
         currency,
     )
     draft.add(payment)
+    if row.bank_line:
+        draft.add(BankLink(draft.number(BankLink), row.bank_line, payment.id))
     credit = Credit(
         draft.number(Credit),
         draft.event_id,

@@ -31,6 +31,7 @@ FIXED = {
     accounts.MEMBER: LedgerAccount("1100", "Members", "Assets"),
     accounts.BANK: LedgerAccount("1200", "Bank and cash", "Assets"),
     accounts.TRANSFERS: LedgerAccount("1900", "Transfers", "Assets"),
+    accounts.SUSPENSE: LedgerAccount("2200", "Suspense", "Liabilities"),
     accounts.OPENING_BALANCES: LedgerAccount("3000", "Opening balances", "Equity"),
     accounts.SUBSCRIPTIONS: LedgerAccount("4000", "Subscriptions", "Income"),
     accounts.DONATIONS: LedgerAccount("4100", "Donations", "Income"),

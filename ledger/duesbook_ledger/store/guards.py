@@ -200,6 +200,7 @@ _NEVER_DELETED = (
     schema.membership_types,
     schema.payment_methods,
     schema.rates,
+    schema.bank_lines,
 )
 
 

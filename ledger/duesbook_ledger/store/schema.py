@@ -137,6 +137,50 @@ rates = table(
     may=("UPDATE",),
 )
 
+bank_lines = table(
+    "BankLines",
+    records.BankLine,
+    number("BankLineID"),
+    required("Layout", CODE),
+    optional("Account", CODE),
+    optional("BanksOwnID", sa.Unicode(limits.REFERENCE_LENGTH)),
+    required("WordingKey", HASH),
+    required("LineDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    optional("Payer", NAME),
+    optional("PayerAccount", CODE),
+    required("Details", REASON),
+    required("Returned", sa.Boolean),
+    optional("SourceFile", SOURCE),
+    required("ImportedAt", Instant),
+    required("LineState", CODE),
+    required("Note", REASON),
+    optional("SettledBy", NAME),
+    optional("InSuspenseFrom", sa.Date),
+    check("Amount", "Amount <> 0"),
+    sa.Index("IX_BankLines_LineDate", "LineDate"),
+    sa.Index("IX_BankLines_LineState", "LineState"),
+    may=("UPDATE",),
+)
+
+payer_rules = table(
+    "PayerRules",
+    records.PayerRule,
+    number("PayerRuleID"),
+    required("PayerKey", HASH),
+    required("HabitKey", HASH),
+    required("Shares", sa.Unicode()),
+)
+
+set_aside_rules = table(
+    "SetAsideRules",
+    records.SetAsideRule,
+    number("SetAsideRuleID"),
+    required("Phrase", NAME),
+    may=("DELETE",),
+)
+
 record_changes = table(
     "RecordChanges",
     records.RecordChange,
@@ -253,6 +297,7 @@ row_sightings = table(
     optional("SourceKey", KEY),
     required("Edition", sa.Integer),
     optional("RowID", KEY),
+    optional("Fingerprint", sa.Unicode()),
     sa.Index("IX_RowSightings_EventID", "EventID"),
     sa.Index("IX_RowSightings_SourceKey", "SourceKey"),
     index_where_given("IX_RowSightings_RowID", "RowID"),
@@ -330,6 +375,7 @@ payments = table(
     required("CurrencyCode", CURRENCY),
     check("PaymentAmount", "PaymentAmount > 0"),
     sa.Index("IX_Payments_MemberID", "MemberID"),
+    sa.Index("IX_Payments_PaymentDate", "PaymentDate"),
 )
 
 credits = table(
@@ -452,6 +498,29 @@ provider_fees = table(
     sa.Index("IX_ProviderFees_MemberID", "MemberID"),
 )
 
+bank_links = table(
+    "BankLinks",
+    records.BankLink,
+    number("BankLinkID"),
+    link("BankLineID", "BankLines"),
+    link("PaymentID", "Payments"),
+    sa.UniqueConstraint("PaymentID", name="UQ_BankLinks_PaymentID"),
+    sa.Index("IX_BankLinks_BankLineID", "BankLineID"),
+)
+
+suspense_moves = table(
+    "SuspenseMoves",
+    records.SuspenseMove,
+    number("SuspenseMoveID"),
+    link("EventID", "Events"),
+    link("BankLineID", "BankLines"),
+    required("MoveDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    check("Amount", "Amount <> 0"),
+    sa.Index("IX_SuspenseMoves_BankLineID", "BankLineID"),
+)
+
 charge_balances = table(
     "ChargeBalances",
     records.ChargeBalance,
@@ -465,7 +534,7 @@ charge_balances = table(
 POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row_sightings)
 """The tables that the hash chain covers, `Events` first."""
 
-APPEND_ONLY = (*POSTED, rate_corrections, household_links, period_closes, row_sightings)
+APPEND_ONLY = (*POSTED, rate_corrections, household_links, period_closes, row_sightings, bank_links)
 
 COUNTED_FROM = (events.c.EventDate, entries.c.EntryDate, allocations.c.AllocationDate)
 """The dates that a close locks. Every other amount has an entry of the same date."""

@@ -228,6 +228,14 @@ def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
     for charge in rows.get("Charges", ()):
         if charge.Amount:
             yield _entry(charge, charge.StartDate, charge.Amount, charge.Account)
+    for move in rows.get("SuspenseMoves", ()):
+        held, bank = (accounts.SUSPENSE, None), (accounts.BANK, None)
+        yield (
+            move.MoveDate,
+            move.CurrencyCode,
+            abs(move.Amount),
+            *((held, bank) if move.Amount > 0 else (bank, held)),
+        )
     for fee in rows.get("ProviderFees", ()):
         sides = (accounts.BANK, None), (accounts.PROVIDER_FEES, None)
         yield fee.FeeDate, fee.CurrencyCode, fee.Amount, *sides

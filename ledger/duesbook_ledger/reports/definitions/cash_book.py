@@ -17,10 +17,17 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import credits, payment_methods, payments, provider_fees
+from duesbook_ledger.store.schema import (
+    credits,
+    payment_methods,
+    payments,
+    provider_fees,
+    suspense_moves,
+)
 
 _KINDS = (CreditKind.PAYMENT.value, AdjustmentKind.REFUND.value, AdjustmentKind.REVERSAL.value)
 PROVIDER_FEE = "provider fee"
+SUSPENSE = "suspense"
 BROUGHT_FORWARD = "brought forward"
 
 
@@ -43,7 +50,15 @@ def _through_bank(view: View) -> sa.Subquery:
         sa.null().label("PaymentMethodID"),
         fee.ReferenceNumber,
     ).where(fee.FeeDate <= view.as_of, view.covers(fee.MemberID))
-    return sa.union_all(members_money, fees).subquery()
+    move = suspense_moves.c
+    unidentified = sa.select(
+        sa.null().label("MemberID"),
+        *move["CurrencyCode", "EventID", "MoveDate"],
+        sa.literal_column(f"'{SUSPENSE}'").label("Kind"),
+        move.Amount,
+        *(sa.null().label(name) for name in ("PaymentID", "PaymentMethodID", "ReferenceNumber")),
+    ).where(move.MoveDate <= view.as_of, sa.false() if view.member_ids else sa.true())
+    return sa.union_all(members_money, fees, unidentified).subquery()
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -67,14 +82,14 @@ def _rows(view: View) -> Iterator[ReportRow]:
             payment_methods.c.PaymentMethodName,
             money.c.ReferenceNumber,
         )
-        .join_from(money, who, who.c.MemberID == money.c.MemberID)
+        .outerjoin_from(money, who, who.c.MemberID == money.c.MemberID)
         .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
         .where(money.c.Day >= view.year_start)
         .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
     )
     for day, kind, amount, currency, event_id, *about in view.connection.execute(query):
         balances[currency] += amount
-        undone = amount > 0 and kind != CreditKind.PAYMENT
+        undone = amount > 0 and kind not in (CreditKind.PAYMENT, SUSPENSE)
         sides = (amount, None) if amount > 0 else (None, -amount)
         yield (
             day,

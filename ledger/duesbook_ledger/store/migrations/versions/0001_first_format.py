@@ -11,6 +11,32 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "BankLines",
+        sa.Column("BankLineID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Layout", sa.Unicode(50), nullable=False),
+        sa.Column("Account", sa.Unicode(50), nullable=True),
+        sa.Column("BanksOwnID", sa.Unicode(100), nullable=True),
+        sa.Column("WordingKey", sa.Unicode(64), nullable=False),
+        sa.Column("LineDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("Payer", sa.Unicode(200), nullable=True),
+        sa.Column("PayerAccount", sa.Unicode(50), nullable=True),
+        sa.Column("Details", sa.Unicode(500), nullable=False),
+        sa.Column("Returned", sa.Boolean(), nullable=False),
+        sa.Column("SourceFile", sa.Unicode(255), nullable=True),
+        sa.Column("ImportedAt", Instant(), nullable=False),
+        sa.Column("LineState", sa.Unicode(50), nullable=False),
+        sa.Column("Note", sa.Unicode(500), nullable=False),
+        sa.Column("SettledBy", sa.Unicode(200), nullable=True),
+        sa.Column("InSuspenseFrom", sa.Date(), nullable=True),
+        sa.CheckConstraint("Amount <> 0", name="CK_BankLines_Amount"),
+        sa.PrimaryKeyConstraint("BankLineID", name="PK_BankLines"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_index("IX_BankLines_LineDate", "BankLines", ["LineDate"])
+    op.create_index("IX_BankLines_LineState", "BankLines", ["LineState"])
+    op.create_table(
         "Events",
         sa.Column("EventID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventHash", sa.Unicode(64), nullable=False),
@@ -94,6 +120,15 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_table(
+        "PayerRules",
+        sa.Column("PayerRuleID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("PayerKey", sa.Unicode(64), nullable=False),
+        sa.Column("HabitKey", sa.Unicode(64), nullable=False),
+        sa.Column("Shares", sa.Unicode(), nullable=False),
+        sa.PrimaryKeyConstraint("PayerRuleID", name="PK_PayerRules"),
+        info={"may": ()},
+    )
+    op.create_table(
         "PaymentMethods",
         sa.Column("PaymentMethodID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("PaymentMethodName", sa.Unicode(50), nullable=False),
@@ -139,6 +174,13 @@ def upgrade() -> None:
         ["RowID"],
         sqlite_where=sa.text("RowID IS NOT NULL"),
         mssql_where=sa.text("RowID IS NOT NULL"),
+    )
+    op.create_table(
+        "SetAsideRules",
+        sa.Column("SetAsideRuleID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Phrase", sa.Unicode(200), nullable=False),
+        sa.PrimaryKeyConstraint("SetAsideRuleID", name="PK_SetAsideRules"),
+        info={"may": ("DELETE",)},
     )
     op.create_table(
         "Settings",
@@ -239,6 +281,23 @@ def upgrade() -> None:
         ),
         info={"may": ("UPDATE",)},
     )
+    op.create_table(
+        "SuspenseMoves",
+        sa.Column("SuspenseMoveID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("BankLineID", sa.Integer(), nullable=False),
+        sa.Column("MoveDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.CheckConstraint("Amount <> 0", name="CK_SuspenseMoves_Amount"),
+        sa.ForeignKeyConstraint(
+            ["BankLineID"], ["BankLines.BankLineID"], name="FK_SuspenseMoves_BankLineID"
+        ),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_SuspenseMoves_EventID"),
+        sa.PrimaryKeyConstraint("SuspenseMoveID", name="PK_SuspenseMoves"),
+        info={"may": ()},
+    )
+    op.create_index("IX_SuspenseMoves_BankLineID", "SuspenseMoves", ["BankLineID"])
     op.create_table(
         "Tokens",
         sa.Column("TokenID", sa.Integer(), autoincrement=False, nullable=False),
@@ -382,6 +441,7 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_Payments_MemberID", "Payments", ["MemberID"])
+    op.create_index("IX_Payments_PaymentDate", "Payments", ["PaymentDate"])
     op.create_table(
         "PostedRows",
         sa.Column("EventID", sa.Integer(), autoincrement=False, nullable=False),
@@ -461,6 +521,22 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_Reminders_MemberID", "Reminders", ["MemberID"])
+    op.create_table(
+        "BankLinks",
+        sa.Column("BankLinkID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("BankLineID", sa.Integer(), nullable=False),
+        sa.Column("PaymentID", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["BankLineID"], ["BankLines.BankLineID"], name="FK_BankLinks_BankLineID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["PaymentID"], ["Payments.PaymentID"], name="FK_BankLinks_PaymentID"
+        ),
+        sa.PrimaryKeyConstraint("BankLinkID", name="PK_BankLinks"),
+        sa.UniqueConstraint("PaymentID", name="UQ_BankLinks_PaymentID"),
+        info={"may": ()},
+    )
+    op.create_index("IX_BankLinks_BankLineID", "BankLinks", ["BankLineID"])
     op.create_table(
         "ChargeAdjustments",
         sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
@@ -685,6 +761,7 @@ def upgrade() -> None:
         sa.Column("SourceKey", Key(100), nullable=True),
         sa.Column("Edition", sa.Integer(), nullable=False),
         sa.Column("RowID", Key(100), nullable=True),
+        sa.Column("Fingerprint", sa.Unicode(), nullable=True),
         sa.ForeignKeyConstraint(
             ["EventID"], ["PostedRows.EventID"], name="FK_RowSightings_EventID"
         ),

@@ -1,0 +1,1 @@
+"""Bank statements: keeping each line once, and finding whose money it is."""

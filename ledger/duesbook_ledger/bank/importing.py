@@ -1,0 +1,143 @@
+"""Importing a bank's file: every line is kept once, and each new one is matched."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger import limits
+from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.clerk import Clerk
+from duesbook_ledger.bank.matching import MAY_REPEAT, match
+from duesbook_ledger.bank.repeats import find_repeats
+from duesbook_ledger.bank.statements import Statement, Total, totals
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.posting.sitting import Sitting, sit
+from duesbook_ledger.records import BankLine, LineState
+from duesbook_ledger.refusals import RowError
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.loading import load
+from duesbook_ledger.text import spoken_date, stored_length
+
+
+class Imported(NamedTuple):
+    line: BankLine  # as it now stands
+    repeat: bool  # the book had it already
+
+
+@dataclass(frozen=True, slots=True)
+class BankResult:
+    totals: Sequence[Total]
+    lines: Sequence[Imported]
+    discrepancies: Sequence[str]
+    check: bool  # nothing was written: it is a preview, or the file disagrees with itself
+
+    @property
+    def needs_attention(self) -> bool:
+        doubtful = any(each.line.state == LineState.DOUBTFUL for each in self.lines)
+        return doubtful or bool(self.discrepancies and self.check)
+
+
+def import_statements(
+    book: Book,
+    statements: Sequence[Statement],
+    actor: Actor,
+    *,
+    source: str | None,
+    check: bool = False,
+    despite_balances: bool = False,
+) -> BankResult:
+    """The result of someone who may not see debits leaves them out."""
+    actor.require(Role.SECRETARY, "importing a bank statement")
+    if despite_balances:
+        actor.require(Role.FINANCE, "importing a statement that disagrees with its balances")
+    discrepancies = [each.discrepancy for each in statements if each.discrepancy]
+    check = check or (bool(discrepancies) and not despite_balances)
+    lines = [list(_lines(each, source, book)) for each in statements]
+    found = sit(book, actor, source, lambda sitting: _import(sitting, lines), check=check)
+    sums = totals(statements)
+    if not sees_debits(actor):
+        found = [each for each in found if each.line.amount > 0]
+        sums = [each._replace(debit_count=0, debit_total=each.debit_total * 0) for each in sums]
+        discrepancies = ["A statement disagrees with its own balances. Ask finance."][
+            : len(discrepancies)
+        ]
+    return BankResult(sums, found, discrepancies, check)
+
+
+def sees_debits(actor: Actor) -> bool:
+    return actor.role is not Role.SECRETARY
+
+
+def match_again(book: Book, actor: Actor) -> int:
+    """Look again at the doubtful credits, now that more is known. Say how many were settled."""
+    state, amount = schema.bank_lines.c["LineState", "Amount"]
+    doubtful = LineState.DOUBTFUL.value
+    with book.reading() as connection:
+        if not connection.execute(sa.select(state).where(state == doubtful).limit(1)).first():
+            return 0
+
+    def work(sitting: Sitting) -> int:
+        clerk = Clerk(sitting)
+        match(clerk, load(sitting.connection, BankLine, state, [doubtful], amount > 0))
+        clerk.finish()
+        return sum(line.state != doubtful for line in clerk.lines.values())
+
+    return sit(book, actor, None, work, check=False)
+
+
+def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[BankLine]:
+    now = book.now()
+    for line in (
+        item for entry in statement.lines for item in entry.items or [entry] if item.amount
+    ):
+        try:
+            check_amount("An amount", abs(line.amount), line.currency)
+        except RowError as error:
+            raise DuesbookError(f"On {spoken_date(line.day)}: {error.message}") from None
+        yield BankLine(
+            id=0,
+            layout=statement.layout,
+            account=_fitted(statement.account, limits.CODE_LENGTH),
+            bank_id=_fitted(line.bank_id, limits.REFERENCE_LENGTH),
+            wording_key=wording.digest(*wording.words(f"{line.payer or ''} {line.text}")),
+            day=line.day,
+            amount=line.amount,
+            currency=line.currency,
+            payer=_fitted(line.payer, limits.NAME_LENGTH),
+            payer_account=_fitted(line.payer_account, limits.CODE_LENGTH),
+            text=_fitted(line.text, limits.REASON_LENGTH) or "",
+            returned=line.returned,
+            source_file=source,
+            imported_at=now,
+            state=LineState.DOUBTFUL.value,
+            note="",
+            settled_by=None,
+            in_suspense_from=None,
+        )
+
+
+def _fitted(text: str | None, limit: int) -> str | None:
+    tidy = " ".join("".join(c if c.isprintable() else " " for c in text).split()) if text else ""
+    return tidy[: limit if stored_length(tidy[:limit]) <= limit else limit // 2] or None
+
+
+def _import(sitting: Sitting, statements: list[list[BankLine]]) -> list[Imported]:
+    clerk = Clerk(sitting)
+    days = (line.day for lines in statements for line in lines)
+    earlier = load(sitting.connection, BankLine, schema.bank_lines.c.LineDate, days)
+    lines = [line for each in statements for line in each]
+    repeats, doubtful = find_repeats(lines, earlier)
+    kept = [
+        repeats.get(position)
+        or clerk.add(line._replace(note=MAY_REPEAT * (position in doubtful and line.amount > 0)))
+        for position, line in enumerate(lines)
+    ]
+    # A line that was doubtful last time may not be now.
+    match(clerk, [line for line in kept if line.state == LineState.DOUBTFUL])
+    clerk.finish()
+    return [Imported(clerk.lines.get(line.id, line), at in repeats) for at, line in enumerate(kept)]

@@ -1,0 +1,138 @@
+"""What happens to a bank line when nobody is asked.
+
+A credit is linked to a payment that the book has already, or posted on certain evidence, or set
+aside by a rule. Otherwise it is doubtful. A debit is only kept, unless it looks like a return.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from duesbook_ledger import limits, records
+from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.clerk import Clerk
+from duesbook_ledger.bank.evidence import Shares
+from duesbook_ledger.records import BankLine, LineState, Payment
+from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.text import key, spoken_date
+
+MAY_REPEAT = (
+    "An earlier file has a line of this date and amount that this one lacks; it may be the same."
+)
+
+_RETURN_WORDS = {
+    "returned",
+    "unpaid",
+    "rtn",
+    "reversal",
+    "reversed",
+    "recall",
+    "recalled",
+    "bounced",
+}
+_SHORTEST_REFERENCE = 5  # that can tell a payment by itself
+
+
+def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
+    phrases = [rule.phrase for rule in load_all(clerk.connection, records.SetAsideRule)]
+    currencies = {rate.currency for rate in load_all(clerk.connection, records.Rate)}
+    currencies.add(clerk.draft.settings.currency)
+    credits = [line for line in lines if line.amount > 0 and line.note != MAY_REPEAT]
+    shares = {line.id: clerk.evidence.shares(line) for line in credits if not line.returned}
+    typed = _Typed(clerk, credits)
+    linked = typed.link(credits, shares)
+
+    for line in lines:
+        if line.id in linked or line.note == MAY_REPEAT:
+            continue
+        whose, said = shares.get(line.id), wording.all_of(line)
+        if not whose and (phrase := next((p for p in phrases if wording.says(said, p)), None)):
+            clerk.mark(line, LineState.SET_ASIDE, f"By the rule for {phrase}.")
+        elif line.amount < 0:
+            if line.returned or _RETURN_WORDS.intersection(wording.words(said)):
+                clerk.mark(line, LineState.DOUBTFUL, "It looks like a payment that was returned.")
+            else:
+                clerk.mark(line, LineState.DEBIT, "")
+        elif doubt := _doubt(clerk, line, whose, typed, currencies):
+            clerk.mark(line, LineState.DOUBTFUL, doubt)
+        elif whose:
+            clerk.pay(line, whose)
+
+
+def _doubt(
+    clerk: Clerk, line: BankLine, shares: Shares | None, typed: "_Typed", currencies: set[str]
+) -> str | None:
+    if line.day < clerk.cut_over:
+        return f"The opening balances of {spoken_date(clerk.cut_over)} should count it already."
+    if line.day > clerk.draft.today:
+        return "It is dated in the future."
+    if not shares:
+        return "Nothing says for certain whose it is."
+    if line.currency not in currencies:
+        return f"Nothing is billed in {line.currency}."
+    if near := typed.lookalike(line, shares):
+        return f"It may be payment P{near.id} of {spoken_date(near.day)}, already in the book."
+    return None
+
+
+class _Typed:
+    """The payments that were typed in or called back, and that no line accounts for yet."""
+
+    def __init__(self, clerk: Clerk, lines: Sequence[BankLine]) -> None:
+        self._clerk = clerk
+        self._taken: set[int] = set()
+        self._by_household: defaultdict[object, list[Payment]] = defaultdict(list)
+        self._by_reference: defaultdict[object, list[Payment]] = defaultdict(list)
+        for each in clerk.payments_near(lines, limits.BANK_DOUBT_DAYS):
+            head = clerk.evidence.households.of(each.member_id)[0]
+            self._by_household[head, each.amount, each.currency].append(each)
+            reference = key(each.reference or "")
+            if len(each.reference or "") >= _SHORTEST_REFERENCE and any(
+                map(str.isdigit, reference)
+            ):
+                self._by_reference[reference, each.amount, each.currency].append(each)
+        methods = load_all(clerk.connection, records.PaymentMethod)
+        self._cash = {method.id for method in methods if method.name_key == "cash"}
+
+    def link(self, lines: Sequence[BankLine], shares: dict[int, Shares | None]) -> set[int]:
+        """Pair lines with payments one to one, the closest dates first. Give the lines paired."""
+        pairs = [
+            (abs((line.day - payment.day).days), line.id, payment.id, line, payment)
+            for line in lines
+            for payment in self._candidates(line, shares.get(line.id))
+        ]
+        linked: set[int] = set()
+        for days, *_, line, payment in sorted(pairs, key=lambda pair: pair[:3]):
+            free = line.id not in linked and payment.id not in self._taken
+            if free and days <= limits.BANK_LINK_DAYS and payment.method_id not in self._cash:
+                self._clerk.link(line, [payment])
+                linked.add(line.id)
+                self._taken.add(payment.id)
+        return linked
+
+    def lookalike(self, line: BankLine, shares: Shares) -> Payment | None:
+        """A payment too far off to link, or for a part of the line, and too near to ignore."""
+        return next(
+            (
+                payment
+                for member, share in shares
+                for amount in {share, line.amount}
+                for payment in self._by_household.get(
+                    (self._clerk.evidence.head(member), amount, line.currency), ()
+                )
+                if payment.id not in self._taken
+                and abs((line.day - payment.day).days) <= limits.BANK_DOUBT_DAYS
+            ),
+            None,
+        )
+
+    def _candidates(self, line: BankLine, shares: Shares | None) -> list[Payment]:
+        evidence, money = self._clerk.evidence, (line.amount, line.currency)
+        if shares:
+            whose = {member.id for member, _ in shares}
+            own = self._by_household.get((evidence.head(shares[0][0]), *money), [])
+            # Two in one household may each pay the same sum, so it must be theirs or their payer's.
+            heads = {evidence.head(member) for member, _ in shares}
+            return [p for p in own if evidence.person(p.member_id).id in whose | heads]
+        quoted = wording.quoted_numbers(line.text)
+        found = [p for word in quoted for p in self._by_reference.get((word, *money), ())]
+        return found if len({payment.member_id for payment in found}) == 1 else []

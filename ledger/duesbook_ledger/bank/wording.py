@@ -1,0 +1,70 @@
+"""Reading the few words on a bank line: numbers quoted, and names."""
+
+import calendar
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+from duesbook_ledger.records import BankLine
+from duesbook_ledger.text import key
+
+_MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept") if name}
+_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "rev", "sir"}
+_DATE_OR_SUM = re.compile(r"\b\d{1,4}([/.,-]\d{1,4})+\b|[£$€]\s*\d+")
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> tuple[str, ...]:
+    """Lower case, with no accents or apostrophes, as banks leave them out."""
+    plain = unicodedata.normalize("NFKD", text.casefold())
+    plain = re.sub("[\u0300-\u036f'\u2019]", "", plain)
+    return tuple(re.findall(r"[^\W_]+", plain))
+
+
+def all_of(line: BankLine) -> str:
+    return f"{line.payer or ''} {line.text}".strip()
+
+
+def quoted_numbers(text: str) -> set[str]:
+    """The keys of whatever whole words could be a number. A date or a sum is none: `APR 25`."""
+    found = {
+        key(word.strip(".,;:()#")) for word in text.split() if not _DATE_OR_SUM.fullmatch(word)
+    }
+    parts = words(_DATE_OR_SUM.sub(" ", text))
+    found.update(map(key, parts))
+    for index, word in enumerate(parts):
+        if word.isdigit() and _MONTHS.intersection(parts[max(index - 1, 0) : index + 2]):
+            found.discard(key(word))
+    return found
+
+
+def name_parts(name: str) -> tuple[str, str] | None:
+    """A member's given name, which may be empty, and the last word of their surname."""
+    surname, _, given = name.partition(",")
+    parts = [word for word in words(f"{given} {surname}") if word not in _TITLES]
+    return (parts[0] if len(parts) > 1 else "", parts[-1]) if parts else None
+
+
+def names(name: str, said: tuple[str, ...]) -> bool:
+    """Whether the words hold the surname, with the given name or its initial close by."""
+    given, surname = name_parts(name) or ("", "")
+    for index in (index for index, word in enumerate(said) if word == surname):
+        near = said[max(index - 3, 0) : index + 3]
+        if not given or given in near or given[0] in near:
+            return True
+    return False
+
+
+def says(text: str, phrase: str) -> bool:
+    return bool(words(phrase)) and f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+
+
+def lasting_words(text: str) -> str:
+    """What stays the same from one month's standing order to the next."""
+    return " ".join(w for w in words(text) if w not in _MONTHS and not any(map(str.isdigit, w)))
+
+
+def digest(*parts: object) -> str:
+    """Enough to know a wording again, without keeping a name in one more place."""
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()
