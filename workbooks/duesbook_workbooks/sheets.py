@@ -64,6 +64,7 @@ class Sheet:
     signs: tuple[str, ...] = ()
     one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
     only_by_name: bool = False  # its headers could as well be those of another table
+    in_template: bool = True
 
     @property
     def name(self) -> str:
@@ -525,6 +526,61 @@ MERGES = Sheet(
     ),
 )
 
+BANK_LINES = Sheet(
+    rows.BankDecisionRow,
+    "Decides the doubtful lines of a bank statement. `duesbook bank-sheet` fills it in.",
+    (
+        Column("Line", "line", Kind.COUNT, "The line's number. Leave it.", required=True),
+        Column("Date", "day", Kind.DATE, "The bank's date. Leave it.", required=True),
+        Column("Amount", "amount", Kind.MONEY, "Money in is above zero. Leave it.", required=True),
+        _CURRENCY,
+        Column(
+            "Member No",
+            "members",
+            Kind.CODE,
+            "Whose money it is. Split it like M1=20; M2=10.50.",
+            max_length=limits.REASON_LENGTH,
+        ),
+        Column(
+            "Link To",
+            "link_to",
+            Kind.CODE,
+            "The payments that the book has for it already, such as P12, P13.",
+            max_length=limits.OPTION_LENGTH,
+        ),
+        Column(
+            "Reverse",
+            "reverse",
+            Kind.CODE,
+            "For a returned payment, the one to reverse, such as P12.",
+            max_length=limits.CODE_LENGTH,
+        ),
+        Column(
+            "Set Aside",
+            "set_aside",
+            Kind.TEXT,
+            "Why it is not members' money, such as Bank interest.",
+            max_length=limits.NAME_LENGTH,
+        ),
+        Column(
+            "Always",
+            "always",
+            Kind.TEXT,
+            "Words from its details. Later lines that have them are set aside too.",
+            max_length=limits.NAME_LENGTH,
+        ),
+        Column(
+            "Remember",
+            "remember",
+            Kind.YES_NO,
+            "Whether this payer's later money is theirs too. Blank is yes if the line names them.",
+            blank_is_neither=True,
+        ),
+    ),
+    only_by_name=True,
+    in_template=False,
+)
+
 SHEETS = (
     RATES,
     MEMBERS,
@@ -536,7 +592,9 @@ SHEETS = (
     RATE_CORRECTIONS,
     OPENING_BALANCES,
     MERGES,
+    BANK_LINES,
 )
+ENTRY_SHEETS = tuple(sheet for sheet in SHEETS if sheet.in_template)
 
 OWN_TABS = ("Start Here", "Lists")
 OUTPUT_MARK = "Made by duesbook"
@@ -554,6 +612,7 @@ OUTPUT_HEADERS = (
     _names("Member No, Kind, Date, Status, Name, Amount, Currency"),
     _names("Job, Period, Status, Attempts, Outcome"),
     _names("Kind, Since, Where, What To Do"),
+    _names("Line No, Date, Details, Currency"),
     _names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
     _names("Event No, Date, Debit Account, Credit Account, Amount, Currency"),
     _names("Account, Debit, Credit, Currency, Code"),

@@ -24,7 +24,7 @@ from duesbook_ledger.rows import PaymentRow, Row, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load_all
 
-TAB = "Bank"
+TAB = "[bank]"  # the source of its events, and a name that Excel allows no tab
 _METHOD = "Bank Transfer"
 
 

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from dataclasses import replace
 from datetime import date
 
 import sqlalchemy as sa
@@ -23,7 +24,13 @@ REPORTS = {report.name: report for report in _DECLARED}
 
 
 def run_report(
-    book: Book, name: str, *, as_of: date | None = None, member_no: str | None = None
+    book: Book,
+    name: str,
+    *,
+    as_of: date | None = None,
+    member_no: str | None = None,
+    since: date | None = None,
+    sees_debits: bool = True,
 ) -> ReportTable:
     """A report from one snapshot of the book: as of today and for everyone, unless told."""
     if (report := REPORTS.get(name)) is None:
@@ -32,8 +39,13 @@ def run_report(
         )
     if report.whole_book and member_no is not None:
         raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
+    if since and not report.takes_since:
+        raise DuesbookError(f"The {name} report has no first day to choose. Leave that out.")
+    if since and since > (as_of or book.today()):
+        raise DuesbookError("The period ends before it starts. Check both dates.")
     with book.reading() as connection:
         view = view_of(book, connection, as_of, member_no, household=report.by_household)
+        view = replace(view, since=since, sees_debits=sees_debits)
         member = None if member_no is None else _find(connection, member_no)[1]
         rows = list(report.rows(view))
     settings, day = book.settings, view.as_of

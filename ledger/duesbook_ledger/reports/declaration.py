@@ -21,6 +21,8 @@ class View:
     as_of: date
     member_ids: tuple[int, ...] | None = None
     unmerged: Mapping[int, int] | None = None  # see `at_year_end`
+    since: date | None = None  # the first day, for a report of any period
+    sees_debits: bool = True  # on bank statements; a secretary does not
 
     @classmethod
     def at_year_end(cls, connection: sa.Connection, settings: Settings, year: int) -> Self:
@@ -55,6 +57,7 @@ class Report:
     rows: Callable[[View], Iterable[ReportRow]]
     by_household: bool = False  # asked for one member, it covers their whole household
     whole_book: bool = False  # it means nothing for one member
+    takes_since: bool = False
 
     def records(self, view: View) -> list[dict[str, Any]]:
         """Its rows by column title, for a report that is built on this one."""

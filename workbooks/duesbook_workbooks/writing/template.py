@@ -58,14 +58,14 @@ def write_template(
     `owing` says what each of the listed members owes.
     """
     rows = rows or {}
-    if unknown := rows.keys() - {sheet.name for sheet in sheets.SHEETS}:
+    if unknown := rows.keys() - {sheet.name for sheet in sheets.ENTRY_SHEETS}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
     said = zip_longest(lists.members, owing, fillvalue="")
     who = {member[0]: f"{member[1]} {owes}".strip() for member, owes in said}
     start_here, lists_name = sheets.OWN_TABS
     with new_workbook(out, f"{settings.name} entries", streaming=False) as canvas:
         write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
-        for sheet in sheets.SHEETS:
+        for sheet in sheets.ENTRY_SHEETS:
             _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()), who)
         _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
 import sqlalchemy as sa
@@ -61,8 +62,25 @@ def _through_bank(view: View) -> sa.Subquery:
     return sa.union_all(members_money, fees, unidentified).subquery()
 
 
-def _rows(view: View) -> Iterator[ReportRow]:
+def movements_since(view: View, first_day: date) -> sa.Executable:
     money, who = _through_bank(view), view.people()
+    return (
+        sa.select(
+            *money.c["Day", "Kind", "Amount", "CurrencyCode", "EventID"],
+            money.c.PaymentID,
+            *who.c["MemberNo", "MemberName"],
+            payment_methods.c.PaymentMethodName,
+            money.c.ReferenceNumber,
+        )
+        .outerjoin_from(money, who, who.c.MemberID == money.c.MemberID)
+        .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
+        .where(money.c.Day >= first_day)
+        .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
+    )
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    money = _through_bank(view)
     earlier = (
         sa.select(money.c.CurrencyCode, sa.func.sum(money.c.Amount))
         .where(money.c.Day < view.year_start)
@@ -74,19 +92,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         balances[currency] = balance
         yield (view.year_start, BROUGHT_FORWARD, *[None] * 7, balance, currency, None)
 
-    query = (
-        sa.select(
-            *money.c["Day", "Kind", "Amount", "CurrencyCode", "EventID"],
-            money.c.PaymentID,
-            *who.c["MemberNo", "MemberName"],
-            payment_methods.c.PaymentMethodName,
-            money.c.ReferenceNumber,
-        )
-        .outerjoin_from(money, who, who.c.MemberID == money.c.MemberID)
-        .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
-        .where(money.c.Day >= view.year_start)
-        .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
-    )
+    query = movements_since(view, view.year_start)
     for day, kind, amount, currency, event_id, *about in view.connection.execute(query):
         balances[currency] += amount
         undone = amount > 0 and kind not in (CreditKind.PAYMENT, SUSPENSE)

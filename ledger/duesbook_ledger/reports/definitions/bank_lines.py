@@ -1,0 +1,54 @@
+"""Bank lines: every line that has been imported, and how it stands today."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import sqlalchemy as sa
+
+from duesbook_ledger.bank.wording import all_of
+from duesbook_ledger.records import BankLine
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store.schema import bank_lines
+
+
+def lines_in(view: View, first_day: date = date.min) -> list[BankLine]:
+    line = bank_lines.c
+    query = bank_lines.select().where(line.LineDate.between(first_day, view.as_of))
+    query = query.where(sa.true() if view.sees_debits else line.Amount > 0)
+    return list(
+        map(BankLine._make, view.connection.execute(query.order_by(line.LineDate, line[0])))
+    )
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    for line in lines_in(view):
+        sides = (line.amount, None) if line.amount > 0 else (None, -line.amount)
+        yield (
+            line.id,
+            line.day,
+            all_of(line),
+            *sides,
+            line.currency,
+            line.state,
+            line.note,
+            line.source_file,
+        )
+
+
+REPORT = Report(
+    "bank-lines",
+    "Bank Statement Lines",
+    "Every line of every bank statement, and what became of it.",
+    (
+        ReportColumn("Line No", ColumnKind.NUMBER),
+        ReportColumn("Date", ColumnKind.DATE),
+        ReportColumn("Details"),
+        ReportColumn("In", ColumnKind.MONEY),
+        ReportColumn("Out", ColumnKind.MONEY),
+        CURRENCY,
+        *map(ReportColumn, ("State", "Outcome", "Source File")),
+    ),
+    _rows,
+    whole_book=True,
+)
