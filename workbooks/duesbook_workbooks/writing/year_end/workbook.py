@@ -25,15 +25,15 @@ from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Section
 PARTS: list[Callable[[Years, int], Part]] = [dues.part, accounts.part]
 
 
-def write_year_end(book: Book, year: int, out: Out) -> None:
+def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True) -> None:
     if not limits.FIRST_YEAR <= year <= limits.LAST_YEAR:
         raise DuesbookError(f"Give a year from {limits.FIRST_YEAR} to {limits.LAST_YEAR}.")
     with book.reading() as connection:
-        write_snapshot(book, connection, year, out)
+        write_snapshot(book, connection, year, out, sees_debits=sees_debits)
 
 
 def write_snapshot(
-    book: Book, connection: sa.Connection, year: int, out: Out
+    book: Book, connection: sa.Connection, year: int, out: Out, *, sees_debits: bool = True
 ) -> dict[str, Section]:
     """Gives the section that each detail tab shows, by the tab's name."""
     settings, years = book.settings, book.settings.years
