@@ -29,6 +29,7 @@ MAX_TAB_ROWS = 1_048_576  # Excel's own
 MAX_TAB_COLUMNS = 16_384  # Excel's own
 BANK_LINK_DAYS = 5  # a bank line and a payment this close can be the same money
 BANK_DOUBT_DAYS = 20  # further apart than that and within this, a person decides
+MAX_STATEMENT_BYTES = 40 * 2**20  # fits a request, even as base64
 MAX_CALLBACK_BYTES = 2**20
 OPTION_LENGTH = 4000
 MAX_MAPPINGS = 100  # in one post

@@ -1,0 +1,57 @@
+"""What every format's reader does alike: checking figures, and saying what was left out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger import limits, money
+from duesbook_ledger.bank.statements import Line, Statement
+from duesbook_workbooks.cells import quoted
+
+
+class StatementError(Exception):
+    """Why a file can't be read, as the rest of a sentence that starts with its name."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadStatement(Statement):
+    notes: Sequence[str] = ()  # on whatever was left out, or could not be checked
+
+
+def checked_line(line: Line) -> Line:
+    if not money.is_currency(line.currency):
+        raise StatementError(f"{quoted(line.currency)} is not a currency; download it again")
+    if not line.amount.is_finite() or abs(line.amount) > limits.MAX_AMOUNT:
+        raise StatementError(f"{quoted(line.amount)} can't be an amount; download it again")
+    if not limits.FIRST_YEAR <= line.day.year <= limits.LAST_YEAR:
+        raise StatementError(f"{line.day} can't be a line's date; download it again")
+    return line
+
+
+def with_own_ids(lines: Sequence[Line]) -> list[Line]:
+    """A number that the bank gave to two lines identifies neither."""
+    uses = Counter(line.bank_id for line in lines)
+    return [line if uses[line.bank_id] == 1 else replace(line, bank_id=None) for line in lines]
+
+
+def joined(*parts: str | None) -> str:
+    return " ".join(dict.fromkeys(" ".join(part.split()) for part in parts if part)).strip()
+
+
+def pending_notes(count: int) -> list[str]:
+    return [f"Entries left out because the bank has not booked them: {count:,}."] if count else []
+
+
+def discrepancy(
+    opening: Decimal, closing: Decimal, currency: str, lines: Sequence[Line], day: date | str
+) -> str | None:
+    reached = opening + sum(line.amount for line in lines)
+    if reached == closing:
+        return None
+    start, end, stated = (money.spoken(each, currency) for each in (opening, reached, closing))
+    return (
+        f"The statement of {day} opens at {start} and its lines bring that to {end}, "
+        f"but it closes at {stated}."
+    )

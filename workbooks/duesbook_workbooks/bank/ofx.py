@@ -1,0 +1,77 @@
+"""OFX 1 (SGML) and 2 (XML). They give a closing balance only, so there is nothing to check."""
+
+import re
+import warnings
+from datetime import date
+from decimal import Decimal
+from io import BytesIO
+from typing import Any
+
+from ofxparse import OfxParser
+
+from duesbook_ledger.bank.statements import Line
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks.bank import entries
+from duesbook_workbooks.bank.entries import ReadStatement, StatementError
+
+_HEADER = b"ENCODING:UTF-8\n\n"
+_EMPTY_NAME = re.compile(r"<NAME>\s*(?:</NAME>|(?=<[^!]))|<NAME ?/>", re.IGNORECASE)
+
+
+class _Parser(OfxParser):  # type: ignore[misc]
+    @classmethod
+    def parseOfxDateTime(cls, written: str) -> date | None:
+        """The bank's own day. ofxparse would move a summer midnight into the day before."""
+        return date.fromisoformat(written[:8]) if written.strip("0") else None
+
+    @classmethod
+    def parseTransaction(cls, element: Any) -> Any:
+        transaction = super().parseTransaction(element)
+        own = element.find("currency")
+        transaction.currency = own.find("cursym").get_text().strip() if own else None
+        return transaction
+
+
+def read(text: str, settings: Settings) -> list[ReadStatement]:
+    if re.search("<!(DOCTYPE|ENTITY)", text, re.IGNORECASE):
+        raise StatementError("it has a DOCTYPE, which no bank's file has; download it again")
+    start = re.search("<OFX>", text, re.IGNORECASE)
+    if not start or not re.search("</OFX>", text, re.IGNORECASE):
+        raise StatementError("it is cut short; download it again")
+    body = _EMPTY_NAME.sub("", text[start.start() :])
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            accounts = _Parser.parse(BytesIO(_HEADER + body.encode())).accounts
+        found = [_statement(each, settings) for each in accounts if each.statement]
+    except StatementError:
+        raise
+    except Exception:  # ofxparse fails in many ways
+        raise StatementError(
+            "an entry's date, amount or number is missing or damaged; download it again"
+        ) from None
+    if not found or sum(len(each.lines) for each in found) != _count("STMTTRN", body):
+        raise StatementError("it is not a whole statement of a bank account; download it again")
+    if pending := entries.pending_notes(_count("STMTTRNP", body)):
+        found.append(ReadStatement("ofx", None, [], notes=pending))
+    return found
+
+
+def _statement(account: Any, settings: Settings) -> ReadStatement:
+    usual = account.curdef or settings.currency
+    lines = [
+        # NAME is often cut short, or a reference, so it is not taken for the payer.
+        Line(
+            each.date,
+            Decimal(each.amount),
+            (each.currency or usual).upper(),
+            entries.joined(each.payee, each.memo),
+            bank_id=each.id,
+        )
+        for each in account.statement.transactions
+    ]
+    checked = entries.with_own_ids([*map(entries.checked_line, lines)])
+    return ReadStatement("ofx", account.account_id or None, checked)
+
+
+def _count(tag: str, body: str) -> int:
+    return len(re.findall(f"<{tag}>", body, re.IGNORECASE))

@@ -1,0 +1,222 @@
+"""The rows of a bank's CSV file as lines, checked against its running balance."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple, TypeVar
+
+from duesbook_ledger import money
+from duesbook_ledger.bank.statements import Line
+from duesbook_ledger.settings import Settings
+from duesbook_workbooks.bank import entries
+from duesbook_workbooks.bank.columns import Columns, Field, Rows, find_columns
+from duesbook_workbooks.bank.entries import ReadStatement, StatementError
+from duesbook_workbooks.cells import Broken, Cell, is_blank, quoted
+from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.headers import parse_header
+from duesbook_workbooks.mappings import Mappings
+from duesbook_workbooks.reading.amounts import Amount, AmountColumn
+from duesbook_workbooks.reading.dates import DateColumn
+from duesbook_workbooks.reading.table import some
+from duesbook_workbooks.reading.values import CellError, bare_value, read_currency
+
+_T = TypeVar("_T")
+_MONEY = (Field.AMOUNT, Field.MONEY_IN, Field.MONEY_OUT, Field.BALANCE)
+_WAYS = {
+    **dict.fromkeys(("c", "cr", "credit", "crdt", "in"), 1),
+    **dict.fromkeys(("d", "dr", "debit", "dbit", "out"), -1),
+}
+_MARKED = re.compile(r"(.*\d) ?(CR|DR)", re.IGNORECASE)
+_NOT_BOOKED = {"pending", "declined", "failed", "reverted", "cancelled"}
+_RETURNED = re.compile(r"\b(returned|unpaid|reversal)\b", re.IGNORECASE)
+_CARRIED = re.compile(
+    r"(opening|closing) balance|(balance )?(brought|carried) forward|totals?:?", re.IGNORECASE
+)
+
+
+class _Row(NamedTuple):
+    number: int
+    line: Line
+    balance: Decimal | None
+
+
+def read_rows(rows: Rows, settings: Settings, mappings: Mappings) -> list[ReadStatement]:
+    columns = find_columns(rows, mappings)
+    advice = 'say which is which with duesbook bank --map "Its Header=%s"'
+    if columns is None:
+        raise StatementError(f"it has no headers for a date and an amount; {advice % 'Date'}")
+    if columns.names_members:
+        raise StatementError("it has a column of members, so it is a sheet; post it instead")
+    if columns.rivals:
+        field = columns.rivals[0]
+        raise StatementError(f"two columns could both be {field}; rename or remove one")
+    if not columns.places.keys() & {Field.DESCRIPTION, Field.REFERENCE, Field.PAYER}:
+        raise StatementError(f"no column says what its lines are; {advice % 'Description'}")
+    if not columns.places.keys() & {Field.AMOUNT, Field.MONEY_OUT}:
+        raise StatementError(f"it has no column for money out; {advice % 'Money Out'}")
+
+    table = _Table(rows, columns, settings)
+    accounts: dict[tuple[str, str], list[_Row]] = {}
+    for number in table.body:
+        row = table.row(number)
+        account = table.text(number, Field.ACCOUNT).removeprefix("'")
+        # Excel drops the leading zeros of an account number.
+        account = account.zfill(8) if account.isdigit() else account
+        accounts.setdefault((account, row.line.currency), []).append(row)
+    found = [_statement(account, each) for (account, _), each in accounts.items()]
+    return [*found, ReadStatement("csv", None, [], notes=table.notes)] if table.notes else found
+
+
+class _Table:
+    def __init__(self, rows: Rows, columns: Columns, settings: Settings) -> None:
+        self._rows, self._columns, self._settings = rows, columns, settings
+        split = {Field.MONEY_IN, Field.MONEY_OUT} <= columns.places.keys()
+        signed = Field.AMOUNT in columns.places and not split
+        self._sums = (Field.AMOUNT,) if signed else (Field.MONEY_IN, Field.MONEY_OUT)
+        self.body: list[int] = []
+        self.notes: list[str] = []
+        self._sort_rows()
+
+        days = {self.text(number, Field.DATE) for number in self.body}
+        self._dates = DateColumn(days, str(self._header(Field.DATE)), settings, False)
+        figures = {self._figure(number, field)[0] for number in self.body for field in _MONEY}
+        self._amounts = AmountColumn(figures - {""}, settings)
+        self._way_at = self._column_of_ways() if signed else None
+        self._out_is_signed = not signed and all(
+            self._amount(number, Field.MONEY_OUT).number <= 0 for number in self.body
+        )
+        if self._dates.note:
+            self.notes.append(f"Date {self._dates.note}.")
+
+    def _sort_rows(self) -> None:
+        header, remarks, pending = self._columns.header, [], 0
+        last_sum = max(self._columns.places[field] for field in self._sums)
+        first = self._columns.first_row
+        for number, cells in enumerate(self._rows[first:], first + 1):
+            filled = [cell for cell in cells if not is_blank(cell)]
+            if not filled or list(cells) == list(header):
+                continue
+            day, status = (self.text(number, f).casefold() for f in (Field.DATE, Field.STATUS))
+            has_sum = any(self.text(number, field) for field in self._sums)
+            carried = any(_CARRIED.fullmatch(str(cell).strip()) for cell in filled)
+            dated = any(map(str.isdigit, day))
+            if {day, status} & _NOT_BOOKED:
+                pending += 1
+            elif (not has_sum and not dated and len(filled) <= 2) or (carried and not dated):
+                remarks.append(number)
+            elif not all(map(is_blank, cells[len(header) :])):
+                raise StatementError(
+                    f"row {number} has more cells than the headers, so they may be in the wrong "
+                    "columns; put quotes round any value with a comma in it"
+                )
+            elif carried and (len(cells) > last_sum or not has_sum):
+                remarks.append(number)
+            elif not has_sum:
+                raise StatementError(f"row {number} has no amount; download it again")
+            else:
+                self.body.append(number)
+        self.notes += entries.pending_notes(pending)
+        if remarks:
+            self.notes.append(f"Left out {some('row', remarks)}, taken for a total or a remark.")
+
+    def _column_of_ways(self) -> int | None:
+        """Some banks give amounts no sign, and say Credit or Debit beside them."""
+        if any(self._amount(number, Field.AMOUNT).number < 0 for number in self.body):
+            return None
+        places = range(len(self._columns.header))
+        return next(
+            (at for at in places if all(self._cell(n, at).casefold() in _WAYS for n in self.body)),
+            None,
+        )
+
+    def row(self, number: int) -> _Row:
+        day: date = self._read(number, Field.DATE, self._dates.read, self.text(number, Field.DATE))
+        sums = [self._amount(number, field) for field in self._sums]
+        amount = sums[0].number
+        if len(sums) == 2:
+            if amount and sums[1].number:
+                raise StatementError(f"row {number} has money both in and out; download it again")
+            amount += sums[1].number if self._out_is_signed else -sums[1].number
+        elif self._way_at is not None:
+            amount *= _WAYS[self._cell(number, self._way_at).casefold()]
+        units = [each.unit for each in sums]
+        units += [parse_header(self._header(field)).unit for field in self._sums]
+        usual = self._settings.currency
+        named = {
+            self._read(number, Field.CURRENCY, lambda sign: read_currency(sign, usual), unit)
+            for unit in (self.text(number, Field.CURRENCY), *units)
+            if unit
+        }
+        if len(named) > 1:
+            raise StatementError(f"row {number} is in two currencies at once; download it again")
+        kind = self.text(number, Field.TYPE)
+        words = (self.text(number, field) for field in (Field.DESCRIPTION, Field.REFERENCE))
+        line = Line(
+            day,
+            amount,
+            named.pop() if named else usual,
+            entries.joined(*words) or kind,
+            payer=self.text(number, Field.PAYER) or None,
+            bank_id=self.text(number, Field.ID) or None,
+            returned=bool(_RETURNED.search(kind)),
+        )
+        balance = self._amount(number, Field.BALANCE).number
+        stated = balance if self._figure(number, Field.BALANCE)[0] else None
+        return _Row(number, entries.checked_line(line), stated)
+
+    def text(self, number: int, field: Field) -> str:
+        at = self._columns.places.get(field)
+        return "" if at is None else self._cell(number, at)
+
+    def _cell(self, number: int, at: int) -> str:
+        cells = self._rows[number - 1]
+        value = bare_value(cells[at]) if at < len(cells) else None
+        return str((value.error if isinstance(value, Broken) else value) or "")
+
+    def _header(self, field: Field) -> Cell:
+        return self._columns.header[self._columns.places[field]]
+
+    def _figure(self, number: int, field: Field) -> tuple[str, int]:
+        """Its digits, and the sign that a CR or DR after them gives."""
+        text = self.text(number, field)
+        if marked := _MARKED.fullmatch(text):
+            return marked[1], 1 if field is Field.MONEY_OUT else _WAYS[marked[2].casefold()]
+        return "" if text == "-" else text, 1
+
+    def _amount(self, number: int, field: Field) -> Amount:
+        figure, sign = self._figure(number, field)
+        if not figure:
+            return Amount(money.ZERO, None)
+        found = self._read(number, field, self._amounts.read, figure)
+        return found._replace(number=found.number * sign)
+
+    def _read(self, number: int, field: Field, read: Callable[[str], _T], text: str) -> _T:
+        try:
+            return read(text)
+        except CellError as error:
+            fault = error.fault if text else Fault.BLANK
+            why = fault.error(column=field, value=quoted(text), **error.fields).message
+            raise StatementError(f"in row {number}, {why.removesuffix('.')}") from None
+
+
+def _statement(account: str, rows: list[_Row]) -> ReadStatement:
+    """Banks list the newest first or last, and some turn the days round but not each day's lines."""
+    orders = [sorted(each, key=lambda row: row.line.day) for each in (rows, rows[::-1])]
+    if rows[0].line.day > rows[-1].line.day:
+        orders.reverse()
+    tried = [(list(_breaks(order)), order) for order in (*orders, rows, rows[::-1])]
+    breaks, order = min(tried, key=lambda each: len(each[0]))
+    lines = entries.with_own_ids([row.line for row in order])
+    return ReadStatement("csv", account or None, lines, breaks[0] if breaks else None)
+
+
+def _breaks(rows: Sequence[_Row]) -> Iterator[str]:
+    reached = None
+    for number, line, balance in rows:
+        if reached is not None:
+            reached += line.amount
+            if balance is not None and balance != reached:
+                stated, expected = (money.spoken(x, line.currency) for x in (balance, reached))
+                yield f"Row {number} has a balance of {stated}, but the lines come to {expected}."
+        reached = reached if balance is None else balance

@@ -1,0 +1,79 @@
+"""The doubtful bank lines, as a sheet to decide in Excel and post back.
+
+A suggestion is only ever shown beside the empty decision columns, so posting the sheet untouched
+decides nothing.
+"""
+
+from collections.abc import Sequence
+
+from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.suggestions import Suggestion
+from duesbook_ledger.records import BankLine
+from duesbook_workbooks import sheets
+from duesbook_workbooks.writing import style
+from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook
+
+_SHOWN = {
+    "Line": 9,
+    "Date": 14,
+    "Amount": 13,
+    "Currency": 12,
+    "Details": 34,
+    "Why Doubtful": 30,
+    "Suggestions": 52,
+}
+_DECISIONS = [*(c for c in sheets.BANK_LINES.columns if c.title not in _SHOWN), sheets.CONFIRM]
+_TYPED = style.TEXT._replace(num_format="@", bg_color=style.TINT, bottom_color=style.WHITE)
+_HOW = (
+    "On the Bank Lines tab, fill in one of Member No, Link To, Reverse or Set Aside for each line "
+    "that you can decide. Then post this workbook. A line left blank stays doubtful."
+)
+
+
+def write_bank_sheet(
+    doubtful: Sequence[tuple[BankLine, Sequence[Suggestion]]],
+    out: Out,
+    summary: Sequence[str] = (),
+) -> None:
+    """`summary` says what an import did, where this is its receipt."""
+    with new_workbook(out, sheets.BANK_LINES.name, streaming=False) as canvas:
+        _write_lines(canvas, doubtful)
+        tab = canvas.add_tab(sheets.OWN_TABS[0], landscape=False)
+        tab.hide_gridlines(2)
+        tab.set_column(0, 0, 100)
+        for row, text in enumerate([*summary, _HOW if doubtful else "No line is doubtful."]):
+            tab.set_row(row, style.wrapped_height(len(text) / 90))
+            canvas.write(tab, row, 0, text, style.TEXT)
+        if summary:
+            tab.activate()
+
+
+def _write_lines(canvas: Canvas, doubtful: Sequence[tuple[BankLine, Sequence[Suggestion]]]) -> None:
+    tab = canvas.add_tab(sheets.BANK_LINES.name)
+    widths = _SHOWN | {column.title: 14 for column in _DECISIONS}
+    widths |= {sheets.STATUS.title: 15, sheets.MESSAGE.title: 40}
+    helps = {column.title: column.help for column in _DECISIONS}
+    tab.set_row(0, style.HEADER_HEIGHT)
+    for at, (title, width) in enumerate(widths.items()):
+        tab.set_column(at, at, width)
+        canvas.write(tab, 0, at, title, style.HEADER if title in helps else style.OWN_HEADER)
+        if title in helps and doubtful:
+            prompt = {"validate": "any", "input_title": title, "input_message": helps[title]}
+            tab.data_validation(1, at, len(doubtful), at, prompt)
+    tab.freeze_panes(1, 3)
+    tab.repeat_rows(0)
+    tab.autofilter(0, 0, len(doubtful), len(widths) - 1)
+
+    for row, (line, suggestions) in enumerate(doubtful, 1):
+        ranked = (f"{n}. {s.column} {s.value}: {s.reason}" for n, s in enumerate(suggestions, 1))
+        texts = (line.currency, wording.all_of(line), line.note, "\n".join(ranked))
+        canvas.write(tab, row, 0, line.id, style.FIGURE)
+        canvas.write(tab, row, 1, line.day, style.DATE)
+        canvas.write(tab, row, 2, line.amount, style.amount(line.currency))
+        height = 1
+        for at, (text, width) in enumerate(zip(texts, list(_SHOWN.values())[3:], strict=True), 3):
+            canvas.write(tab, row, at, text, style.TEXT)
+            height = max(height, sum(len(part) // (width - 6) + 1 for part in text.split("\n")))
+        tab.set_row(row, style.wrapped_height(height))
+        for at in range(len(_SHOWN), len(_SHOWN) + len(_DECISIONS)):
+            canvas.write(tab, row, at, None, _TYPED)
