@@ -4,6 +4,7 @@ A token goes only to the address it was given for: never in the clear beyond thi
 never on to wherever a redirect points. Whatever goes wrong becomes one `DuesbookError`.
 """
 
+import base64
 import ipaddress
 import json
 import re
@@ -112,10 +113,18 @@ class Client:
         body = json.dumps({"year": year, "check": check}).encode()
         return self._result(self._call("renewals", body))
 
+    def import_statement(self, content: bytes, name: str) -> dict[str, Any]:
+        request = {"source": name, "content": base64.b64encode(content).decode()}
+        answer = self._call("bank-statements", json.dumps(request).encode())
+        return self._object(answer, ("summary", "check", "needs_attention"))
+
     def get(self, path: str, *needed: str, **query: str) -> dict[str, Any]:
         """The JSON object at `/api/v1/<path>`, which must have the `needed` fields."""
+        return self._object(self.download(path, **query), needed)
+
+    def _object(self, body: bytes, needed: Collection[str]) -> dict[str, Any]:
         try:
-            answer = json.loads(self.download(path, **query))
+            answer = json.loads(body)
         except (ValueError, RecursionError):
             answer = None
         if not isinstance(answer, dict) or not answer.keys() >= set(needed):

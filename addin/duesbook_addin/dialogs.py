@@ -1,5 +1,6 @@
 """Speaking to the person at the keyboard, through the add-in's own VBA."""
 
+from pathlib import Path
 from typing import Any
 
 ADDIN = "duesbook.xlam"
@@ -26,6 +27,10 @@ class Dialogs:
     def ask(self, prompt: str, default: str = "") -> str | None:
         """What was typed, or None if that was nothing or the box was cancelled."""
         return str(self._show("DuesbookAsk", prompt, default) or "").strip() or None
+
+    def choose_file(self, title: str) -> Path | None:
+        chosen = self._show("DuesbookChoose", title)
+        return Path(str(chosen)) if chosen else None
 
     def _show(self, function: str, text: str, *more: object) -> object:
         if len(text) > _LONGEST:

@@ -16,6 +16,7 @@ BUTTONS = (
     "new_workbook",
     "check",
     "post",
+    "bank_statement",
     "refresh",
     "member_statement",
     "correct_selected_row",

@@ -211,3 +211,19 @@ def test_a_correction_is_started_below_a_formula_that_shows_nothing(excel, rower
     assert book.sheets["Corrections"].range("C2").formula.startswith("=IF")
     finish(excel, 3, "Reverse")
     assert rowers.report("payments", "Reversed") == ["25"]
+
+
+def test_bank_statement_opens_the_doubtful_lines_to_decide_and_post(rowers, excel, saved, tmp_path):
+    file = tmp_path / "june.csv"
+    assert len(excel.click("bank_statement", "")) == 1
+    assert "could not be opened" in excel.click("bank_statement", str(file))[-1][1]
+    file.write_text("02/06/2025,SUBS M1,50.00\n03/06/2025,M DVORAK,30.00\n")
+    assert "1 posted, 1 doubtful" in excel.click("bank_statement", str(file))[-1][1]
+
+    decided = openpyxl.load_workbook(*saved())
+    decided["Bank Lines"]["H2"] = "M2"
+    decided.save(tmp_path / "decided.xlsx")
+    excel.open(tmp_path / "decided.xlsx")
+    excel.click("post")
+    assert excel.column("Bank Lines", "Status") == ["Posted"]
+    assert rowers.report("payments", "Member No", "Amount") == ["M1 | 50", "M2 | 30"]

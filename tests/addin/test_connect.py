@@ -13,7 +13,7 @@ from duesbook_ledger.roles import Role
 from duesbook_workbooks.writing.template import write_template
 
 OTHER_BUTTONS = (
-    *("new_workbook", "refresh", "member_statement"),
+    *("new_workbook", "bank_statement", "refresh", "member_statement"),
     *("correct_selected_row", "renew_year", "year_end"),
 )
 

@@ -104,7 +104,7 @@ def test_nothing_that_a_formula_or_shape_can_call_takes_a_command(built):
     assert [name for name in found if name.endswith(".bas")] == ["DuesbookRibbon.bas"]
     assert re.findall(r"(?m)^\w* ?(?:Sub|Function) (\w+)\(", found["DuesbookRibbon.bas"]) == [
         *("DuesbookClick", "DuesbookTell", "DuesbookConfirm", "DuesbookAsk"),
-        *("CalledByFormula", "CleanUp"),
+        *("DuesbookChoose", "CalledByFormula", "CleanUp"),
     ]
     assert "VB_Exposed = False" in found["Launcher.cls"]
     assert "VB_PredeclaredId = False" in found["Launcher.cls"]

@@ -177,3 +177,21 @@ def test_reports_are_never_written_into_the_inbox(club, folder):
     set_option(club.book, outbox.OUTBOX, str(folder), TREASURER)
     assert "same folder" in tick(club, 0, outbox.JOBS)[0]
     assert list(folder.iterdir()) == []
+
+
+def test_a_statement_is_imported_and_its_receipt_is_the_sheet_to_decide(club, folder):
+    headers = "Date,Transaction type,Description,Paid out,Paid in,Balance\n"
+    rows = "01/06/2026,SO,M1,,50,50\n02/06/2026,SO,WHO,,30,80\n03/06/2026,DD,UNPAID GAS,5,,75\n"
+    (folder / "data.csv").write_text(headers + rows)
+    assert settle(club) == ["50"]
+    [receipt] = receipts(folder)
+    assert "1 doubtful" in receipt
+    assert "GAS" not in receipt
+
+    decided = openpyxl.load_workbook(next(folder.glob("Receipts/*")))
+    decided["Bank Lines"]["H2"] = "M2"
+    decided.save(folder / "decided.xlsx")
+    (folder / "data (1).csv").write_text(headers + "04/06/2026,SO,M1,,7,82\n")
+    (folder / "odd.csv").write_text(headers + rows.replace(",80", ",81").replace("/06/", "/05/"))
+    assert settle(club) == ["50", "30", "7"]
+    assert "disagrees with its own balances" in receipts(folder)[-1]

@@ -1,3 +1,4 @@
+import base64
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -26,6 +27,7 @@ def payments(*rows, **request):
 A_PAYMENT = payments(["M1", {"date": "2025-04-03"}, {"number": "10.50"}], ["M9", "2025-04-03", 5])
 WITH_ROW_ID = payments(["M2", "2025-05-06", 7, "r1"])
 WITH_ROW_ID["tabs"][0]["rows"][0].append("Row ID")
+STATEMENT = {"source": "hsbc.csv", "content": base64.b64encode(b"01/05/2025,GAS,-9.00").decode()}
 
 # The route as described, an example of it, and the least role that may call it.
 ROUTES = [
@@ -33,6 +35,8 @@ ROUTES = [
     ("/api/v1/posts", POST, WITH_ROW_ID, "secretary"),
     ("/api/v1/posted", "GET /api/v1/posted?sheet=Payments&row_id=r1", None, "auditor"),
     ("/api/v1/renewals", "POST /api/v1/renewals", {"year": 2026}, "secretary"),
+    ("/api/v1/bank-statements", "POST /api/v1/bank-statements", STATEMENT, "secretary"),
+    ("/api/v1/bank-sheet", "GET /api/v1/bank-sheet", None, "auditor"),
     ("/api/v1/book", "GET /api/v1/book", None, "auditor"),
     ("/api/v1/sheets", "GET /api/v1/sheets", None, "auditor"),
     ("/api/v1/lists", "GET /api/v1/lists", None, "auditor"),

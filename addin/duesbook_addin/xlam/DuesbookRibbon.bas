@@ -11,8 +11,8 @@ Public Sub DuesbookClick(control As IRibbonControl)
     On Error GoTo Failed
     button = control.Id
     Select Case button
-        Case "connect", "new_workbook"
-            ' Python finds Excel through a workbook, though these two use none.
+        Case "connect", "new_workbook", "bank_statement"
+            ' Python finds Excel through a workbook, though these use none.
             If ActiveWorkbook Is Nothing Then Workbooks.Add
         Case "check", "post", "correct_selected_row", "refresh", "member_statement", "renew_year", "year_end"
             If ActiveWorkbook Is Nothing Then
@@ -49,6 +49,18 @@ End Function
 Public Function DuesbookAsk(ByVal prompt As String, ByVal suggestion As String) As String
     If CalledByFormula() Then Exit Function
     DuesbookAsk = InputBox(prompt, TITLE, suggestion)
+End Function
+
+' Cancel gives "". Excel for Mac takes no filter or title.
+Public Function DuesbookChoose(ByVal prompt As String) As String
+    Dim chosen As Variant
+    If CalledByFormula() Then Exit Function
+    #If Mac Then
+        chosen = Application.GetOpenFilename()
+    #Else
+        chosen = Application.GetOpenFilename("All files (*.*),*.*", 1, prompt)
+    #End If
+    If VarType(chosen) = vbString Then DuesbookChoose = chosen
 End Function
 
 ' Otherwise a workbook could ask for a token under duesbook's name, and keep the answer in a cell.

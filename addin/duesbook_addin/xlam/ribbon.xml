@@ -15,6 +15,8 @@
                   supertip="Show beside each row what Post would do, without posting."/>
           <button id="post" label="Post" imageMso="AcceptInvitation" size="large" onAction="DuesbookClick"
                   supertip="Record this workbook's rows in the ledger. Pressing it again never posts a row twice."/>
+          <button id="bank_statement" label="Bank Statement" imageMso="ImportTextFile" size="large" onAction="DuesbookClick"
+                  supertip="Import a statement from the bank, and open the lines that need deciding. No line is imported twice."/>
           <button id="correct_selected_row" label="Correct Selected Row" imageMso="Undo" size="large" onAction="DuesbookClick"
                   supertip="Start a correction of the posted row that is selected."/>
         </group>

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from duesbook_ledger.records import LineState
 from duesbook_ledger.reports.table import ColumnKind, ReportTable
 from duesbook_ledger.results import Status
 from duesbook_ledger.roles import Role
@@ -63,6 +64,39 @@ class Result(_Answer):
     control_totals: list[ControlTotal]
     notes: list[str]
     rows: list[Row]
+
+
+class BankTotal(_Answer):
+    """The file's entries in one currency, matched or not. A batch is one."""
+
+    currency: str
+    credit_count: int
+    credit_total: Amount
+    debit_count: int
+    debit_total: Amount
+
+
+class BankLine(_Answer):
+    line: int | None = Field(description="Its number in the book; null if it is not there.")
+    date: date
+    amount: Amount
+    currency: str
+    details: str
+    status: LineState
+    message: str
+    already_imported: bool
+
+
+class BankImport(_Answer):
+    """What became of a statement. A secretary is told nothing of its debits."""
+
+    totals: list[BankTotal]
+    check: bool = Field(description="True if nothing was written.")
+    needs_attention: bool
+    discrepancies: list[str] = Field(description="Where it disagrees with its own balances.")
+    notes: list[str]
+    summary: list[str] = Field(description="All of this in a few sentences.")
+    lines: list[BankLine]
 
 
 class User(_Answer):

@@ -1,5 +1,6 @@
 """What a caller may send. A name that is not known is refused: `"chek": true` must not post."""
 
+import base64
 from datetime import date
 from typing import Annotated, Any, Literal
 
@@ -7,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 from pydantic_core import PydanticCustomError
 
 from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError
 from duesbook_service.api.description import CELL
 from duesbook_service.dates import DATE_RULE, parse_date
 from duesbook_workbooks.cells import Tab
@@ -84,6 +86,28 @@ class PostRequest(_Request):
     tabs: list[SentTab] = Field(min_length=1, max_length=limits.MAX_TABS, fail_fast=True)
 
 
+class StatementRequest(_Request):
+    source: str = Field(
+        min_length=1, max_length=limits.SOURCE_LENGTH, description="The file's name."
+    )
+    content: str = Field(description="The file as the bank gave it, in base64.")
+    check: _Check = False
+    despite_balances: bool = Field(
+        False, description="Import it though it disagrees with its own balances. For finance."
+    )
+    map: dict[str, str] = Field(
+        {},
+        max_length=limits.MAX_MAPPINGS,
+        description="A CSV file's headers, each with the column it means. Remembered.",
+    )
+
+    def file(self) -> bytes:
+        try:
+            return base64.b64decode("".join(self.content.split()), validate=True)
+        except ValueError:
+            raise DuesbookError("content is not base64. Encode the file's bytes.") from None
+
+
 class RenewalRequest(_Request):
     year: int = Field(
         ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
@@ -105,6 +129,7 @@ class ReopeningRequest(CloseRequest):
 
 class ReportQuery(_Request):
     as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
+    since: _Date | None = Field(None, description="The first day, for a report of a period.")
     member: str | None = Field(None, description="A Member No. By default everyone.")
     format: Literal["json", "csv", "xlsx", "pdf"] = Field(
         "json", description="`pdf` is for the statement."

@@ -11,6 +11,8 @@ from flask import Response, jsonify, send_file
 
 from duesbook_addin.result_json import result_to_json
 from duesbook_ledger import closing, header_mappings, verification
+from duesbook_ledger.bank.importing import sees_debits
+from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.lists import book_lists
 from duesbook_ledger.owing import owing
 from duesbook_ledger.posted import find_posted
@@ -28,11 +30,14 @@ from duesbook_service.api.requests import (
     RenewalRequest,
     ReopeningRequest,
     ReportQuery,
+    StatementRequest,
     TemplateQuery,
     YearPath,
 )
 from duesbook_service.api.signing_in import actor, auth, book, needs
+from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
+from duesbook_workbooks.bank import refuse_statements
 from duesbook_workbooks.export import write_export
 from duesbook_workbooks.pdf.receipts import write_receipts
 from duesbook_workbooks.pdf.statements import require_statement, write_statements
@@ -81,9 +86,11 @@ def post(sent: PostRequest) -> Response:
 
     Sending the same request again is always safe.
     """
+    tabs = [tab.tab() for tab in sent.tabs]
+    refuse_statements(tabs, header_mappings.remembered(book()))
     result = post_tabs(
         book(),
-        [tab.tab() for tab in sent.tabs],
+        tabs,
         actor(),
         source=sent.source,
         check=sent.check,
@@ -91,6 +98,31 @@ def post(sent: PostRequest) -> Response:
         new_mappings=sent.map,
     )
     return jsonify(result_to_json(result))
+
+
+@v1.post("/bank-statements")
+@needs(Role.SECRETARY, "importing a bank statement")
+@v1.input(StatementRequest, arg_name="sent")
+@v1.output(answers.BankImport, description="The file's totals, and what became of each line.")
+def import_statement(sent: StatementRequest) -> Response:
+    """Import a bank statement and match its lines, each exactly once."""
+    answer = import_file(
+        book(),
+        sent.file(),
+        sent.source,
+        actor(),
+        check=sent.check,
+        despite_balances=sent.despite_balances,
+        new_mappings=sent.map,
+    )
+    return jsonify(answer)
+
+
+@v1.get("/bank-sheet")
+@v1.doc(responses=_WORKBOOK)
+def bank_sheet() -> Response:
+    """Make the sheet of doubtful bank lines, to decide and post back."""
+    return _file("bank-lines.xlsx", XLSX, partial(write_doubtful, book(), actor()))
 
 
 @v1.post("/renewals")
@@ -178,10 +210,19 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
     """Run a report, as of any date."""
     if query.format == "pdf":
         require_statement(name)
+        if query.since:
+            raise DuesbookError("A PDF statement has no first day to choose. Leave since out.")
         day = query.as_of or book().today()
         write = partial(write_statements, book(), as_of=day, member_no=query.member)
         return _file(f"statement-{day}.pdf", PDF, write)
-    table = run_report(book(), name, as_of=query.as_of, member_no=query.member)
+    table = run_report(
+        book(),
+        name,
+        as_of=query.as_of,
+        member_no=query.member,
+        since=query.since,
+        sees_debits=sees_debits(actor()),
+    )
     file_name = f"{table.name}-{table.as_of}.{query.format}"
     if query.format == "xlsx":
         return _file(file_name, XLSX, lambda out: write_report(table, out))
@@ -234,7 +275,8 @@ def template(query: TemplateQuery) -> Response:
 @v1.doc(responses=_WORKBOOK)
 def year_end(year: int, _checked: YearPath) -> Response:
     """Make the auditor's workbook for a year."""
-    return _file(f"year-end-{year}.xlsx", XLSX, lambda out: write_year_end(book(), year, out))
+    write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
+    return _file(f"year-end-{year}.xlsx", XLSX, write)
 
 
 @v1.get("/verify")

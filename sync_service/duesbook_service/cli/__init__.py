@@ -13,6 +13,7 @@ from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import (
     addin,
     administering,
+    banking,
     checking,
     closing,
     posting,
@@ -55,6 +56,8 @@ class _Duesbook(click.Group):
         posting.post,
         posting.renew,
         posting.headers,
+        banking.bank,
+        banking.bank_sheet,
         reporting.report,
         reporting.receipts,
         reporting.year_end,

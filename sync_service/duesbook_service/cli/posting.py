@@ -78,6 +78,7 @@ def post(
     """
     from duesbook_service.outputs import output_file
     from duesbook_service.summary import post_summary
+    from duesbook_workbooks.bank import refuse_statements
     from duesbook_workbooks.mappings import checked, mapped
 
     source, new = options.storable(file.name), checked(mappings)
@@ -89,6 +90,7 @@ def post(
 
             book = stack.enter_context(options.open_book())
             known, tabs = remembered(book), _read(file, sheet, grid)
+            refuse_statements(tabs, known)
             send = partial(post_tabs, book, tabs, options.local_admin(), progress=_progress())
         else:
             client = _client(server, token)
@@ -129,7 +131,7 @@ def renew(year: int, check: bool, as_json: bool) -> None:
 @click.option("--forget", metavar="HEADER", help="Drop the mapping of this header.")
 @db_option
 def headers(forget: str | None) -> None:
-    """List the headers that `post --map` has been told the meaning of."""
+    """List the headers that `post --map` and `bank --map` have been told the meaning of."""
     from duesbook_ledger import header_mappings
 
     with options.open_book() as book:

@@ -33,6 +33,7 @@ class _ListsReports(click.Command):
 @click.command(cls=_ListsReports, no_args_is_help=True)
 @click.argument("name")
 @click.option("--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today.")
+@click.option("--since", metavar="DATE", type=options.day, help="The first day of a period.")
 @click.option("--member", metavar="NO", help="Only this member.")
 @click.option(
     "--format",
@@ -43,7 +44,12 @@ class _ListsReports(click.Command):
 @click.option("-o", "--output", metavar="FILE", type=PATH, help="Write to a file.")
 @db_option
 def report(
-    name: str, as_of: date | None, member: str | None, form: str | None, output: Path | None
+    name: str,
+    as_of: date | None,
+    since: date | None,
+    member: str | None,
+    form: str | None,
+    output: Path | None,
 ) -> None:
     """Show a report, as of any date."""
     from duesbook_ledger.reports.catalogue import run_report
@@ -52,12 +58,14 @@ def report(
     member_no = member and options.storable(member)
     form = form or (_ending(output) if output else None)
     if form == "pdf":
+        if since:
+            raise DuesbookError("A PDF statement has no first day to choose. Leave --since out.")
         _statements(name, as_of, member_no, output)
         return
 
     def run() -> "ReportTable":
         with options.open_book() as book:
-            return run_report(book, name, as_of=as_of, member_no=member_no)
+            return run_report(book, name, as_of=as_of, member_no=member_no, since=since)
 
     if output is None:
         if form == "xlsx":

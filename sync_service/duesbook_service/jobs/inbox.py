@@ -1,4 +1,4 @@
-"""The inbox: a folder whose workbooks and CSV files are posted, with a secretary's rights.
+"""The inbox: a folder whose sheets are posted and statements imported, with a secretary's rights.
 
 A file is read once it has stayed unchanged for a while and nobody has it open. It is never changed
 or deleted, and it gets a receipt each time it is read.
@@ -18,9 +18,11 @@ from duesbook_ledger.store.dialects import SQLite
 from duesbook_ledger.unattended import runs
 from duesbook_ledger.unattended.inbox_files import FileState, InboxFile, known_files, remember
 from duesbook_ledger.unattended.options import Option, folder, whole_number
+from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
 from duesbook_service.jobs import folders
 from duesbook_service.jobs.job import Job, Run, every
+from duesbook_workbooks.bank import is_statement, refuse_statements
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.mappings import mapped
@@ -128,6 +130,17 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
 
     receipts = file.with_name(RECEIPTS)
     receipts.mkdir(exist_ok=True)
+    now = run.book.now().astimezone(run.book.settings.zone)
+    short_name = seen.name.encode()[:150].decode(errors="ignore")  # disks count bytes
+    receipt = receipts / f"{short_name} {now:%Y-%m-%d %H%M%S}.xlsx"
+    mappings = header_mappings.remembered(run.book)
+    with file.open("rb") as content:
+        start = content.read(limits.MAX_STATEMENT_BYTES + 1)
+    # Banks give every download one name, so `data (1).csv` is no copy; and no line imports twice.
+    if is_statement(start, seen.name, mappings):
+        unchanged = _stamp(file) == seen.stamp
+        return _import(run.book, start, seen, digest, receipt) if unchanged else None
+
     tabs: list[Tab] = []
     try:
         if second_copy:
@@ -138,6 +151,7 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         tabs = read_file(file)
         if _stamp(file) != seen.stamp:
             return None
+        refuse_statements(tabs, mappings)
         result = post_tabs(run.book, tabs, _CLERK, source=seen.name)
         taken = seen._replace(content_hash=digest, state=FileState.READ.value)
     except UnavailableError:
@@ -146,11 +160,26 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         result = PostResult([], check=False, notes=[f"Nothing was posted. {error}"])
         taken = seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=str(error))
 
-    now = run.book.now().astimezone(run.book.settings.zone)
-    short_name = seen.name.encode()[:150].decode(errors="ignore")  # disks count bytes
-    receipt = receipts / f"{short_name} {now:%Y-%m-%d %H%M%S}.xlsx"
-    write_receipt(seen.name, mapped(tabs, header_mappings.remembered(run.book)), result, receipt)
+    write_receipt(seen.name, mapped(tabs, mappings), result, receipt)
     return taken
+
+
+def _import(
+    book: Book, content: bytes, seen: InboxFile, digest: str | None, receipt: Path
+) -> InboxFile:
+    """A statement's receipt is the sheet of doubtful lines."""
+    try:
+        answer = import_file(book, content, seen.name, _CLERK)
+        summary = answer["summary"]
+        fault = " ".join(answer["discrepancies"])
+    except UnavailableError:
+        raise
+    except DuesbookError as error:
+        summary, fault = [f"Nothing was imported. {error}"], str(error)
+    write_doubtful(book, _CLERK, receipt, [seen.name, *summary])
+    if fault:
+        return seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=fault)
+    return seen._replace(content_hash=digest, state=FileState.READ.value)
 
 
 OPTIONS = (INBOX, QUIET)

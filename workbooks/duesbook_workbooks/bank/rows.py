@@ -30,9 +30,7 @@ _WAYS = {
 _MARKED = re.compile(r"(.*\d) ?(CR|DR)", re.IGNORECASE)
 _NOT_BOOKED = {"pending", "declined", "failed", "reverted", "cancelled"}
 _RETURNED = re.compile(r"\b(returned|unpaid|reversal)\b", re.IGNORECASE)
-_CARRIED = re.compile(
-    r"(opening|closing) balance|(balance )?(brought|carried) forward|totals?:?", re.IGNORECASE
-)
+_CARRIED = re.compile(r"(opening|closing) balance|(balance )?(brought|carried) forward|totals?:?")
 
 
 class _Row(NamedTuple):
@@ -91,7 +89,6 @@ class _Table:
 
     def _sort_rows(self) -> None:
         header, remarks, pending = self._columns.header, [], 0
-        last_sum = max(self._columns.places[field] for field in self._sums)
         first = self._columns.first_row
         for number, cells in enumerate(self._rows[first:], first + 1):
             filled = [cell for cell in cells if not is_blank(cell)]
@@ -99,19 +96,17 @@ class _Table:
                 continue
             day, status = (self.text(number, f).casefold() for f in (Field.DATE, Field.STATUS))
             has_sum = any(self.text(number, field) for field in self._sums)
-            carried = any(_CARRIED.fullmatch(str(cell).strip()) for cell in filled)
+            carried = any(_CARRIED.fullmatch(str(cell).strip().lower()) for cell in filled)
             dated = any(map(str.isdigit, day))
             if {day, status} & _NOT_BOOKED:
                 pending += 1
-            elif (not has_sum and not dated and len(filled) <= 2) or (carried and not dated):
+            elif not (has_sum and dated) and (carried or not (has_sum or dated or filled[2:])):
                 remarks.append(number)
             elif not all(map(is_blank, cells[len(header) :])):
                 raise StatementError(
                     f"row {number} has more cells than the headers, so they may be in the wrong "
                     "columns; put quotes round any value with a comma in it"
                 )
-            elif carried and (len(cells) > last_sum or not has_sum):
-                remarks.append(number)
             elif not has_sum:
                 raise StatementError(f"row {number} has no amount; download it again")
             else:
@@ -201,7 +196,7 @@ class _Table:
 
 
 def _statement(account: str, rows: list[_Row]) -> ReadStatement:
-    """Banks list the newest first or last, and some turn the days round but not each day's lines."""
+    """Banks list the newest first or last. Some turn the days round, but not a day's lines."""
     orders = [sorted(each, key=lambda row: row.line.day) for each in (rows, rows[::-1])]
     if rows[0].line.day > rows[-1].line.day:
         orders.reverse()

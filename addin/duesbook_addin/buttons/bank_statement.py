@@ -1,0 +1,37 @@
+"""Bank Statement: import the bank's file, and open the lines that need a person."""
+
+from pathlib import Path
+
+from duesbook_addin.downloads import save_and_open
+from duesbook_addin.session import Session
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError
+
+
+def press(session: Session) -> None:
+    client = session.client()
+    about = client.about()
+    file = session.dialogs.choose_file("Choose the statement that you downloaded from the bank")
+    if file is None:
+        return
+    answer = client.import_statement(_content(file), file.name)
+    summary = "\n".join(answer["summary"])
+    if answer["check"]:
+        session.dialogs.warn(summary)
+    elif answer["needs_attention"]:
+        sheet = client.workbook("bank-sheet")
+        path = save_and_open(session, sheet, about.name, f"bank lines {about.today}")
+        session.dialogs.tell(f"{summary}\n\nDecide the lines in {path.name}, then press Post.")
+    else:
+        session.dialogs.tell(summary)
+
+
+def _content(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            return opened.read(limits.MAX_STATEMENT_BYTES + 1)
+    except OSError as error:
+        raise DuesbookError(
+            f"{file.name} could not be opened ({error.strerror}). "
+            "Save it on this computer, then press the button again."
+        ) from None

@@ -1,0 +1,107 @@
+"""The path from a bank's file to the ledger, and what is said of it afterwards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from duesbook_ledger import header_mappings, limits
+from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.importing import BankResult, Imported, import_statements, sees_debits
+from duesbook_ledger.bank.suggestions import doubtful_lines
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.money import plain, spoken
+from duesbook_ledger.records import LineState
+from duesbook_ledger.reports.catalogue import view_of
+from duesbook_ledger.roles import Actor
+from duesbook_ledger.text import stored_length
+from duesbook_workbooks.bank import columns, read_statements
+from duesbook_workbooks.cells import quoted
+from duesbook_workbooks.mappings import Mappings
+from duesbook_workbooks.reading.values import UNPRINTABLE
+from duesbook_workbooks.writing.bank_sheet import write_bank_sheet
+from duesbook_workbooks.writing.canvas import Out
+
+
+def import_file(
+    book: Book,
+    content: bytes,
+    name: str,
+    actor: Actor,
+    *,
+    check: bool = False,
+    despite_balances: bool = False,
+    new_mappings: Mappings | None = None,
+) -> dict[str, Any]:
+    """The answer, in the form of `bank --json`. Mappings are kept only after a real import."""
+    if stored_length(name) > limits.SOURCE_LENGTH or UNPRINTABLE.search(name):
+        raise DuesbookError(f"The name {quoted(name)} is too long or unprintable; rename the file.")
+    new = columns.checked((new_mappings or {}).items())
+    found = read_statements(content, name, book.settings, header_mappings.remembered(book) | new)
+    result = import_statements(
+        book, found, actor, source=name, check=check, despite_balances=despite_balances
+    )
+    if not result.check:
+        header_mappings.remember(book, new, actor)
+    notes = list(dict.fromkeys(note for each in found for note in each.notes))
+    return {
+        "totals": [
+            {
+                **total._asdict(),
+                "credit_total": plain(total.credit_total, total.currency),
+                "debit_total": plain(total.debit_total, total.currency),
+            }
+            for total in result.totals
+        ],
+        "check": result.check,
+        "needs_attention": result.needs_attention,
+        "discrepancies": list(result.discrepancies),
+        "notes": notes,
+        "summary": _summary(result, notes, check, sees_debits(actor)),
+        "lines": [_line(each, result.check) for each in result.lines],
+    }
+
+
+def write_doubtful(book: Book, actor: Actor, out: Out, summary: Sequence[str] = ()) -> int:
+    """Write the sheet of every doubtful line that they may see, and say how many there are."""
+    with book.reading() as connection:
+        view = replace(view_of(book, connection, None, None), sees_debits=sees_debits(actor))
+        doubtful = doubtful_lines(view)
+    write_bank_sheet(doubtful, out, summary)
+    return len(doubtful)
+
+
+def _line(imported: Imported, check: bool) -> dict[str, Any]:
+    line, repeat = imported
+    return {
+        "line": line.id if repeat or not check else None,
+        "date": line.day.isoformat(),
+        "amount": plain(line.amount, line.currency),
+        "currency": line.currency,
+        "details": wording.all_of(line),
+        "status": line.state,
+        "message": line.note,
+        "already_imported": repeat,
+    }
+
+
+def _summary(result: BankResult, notes: Sequence[str], asked: bool, debits: bool) -> list[str]:
+    said = list(result.discrepancies)
+    if result.check:
+        said.append("Nothing was imported. This is what would have happened.")
+    if result.check and not asked:
+        said.append(
+            "Download the statement again or, if it is right as it is, finance can import it "
+            "with duesbook bank --despite-balances."
+        )
+    for total in result.totals:
+        paid_in = f"Money in: {total.credit_count:,}, {spoken(total.credit_total, total.currency)}."
+        out = f" Money out: {total.debit_count:,}, {spoken(total.debit_total, total.currency)}."
+        said.append(paid_in + out * debits)
+    counts = Counter(
+        "already imported" if repeat and line.state != LineState.DOUBTFUL else line.state
+        for line, repeat in result.lines
+    )
+    fates = ", ".join(f"{count:,} {state}" for state, count in counts.most_common())
+    return [*said, f"Lines: {fates or 'none'}.", *notes]

@@ -1,0 +1,77 @@
+"""Commands for bank statements: `bank` and `bank-sheet`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError
+from duesbook_service.cli import options, terminal
+from duesbook_service.cli.options import PATH, db_option
+from duesbook_service.cli.posting import check_option, mapping
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@check_option
+@click.option("--json", "as_json", is_flag=True, help="Print the totals and every line's result.")
+@click.option(
+    "--map",
+    "mappings",
+    metavar="HEADER=COLUMN",
+    type=mapping,
+    multiple=True,
+    help="Say what one of a CSV file's headers means. The book remembers it.",
+)
+@click.option(
+    "--despite-balances", is_flag=True, help="Import it though it disagrees with its own balances."
+)
+@db_option
+def bank(
+    file: Path,
+    check: bool,
+    as_json: bool,
+    mappings: tuple[tuple[str, str], ...],
+    despite_balances: bool,
+) -> None:
+    """Import a bank statement and match its lines.
+
+    FILE is CSV, OFX, CAMT or MT940. Each line is imported once, however often it is sent.
+    """
+    from duesbook_service.bank_intake import import_file
+
+    if file.is_dir():
+        raise DuesbookError(f"{file} is a folder; give the name of a statement.")
+    with file.open("rb") as opened:
+        content = opened.read(limits.MAX_STATEMENT_BYTES + 1)
+    with options.open_book() as book:
+        answer = import_file(
+            book,
+            content,
+            options.storable(file.name),
+            options.local_admin(),
+            check=check,
+            despite_balances=despite_balances,
+            new_mappings=dict(mappings),
+        )
+    if as_json:
+        terminal.show_json(answer)
+    else:
+        terminal.show(*answer["summary"])
+    if answer["needs_attention"] and not answer["check"]:
+        terminal.tell("To decide the doubtful lines, run duesbook bank-sheet lines.xlsx.")
+    sys.exit(int(answer["needs_attention"]))
+
+
+@click.command()
+@click.argument("out", metavar="OUT.xlsx", type=PATH)
+@db_option
+def bank_sheet(out: Path) -> None:
+    """Write the doubtful bank lines as a sheet to decide and post."""
+    from duesbook_service.bank_intake import write_doubtful
+    from duesbook_service.outputs import output_file
+
+    with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
+        count = write_doubtful(book, options.local_admin(), file)
+    terminal.tell(f"Wrote {out}. Doubtful lines: {count:,}.")
