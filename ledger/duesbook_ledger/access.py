@@ -17,6 +17,7 @@ from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.store.job_tables import sessions
 from duesbook_ledger.store.schema import tokens, users
 from duesbook_ledger.text import key, stored_length
 
@@ -110,6 +111,42 @@ def sign_in(book: Book, token: str) -> Actor:
         case "expired":
             raise SignInError("That token has expired. Ask an admin for a new one.")
     return Actor(user.name, user.role)
+
+
+def open_session(book: Book, token: str) -> str:
+    """Trade a token for a short-lived secret, which a browser can keep in its place."""
+    sign_in(book, token)
+    secret, now = secrets.token_urlsafe(32), book.now()
+
+    def add(connection: sa.Connection) -> None:
+        connection.execute(sessions.delete().where(sessions.c.ExpiresAt <= now))
+        its_id = sa.select(tokens.c.TokenID).where(tokens.c.TokenHash == _hash(token))
+        connection.execute(
+            sessions.insert().values(
+                SessionHash=_hash(secret),
+                TokenID=connection.scalar(its_id),
+                ExpiresAt=now + timedelta(hours=limits.SESSION_HOURS),
+            )
+        )
+
+    book.write(add)
+    return secret
+
+
+def in_session(book: Book, secret: str) -> Actor | None:
+    """Whose session this is, while both it and its token last."""
+    now = book.now()
+    its_token = sa.select(sessions.c.TokenID).where(
+        sessions.c.SessionHash == _hash(secret), sessions.c.ExpiresAt > now
+    )
+    with book.reading() as connection:
+        found = _users(connection, tokens.c.TokenID.in_(its_token))
+    return next((Actor(u.name, u.role) for u in found if u.standing(now) == "active"), None)
+
+
+def close_session(book: Book, secret: str) -> None:
+    ending = sessions.delete().where(sessions.c.SessionHash == _hash(secret))
+    book.write(lambda connection: connection.execute(ending).close())
 
 
 def _users(connection: sa.Connection, which_tokens: sa.ColumnElement[bool]) -> list[User]:

@@ -38,3 +38,7 @@ MAX_CELLS = 30_000_000  # in one post
 MAX_EMPTY_CELLS = 12_000_000  # in the rectangle round a tab's filled cells
 MAX_HEADER_ROW = 50  # how many filled rows of a tab are searched for its headers
 MAX_FAULTS = 20  # that `verify` lists
+MAX_UPLOAD_BYTES = 16 * 2**20  # in the console, where a file goes back and forth with its preview
+MAX_PASTED_NUMBERS = 200
+MAX_FAILED_SIGN_INS = 10  # in a minute, from one address
+SESSION_HOURS = 8

@@ -503,6 +503,15 @@ GO
 CREATE INDEX [IX_Reminders_MemberID] ON dbo.[Reminders] ([MemberID]);
 GO
 
+CREATE TABLE dbo.[Sessions] (
+    [SessionHash] NVARCHAR(64) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [TokenID] INTEGER NOT NULL,
+    [ExpiresAt] DATETIME2(0) NOT NULL,
+    CONSTRAINT [PK_Sessions] PRIMARY KEY ([SessionHash]),
+    CONSTRAINT [FK_Sessions_TokenID] FOREIGN KEY([TokenID]) REFERENCES dbo.[Tokens] ([TokenID])
+);
+GO
+
 CREATE TABLE dbo.[BankLinks] (
     [BankLinkID] INTEGER NOT NULL,
     [BankLineID] INTEGER NOT NULL,

@@ -139,3 +139,12 @@ waiting_rows = table(
     required("SinceAt", Instant),
     may=("DELETE",),
 )
+
+sessions = table(
+    "Sessions",  # of the console; each stands or falls with the token that opened it
+    None,
+    sa.Column("SessionHash", Key(64), primary_key=True),
+    link("TokenID", "Tokens"),
+    required("ExpiresAt", Instant),
+    may=("DELETE",),
+)

@@ -6,13 +6,15 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from apiflask import APIFlask
-from flask import Response
+from flask import Response, redirect
 from flask.json.provider import DefaultJSONProvider
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.api import callbacks, description, failures, routes, signing_in
+from duesbook_service.console.app import create_console
 
 
 def create_app(book: Book) -> APIFlask:
@@ -28,6 +30,10 @@ def create_app(book: Book) -> APIFlask:
     app.register_blueprint(callbacks.blueprint)
     failures.handle(app)
     description.complete(app)
+    # An application of its own, so that its cookie opens nothing in the API.
+    mounted = DispatcherMiddleware(app.wsgi_app, {"/console": create_console(book)})
+    app.wsgi_app = mounted  # type: ignore[method-assign]
+    app.add_url_rule("/", "console", app.doc(hide=True)(lambda: redirect("/console/")))
 
     @app.after_request
     def keep_private(response: Response) -> Response:

@@ -1,6 +1,7 @@
 """Commands for the first day: `demo`, `init` and `template`."""
 
 import calendar
+import signal
 import warnings
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from duesbook_service.cli.options import PATH, db_option
 
 @click.command()
 @click.argument("folder", type=PATH, default="duesbook-demo")
+@click.option("--serve", is_flag=True, help="Then open its console, until Ctrl+C.")
 @db_option
-def demo(folder: Path) -> None:
+def demo(folder: Path, serve: bool) -> None:
     """Run a sample club through the real service.
 
     Its book and workbooks are left in FOLDER (duesbook-demo). No other book is touched, whatever
@@ -22,7 +24,30 @@ def demo(folder: Path) -> None:
     """
     from duesbook_service.demo.tour import run_demo
 
-    run_demo(folder, terminal.show)
+    place = run_demo(folder, terminal.show)
+    if serve:
+        _serve_demo(place)
+
+
+def _serve_demo(place: Path) -> None:
+    from duesbook_ledger.book import Book
+    from duesbook_service.demo.visit import prepare_visit
+    from duesbook_service.server import Server
+
+    with Book.open(str(place)) as book:
+        token, server = prepare_visit(book), Server(book)
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: server.stop())
+        terminal.show(
+            "",
+            "5. A bank statement is imported, and some of its lines are left for you to decide.",
+            "",
+            f"   Open          {server.address}/console/",
+            f"   Sign in with  {token}",
+            "",
+            "The token lasts a day. Ctrl+C stops the service.",
+        )
+        server.run()
 
 
 def month(text: str) -> int:

@@ -38,7 +38,8 @@ FILES = {
 Show = Callable[..., None]
 
 
-def run_demo(folder: Path, show: Show, clock: Clock = system_clock) -> None:
+def run_demo(folder: Path, show: Show, clock: Clock = system_clock) -> Path:
+    """Give the place of the book that it made."""
     folder = _free_place(folder)
     today = clock().astimezone(UTC).date()
     admin = Actor("demo", Role.ADMIN)
@@ -61,6 +62,7 @@ def run_demo(folder: Path, show: Show, clock: Clock = system_clock) -> None:
         f"Put the refused rows right in {ENTRY} and post it again; only they will be added:",
         f'   duesbook post "{folder / ENTRY}" --db "{folder / BOOK}"',
     )
+    return folder / BOOK
 
 
 def _free_place(folder: Path) -> Path:

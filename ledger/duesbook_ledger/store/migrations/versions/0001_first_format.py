@@ -522,6 +522,15 @@ def upgrade() -> None:
     )
     op.create_index("IX_Reminders_MemberID", "Reminders", ["MemberID"])
     op.create_table(
+        "Sessions",
+        sa.Column("SessionHash", Key(64), nullable=False),
+        sa.Column("TokenID", sa.Integer(), nullable=False),
+        sa.Column("ExpiresAt", Instant(), nullable=False),
+        sa.ForeignKeyConstraint(["TokenID"], ["Tokens.TokenID"], name="FK_Sessions_TokenID"),
+        sa.PrimaryKeyConstraint("SessionHash", name="PK_Sessions"),
+        info={"may": ("DELETE",)},
+    )
+    op.create_table(
         "BankLinks",
         sa.Column("BankLinkID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("BankLineID", sa.Integer(), nullable=False),

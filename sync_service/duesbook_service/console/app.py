@@ -1,0 +1,71 @@
+"""The console as an application: its pages, its headers, and a page for every failure."""
+
+from flask import Flask, Response, render_template
+from werkzeug.exceptions import HTTPException
+
+from duesbook_ledger import limits
+from duesbook_ledger.book import Book
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.money import spoken
+from duesbook_ledger.roles import Role
+from duesbook_service.api.signing_in import BOOK
+from duesbook_service.console import (
+    bank,
+    dashboard,
+    paging,
+    reconciling,
+    reports,
+    sessions,
+    to_do,
+    uploading,
+)
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
+        "frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_WORDINGS = {
+    404: "There is no page at this address.",
+    405: "This address can't be opened like that. Go back to the page that has its form.",
+    413: f"A file may be {limits.MAX_UPLOAD_BYTES >> 20} MiB at most here. Post it in parts.",
+    500: "The service failed, and has logged why. Trying again is safe: no row is posted twice.",
+}
+
+
+def create_console(book: Book) -> Flask:
+    app = Flask(__name__)
+    app.extensions[BOOK] = book
+    app.extensions[sessions.FAILURES] = sessions.Failures()
+    app.config["MAX_CONTENT_LENGTH"] = 2**16  # an upload has more, once its sender is known
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(money=spoken, shown=reports.shown)
+    app.jinja_env.globals.update(
+        book_name=book.settings.name,
+        Role=Role,
+        form_key=sessions.form_key,
+        page_address=paging.address,
+    )
+    for pages in (sessions, dashboard, reports, uploading, bank, reconciling, to_do):
+        app.register_blueprint(pages.blueprint)
+
+    @app.errorhandler(DuesbookError)
+    def refused(error: DuesbookError) -> tuple[str, int]:
+        return render_template("failure.html", problem=str(error)), error.http_status
+
+    @app.errorhandler(HTTPException)
+    def unanswered(error: HTTPException) -> tuple[str, int]:
+        status = error.code or 500
+        problem = _WORDINGS.get(status, "The form is incomplete. Open its page and try again.")
+        return render_template("failure.html", problem=problem), status
+
+    @app.after_request
+    def guard(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app

@@ -1,0 +1,79 @@
+"""The first page: how collection stands, how old the arrears are, and what is waiting."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from flask import Blueprint, render_template
+
+from duesbook_ledger.bank.importing import sees_debits
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import LineState
+from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.store.schema import bank_lines
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.sessions import actor
+
+_YEARS_SHOWN = 5
+_BANDS = [c.title for c in REPORTS["arrears"].columns if c.title.endswith(" Days")]
+
+blueprint = Blueprint("dashboard", __name__)
+
+
+class Bar(NamedTuple):
+    label: str
+    amount: Decimal
+    out_of: Decimal
+
+    @property
+    def percent(self) -> int:
+        return int(100 * self.amount / self.out_of) if self.out_of else 0
+
+
+class Charts(NamedTuple):
+    currency: str
+    years: list[Bar]
+    overdue: Decimal
+    ages: list[Bar]
+
+
+@blueprint.get("/")
+def show() -> str:
+    with book().reading() as connection:
+        view = View(connection, book().settings, book().today(), sees_debits=sees_debits(actor()))
+        collected = REPORTS["collection-rate"].records(view)
+        arrears = REPORTS["arrears"].records(view)
+        to_do = len(REPORTS["to-do"].records(view))
+        doubtful = connection.scalar(
+            sa.select(sa.func.count()).where(
+                bank_lines.c.LineState == LineState.DOUBTFUL.value,
+                sa.true() if view.sees_debits else bank_lines.c.Amount > 0,
+            )
+        )
+    others = {row["Currency"] for row in (*collected, *arrears)} - {view.settings.currency}
+    return render_template(
+        "dashboard.html",
+        today=view.as_of,
+        charts=[_charts(c, collected, arrears) for c in (view.settings.currency, *sorted(others))],
+        behind=len({row["Member No"] for row in arrears}),
+        doubtful=doubtful,
+        to_do=to_do,
+    )
+
+
+def _charts(
+    currency: str, collected: Sequence[dict[str, Any]], arrears: Sequence[dict[str, Any]]
+) -> Charts:
+    def total(rows: Sequence[dict[str, Any]], column: str) -> Decimal:
+        return sum((row[column] for row in rows if row["Currency"] == currency), ZERO)
+
+    years = []
+    labels = {row["Year"] for row in collected if row["Currency"] == currency}
+    for year in sorted(labels, reverse=True)[:_YEARS_SHOWN]:
+        rows = [row for row in collected if row["Year"] == year]
+        years.append(Bar(year, total(rows, "Paid"), total(rows, "Asked For")))
+    overdue = total(arrears, "Overdue")
+    ages = [Bar(band.capitalize(), total(arrears, band), overdue) for band in _BANDS]
+    return Charts(currency, years, overdue, ages)

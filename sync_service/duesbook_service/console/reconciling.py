@@ -1,0 +1,46 @@
+"""Looking up charges and payments side by side, and putting one right with a correction."""
+
+import uuid
+from datetime import date
+
+from flask import Blueprint, abort, render_template, request
+
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.results import RowResult
+from duesbook_ledger.rows import CorrectionRow
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.paging import page_of
+from duesbook_service.console.pairs import find_pairs
+from duesbook_service.console.sessions import actor
+from duesbook_service.console.typed import post_form, typed
+
+_COLUMNS = (
+    *("Row ID", "Action", "Member No", "Date", "Reason", "Payment", "Charge"),
+    *("Amount", "To Member", "To Year", "Confirm"),
+)
+
+blueprint = Blueprint("reconciling", __name__)
+
+
+@blueprint.get("/reconcile")
+def show(result: RowResult | None = None) -> str:
+    with book().reading() as connection:  # next year's charges have numbers already
+        view = View(connection, book().settings, date.max)
+        pairs, unknown = find_pairs(view, request.args.get("numbers", ""))
+    return render_template(
+        "reconcile.html",
+        page=page_of(pairs),
+        unknown=unknown,
+        result=result,
+        today=book().today(),
+        may_fix=actor().may(CorrectionRow.role),
+        new_row_id=uuid.uuid4,  # one for each form, so that sending it twice posts once
+    )
+
+
+@blueprint.post("/reconcile")
+def fix() -> str:
+    actor().require(CorrectionRow.role, "posting a correction")
+    if not typed("Row ID"):
+        abort(400)
+    return show(post_form(CorrectionRow.sheet, _COLUMNS, {}))

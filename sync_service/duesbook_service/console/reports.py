@@ -1,0 +1,107 @@
+"""Every report as a page and as a download. Members, jobs and the audit trail are reports too."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from functools import partial
+from io import BytesIO
+from typing import BinaryIO
+
+from flask import Blueprint, Response, render_template, send_file
+
+from duesbook_ledger.bank.importing import sees_debits
+from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.money import decimal_places
+from duesbook_ledger.reports.catalogue import REPORTS, run_report
+from duesbook_ledger.reports.table import CURRENCY, ReportTable, Totals, Value
+from duesbook_ledger.text import spoken_date
+from duesbook_service.api.routes import PDF, XLSX
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.paging import page_of
+from duesbook_service.console.sessions import actor
+from duesbook_service.console.typed import typed
+from duesbook_service.dates import parse_date
+from duesbook_workbooks.pdf.statements import require_statement, write_statements
+from duesbook_workbooks.writing.formats import to_csv
+from duesbook_workbooks.writing.report_sheet import write_report
+
+blueprint = Blueprint("reports", __name__)
+
+
+def shown(value: Value, currency: str = "") -> str:
+    if isinstance(value, Decimal):
+        return f"{value:z,.{decimal_places(currency)}f}"
+    if isinstance(value, datetime):
+        return f"{spoken_date(value)} {value:%H:%M}"
+    if isinstance(value, date):
+        return spoken_date(value)
+    return "" if value is None else str(value)
+
+
+@blueprint.get("/reports")
+def index() -> str:
+    return render_template("reports.html", reports=sorted(REPORTS.values(), key=lambda r: r.title))
+
+
+@blueprint.get("/reports/<name>")
+def show(name: str) -> str:
+    table = _run(name)
+    totals = Totals(table.columns)
+    for row in table.rows:
+        totals.add(row)
+    return render_template(
+        "report.html",
+        report=REPORTS[name],
+        table=table,
+        page=page_of(table.rows[::-1] if name == "audit-trail" else table.rows),
+        totals=totals.by_currency(),
+        currency_at=table.columns.index(CURRENCY),
+    )
+
+
+@blueprint.get("/reports/<name>/<form>")
+def download(name: str, form: str) -> Response:
+    if form == "pdf":
+        require_statement(name)
+        day = _day("as_of") or book().today()
+        write = partial(write_statements, book(), as_of=day, member_no=typed("member"))
+        return _file(f"{name}-{day}.pdf", PDF, write)
+    if form not in ("csv", "xlsx"):
+        raise NotFoundError("A report comes as csv or xlsx, and a statement as pdf too.")
+    table = _run(name)
+    file_name = f"{name}-{table.as_of}.{form}"
+    if form == "xlsx":
+        return _file(file_name, XLSX, partial(write_report, table))
+    return _file(file_name, "text/csv", lambda out: out.write(to_csv(table).encode()))
+
+
+def _run(name: str) -> ReportTable:
+    table = run_report(
+        book(),
+        name,
+        as_of=_day("as_of"),
+        member_no=typed("member"),
+        since=_day("since"),
+        sees_debits=sees_debits(actor()),
+    )
+    if not (words := (typed("search") or "").casefold().split()):
+        return table
+    texts = (" ".join(str(v) for v in row if v is not None).casefold() for row in table.rows)
+    found = [r for r, t in zip(table.rows, texts, strict=True) if all(w in t for w in words)]
+    return replace(table, rows=found, title=f"{table.title} (search results)")
+
+
+def _day(name: str) -> date | None:
+    if (text := typed(name)) is None:
+        return None
+    if (day := parse_date(text)) is None:
+        raise DuesbookError(f"{text} is not a date that can be used. Write it like 2025-12-31.")
+    return day
+
+
+def _file(name: str, media_type: str, write: Callable[[BinaryIO], object]) -> Response:
+    out = BytesIO()
+    write(out)
+    out.seek(0)
+    return send_file(out, media_type, as_attachment=True, download_name=name, conditional=False)

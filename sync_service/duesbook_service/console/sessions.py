@@ -1,0 +1,123 @@
+"""Signing in and out, and the check that every request passes first.
+
+A browser's cookie is a random secret, never the token. Each form carries a key derived from that
+secret, which another site can neither read nor work out. So the service needs no secret of its own,
+and any of its processes can answer any request.
+"""
+
+import hmac
+import secrets
+import threading
+from collections import Counter
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from flask import (
+    Blueprint,
+    current_app,
+    g,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from werkzeug import Response
+
+from duesbook_addin.client import is_loopback
+from duesbook_ledger import access, limits
+from duesbook_ledger.errors import NotAllowedError
+from duesbook_ledger.roles import Actor
+from duesbook_service.api.signing_in import book
+
+COOKIE = "duesbook_session"
+FAILURES = "duesbook.failed_sign_ins"
+
+blueprint = Blueprint("sessions", __name__)
+
+
+class Failures:
+    """The sign-ins that failed in this minute, by address."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._minute: datetime | None = None
+        self._counts: Counter[str | None] = Counter()
+
+    def count(self, address: str | None, now: datetime, *, more: int = 0) -> int:
+        with self._lock:
+            if (minute := now.replace(second=0, microsecond=0)) != self._minute:
+                self._minute, self._counts = minute, Counter()
+            self._counts[address] += more
+            return self._counts[address]
+
+
+def actor() -> Actor:
+    signed_in: Actor = g.actor
+    return signed_in
+
+
+def form_key() -> str:
+    return hmac.new(g.secret.encode(), b"form", "sha256").hexdigest()
+
+
+@blueprint.before_app_request
+def admit() -> Response | None:
+    """Runs before every view, so none can be left open and no stranger's upload is parsed."""
+    if request.endpoint == "static":
+        return None
+    g.secret = request.cookies.get(COOKIE) or secrets.token_urlsafe(32)
+    g.actor = access.in_session(book(), g.secret)
+    if g.actor is None and request.endpoint != "sessions.sign_in":
+        return redirect(url_for("sessions.sign_in"), 303)
+    if request.blueprint == "uploading":  # room for the file in base 64
+        request.max_content_length = request.max_form_memory_size = 2 * limits.MAX_UPLOAD_BYTES
+    if request.method == "POST" and not _from_own_form():
+        raise NotAllowedError(
+            "This form is out of date or came from another site, so nothing was done. Open its "
+            "page again. The console needs its cookie and, from another machine, HTTPS."
+        )
+    return None
+
+
+def _from_own_form() -> bool:
+    # A neighbouring site can plant a cookie of its choosing, but not forge this header.
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        return False
+    return hmac.compare_digest(request.form.get("form_key", "").encode(), form_key().encode())
+
+
+@blueprint.route("/sign-in", methods=["GET", "POST"])
+def sign_in() -> Response:
+    if request.method != "POST":
+        return _form(None, 200)
+    failures: Failures = current_app.extensions[FAILURES]
+    if failures.count(request.remote_addr, book().now()) >= limits.MAX_FAILED_SIGN_INS:
+        return _form("Too many sign-ins have failed. Wait a minute, then try again.", 429)
+    try:
+        secret = access.open_session(book(), request.form["token"].strip())
+    except access.SignInError as error:
+        failures.count(request.remote_addr, book().now(), more=1)
+        return _form(str(error), 403)
+    return _with_cookie(redirect(url_for("dashboard.show"), 303), secret)
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> Response:
+    access.close_session(book(), g.secret)
+    return redirect(url_for("sessions.sign_in"), 303)
+
+
+def _form(problem: str | None, status: int) -> Response:
+    page = render_template("sign_in.html", problem=problem)
+    return _with_cookie(make_response(page, status), g.secret)
+
+
+def _with_cookie(response: Response, secret: str) -> Response:
+    """It may travel unencrypted only to this very machine."""
+    host = urlsplit(request.host_url).hostname or ""
+    local = is_loopback(host) and not (request.origin or "").startswith("https:")
+    response.set_cookie(
+        COOKIE, secret, path=request.script_root, secure=not local, httponly=True, samesite="Lax"
+    )
+    return response

@@ -1,0 +1,28 @@
+"""A form is one row of a sheet, so it is read, checked and posted exactly as a typed row is."""
+
+from collections.abc import Mapping, Sequence
+
+from flask import request
+
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.results import RowResult
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.sessions import actor
+from duesbook_service.intake import post_tabs
+from duesbook_workbooks.cells import Cell, Tab
+
+
+def typed(name: str) -> str | None:
+    """A field or a choice in the address, as one line of text."""
+    sent = request.values.get(name, "")
+    return " ".join("".join(c if c.isprintable() else " " for c in sent).split()) or None
+
+
+def post_form(sheet: str, columns: Sequence[str], known: Mapping[str, Cell]) -> RowResult:
+    """The form's fields are named after the sheet's columns."""
+    cells = {**{column: typed(column) for column in columns}, **known}
+    tab = Tab(sheet, [list(cells), list(cells.values())], sheet)
+    rows = post_tabs(book(), [tab], actor(), source=None).rows
+    if not rows:
+        raise DuesbookError("The form is empty. Open its page and fill it in.")
+    return rows[0]

@@ -1,0 +1,95 @@
+"""Uploading a workbook, a CSV file or a bank statement: first a preview, then the post.
+
+The preview's form carries the file itself. So what is posted is exactly what was previewed, and the
+service keeps nothing in between.
+"""
+
+import base64
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+
+from flask import Blueprint, abort, render_template, request
+from werkzeug.utils import secure_filename
+
+from duesbook_ledger import header_mappings, limits
+from duesbook_ledger.bank.importing import import_statements
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.records import LineState
+from duesbook_ledger.roles import Role
+from duesbook_ledger.text import stored_length
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.paging import page_of
+from duesbook_service.console.sessions import actor
+from duesbook_service.intake import post_tabs
+from duesbook_workbooks.bank import is_statement, read_statements
+from duesbook_workbooks.files import read_file
+
+blueprint = Blueprint("uploading", __name__)
+
+
+@blueprint.before_request
+def may_post() -> None:
+    actor().require(Role.SECRETARY, "uploading")
+
+
+@blueprint.get("/upload")
+def show() -> str:
+    return render_template("upload.html")
+
+
+@blueprint.post("/upload")
+def send() -> str | tuple[str, int]:
+    try:
+        name, content = _sent()
+        carried = base64.urlsafe_b64encode(content).decode()
+        render = partial(render_template, name=name, content=carried)
+        from_bank = is_statement(content, name, header_mappings.remembered(book()))
+        take = _take_statement if from_bank or "statement" in request.form else _take_rows
+        return take(content, name, render)
+    except DuesbookError as error:
+        return render_template("upload.html", problem=str(error)), error.http_status
+
+
+def _sent() -> tuple[str, bytes]:
+    if "file" in request.files:
+        name, content = request.files["file"].filename or "", request.files["file"].read()
+    else:
+        try:
+            name, content = request.form["name"], base64.urlsafe_b64decode(request.form["content"])
+        except ValueError:
+            abort(400)
+    if len(content) > limits.MAX_UPLOAD_BYTES:
+        abort(413)
+    if not (name := PureWindowsPath(name).name):  # which drops a folder in either notation
+        raise DuesbookError("Choose a file first.")
+    if not name.isprintable() or stored_length(name) > limits.SOURCE_LENGTH:
+        raise DuesbookError("Give the file a shorter, plainer name, and choose it again.")
+    return name, content
+
+
+def _take_rows(content: bytes, name: str, render: Callable[..., str]) -> str:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, secure_filename(name) or "upload")
+        path.write_bytes(content)
+        tabs = read_file(path)
+    check = "post" not in request.form
+    result = post_tabs(book(), tabs, actor(), source=name, check=check)
+    rows = sorted(result.rows, key=lambda row: not row.status.needs_attention)
+    return render("uploaded_rows.html", result=result, page=page_of(rows))
+
+
+def _take_statement(content: bytes, name: str, render: Callable[..., str]) -> str:
+    statements = read_statements(content, name, book().settings, header_mappings.remembered(book()))
+    result = import_statements(
+        book(),
+        statements,
+        actor(),
+        source=name,
+        check="post" not in request.form,
+        despite_balances="despite_balances" in request.form,
+    )
+    lines = sorted(result.lines, key=lambda each: each.line.state != LineState.DOUBTFUL)
+    notes = [note for each in statements for note in each.notes]
+    return render("uploaded_statement.html", result=result, notes=notes, page=page_of(lines))

@@ -1,0 +1,96 @@
+"""The console's main jobs, done in a real browser over loopback."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from duesbook_ledger.roles import Role
+from duesbook_service.server import serving
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, club):
+    """Signed in by keyboard, on a phone's screen. A breach of the content policy fails the test."""
+    with serving(club.book) as address, browser.new_context() as context:
+        page, complaints = context.new_page(), []
+        page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
+        page.set_viewport_size({"width": 375, "height": 700})
+        page.goto(address)
+        page.get_by_label("Token").fill(club.tokens[Role.ADMIN])
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_have_text("Dashboard")
+        yield page
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert complaints == []
+
+
+def preview(page, name, text):
+    page.get_by_role("link", name="Upload").click()
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label("File", exact=True).set_input_files(file)
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"Preview of {name}")
+
+
+def post(page):
+    page.get_by_role("button", name="Post this file").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Result of")
+
+
+def test_an_upload_is_previewed_row_by_row_and_then_posted(page, club):
+    preview(page, "june.csv", "Member No,Date,Amount\nM2,1/6/2026,20\nM9,1/6/2026,5\n")
+    expect(page.locator("tbody .status")).to_have_text(["Refused", "To post"])
+    assert club.report("payments", "Amount") == ["50"]
+    post(page)
+    assert club.report("payments", "Member No", "Amount") == ["M1 | 50", "M2 | 20"]
+
+
+def test_doubtful_lines_are_matched_by_a_click_or_a_form(page, club):
+    lines = [
+        "Number,Date,Account,Amount,Subcategory,Memo",
+        ",01/06/2026,20-00-00 11112222,70.00,FT,A OKAFOR",
+        ",02/06/2026,20-00-00 11112222,1.84,FT,INTEREST",
+        ",09/06/2026,20-00-00 11112222,-70.00,FT,RETURNED UNPAID OKAFOR",
+    ]
+    preview(page, "bank.csv", "\n".join(lines))
+    post(page)
+    page.get_by_role("link", name="Decide the doubtful lines").click()
+    page.get_by_role("button", name="Post to M1").click()
+    expect(page.get_by_role("status")).to_contain_text("Posted.")
+    assert club.report("balances", "Outstanding", member="M1") == ["0"]
+
+    interest = page.get_by_role("article").filter(has_text="INTEREST")
+    interest.locator("summary").press("Enter")
+    interest.get_by_label("Not members' money").fill("Bank interest")
+    interest.get_by_role("button", name="Set aside").click()
+    page.get_by_role("button", name="Reverse P2").click()
+    expect(page.get_by_text("No lines are waiting.")).to_be_visible()
+    assert club.report("balances", "Outstanding", member="M1") == ["70"]
+
+
+def test_a_fix_is_a_logged_correction_with_a_reason(page, club):
+    page.get_by_role("link", name="Reconcile").click()
+    page.get_by_label("Charge numbers").fill("P1\n1")
+    page.get_by_role("button", name="Look up").click()
+    expect(page.locator(".status")).to_have_text(["Part paid", "Received"])
+
+    fix = page.locator("details", has_text="Fix payment P1")
+    fix.locator("summary").click()
+    fix.get_by_label("Action").select_option("Reverse")
+    fix.get_by_label("Reason").fill("Cheque bounced")
+    fix.get_by_role("button").click()
+    expect(page.locator(".status")).to_have_text(["Unpaid", "Reversed"])
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("Already posted.")
+    assert club.report("audit-trail", "Recorded By", "Why").count("admin | Cheque bounced") == 1

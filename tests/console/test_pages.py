@@ -1,0 +1,111 @@
+import base64
+import json
+import re
+import subprocess
+import sys
+from io import BytesIO
+from urllib.request import urlopen
+
+import pytest
+
+from duesbook_ledger import limits
+from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.roles import Role
+from duesbook_ledger.unattended import callbacks
+from duesbook_service.jobs import applying_callbacks
+
+
+def test_every_report_shows_and_downloads_with_names_as_text(visit):
+    visitor = visit(Role.AUDITOR)
+    for name in REPORTS:
+        page = visitor.get(f"/reports/{name}")
+        assert (page.status_code, "<i>" in page.text) == (200, False), name
+        assert "Currency" in visitor.get(f"/reports/{name}/csv").text
+    assert "&lt;i&gt;Tom" in visitor.get("/reports/members").text
+    assert visitor.get("/reports/balances/xlsx").data.startswith(b"PK")
+    assert visitor.get("/reports/statement/pdf?member=M1").data.startswith(b"%PDF")
+
+
+def test_the_dashboard_has_the_figures_of_the_reports(visit):
+    page = visit(Role.AUDITOR).get("/").text
+    assert "£50.00 of £240.00 (20%)" in page
+    assert "Overdue <b>£190.00</b>" in page
+
+
+def test_a_long_list_is_paged_and_searched(club, visit):
+    club.given("# Members\nMember No|Name\n" + "\n".join(f"R{n}|Rower {n}" for n in range(60)))
+    visitor = visit(Role.AUDITOR)
+
+    def found(query):
+        return re.findall(r'member=(\w+)">', visitor.get(f"/reports/members?{query}").text)
+
+    assert found("search=rower") + found("search=rower&page=2") == [f"R{n}" for n in range(60)]
+    assert found("search=OKAFOR+ada&page=9") == ["M1"]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "words"),
+    [
+        ("/nowhere", 404, "no page at this address"),
+        ("/reports/statement?member=M9", 404, "no member M9"),
+        ("/reports/balances?as_of=soon", 400, "Write it like"),
+        ("/reports/jobs?member=M1", 400, "whole book"),
+        ("/reconcile?numbers=1+P99+x", 200, "no charge or payment: P99, x."),
+        ("/reconcile?numbers=" + "+".join(map(str, range(201))), 413, "200 numbers at most"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_address_gets_a_page_that_says_why(visit, path, status, words):
+    answer = visit(Role.ADMIN).get(path)
+    assert (answer.status_code, answer.mimetype) == (status, "text/html")
+    assert words in answer.text
+
+
+def test_a_file_that_cannot_be_used_is_explained(visit, monkeypatch):
+    visitor = visit(Role.ADMIN)
+    assert "is empty" in visitor.post("/upload", {"file": (BytesIO(), "may.csv")}).text
+    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 1000)
+    assert visitor.post("/upload", {"file": (BytesIO(b"x" * 1001), "may.csv")}).status_code == 413
+
+
+def test_a_large_file_comes_back_whole_from_its_preview(club, visit):
+    rows = b"Member No,Date,Amount\nM2,2026-06-01,10\n" + (b" " * 1000 + b"\n") * 600
+    sent = {"name": "may.csv", "content": base64.urlsafe_b64encode(rows).decode(), "post": ""}
+    assert visit(Role.SECRETARY).post("/upload", sent).status_code == 200
+    assert club.report("payments", "Amount") == ["50", "10"]
+
+
+def test_a_fix_sent_twice_posts_once_and_another_like_it_is_its_own(club, visit):
+    visitor = visit(Role.ADMIN)
+    fix = {"Action": "Waive", "Member No": "M2", "Charge": "2", "Amount": "10"}
+    fix |= {"Row ID": "first", "Date": "2026-06-15", "Reason": "Coaching"}
+    assert "Refused." in visitor.post("/reconcile", fix | {"Reason": " "}).text
+    assert "Posted." in visitor.post("/reconcile", fix).text
+    assert "Already posted." in visitor.post("/reconcile", fix).text
+    assert club.report("balances", "Outstanding", member="M2") == ["110"]
+    visitor.post("/reconcile", fix | {"Row ID": "second", "Confirm": "yes"})
+    assert club.report("balances", "Outstanding", member="M2") == ["100"]
+
+
+def test_a_waiting_callback_is_applied_or_dismissed_from_the_to_do_list(club, visit):
+    for transaction in ("t1", "t2"):
+        data = {"transaction": transaction, "member_no": "M9", "amount": "30", "currency": "GBP"}
+        body = json.dumps({"type": "payment.succeeded", "timestamp": str(club.now), "data": data})
+        number = callbacks.store(club.book, "standard", transaction, body)
+        applying_callbacks.apply(club.book, applying_callbacks.find(club.book, number))
+    visitor = visit(Role.FINANCE)
+    assert 'name="callback" value="2"' in visitor.get("/to-do").text
+    assert "Applied." in visitor.post("/to-do", {"callback": 1, "member": "M2"}).text
+    assert "Nothing is waiting" in visitor.post("/to-do", {"callback": 2, "reason": "Test"}).text
+    assert club.report("payments", "Member No", "Amount") == ["M1 | 50", "M2 | 30"]
+
+
+def test_the_demo_serves_its_console(tmp_path):
+    command = [sys.executable, "-m", "duesbook_service", "demo", "--serve", str(tmp_path)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as demo:
+        try:
+            line = next(line for line in demo.stdout if b"/console/" in line)
+            with urlopen(line.split()[-1].decode()) as page:
+                assert b"Riverside Rowing Club" in page.read()
+        finally:
+            demo.terminate()
