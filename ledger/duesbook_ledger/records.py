@@ -78,7 +78,7 @@ class BankLine(NamedTuple):
 
 
 class PayerRule(NamedTuple):
-    """Whose money a person has said that a payer's is. The latest for a habit counts."""
+    """Whose money a person has said that a payer's is."""
 
     id: int
     payer_key: str

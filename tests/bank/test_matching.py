@@ -1,15 +1,22 @@
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 
 from club import TREASURER, statuses
-from duesbook_ledger.bank.deciding import decide
+from duesbook_ledger.bank.deciding import BankHold, BankRefusal, decide
 from duesbook_ledger.bank.importing import import_statements, match_again
 from duesbook_ledger.bank.statements import Line, Statement
+from duesbook_ledger.bank.suggestions import doubtful_lines
 from duesbook_ledger.closing import close_year
+from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.reports.catalogue import run_report, view_of
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import BankDecisionRow
+from duesbook_ledger.unattended import callbacks
 
 PAY = "# Payments\nMember No | Date | Amount | Method | Reference | Confirm\n"
 
@@ -198,3 +205,152 @@ def test_a_check_gives_the_same_answer_and_a_secretary_sees_no_debit(club):
     assert (states(preview), preview.totals[0].debit_total) == (["posted", "doubtful"], 0)
     assert bank(club, *lines, actor=sam).lines == preview.lines
     assert club.query("SELECT COUNT(*) FROM BankLines") == [(3,)]
+
+
+def call_back(club, member="M001", amount=10, fee=0, number="T1"):
+    news = callbacks.Paid(
+        transaction=number,
+        member_no=member,
+        day=date(2025, 4, 2),
+        amount=Decimal(amount),
+        currency="GBP",
+        fee=Decimal(fee),
+        for_year=None,
+    )
+    return callbacks.apply(club.book, "stripe", news, TREASURER)
+
+
+def suggested(club):
+    with club.book.reading() as connection:
+        found = doubtful_lines(view_of(club.book, connection, None, None))
+    return [[f"{each.column} {each.value}" for each in ranked] for _, ranked in found]
+
+
+@pytest.mark.parametrize("order", list(permutations(["typed", "called back", "banked"])), ids=str)
+def test_money_typed_called_back_and_banked_in_any_order_is_one_payment(club, order):
+    ways = {
+        "typed": lambda: club.post(PAY + "M001 | 2025-04-02 | 10"),
+        "called back": lambda: call_back(club),
+        "banked": lambda: bank(club, line("SUBS M001")),
+    }
+    for way in order * 2:
+        with suppress(DuesbookError):  # a callback may wait for a person
+            ways[way]()
+    assert (paid(club), account(club, "Bank")) == (["M001 | 10"], "10 | 0")
+
+
+def test_a_callback_that_follows_its_bank_line_finds_the_payment(club):
+    bank(club, line("SUBS M001"))
+    assert [call_back(club).payment_no for _ in range(2)] == [1, 1]
+
+
+def test_a_payout_is_suggested_less_its_fees_and_counts_once(club):
+    call_back(club, "M001", 60, 2), call_back(club, "M002", 40, 1, "T2")
+    result = bank(club, line("STRIPE PAYOUT", 97, "2025-04-07"))
+    assert suggested(club) == [["Link To P1, P2"]]
+    settle(club, result, link_to="P1, P2")
+    assert (account(club, "Bank", "2025-04-07"), account(club, "Suspense")) == ("97 | 0", None)
+    columns = "Bank", "Ledger", "Callbacks", "Result"
+    assert club.report("reconciliation", *columns, as_of="2025-04-30") == ["97 | 97 | 97 | agrees"]
+
+
+def test_a_provider_is_not_remembered_as_the_member_whose_money_it_paid_out(club):
+    call_back(club)
+    settle(club, bank(club, line("STRIPE", payer_account="12345678")), link_to="P1")
+    call_back(club, "M002", 25, number="T2")
+    assert states(bank(club, line("STRIPE", 25, payer_account="12345678"))) == ["doubtful"]
+
+
+def test_naming_the_member_does_not_post_what_was_typed_already(club):
+    club.given(PAY + "M001 | 2025-04-02 | 10")
+    result = bank(club, line("A OKAFOR"))
+    assert suggested(club)[0][:2] == ["Link To P1", "Member No M001"]
+    assert settle(club, result, members="M001").code == "looks_typed"
+    assert settle(club, result, members="M001", confirm=True).status == "posted"
+
+
+def test_a_familys_money_is_held_however_it_was_divided_the_first_time(club):
+    club.given("# Members\nMember No | Name | Paid By\nM003 | Obi Okafor | M001")
+    club.given(PAY + "M001 | 2025-04-02 | 20\nM003 | 2025-04-02 | 10")
+    assert states(bank(club, line("M001", 30))) == ["doubtful"]
+    bank(club, line("M001", 7, "2025-06-02"))
+    settle(club, bank(club, line("GIRO", 50, "2025-08-02")), members="25=30; 40=20")
+    typed = club.post(PAY + "M003 | 2025-06-02 | 7\n25 | 2025-08-01 | 50")
+    assert [row.code for row in typed.rows] == ["looks_banked"] * 2
+
+
+def test_a_payment_typed_after_one_bounced_is_not_taken_for_it(club):
+    result = bank(club, line("M001"), line("UNPAID M001", -10, "2025-04-04"))
+    assert suggested(club) == [["Reverse P1"]]
+    settle(club, result, 1, reverse="P1")
+    assert statuses(club.post(PAY + "M001 | 2025-04-06 | 10")) == ["held"]
+
+
+@pytest.mark.parametrize("words", ["BEN SUBS", "SUBS M 002", "SUBS MOO2"])
+def test_a_confirmed_payers_line_for_another_child_is_not_the_first_childs(club, words):
+    mother = {"payer": "MRS C OKAFOR", "payer_account": "12345678"}
+    settle(club, bank(club, line("SUBS M 001", **mother)), members="M001")
+    assert states(bank(club, line(words, day="2025-05-03", **mother))) == ["doubtful"]
+
+
+def test_the_same_words_confirmed_for_two_people_are_neithers(club):
+    result = bank(club, *[line("MRS C OKAFOR")] * 2)
+    settle(club, result, members="M001"), settle(club, result, 1, members="M002")
+    assert states(bank(club, line("MRS C OKAFOR", day="2025-05-03"))) == ["doubtful"]
+
+
+def test_statements_that_overlap_within_one_file_import_once(club):
+    first, second = (line("M001", bank_id=number) for number in "12")
+    both = [Statement("camt", None, lines) for lines in ([first], [first, second])]
+    import_statements(club.book, both, TREASURER, source=None)
+    assert paid(club) == ["M001 | 10"] * 2
+
+
+def test_suggestions_put_the_name_before_the_surname(club):
+    bank(club, line("B OKAFOR"), line("GIRO", 3))
+    assert suggested(club) == [["Member No M002", "Member No M001"], []]
+
+
+def test_the_reconciliation_gives_every_difference_a_reason(club):
+    club.given(PAY + "M002 | 2025-04-02 | 7 | Cash\n77 | 2025-03-31 | 9")
+    bank(club, line("M001"), line("GIRO", 30), line("RENT", -400), line("S ONEILL 77", 9))
+    period = {"since": date(2025, 4, 1), "as_of": date(2025, 4, 3)}
+    rows = run_report(club.book, "reconciliation", **period).rows
+    assert [(row[3], row[4], row[6], row[8]) for row in rows] == [
+        (None, 7, -7, "not on a statement"),
+        (10, 10, 0, "agrees"),
+        (30, None, 30, "not identified"),
+        (-400, None, -400, "a debit that is not matched"),
+        (9, None, 9, "booked in another period"),
+    ]
+    assert "RENT" not in str(run_report(club.book, "reconciliation", **period, sees_debits=False))
+
+
+def test_doubtful_lines_are_on_the_to_do_list_and_a_secretarys_has_no_debit(club):
+    bank(club, line("M001"), line("GIRO", 30), line("UNPAID M001", -10))
+    assert club.report("to-do", "Kind", "Amount") == ["bank line | 30", "bank line | -10"]
+    assert len(run_report(club.book, "to-do", sees_debits=False).rows) == 1
+
+
+EXAMPLES = {
+    "unknown_line": ({"amount": Decimal(31)}, "Take the sheet afresh"),
+    "settled_otherwise": ({"line": 2, "members": "M002"}, "This line is posted already"),
+    "two_decisions": ({"members": "M001", "set_aside": "x"}, "only one of"),
+    "wrong_way": ({"reverse": "P1"}, "money in, so Reverse makes no sense"),
+    "bad_split": ({"members": "M001=5"}, "adds up to £30.00"),
+    "no_such_payment": ({"link_to": "P9"}, "P9 is not a payment in GBP"),
+    "sums_differ": ({"link_to": "P1"}, "come to £12.00"),
+    "rule_misfits": ({"set_aside": "x", "always": "rent"}, "this line's own details"),
+    "undecided": ({}, "Still to decide"),
+    "looks_typed": ({"members": "25=12; 40=18"}, "already has P1 of 2 Apr 2025"),
+}
+
+
+@pytest.mark.parametrize("code", [each.name.lower() for each in (*BankRefusal, *BankHold)])
+def test_each_refusal_of_a_decision_has_an_example(club, code):
+    club.given(PAY + "25 | 2025-04-02 | 12")
+    bank(club, line("GIRO", 30), line("M001", 30))
+    row = BankDecisionRow(tab="B", number=2, line=1, day=date(2025, 4, 3), amount=Decimal(30))
+    cells, words = EXAMPLES[code]
+    [result] = decide(club.book, [replace(row, **cells)], TREASURER, source=None)
+    assert result.code == code and words in result.message

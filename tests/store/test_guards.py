@@ -7,6 +7,8 @@ import pytest
 import sqlalchemy as sa
 
 from club import NOW, TREASURER
+from duesbook_ledger.bank.importing import import_statements
+from duesbook_ledger.bank.statements import Line, Statement
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.rows import ProviderFeeRow, Submission
@@ -113,6 +115,8 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         Member No | Into | Reason
         M3        | M1   | Twice
     """)
+    lines = [Line(DAY, Decimal(7), "GBP", text) for text in ("SUBS M2", "GIRO")]
+    import_statements(club.book, [Statement("csv", None, lines)], TREASURER, source=None)
     close_year(club.book, 2025, TREASURER)
     last = list(table.c)[-1]
     for statement in (table.update().values({last: last}), table.delete()):

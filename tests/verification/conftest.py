@@ -8,6 +8,8 @@ from decimal import Decimal
 import pytest
 
 from club import TREASURER, Club, statuses
+from duesbook_ledger.bank.importing import import_statements
+from duesbook_ledger.bank.statements import Line, Statement
 from duesbook_ledger.book import Book
 from duesbook_ledger.journal.hashing import GENESIS, event_hash
 from duesbook_ledger.posting.post import post
@@ -66,6 +68,11 @@ SEQUELS = (
 FEE = ProviderFeeRow(
     tab="Card", number=1, member_no="M2", day=date(2025, 3, 1), amount=Decimal(2), reference="C"
 )
+# The first is linked to payment C. The second goes into suspense, as event 15.
+BANKED = [
+    Line(date(2025, 3, 2), Decimal(150), "GBP", "SUBS M2"),
+    Line(date(2025, 3, 3), Decimal(30), "GBP", "GIRO"),
+]
 
 
 class Copy:
@@ -126,6 +133,7 @@ def _only_copy(tmp_path_factory):
         for sequel in SEQUELS:
             club.given(sequel)
         assert statuses(post(club.book, Submission(None, [FEE]), TREASURER)) == ["posted"]
+        import_statements(club.book, [Statement("csv", None, BANKED)], TREASURER, source=None)
     with closing(sqlite3.connect(path)) as db:
         for (name,) in db.execute(
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"

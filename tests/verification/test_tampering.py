@@ -114,7 +114,7 @@ def test_the_first_fault_says_where_the_row_was_typed_and_what_differs(copy):
 def test_cutting_off_the_last_events_is_found(copy):
     copy.run("".join(f"DELETE FROM {table} WHERE EventID > 7;" for table in schema.POSTED))
     assert copy.faults()[0] == (
-        "Event 8: the journal should end at event 14, as LedgerHead records, "
+        "Event 8: the journal should end at event 15, as LedgerHead records, "
         "but it ends at event 7."
     )
 

@@ -1,12 +1,19 @@
 import shutil
 import subprocess
+from datetime import date, timedelta
+from decimal import Decimal
 
 import openpyxl
 import pytest
 
 from club import TREASURER
+from duesbook_ledger.bank.deciding import decide
+from duesbook_ledger.bank.importing import import_statements
+from duesbook_ledger.bank.statements import Line, Statement
 from duesbook_ledger.closing import close_year, reopen_year
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.posting.post import post
+from duesbook_ledger.rows import BankDecisionRow, ProviderFeeRow, Submission
 from duesbook_ledger.verification import verify
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.proving import prove, read_year_end
@@ -214,11 +221,67 @@ def test_an_auditor_may_sort_rows_and_add_a_tab(club, path):
     assert found.holds and found.notes == ['Not from duesbook, and not checked: "Notes".']
 
 
+BANKED = date(2011, 4, 2)
+
+
+def bank(club, *lines):
+    lines = [Line(BANKED, Decimal(amount), "GBP", text) for text, amount in lines]
+    import_statements(club.book, [Statement("csv", None, lines)], TREASURER, source=None)
+
+
+def with_bank_and_fee(club):
+    bank(club, ("GIRO", 30), ("DEPOSIT", 1200), ("WAGES", -400))
+    fee = ProviderFeeRow(
+        tab="Card", number=1, member_no="1", day=BANKED, amount=Decimal(2), reference="A"
+    )
+    post(club.book, Submission(None, [fee]), TREASURER)
+
+
+def test_suspense_and_fees_tie_up_and_a_closed_year_is_the_same_once_lines_are_identified(
+    club, path
+):
+    with_bank_and_fee(club)
+    close_year(club.book, 2011, TREASURER)
+    write_year_end(club.book, 2011, path)
+    before = values(path)
+    assert before["Cover"][3][1] == "All checks pass."
+    assert ("Into or out of suspense", 1230, *[0] * 11, 1230) in before["Cash"]
+    assert ("Providers' fees", -2, *[0] * 11, -2) in before["Cash"]
+
+    club.now += timedelta(days=1)
+    place = {"tab": "Bank Lines", "number": 2, "day": BANKED}
+    rows = [
+        BankDecisionRow(**place, line=1, amount=Decimal(30), members="3"),
+        BankDecisionRow(**place, line=2, amount=Decimal(1200), link_to="P2"),
+    ]
+    assert [each.status for each in decide(club.book, rows, TREASURER, source=None)] == [
+        "posted"
+    ] * 2
+    bank(club, ("LATE", 5), ("RATES", -6))
+    assert proof(club, path).holds, proof(club, path).message
+    write_year_end(club.book, 2011, path)
+    assert {**values(path), "Cover": None} == {**before, "Cover": None}
+    assert figures(club, 2012, path, "Cover")["Result of the checks"] == ["All checks pass."]
+
+
+def test_a_secretarys_year_end_shows_no_debit_and_is_still_proved(club, path):
+    with_bank_and_fee(club)
+    write_year_end(club.book, 2011, path)
+    assert "WAGES" in str(values(path))
+    write_year_end(club.book, 2011, path, sees_debits=False)
+    assert "WAGES" not in str(values(path)) and "-400" not in str(values(path))
+    assert values(path)["Cover"][3][1] == "All checks pass."
+    assert proof(club, path).holds
+    edit(path, setting("Reconciliation", "D6", 31))
+    assert "Reconciliation!D6 is 31" in proof(club, path).message
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_libreoffice_recalculates_every_saved_value_and_a_changed_cell_fails_a_check(
     club, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(listing, "ROWS_PER_TAB", 3)
+    with_bank_and_fee(club)
     saved, changes = {}, {"amount": ("D5", 1200.01), "date": ("C5", 40635)}
     for year in (2005, 2011):
         path = tmp_path / f"{year}.xlsx"

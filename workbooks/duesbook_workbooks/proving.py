@@ -44,6 +44,7 @@ class YearEnd(NamedTuple):
     last_day: date
     tip: Tip
     tabs: Mapping[str, Tab]
+    has_debits: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,9 @@ def read_year_end(path: Path) -> YearEnd:
         case date() as day, Decimal() as events, str() as tip if (
             limits.FIRST_YEAR <= day.year <= limits.LAST_YEAR + 1 and events == int(events) >= 0
         ):
-            return YearEnd(quoted(path.name), day, Tip(int(events), tip), tabs)
+            return YearEnd(
+                quoted(path.name), day, Tip(int(events), tip), tabs, cover.DEBITS not in facts
+            )
     raise DuesbookError(
         f"{quoted(path.name)} has no Cover tab with a year's last day and a chain tip. "
         "Give a workbook that `duesbook year-end` made."
@@ -94,7 +97,7 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
         )
 
     fresh = io.BytesIO()
-    sections = write_snapshot(book, connection, year, fresh)
+    sections = write_snapshot(book, connection, year, fresh, sees_debits=workbook.has_debits)
     ours = {str(tab.name): tab for tab in read_workbook(fresh.getvalue(), "The new year-end")}
     first = None
     # Details come first: a changed row is the cause, and the totals that follow it are effects.
@@ -157,7 +160,8 @@ def _differences(theirs: Tab | None, ours: Tab, section: Section | None) -> Iter
 def _keys(tab: Tab, section: Section | None) -> Iterator[tuple[int, tuple[Cell, ...]]]:
     """Each row that the book answers for, by its index, with what may differ blanked."""
     titles = [column.title for column in section.report.columns] if section else []
-    name_at = titles.index(NAME.title) if NAME.title in titles else None
+    reworded = (NAME.title, *section.reworded) if section else ()
+    free = [at for at, title in enumerate(titles) if title in reworded]
     for index, row in enumerate(tab.rows):
         cells = list(map(_plain, row))
         if not cells or (tab.name == cover.COVER and cells[0] in _OF_THE_DAY):
@@ -165,8 +169,9 @@ def _keys(tab: Tab, section: Section | None) -> Iterator[tuple[int, tuple[Cell, 
         if section and index > HEADER_ROW:
             if section.editable and _is_editable(section, dict(zip_longest(titles, cells))):
                 continue
-            if name_at is not None and name_at < len(cells):
-                cells[name_at] = None
+            for at in free:
+                if at < len(cells):
+                    cells[at] = None
         while cells and cells[-1] is None:
             cells.pop()
         yield index, tuple(cells)

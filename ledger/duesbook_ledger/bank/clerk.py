@@ -22,7 +22,7 @@ from duesbook_ledger.records import BankLine, BankLink, LineState, PayerRule, Pa
 from duesbook_ledger.results import RowResult
 from duesbook_ledger.rows import PaymentRow, Row, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.store.loading import load, load_all
 
 TAB = "[bank]"  # the source of its events, and a name that Excel allows no tab
 _METHOD = "Bank Transfer"
@@ -42,6 +42,17 @@ def unlinked_payments(connection: sa.Connection, first: date, last: date) -> lis
         payment.PaymentDate.between(first, last), ~linked, ~reversed_
     )
     return [Payment._make(row) for row in connection.execute(query.order_by(payment.PaymentID))]
+
+
+def less_fees(connection: sa.Connection, payments: Sequence[Payment]) -> dict[int, Decimal]:
+    """By number, what each payment brings to the bank once its provider has kept its fee."""
+    left = {each.id: each.amount for each in payments}
+    numbers = {(each.member_id, each.reference): each.id for each in payments}
+    payers = (member_id for member_id, reference in numbers if reference)
+    for fee in load(connection, records.ProviderFee, schema.provider_fees.c.MemberID, payers):
+        if number := numbers.get((fee.member_id, fee.reference)):
+            left[number] -= fee.amount
+    return left
 
 
 class Clerk:

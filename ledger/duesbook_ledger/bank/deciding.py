@@ -7,9 +7,10 @@ from decimal import Decimal
 from duesbook_ledger import records
 from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.bank import wording
-from duesbook_ledger.bank.clerk import TAB, Clerk
+from duesbook_ledger.bank.clerk import TAB, Clerk, less_fees
 from duesbook_ledger.bank.evidence import Shares
 from duesbook_ledger.bank.importing import sees_debits
+from duesbook_ledger.bank.matching import Typed, listing
 from duesbook_ledger.book import Book
 from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.posting.sitting import Sitting, sit
@@ -48,6 +49,10 @@ class BankRefusal(Reason):
 
 class BankHold(Doubt):
     UNDECIDED = "Still to decide. Fill in Member No, Link To, Reverse or Set Aside."
+    LOOKS_TYPED = (
+        "The book already has {payments}. If that is this money, use Link To instead. "
+        "If this is more, put yes in Confirm."
+    )
 
 
 def decide(
@@ -70,7 +75,7 @@ class _Decisions:
         self.connection = sitting.connection
         found = load(self.connection, BankLine, schema.bank_lines.c[0], (row.line for row in rows))
         self.lines = {e.id: e for e in found if e.amount > 0 or sees_debits(self.draft.actor)}
-        self.linked: set[int] = set()
+        self.typed = Typed(self.clerk, list(self.lines.values()))
 
     def run(self) -> list[RowResult]:
         verdicts: list[Status | RowError] = []
@@ -129,8 +134,10 @@ class _Decisions:
 
         if row.members:
             shares = self._shares(row.members, line)
+            if not row.confirm and (near := self.typed.lookalikes(line, shares)):
+                raise BankHold.LOOKS_TYPED.error(payments=listing(near))
             self.clerk.pay(line, shares, confirmed=True)
-            self._remember(row, line, shares)
+            self._remember(row, line, shares, by_account=True)
         elif row.link_to:
             self._link(row, line, self._payments(row.link_to, line, unlinked=True))
         elif row.reverse:
@@ -178,10 +185,14 @@ class _Decisions:
         advice = "Check the number, or add them to the Members sheet."
         raise Refusal.UNKNOWN_MEMBER.error(member=member_no, advice=advice)
 
-    def _remember(self, row: BankDecisionRow, line: BankLine, shares: Shares) -> None:
+    def _remember(
+        self, row: BankDecisionRow, line: BankLine, shares: Shares, *, by_account: bool
+    ) -> None:
         """`COUNTER CREDIT` is nobody: unless told, remember only a line that names someone."""
         surnames = {member.id for member in self.clerk.evidence.same_surname(line)}
-        personal = line.payer_account or any(member.id in surnames for member, _ in shares)
+        personal = (by_account and line.payer_account) or any(
+            member.id in surnames for member, _ in shares
+        )
         if personal if row.remember is None else row.remember:
             self.clerk.remember(line, shares)
 
@@ -189,7 +200,7 @@ class _Decisions:
         numbers = _numbers(typed)
         found = {p.id: p for p in load(self.connection, Payment, schema.payments.c[0], numbers)}
         links = load(self.connection, records.BankLink, schema.bank_links.c.PaymentID, numbers)
-        taken = self.linked | {each.payment_id for each in links} if unlinked else set()
+        taken = self.typed.taken | {each.payment_id for each in links} if unlinked else set()
         for number in numbers or [0]:
             if number not in found or number in taken or found[number].currency != line.currency:
                 name = f"P{number}" if number else typed
@@ -198,15 +209,7 @@ class _Decisions:
 
     def _link(self, row: BankDecisionRow, line: BankLine, payments: list[Payment]) -> None:
         """A provider pays out less its fees. Finance may confirm a shortfall as one more."""
-        paid = {(each.member_id, each.reference) for each in payments}
-        fees = load(
-            self.connection,
-            records.ProviderFee,
-            schema.provider_fees.c.MemberID,
-            (m for m, _ in paid),
-        )
-        expected = sum((each.amount for each in payments), ZERO)
-        expected -= sum(fee.amount for fee in fees if (fee.member_id, fee.reference) in paid)
+        expected = sum(less_fees(self.connection, payments).values(), ZERO)
         short = expected - line.amount
         if short < 0 or (short and not (row.confirm and self.draft.actor.may(Role.FINANCE))):
             raise BankRefusal.SUMS_DIFFER.error(
@@ -216,7 +219,7 @@ class _Decisions:
                 advice=" If a provider kept the rest, finance can put yes in Confirm."
                 * (short > 0),
             )
-        self.linked.update(each.id for each in payments)
+        self.typed.taken.update(each.id for each in payments)
         self.clerk.link(line, payments)
         payer = self.clerk.evidence.person(payments[0].member_id)
         if short:
@@ -231,7 +234,8 @@ class _Decisions:
             )
             self.clerk.also_post(line, fee)
         elif len(payments) == 1 and payments[0].amount == line.amount:
-            self._remember(row, line, [(payer, line.amount)])
+            # The account may be a provider's, whose next payout is someone else's money.
+            self._remember(row, line, [(payer, line.amount)], by_account=False)
 
     def _reverse(self, row: BankDecisionRow, line: BankLine, payments: list[Payment]) -> None:
         payment = payments[0]

@@ -37,12 +37,12 @@ class Evidence:
             self.by_key[member.member_key] = member
             if not member.erased_at and (parts := wording.name_parts(member.name)):
                 self._by_surname[parts[1]].append(member)
-        self._rules: defaultdict[str | None, dict[str, PayerRule]] = defaultdict(dict)
+        self._rules: defaultdict[str | None, list[PayerRule]] = defaultdict(list)
         for rule in rules:
             self.learn(rule)
 
     def learn(self, rule: PayerRule) -> None:
-        self._rules[rule.payer_key][rule.habit_key] = rule
+        self._rules[rule.payer_key].append(rule)
 
     def person(self, member_id: int) -> Member:
         return self.households.members[self.households.person(member_id)]
@@ -64,34 +64,49 @@ class Evidence:
         return [self.by_key[number] for number in numbers]
 
     def shares(self, line: BankLine) -> Shares | None:
-        named = self.named(line)
-        named_heads = set(map(self.head, named))
+        rules = self._rules.get(payer_key(line), [])
+        paid_for = {member for rule in rules for member, _ in self._shares(rule)}
+        habit = habit_key(line)
+        habits = {tuple(sorted(self._shares(rule))) for rule in rules if rule.habit_key == habit}
+        # A payer who has sent these very words for two people has no habit to go by.
+        usual = list(*habits) if len(habits) == 1 else []
+        named, namesakes = self.named(line), self.same_surname(line)
         quoted = [
             member
             for member in self.quoted(line)
             if member in named or not (member.member_key.isdigit() or member.member_key.isalpha())
         ]
-        quoted_heads = set(map(self.head, quoted))
-        habits = self._rules.get(payer_key(line), {})
-        same_again = habits.get(habit_key(line))
-        confirmed = {self.head(m) for rule in habits.values() for m, _ in self._shares(rule)}
+        hinted = wording.numbered(line, {*namesakes, *paid_for})
+        named_heads, confirmed = self._heads(named), self._heads(paid_for)
+        usual_heads, quoted_heads = self._heads(member for member, _ in usual), self._heads(quoted)
 
-        if same_again:
-            shares = self._shares(same_again)
-            heads = {self.head(member) for member, _ in shares}
+        if usual and self._heads(quoted or hinted) <= usual_heads:
             # With no account number, a namesake's line can look exactly like theirs.
-            sure = line.payer_account or quoted or named_heads <= heads or len(named_heads) < 2
-            if sure and quoted_heads <= heads and (len(shares) > 1 or not quoted):
-                return shares
-        if len(quoted_heads) == 1:
+            sure = (
+                line.payer_account or quoted or named_heads <= usual_heads or len(named_heads) < 2
+            )
+            if sure and (len(usual) > 1 or not quoted):
+                return usual
+        if quoted:
             # One slip in a number makes it someone else's, and then the payer won't fit it.
-            fits = quoted_heads <= named_heads | confirmed or not (named_heads or confirmed)
+            known = named_heads | confirmed
+            fits = quoted_heads <= (known or self._heads(namesakes) or quoted_heads)
+            if len(quoted_heads) > 1 or not fits or not self._heads(hinted) <= quoted_heads:
+                return None
             whose = quoted[0].id if len(quoted) == 1 else self.head(quoted[0])
-            return [(self.person(whose), abs(line.amount))] if fits else None
-        people = {member for rule in habits.values() for member, _ in self._shares(rule)}
-        if not quoted and len(people) == 1 and (line.payer_account or named_heads <= confirmed):
-            return [(people.pop(), abs(line.amount))]
+            return [(self.person(whose), line.amount)]
+        if len(hinted) == 1 and hinted[0] in paid_for and len(usual) < 2:
+            return [(hinted[0], line.amount)]
+        # New words or a new amount are still theirs, unless the words point to someone else.
+        said = wording.words(line.text)
+        mentioned = [m for m in namesakes if (wording.name_parts(m.name) or "-")[0] in said]
+        alone = len(paid_for) == 1 and self._heads([*hinted, *mentioned]) <= confirmed
+        if alone and (line.payer_account or named_heads <= confirmed):
+            return [(paid_for.pop(), line.amount)]
         return None
+
+    def _heads(self, members: Iterable[Member]) -> set[int]:
+        return set(map(self.head, members))
 
     def _shares(self, rule: PayerRule) -> Shares:
         return [(self.person(number), Decimal(share)) for number, share in json.loads(rule.shares)]

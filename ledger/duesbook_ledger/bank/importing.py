@@ -126,11 +126,21 @@ def _fitted(text: str | None, limit: int) -> str | None:
     return tidy[: limit if stored_length(tidy[:limit]) <= limit else limit // 2] or None
 
 
+def _each_once(statements: list[list[BankLine]]) -> Iterator[BankLine]:
+    """One file's statements may overlap. They may be pages too, so only the bank's ID tells."""
+    first_in: dict[object, int] = {}
+    for index, lines in enumerate(statements):
+        for line in lines:
+            known_by = line.account, line.bank_id, line.day, line.amount, line.wording_key
+            if not line.bank_id or first_in.setdefault(known_by, index) == index:
+                yield line
+
+
 def _import(sitting: Sitting, statements: list[list[BankLine]]) -> list[Imported]:
     clerk = Clerk(sitting)
     days = (line.day for lines in statements for line in lines)
     earlier = load(sitting.connection, BankLine, schema.bank_lines.c.LineDate, days)
-    lines = [line for each in statements for line in each]
+    lines = list(_each_once(statements))
     repeats, doubtful = find_repeats(lines, earlier)
     kept = [
         repeats.get(position)

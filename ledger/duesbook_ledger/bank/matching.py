@@ -13,7 +13,7 @@ from duesbook_ledger.bank.clerk import Clerk
 from duesbook_ledger.bank.evidence import Shares
 from duesbook_ledger.records import BankLine, LineState, Payment
 from duesbook_ledger.store.loading import load_all
-from duesbook_ledger.text import key, spoken_date
+from duesbook_ledger.text import key, listed, spoken_date
 
 MAY_REPEAT = (
     "An earlier file has a line of this date and amount that this one lacks; it may be the same."
@@ -38,7 +38,7 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
     currencies.add(clerk.draft.settings.currency)
     credits = [line for line in lines if line.amount > 0 and line.note != MAY_REPEAT]
     shares = {line.id: clerk.evidence.shares(line) for line in credits if not line.returned}
-    typed = _Typed(clerk, credits)
+    typed = Typed(clerk, credits)
     linked = typed.link(credits, shares)
 
     for line in lines:
@@ -59,7 +59,7 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
 
 
 def _doubt(
-    clerk: Clerk, line: BankLine, shares: Shares | None, typed: "_Typed", currencies: set[str]
+    clerk: Clerk, line: BankLine, shares: Shares | None, typed: "Typed", currencies: set[str]
 ) -> str | None:
     if line.day < clerk.cut_over:
         return f"The opening balances of {spoken_date(clerk.cut_over)} should count it already."
@@ -69,22 +69,22 @@ def _doubt(
         return "Nothing says for certain whose it is."
     if line.currency not in currencies:
         return f"Nothing is billed in {line.currency}."
-    if near := typed.lookalike(line, shares):
-        return f"It may be payment P{near.id} of {spoken_date(near.day)}, already in the book."
+    if near := typed.lookalikes(line, shares):
+        return f"It may be {listing(near)}, already in the book."
     return None
 
 
-class _Typed:
+class Typed:
     """The payments that were typed in or called back, and that no line accounts for yet."""
 
     def __init__(self, clerk: Clerk, lines: Sequence[BankLine]) -> None:
         self._clerk = clerk
-        self._taken: set[int] = set()
+        self.taken: set[int] = set()
         self._by_household: defaultdict[object, list[Payment]] = defaultdict(list)
         self._by_reference: defaultdict[object, list[Payment]] = defaultdict(list)
         for each in clerk.payments_near(lines, limits.BANK_DOUBT_DAYS):
             head = clerk.evidence.households.of(each.member_id)[0]
-            self._by_household[head, each.amount, each.currency].append(each)
+            self._by_household[head, each.currency].append(each)
             reference = key(each.reference or "")
             if len(each.reference or "") >= _SHORTEST_REFERENCE and any(
                 map(str.isdigit, reference)
@@ -102,37 +102,45 @@ class _Typed:
         ]
         linked: set[int] = set()
         for days, *_, line, payment in sorted(pairs, key=lambda pair: pair[:3]):
-            free = line.id not in linked and payment.id not in self._taken
+            free = line.id not in linked and payment.id not in self.taken
             if free and days <= limits.BANK_LINK_DAYS and payment.method_id not in self._cash:
                 self._clerk.link(line, [payment])
                 linked.add(line.id)
-                self._taken.add(payment.id)
+                self.taken.add(payment.id)
         return linked
 
-    def lookalike(self, line: BankLine, shares: Shares) -> Payment | None:
-        """A payment too far off to link, or for a part of the line, and too near to ignore."""
-        return next(
-            (
-                payment
-                for member, share in shares
-                for amount in {share, line.amount}
-                for payment in self._by_household.get(
-                    (self._clerk.evidence.head(member), amount, line.currency), ()
-                )
-                if payment.id not in self._taken
-                and abs((line.day - payment.day).days) <= limits.BANK_DOUBT_DAYS
-            ),
-            None,
+    def lookalikes(self, line: BankLine, shares: Shares) -> list[Payment]:
+        """Too near to ignore: a payment for the line or a share, or several that add up to it."""
+        heads = dict.fromkeys(self._clerk.evidence.head(member) for member, _ in shares)
+        near = sorted(
+            (abs((line.day - payment.day).days), payment)
+            for head in heads
+            for payment in self._by_household.get((head, line.currency), ())
+            if payment.id not in self.taken
         )
+        amounts = {line.amount, *(share for _, share in shares)}
+        for days, payment in near:
+            if days <= limits.BANK_DOUBT_DAYS and payment.amount in amounts:
+                return [payment]
+        close = [payment for days, payment in near if days <= limits.BANK_LINK_DAYS]
+        return close if sum(payment.amount for payment in close) == line.amount else []
 
     def _candidates(self, line: BankLine, shares: Shares | None) -> list[Payment]:
         evidence, money = self._clerk.evidence, (line.amount, line.currency)
         if shares:
             whose = {member.id for member, _ in shares}
-            own = self._by_household.get((evidence.head(shares[0][0]), *money), [])
+            own = self._by_household.get((evidence.head(shares[0][0]), line.currency), [])
             # Two in one household may each pay the same sum, so it must be theirs or their payer's.
             heads = {evidence.head(member) for member, _ in shares}
-            return [p for p in own if evidence.person(p.member_id).id in whose | heads]
+            return [
+                p
+                for p in own
+                if p.amount == line.amount and evidence.person(p.member_id).id in whose | heads
+            ]
         quoted = wording.quoted_numbers(line.text)
         found = [p for word in quoted for p in self._by_reference.get((word, *money), ())]
         return found if len({payment.member_id for payment in found}) == 1 else []
+
+
+def listing(payments: Sequence[Payment]) -> str:
+    return listed([f"P{each.id} of {spoken_date(each.day)}" for each in sorted(payments)])

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.bank import wording
-from duesbook_ledger.bank.clerk import unlinked_payments
+from duesbook_ledger.bank.clerk import less_fees, unlinked_payments
 from duesbook_ledger.bank.evidence import Evidence
 from duesbook_ledger.records import BankLine, Member, Payment
 from duesbook_ledger.reports.declaration import View
@@ -40,8 +40,10 @@ class Suggester:
         span, days = timedelta(days=limits.BANK_DOUBT_DAYS), [line.day for line in lines]
         self._by_amount: defaultdict[object, list[Payment]] = defaultdict(list)
         self._by_day: defaultdict[object, list[Payment]] = defaultdict(list)
-        for each in unlinked_payments(connection, min(days) - span, max(days) + span):
-            self._by_amount[each.amount, each.currency].append(each)
+        unlinked = unlinked_payments(connection, min(days) - span, max(days) + span)
+        self._banked = less_fees(connection, unlinked)
+        for each in unlinked:
+            self._by_amount[self._banked[each.id], each.currency].append(each)
             self._by_day[each.day, each.currency].append(each)
         self._owes: defaultdict[tuple[Decimal, str], set[int]] = defaultdict(set)
         totals: defaultdict[tuple[int, str], Decimal] = defaultdict(Decimal)
@@ -74,7 +76,10 @@ class Suggester:
         named = evidence.named(line)
         for member in evidence.quoted(line):
             clues[evidence.person(member.id)].append((3, "their number is quoted"))
-        for member in evidence.same_surname(line):
+        namesakes = evidence.same_surname(line)
+        for member in wording.numbered(line, set(namesakes) - set(evidence.quoted(line))):
+            clues[evidence.person(member.id)].append((3, "a number like theirs is quoted"))
+        for member in namesakes:
             clue = (4, "the name agrees") if member in named else (1, "the surname agrees")
             clues[evidence.person(member.id)].append(clue)
         owing = self._owes.get((line.amount, line.currency), set())
@@ -102,14 +107,14 @@ class Suggester:
         return sure, perhaps
 
     def _paid_in_together(self, line: BankLine) -> Iterator[Suggestion]:
-        """Every cheque, say, from some day up to the line's, if they add up to it."""
+        """Every cheque, say, from some day up to the line's, if less fees they add up to it."""
         days = (line.day - timedelta(days=back) for back in range(limits.BANK_DOUBT_DAYS + 1))
         newest_first = [self._by_day.get((day, line.currency), []) for day in days]
         for methods in _PAID_IN_TOGETHER:
             batch: list[Payment] = []
             for payments in newest_first:
                 batch += [each for each in payments if self._methods[each.method_id] in methods]
-                if (total := sum(each.amount for each in batch)) >= line.amount:
+                if (total := sum(self._banked[each.id] for each in batch)) >= line.amount:
                     break
             if total == line.amount and len(batch) > 1:
                 numbers = ", ".join(f"P{each.id}" for each in sorted(batch))

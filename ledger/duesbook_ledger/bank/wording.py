@@ -4,9 +4,10 @@ import calendar
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
-from duesbook_ledger.records import BankLine
+from duesbook_ledger.records import BankLine, Member
 from duesbook_ledger.text import key
 
 _MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept") if name}
@@ -34,9 +35,25 @@ def quoted_numbers(text: str) -> set[str]:
     parts = words(_DATE_OR_SUM.sub(" ", text))
     found.update(map(key, parts))
     for index, word in enumerate(parts):
-        if word.isdigit() and _MONTHS.intersection(parts[max(index - 1, 0) : index + 2]):
+        if word.isdigit() and _beside_a_month(parts, index):
             found.discard(key(word))
     return found
+
+
+def numbered(line: BankLine, members: Iterable[Member]) -> list[Member]:
+    """Those whose number may be there, however mangled: `M 12` or `MOO12` for M0012."""
+    parts = words(_DATE_OR_SUM.sub(" ", line.text))
+    said = {
+        digits.lstrip("0")
+        for index, word in enumerate(parts)
+        if not (word.isdigit() and len(word) < 3 and _beside_a_month(parts, index))
+        for digits in re.findall("[0-9]+", word)
+    } - {""}
+    return sorted(m for m in members if re.sub("[^0-9]", "", m.member_key).lstrip("0") in said)
+
+
+def _beside_a_month(parts: tuple[str, ...], index: int) -> bool:
+    return not _MONTHS.isdisjoint(parts[max(index - 1, 0) : index + 2])
 
 
 def name_parts(name: str) -> tuple[str, str] | None:

@@ -12,13 +12,15 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from datetime import date
+from decimal import Decimal
+from itertools import chain, product
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 from duesbook_ledger import limits
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.posting.fingerprints import (
-    BANK_LINE,
     FINGERPRINT_VERSION,
     Claim,
     Fingerprint,
@@ -45,6 +47,12 @@ def source_key(source: str | None) -> str | None:
     return key(path.stem if path.suffix.lower() in _SPREADSHEET_ENDINGS else path.name)
 
 
+class Banked(NamedTuple):
+    line_amount: Decimal  # more than the payment's, where the line was split
+    household: tuple[int, ...]
+    reversed_on: date | None
+
+
 @dataclass(slots=True, eq=False)
 class Earlier:
     """A posting, where it came from, and where it has been seen since."""
@@ -54,6 +62,7 @@ class Earlier:
     source_tab: str | None
     source_row: int | None
     sightings: Sequence[RowSighting] = ()
+    banked: Banked | None = None  # if a bank line posted it, and no typed row has been taken for it
 
     @property
     def values(self) -> Fingerprint:
@@ -106,7 +115,6 @@ class Matching:
     def __post_init__(self) -> None:
         self._source = source_key(self.draft.source)
         self._present: set[Earlier] = set()
-        self._from_bank: set[Earlier] = set()  # and not yet taken for any typed row
         self._paired: list[tuple[Claim, Earlier]] = []
         self._edition = self.draft.event_id + 1
 
@@ -204,30 +212,36 @@ class Matching:
 
     def _pair_with_bank(self, claims: list[Claim]) -> list[Claim]:
         """A payment may be typed after the bank's statement has posted it, on a day close by."""
-        banked = defaultdict(list)
+        near = defaultdict(list)
         for each in self.earlier:
-            if f'"{BANK_LINE}":' in each.posted.fingerprint and BANK_LINE in (
-                values := each.values
-            ):
-                banked[each.posted.member_id, each.posted.amount, values["Currency"]].append(each)
-                self._from_bank.add(each)
-        pairs = [
-            (abs((claim.day - each.posted.day).days), claim, each)
-            for claim in (claims if banked else ())
-            if not claim.row.confirm
-            for each in banked.get(
-                (claim.member.id, claim.amount, self._values(claim)["Currency"]), ()
-            )
-        ]
-        for days, claim, each in sorted(pairs, key=lambda pair: pair[0]):
-            if claim in self.verdicts or each in self._present or days > limits.BANK_DOUBT_DAYS:
+            if banked := each.banked:
+                for member_id, amount in product(
+                    banked.household, {each.posted.amount, banked.line_amount}
+                ):
+                    near[member_id, amount].append((each, banked.reversed_on or date.max))
+        pairs = []
+        for claim in claims:
+            for each, reversed_on in near.get((claim.member.id, claim.amount), ()):
+                posted, values = each.posted, self._values(claim)
+                days = abs((claim.day - posted.day).days)
+                if (
+                    claim.row.confirm
+                    or days > limits.BANK_DOUBT_DAYS
+                    or values["Currency"] != each.values["Currency"]
+                ):
+                    continue
+                same = (
+                    days <= limits.BANK_LINK_DAYS
+                    and (claim.member.id, claim.amount) == (posted.member_id, posted.amount)
+                    and key(values["Method"]) != "cash"
+                    and "Donation" not in values
+                    and (claim.day < reversed_on or not days)  # or it may replace what bounced
+                )
+                pairs.append((not same, days, claim, each))
+        for doubtful, _, claim, each in sorted(pairs, key=lambda pair: pair[:2]):
+            if claim in self.verdicts or each in self._present:
                 continue
-            values = self._values(claim)
-            if (
-                days > limits.BANK_LINK_DAYS
-                or key(values["Method"]) == "cash"
-                or "Donation" in values
-            ):
+            if doubtful:
                 self.verdicts[claim] = Hold.LOOKS_BANKED.error(
                     day=spoken_date(each.posted.day), outcome=each.posted.outcome.rstrip(".")
                 )
@@ -282,7 +296,7 @@ class Matching:
         elsewhere: defaultdict[object, list[Earlier]] = defaultdict(list)
         lost: dict[object, Earlier] = {}
         for each in self.earlier:
-            if each in self._present or each in self._from_bank:
+            if each in self._present or each.banked:
                 continue
             posted, edition = each.posted, each.edition_in(self._source)
             if edition is None:
@@ -315,7 +329,7 @@ class Matching:
         for claim, earlier in self._paired:
             ids = {None, earlier.posted.row_id, *(each.row_id for each in earlier.sightings)}
             new_file = self._source and earlier.edition_in(self._source) is None
-            adopted = earlier in self._from_bank
+            adopted = earlier.banked is not None
             if new_file or adopted or claim.row_id not in ids:
                 sighting = RowSighting(
                     self.draft.number(RowSighting),

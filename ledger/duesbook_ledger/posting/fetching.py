@@ -13,10 +13,11 @@ from duesbook_ledger.membership.changes import ChangeLog
 from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.membership.rates import RATE
 from duesbook_ledger.membership.register import Register
-from duesbook_ledger.posting.exactly_once import Earlier, source_key
-from duesbook_ledger.posting.fingerprints import Claim, encode
+from duesbook_ledger.posting.exactly_once import Banked, Earlier, source_key
+from duesbook_ledger.posting.fingerprints import BANK_LINE, Claim, encode
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.openings import Openings
+from duesbook_ledger.rows import PaymentRow
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load, load_all, rows_where
 
@@ -155,7 +156,8 @@ def fetch_earlier(
     people = {claim.member.id for claim in claims}
     add(posted.c.MemberID, (r for person in people for r in register.households.aliases(person)))
     others = {row[0] for search in searches for row in rows_where(connection, *search)}
-    add(posted.c.EventID, others - found.keys())
+    banked = _banked(connection, register, people) if sheet == PaymentRow.sheet else {}
+    add(posted.c.EventID, (others | banked.keys()) - found.keys())
 
     sightings = defaultdict(list)
     for sighting in load(connection, records.RowSighting, seen.c.EventID, found):
@@ -168,7 +170,28 @@ def fetch_earlier(
             values = json.loads(typed) | {"Member No": earlier.values["Member No"]}
             day = date.fromisoformat(values["Date"])
             earlier.posted = earlier.posted._replace(fingerprint=encode(values), day=day)
+    for event_id, about in banked.items():
+        if event_id in found and BANK_LINE in found[event_id].values:
+            found[event_id].banked = about
     return [found[event_id] for event_id in sorted(found)]
+
+
+def _banked(
+    connection: sa.Connection, register: Register, people: Iterable[int]
+) -> dict[int, Banked]:
+    """By event, the payments in these people's households that a bank line accounts for."""
+    paid, undone, households = schema.payments.c, schema.corrections.c, register.households
+    reversed_on = sa.select(sa.func.max(undone.CorrectionDate)).where(
+        undone.MemberID == paid.MemberID, undone.ReversesPaymentID == paid.PaymentID
+    )
+    query = sa.select(
+        paid.EventID, paid.MemberID, schema.bank_lines.c.Amount, reversed_on.scalar_subquery()
+    ).select_from(schema.payments.join(schema.bank_links).join(schema.bank_lines))
+    ids = {record for person in people for record in households.records_of(person)}
+    return {
+        event_id: Banked(amount, households.of(member_id), day)
+        for event_id, member_id, amount, day in rows_where(connection, query, paid.MemberID, ids)
+    }
 
 
 def _as_merged(posted: records.PostedRow, register: Register) -> records.PostedRow:

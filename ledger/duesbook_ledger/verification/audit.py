@@ -16,6 +16,7 @@ from duesbook_ledger.verification import (
     projections,
     rates,
     references,
+    suspense,
 )
 from duesbook_ledger.verification.faults import Faults, Layer
 
@@ -69,4 +70,5 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
         rates.check(connection, faults)
         merges.check(connection, faults)
         closes.check(connection, faults)
+        suspense.check(connection, faults)
     return walk.events, walk.tip

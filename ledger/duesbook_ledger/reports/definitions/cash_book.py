@@ -51,6 +51,8 @@ def _through_bank(view: View) -> sa.Subquery:
         sa.null().label("PaymentMethodID"),
         fee.ReferenceNumber,
     ).where(fee.FeeDate <= view.as_of, view.covers(fee.MemberID))
+    if view.member_ids is not None:  # suspense is nobody's
+        return sa.union_all(members_money, fees).subquery()
     move = suspense_moves.c
     unidentified = sa.select(
         sa.null().label("MemberID"),
@@ -58,11 +60,11 @@ def _through_bank(view: View) -> sa.Subquery:
         sa.literal_column(f"'{SUSPENSE}'").label("Kind"),
         move.Amount,
         *(sa.null().label(name) for name in ("PaymentID", "PaymentMethodID", "ReferenceNumber")),
-    ).where(move.MoveDate <= view.as_of, sa.false() if view.member_ids else sa.true())
+    ).where(move.MoveDate <= view.as_of)
     return sa.union_all(members_money, fees, unidentified).subquery()
 
 
-def movements_since(view: View, first_day: date) -> sa.Executable:
+def movements_since(view: View, first_day: date, *only_kinds: str) -> sa.Executable:
     money, who = _through_bank(view), view.people()
     return (
         sa.select(
@@ -74,7 +76,7 @@ def movements_since(view: View, first_day: date) -> sa.Executable:
         )
         .outerjoin_from(money, who, who.c.MemberID == money.c.MemberID)
         .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
-        .where(money.c.Day >= first_day)
+        .where(money.c.Day >= first_day, money.c.Kind.in_(only_kinds) if only_kinds else sa.true())
         .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
     )
 

@@ -8,8 +8,9 @@ Suspense is not in Ledger: it is the lines that are still to be identified.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,7 +18,7 @@ import sqlalchemy as sa
 from duesbook_ledger.bank.clerk import TAB
 from duesbook_ledger.bank.wording import all_of
 from duesbook_ledger.money import ZERO
-from duesbook_ledger.records import BankLine, CreditKind, LineState
+from duesbook_ledger.records import AdjustmentKind, BankLine, CreditKind, LineState
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions import cash_book
 from duesbook_ledger.reports.definitions.bank_lines import lines_in
@@ -26,6 +27,7 @@ from duesbook_ledger.store import schema
 from duesbook_ledger.store.job_tables import callbacks
 from duesbook_ledger.unattended.callbacks import State
 
+NOT_POSTED = "not posted yet"
 _WHY: dict[str, str] = {
     LineState.DOUBTFUL: "not identified",
     LineState.SET_ASIDE: "set aside",
@@ -34,9 +36,13 @@ _WHY: dict[str, str] = {
 }
 
 
-def _rows(view: View) -> Iterator[ReportRow]:
+def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
+    """With a moment, it leaves out the lines that were imported afterwards."""
     first = view.since or view.year_start
-    lines = {line.id: line for line in lines_in(view, first)}
+    lines = {
+        line.id: line for line in lines_in(view, first) if not moment or line.imported_at <= moment
+    }
+    unidentified = _in_suspense(view)
     line_of, called_back = _links(view, first)
     booked: defaultdict[int, list[Any]] = defaultdict(list)
     rows: list[tuple[Any, ...]] = []
@@ -45,10 +51,14 @@ def _rows(view: View) -> Iterator[ReportRow]:
             continue
         is_payment = money.Kind == CreditKind.PAYMENT
         provider = money.Amount if money.EventID in called_back else None
-        if (number := line_of.get(money.EventID)) in lines:
+        if (number := line_of.get(money.EventID)) in unidentified:
+            number = None
+        if number in lines:
             booked[number].append((money, provider))
             continue
         why = "on a statement of another period" if number else "not on a statement"
+        if number and money.Kind == AdjustmentKind.REVERSAL and not view.sees_debits:
+            why = "on a statement, as a debit"
         about = f"{money.Kind}{f' P{money.PaymentID}' if money.PaymentID else ''}, {money.MemberNo}"
         if is_payment:
             about += f", {money.PaymentMethodName}"
@@ -65,19 +75,23 @@ def _rows(view: View) -> Iterator[ReportRow]:
                 why,
             )
         )
-    rows += [_line_row(line, booked[line.id]) for line in lines.values()]
+    rows += [_line_row(line, booked[line.id], line.id in unidentified) for line in lines.values()]
     rows += _waiting_callbacks(view, first)
     return iter(sorted(rows, key=lambda row: row[0]))
 
 
-def _line_row(line: BankLine, booked: list[Any]) -> tuple[Any, ...]:
+def _in_suspense(view: View) -> set[int]:
+    """The lines that nobody had identified by the date, whatever has been found out since."""
+    move = schema.suspense_moves.c
+    query = sa.select(move.BankLineID).where(move.MoveDate <= view.as_of).group_by(move.BankLineID)
+    return set(view.connection.scalars(query.having(sa.func.sum(move.Amount) > 0)))
+
+
+def _line_row(line: BankLine, booked: list[Any], unidentified: bool) -> tuple[Any, ...]:
     ledger = sum((money.Amount for money, _ in booked), ZERO)
     called_back: list[Decimal] = [amount for _, amount in booked if amount is not None]
-    why = (
-        _WHY.get(line.state, "paid in another period, or less fees")
-        if ledger != line.amount
-        else "agrees"
-    )
+    state = LineState.DOUBTFUL if unidentified else line.state
+    why = "agrees" if ledger == line.amount else _WHY.get(state, "booked in another period")
     sums = line.amount, ledger if booked else None, sum(called_back) or None, line.amount - ledger
     return line.day, line.id, all_of(line), *sums, line.currency, why
 
@@ -114,7 +128,7 @@ def _waiting_callbacks(view: View, first: date) -> Iterator[tuple[Any, ...]]:
     for each in view.connection.execute(query):
         if first <= (day := each.ReceivedAt.astimezone(view.settings.zone).date()) <= view.as_of:
             about = f"{each.Provider} callback. {each.Outcome or ''}".strip()
-            yield day, None, about, None, None, None, None, view.settings.currency, "not posted yet"
+            yield day, None, about, None, None, None, None, view.settings.currency, NOT_POSTED
 
 
 REPORT = Report(
@@ -129,7 +143,7 @@ REPORT = Report(
         CURRENCY,
         ReportColumn("Result"),
     ),
-    _rows,
+    partial(rows_known_by, None),
     whole_book=True,
     takes_since=True,
 )

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.bank.wording import all_of
+from duesbook_ledger.records import BankLine, LineState
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.jobs import latest_runs
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
@@ -18,6 +20,8 @@ from duesbook_ledger.store.job_tables import (
     reminders,
     waiting_rows,
 )
+from duesbook_ledger.store.loading import load
+from duesbook_ledger.text import spoken_date
 from duesbook_ledger.unattended.callbacks import State
 from duesbook_ledger.unattended.deliveries import FAILED, SENDING, SENT
 from duesbook_ledger.unattended.inbox_files import FileState
@@ -79,6 +83,16 @@ def _callbacks(view: View) -> Iterator[Item]:
         yield Item("unmatched money", each.ReceivedAt, where, each.Outcome, remedy)
 
 
+def _bank_lines(view: View) -> Iterator[Item]:
+    state, amount = schema.bank_lines.c["LineState", "Amount"]
+    seen = sa.true() if view.sees_debits else amount > 0
+    for line in load(view.connection, BankLine, state, [LineState.DOUBTFUL.value], seen):
+        where = f"Bank line {line.id} of {spoken_date(line.day)}"
+        what = f"{all_of(line)}: {line.note}".removeprefix(": ")
+        remedy = "Decide it on the Bank Lines sheet, or in the console."
+        yield Item("bank line", line.imported_at, where, what, remedy, line.amount, line.currency)
+
+
 def _jobs(view: View) -> Iterator[Item]:
     for run in latest_runs(view):
         if run.Status == RunStatus.FAILED:
@@ -116,7 +130,7 @@ def _sends(view: View) -> Iterator[Item]:
         yield Item("bounced send", each.CreatedAt, where, what, remedy)
 
 
-SOURCES = (_rows_waiting, _files, _callbacks, _jobs, _sends)
+SOURCES = (_rows_waiting, _files, _callbacks, _bank_lines, _jobs, _sends)
 
 REPORT = Report(
     "to-do",

@@ -1,6 +1,6 @@
 """The accountant's side of the year-end: income, the trial balance, the journal and exceptions."""
 
-from duesbook_ledger.journal.accounts import BANK
+from duesbook_ledger.journal.accounts import BANK, PROVIDER_FEES, SUSPENSE
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.reports.ledger_accounts import (
     MEMBERS_CREDIT,
@@ -8,6 +8,7 @@ from duesbook_ledger.reports.ledger_accounts import (
     ledger_account,
 )
 from duesbook_ledger.years import Years
+from duesbook_workbooks.writing.year_end.bank import FEES, INTO_SUSPENSE
 from duesbook_workbooks.writing.year_end.dues import PAID_BACK, RECEIVED, position
 from duesbook_workbooks.writing.year_end.parts import (
     SUMMARY,
@@ -36,7 +37,11 @@ def part(years: Years, year: int) -> Part:
         total("Journal", "Amount", Where(side, "=", account.name))
         for side in ("Debit Account", "Credit Account")
     )
-    earned, cash = total("Income", "Earned"), RECEIVED - PAID_BACK
+    earned, cash = total("Income", "Earned"), RECEIVED - PAID_BACK + INTO_SUSPENSE - FEES
+    suspense, fees = (
+        _balance(Where("Code", "=", ledger_account(each).code))
+        for each in (SUSPENSE, PROVIDER_FEES)
+    )
     sections = [
         Section("Income", "Income by month, spread over the days it covers.", REPORTS["income"]),
         Section(
@@ -63,13 +68,23 @@ def part(years: Years, year: int) -> Part:
         Tie("Closing Credit agrees with the Trial Balance", position("Closing Credit"), -credit),
         Tie("Opening Owing is last year's closing", position("Opening Owing"), owing.last_year),
         Tie("Opening Credit is last year's closing", position("Opening Credit"), -credit.last_year),
-        Tie("Payments less money paid back agree with the Journal", cash, paid_in - paid_out),
+        Tie("Net cash agrees with the Journal", cash, paid_in - paid_out),
         Tie("The bank rolls forward to the Trial Balance", bank.last_year + cash, bank),
+        Tie(
+            "Suspense rolls forward to the Trial Balance",
+            INTO_SUSPENSE - suspense.last_year,
+            -suspense,
+        ),
+        Tie("Providers' fees agree with the Trial Balance", FEES, fees),
         Tie(
             "Income agrees with the Trial Balance",
             earned + total("Income", "Deferred"),
             -_balance(Where("Code", ">=", "4000"), Where("Code", "<", "5000")),
         ),
     ]
-    figures = {"Income earned": earned, "Bank and cash, all years": bank}
+    figures = {
+        "Income earned": earned,
+        "Bank and cash, all years": bank,
+        "Of which not identified": -suspense,
+    }
     return Part(sections, [Block(SUMMARY, "Accounts", figures)], ties)

@@ -1,22 +1,25 @@
-"""The Cash tab: what came in by each method in each month, less what was paid back."""
+"""The Cash tab: what came in by each method in each month, less what went out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.money import ZERO
+from duesbook_ledger.reports.definitions.cash_book import PROVIDER_FEE, SUSPENSE
 from duesbook_ledger.years import add_months
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Formula
 from duesbook_workbooks.writing.listing import width_of
+from duesbook_workbooks.writing.year_end.bank import other_cash
 from duesbook_workbooks.writing.year_end.charts import Plot, Series
 from duesbook_workbooks.writing.year_end.details import Details, rounded
-from duesbook_workbooks.writing.year_end.parts import Where, total
+from duesbook_workbooks.writing.year_end.parts import Sum, Where, total
 
 
 def write_cash(canvas: Canvas, tab: Worksheet, details: Details, start: date) -> Plot:
@@ -76,5 +79,12 @@ def _lines(
             cells.append(rounded(text, received[method][month], currency))
         lines.append((method, cells))
     paid_back = Where("Heading", "=", "Paid Back")
-    back = (total("Credit Movements", "Amount", paid_back, *within) for within in months.values())
-    return [*lines, ("Refunded or reversed", [details.formula(each, currency) for each in back])]
+    others: dict[str, Callable[..., Sum]] = {
+        "Refunded or reversed": partial(total, "Credit Movements", "Amount", paid_back),
+        "Into or out of suspense": partial(other_cash, SUSPENSE),
+        "Providers' fees": partial(other_cash, PROVIDER_FEE),
+    }
+    return lines + [
+        (label, [details.formula(figure(*within), currency) for within in months.values()])
+        for label, figure in others.items()
+    ]

@@ -16,6 +16,7 @@ from duesbook_workbooks.writing.year_end.checks import write_verdict
 COVER = "Cover"
 LAST_DAY, STATUS, MADE_ON = "Last day of the year", "Status", "Made on"
 EVENTS, TIP = "Events in the book", "Chain tip"
+DEBITS = "Bank debits"
 
 _LEAD = style.TEXT._replace(bold=True, font_color=style.INK)
 _LINK = style.TEXT._replace(font_color=style.LINK, underline=1)
@@ -33,6 +34,7 @@ class Facts(NamedTuple):
     closed: bool
     made_on: date
     tip: Tip
+    sees_debits: bool
 
 
 def write_cover(
@@ -52,6 +54,8 @@ def write_cover(
         TIP: facts.tip.hash,
         **_HOW_TO_CHECK,
     }
+    if not facts.sees_debits:
+        lines[DEBITS] = "Left out of the Reconciliation, since this copy was made for a secretary."
     for row, (label, fact) in enumerate(lines.items(), 4):
         if label in _HOW_TO_CHECK:
             tab.set_row(row, style.wrapped_height(2.5))

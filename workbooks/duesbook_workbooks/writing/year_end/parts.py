@@ -49,6 +49,7 @@ class Section:
     # Rows that come from editable records may change after a close, so they carry no amount, and
     # neither Checks nor `verify --against` holds the workbook to them.
     editable: RowTest | None = None
+    reworded: tuple[str, ...] = ()  # columns of words that may change after a close, as names may
 
 
 class Term(NamedTuple):

@@ -1,6 +1,7 @@
 """Putting the year-end workbook together from its parts, all from one snapshot of the book."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -14,7 +15,7 @@ from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import spoken_date
 from duesbook_ledger.years import Years
 from duesbook_workbooks.writing.canvas import Out, new_workbook
-from duesbook_workbooks.writing.year_end import accounts, charts, dues
+from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues
 from duesbook_workbooks.writing.year_end.cash import write_cash
 from duesbook_workbooks.writing.year_end.checks import write_checks
 from duesbook_workbooks.writing.year_end.cover import COVER, Facts, write_cover
@@ -22,7 +23,7 @@ from duesbook_workbooks.writing.year_end.details import Detail, Details
 from duesbook_workbooks.writing.year_end.figures import write_figures
 from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Section
 
-PARTS: list[Callable[[Years, int], Part]] = [dues.part, accounts.part]
+PARTS: list[Callable[[Years, int], Part]] = [dues.part, accounts.part, bank.part]
 
 
 def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True) -> None:
@@ -42,7 +43,7 @@ def write_snapshot(
     subtitle = f"from the book of {settings.name}, as of {spoken_date(end)}"
     closes = load_all(connection, PeriodClose)
     closed = bool(closes) and closes[-1].locked_to >= end
-    facts = Facts(start, end, closed, book.today(), chain_tip(connection))
+    facts = Facts(start, end, closed, book.today(), chain_tip(connection), sees_debits)
     parts = [part(years, year) for part in PARTS]
     blocks = [block for part in parts for block in part.blocks]
     pages = {block.page: [b for b in blocks if b.page == block.page] for block in blocks}
@@ -54,7 +55,7 @@ def write_snapshot(
         cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
         checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
 
-        view = View.at_year_end(connection, settings, year)
+        view = replace(View.at_year_end(connection, settings, year), sees_debits=sees_debits)
         this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
         for detail in this_year.values():
             detail.write(canvas, subtitle)
@@ -76,7 +77,7 @@ def write_snapshot(
         sections = {name: d.section for d in this_year.values() for name in d.listing.tab_names}
         contents = {
             **{page: "; ".join(b.title for b in each) + "." for page, each in pages.items()},
-            cash.name: "Money in by method and month, less what was paid back.",
+            cash.name: "Money in by method and month, with suspense, less what went out.",
             checks.name: "The tabs tied to each other, and to the ledger's totals.",
             **{name: section.about for name, section in sections.items()},
         }
