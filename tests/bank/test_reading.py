@@ -122,6 +122,7 @@ def test_a_csv_file_reads_alike_however_it_was_saved(encoding):
     "text",
     [
         "Date,Details,Amount,CR/DR\n02/06/2025,A,10.50,CR\n03/06/2025,B,4,DR",
+        "02/06/2025,A,10.50,\n03/06/2025,B,-4,",
         "Date,Details,Amount\n02/06/2025,A,10.50 CR\n03/06/2025,B,4.00DR",
         "Date,Details,Money In,Money Out\n02/06/2025,A,10.50,\n03/06/2025,TOTAL,,-4",
         "Date;Details;Amount\n03/06/2025;B;-4,00\n02/06/2025;A;10,50\nTotal;;6,50",

@@ -90,7 +90,9 @@ def test_a_mapping_is_remembered_and_leaves_sheets_alone(rowers, duesbook):
     duesbook("bank", file, "--map=Tag=Date", "--map=Paid=Amount", "--map=Zweck=Reference")
     duesbook("bank", saved("Tag;Paid;Zweck\n02.07.2025;13,50;M1\n"))
     duesbook("post", saved("Member No,Date,Paid\nM2,2025-06-02,9\n", "typed.csv"))
-    assert sorted(rowers.report("payments", "Amount")) == ["12.5", "13.5", "9"]
+    duesbook("post", saved("Who,Date,Paid\nM2,2025-08-02,8\n", "own.csv"), "--map=Who=Member No")
+    duesbook("post", saved("Who,Date,Paid\nM2,2025-09-02,7\n", "more.csv"))
+    assert sorted(rowers.report("payments", "Amount")) == ["12.5", "13.5", "7", "8", "9"]
 
 
 def test_a_secretary_is_never_shown_a_debit(service):

@@ -90,7 +90,7 @@ def post(
 
             book = stack.enter_context(options.open_book())
             known, tabs = remembered(book), _read(file, sheet, grid)
-            refuse_statements(tabs, known)
+            refuse_statements(tabs, known | new)
             send = partial(post_tabs, book, tabs, options.local_admin(), progress=_progress())
         else:
             client = _client(server, token)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.text import listed, stored_length
-from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Cell, quoted
 from duesbook_workbooks.headers import header_key, parse_header
 from duesbook_workbooks.mappings import IGNORE, Mappings
@@ -128,19 +127,20 @@ def _headed(
 ) -> Columns:
     keys = {parse_header(cell).key for cell in row}
     taught = any(each[0][0] == _MAPPED for each in ranked.values())
-    plain = taught or any(headers <= keys for headers in _BANKS_OWN)
+    known = any(headers <= keys for headers in _BANKS_OWN)
     members = {parse_header(h).key for h, title in mappings.items() if title == "Member No"}
+    spare = keys - {parse_header(row[each[0][1]]).key for each in ranked.values()}
     return Columns(
         row,
         index + 1,
         {field: each[0][1] for field, each in ranked.items()},
         [field for field, each in ranked.items() if len(each) > 1 and each[0][0] == each[1][0]],
-        plain,
-        any(map(_MEMBER.fullmatch, keys))
-        or (not plain and bool(keys & {*members, header_key(sheets.ROW_ID.title)})),
+        known or taught,
+        any(map(_MEMBER.fullmatch, keys)) or (not known and bool(spare & members)),
     )
 
 
 def _is_bare(row: Sequence[Cell]) -> bool:
     cells = [str(cell or "").strip() for cell in row]
-    return len(cells) == 3 and bool(_DAY.fullmatch(cells[0]) and _FIGURE.fullmatch(cells[2]))
+    three = len(cells) >= 3 and not any(cells[3:])
+    return three and bool(_DAY.fullmatch(cells[0]) and _FIGURE.fullmatch(cells[2]))

@@ -51,7 +51,7 @@ def write_bank_sheet(
 def _write_lines(canvas: Canvas, doubtful: Sequence[tuple[BankLine, Sequence[Suggestion]]]) -> None:
     tab = canvas.add_tab(sheets.BANK_LINES.name)
     widths = _SHOWN | {column.title: 14 for column in _DECISIONS}
-    widths |= {sheets.STATUS.title: 15, sheets.MESSAGE.title: 40}
+    widths |= {sheets.STATUS.title: 15, sheets.MESSAGE.title: 40, sheets.ROW_ID.title: 19}
     helps = {column.title: column.help for column in _DECISIONS}
     tab.set_row(0, style.HEADER_HEIGHT)
     for at, (title, width) in enumerate(widths.items()):
