@@ -5,6 +5,7 @@ import pytest
 
 from club import TREASURER
 from duesbook_ledger import access, limits
+from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.roles import Actor, Role
 from duesbook_service.api.app import create_app
 from duesbook_service.console.app import create_console
@@ -118,4 +119,5 @@ def test_a_secretary_sees_no_money_going_out(visit):
     assert "812.34" not in secretary.post("/upload", sent).text
     for path in ("/reports/bank-lines", "/reports/bank-lines/csv"):
         assert "812.34" in visit(Role.AUDITOR).get(path).text
-        assert "812.34" not in secretary.get(path).text
+    for path in ("/bank", "/to-do", *(f"/reports/{n}{f}" for n in REPORTS for f in ("", "/csv"))):
+        assert "812.34" not in secretary.get(path).text, path

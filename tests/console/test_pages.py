@@ -80,7 +80,7 @@ def test_a_fix_sent_twice_posts_once_and_another_like_it_is_its_own(club, visit)
     fix = {"Action": "Waive", "Member No": "M2", "Charge": "2", "Amount": "10"}
     fix |= {"Row ID": "first", "Date": "2026-06-15", "Reason": "Coaching"}
     assert "Refused." in visitor.post("/reconcile", fix | {"Reason": " "}).text
-    assert "Posted." in visitor.post("/reconcile", fix).text
+    assert "Posted." in visitor.post("/reconcile?Amount=99", fix).text
     assert "Already posted." in visitor.post("/reconcile", fix).text
     assert club.report("balances", "Outstanding", member="M2") == ["110"]
     visitor.post("/reconcile", fix | {"Row ID": "second", "Confirm": "yes"})

@@ -14,7 +14,7 @@ from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.money import decimal_places
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
-from duesbook_ledger.reports.table import CURRENCY, ReportTable, Totals, Value
+from duesbook_ledger.reports.table import CURRENCY, ReportColumn, ReportTable, Totals, Value
 from duesbook_ledger.text import spoken_date
 from duesbook_service.api.routes import PDF, XLSX
 from duesbook_service.api.signing_in import book
@@ -55,6 +55,7 @@ def show(name: str) -> str:
         report=REPORTS[name],
         table=table,
         page=page_of(table.rows[::-1] if name == "audit-trail" else table.rows),
+        columns=_worth_showing(table),
         totals=totals.by_currency(),
         currency_at=table.columns.index(CURRENCY),
     )
@@ -90,6 +91,18 @@ def _run(name: str) -> ReportTable:
     texts = (" ".join(str(v) for v in row if v is not None).casefold() for row in table.rows)
     found = [r for r, t in zip(table.rows, texts, strict=True) if all(w in t for w in words)]
     return replace(table, rows=found, title=f"{table.title} (search results)")
+
+
+def _worth_showing(table: ReportTable) -> list[tuple[int, ReportColumn]]:
+    """A screen is narrow, so it leaves out empty columns and those that repeat the heading."""
+
+    def says_something(at: int, column: ReportColumn) -> bool:
+        values = {row[at] for row in table.rows}
+        if table.member and column.title in ("Payer No", "Member No", "Name"):
+            return len(values) > 1 or f" {next(iter(values), '')} " not in f" {table.member} "
+        return column.kind.is_money or bool(values - {None, ""})
+
+    return [each for each in enumerate(table.columns) if says_something(*each)]
 
 
 def _day(name: str) -> date | None:

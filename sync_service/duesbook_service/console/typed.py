@@ -13,8 +13,8 @@ from duesbook_workbooks.cells import Cell, Tab
 
 
 def typed(name: str) -> str | None:
-    """A field or a choice in the address, as one line of text."""
-    sent = request.values.get(name, "")
+    """A field as one line of text. A link can't fill in a form that is being posted."""
+    sent = (request.form if request.method == "POST" else request.args).get(name, "")
     return " ".join("".join(c if c.isprintable() else " " for c in sent).split()) or None
 
 
