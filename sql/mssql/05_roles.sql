@@ -75,7 +75,6 @@ GRANT SELECT ON dbo.Deliveries TO duesbook_auditor;
 GRANT SELECT ON dbo.Callbacks TO duesbook_auditor;
 GRANT SELECT ON dbo.InboxFiles TO duesbook_auditor;
 GRANT SELECT ON dbo.WaitingRows TO duesbook_auditor;
-GRANT SELECT ON dbo.Sessions TO duesbook_auditor;
 GRANT SELECT ON dbo.Settings TO duesbook_auditor;
 GRANT SELECT ON dbo.LedgerHead TO duesbook_auditor;
 GRANT SELECT ON dbo.Users TO duesbook_auditor;
@@ -119,4 +118,5 @@ GO
 
 -- Denied, so that it holds for an auditor who is in db_datareader too.
 DENY SELECT ON dbo.Tokens TO duesbook_auditor;
+DENY SELECT ON dbo.Sessions TO duesbook_auditor;
 GO

@@ -36,7 +36,10 @@ def test_the_service_cannot_change_what_is_posted_and_the_auditor_cannot_see_tok
     auditor = {name: rights for rights, name, role in grants if role == "auditor"}
     assert {service[table.name] for table in schema.APPEND_ONLY} == {"SELECT, INSERT"}
     assert not re.search("ALTER|CONTROL", " ".join(service.values()))
-    assert (set(auditor.values()), set(service) - set(auditor)) == ({"SELECT"}, {"Tokens"})
+    assert (set(auditor.values()), set(service) - set(auditor)) == (
+        {"SELECT"},
+        {"Tokens", "Sessions"},
+    )
     assert "DENY SELECT ON dbo.Tokens TO duesbook_auditor" in SCRIPTS["05_roles.sql"]
 
 

@@ -1,6 +1,6 @@
 """The two SQL Server roles. Neither may alter the schema, so neither can remove a guard."""
 
-from duesbook_ledger.store import schema
+from duesbook_ledger.store import job_tables, schema
 from duesbook_ledger.store.views import VIEWS
 
 SERVICE_ROLE = "duesbook_service"
@@ -13,4 +13,5 @@ SERVICE_NEEDS: dict[str, list[str]] = {
     for table in schema.metadata.tables.values()
 } | {name: ["SELECT"] for name in _READ_ONLY}
 
-AUDITOR_READS = [name for name in SERVICE_NEEDS if name != schema.tokens.name]
+SECRET = (schema.tokens.name, job_tables.sessions.name)  # they hold what signs people in
+AUDITOR_READS = [name for name in SERVICE_NEEDS if name not in SECRET]

@@ -115,5 +115,5 @@ def _roles() -> list[str]:
             f"GRANT SELECT ON dbo.{name} TO {auditor};" for name in permissions.AUDITOR_READS
         ),
         "-- Denied, so that it holds for an auditor who is in db_datareader too.\n"
-        f"DENY SELECT ON dbo.{schema.tokens.name} TO {auditor};",
+        + "\n".join(f"DENY SELECT ON dbo.{name} TO {auditor};" for name in permissions.SECRET),
     ]
