@@ -15,7 +15,9 @@ from duesbook_workbooks.bank import entries
 from duesbook_workbooks.bank.entries import ReadStatement, StatementError
 
 _HEADER = b"ENCODING:UTF-8\n\n"
-_EMPTY_NAME = re.compile(r"<NAME>\s*(?:</NAME>|(?=<[^!]))|<NAME ?/>", re.IGNORECASE)
+# ofxparse refuses an empty name, and takes quadratic time over values with no closing tag.
+_EMPTY = re.compile(r"<(NAME|MEMO|CHECKNUM)(?:>\s*(?:</\1>|(?=<[^!]))| ?/>)", re.IGNORECASE)
+_UNCLOSED = re.compile(r"<([\w.]+)>\s*+[^<]++(?!</\1>|<!)", re.IGNORECASE)
 
 
 class _Parser(OfxParser):  # type: ignore[misc]
@@ -38,7 +40,7 @@ def read(text: str, settings: Settings) -> list[ReadStatement]:
     start = re.search("<OFX>", text, re.IGNORECASE)
     if not start or not re.search("</OFX>", text, re.IGNORECASE):
         raise StatementError("it is cut short; download it again")
-    body = _EMPTY_NAME.sub("", text[start.start() :])
+    body = _UNCLOSED.sub(r"\g<0></\1>", _EMPTY.sub("", text[start.start() :]))
     try:
         with warnings.catch_warnings(action="ignore"):
             accounts = _Parser.parse(BytesIO(_HEADER + body.encode())).accounts
