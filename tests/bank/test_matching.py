@@ -354,3 +354,15 @@ def test_each_refusal_of_a_decision_has_an_example(club, code):
     cells, words = EXAMPLES[code]
     [result] = decide(club.book, [replace(row, **cells)], TREASURER, source=None)
     assert result.code == code and words in result.message
+
+
+@pytest.mark.parametrize("words", ["M001 M0", "M001 Be", "M001 MOO2"])
+def test_a_number_followed_by_part_of_a_relatives_is_not_certain(club, words):
+    assert states(bank(club, line(words, 20, payer="MRS C OKAFOR"))) == ["doubtful"]
+
+
+def test_quoting_a_number_does_not_confirm_a_payer(club):
+    bank(club, line("M001", payer_account="12345678"))
+    assert states(bank(club, line("SUBS", day="2025-05-03", payer_account="12345678"))) == [
+        "doubtful"
+    ]

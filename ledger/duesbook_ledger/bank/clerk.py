@@ -13,7 +13,7 @@ from functools import cached_property
 import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
-from duesbook_ledger.bank.evidence import Evidence, Shares, habit_key, payer_key
+from duesbook_ledger.bank.evidence import UNCONFIRMED, Evidence, Shares, habit_key, payer_key
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.posting.post import post_within
@@ -126,10 +126,11 @@ class Clerk:
             numbers.append(f"P{payment.id}")
         self.mark(line, LineState.LINKED, f"Linked to {', '.join(numbers)}.")
 
-    def remember(self, line: BankLine, shares: Shares) -> None:
+    def remember(self, line: BankLine, shares: Shares, *, confirmed: bool = True) -> None:
         if payer := payer_key(line):
             kept = json.dumps([(member.id, f"{share:f}") for member, share in shares])
-            rule = PayerRule(self.draft.number(PayerRule), payer, habit_key(line), kept)
+            habit = habit_key(line) if confirmed else UNCONFIRMED
+            rule = PayerRule(self.draft.number(PayerRule), payer, habit, kept)
             self.draft.add(rule)
             self.evidence.learn(rule)
 

@@ -9,12 +9,28 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
 
 from duesbook_ledger.bank import wording
 from duesbook_ledger.receivables.households import Households
 from duesbook_ledger.records import BankLine, Member, PayerRule
 
 Shares = list[tuple[Member, Decimal]]
+
+# The habit of a rule that only notes whose number a payer has quoted. It never posts anything.
+UNCONFIRMED = wording.digest("unconfirmed")
+
+
+class _Clues(NamedTuple):
+    quoted: list[Member]  # by a number that counts as evidence
+    hinted: list[Member]  # by a mangled number
+    mentioned: list[Member]  # by given name, with the surname somewhere on the line
+    named: set[int]  # the households in which someone has the payer's name
+    namesakes: list[Member]
+    rules: list[PayerRule]  # what people have confirmed of this payer
+    confirmed: set[Member]
+    paid_for: set[Member]  # confirmed or not
 
 
 def payer_key(line: BankLine) -> str | None:
@@ -24,7 +40,10 @@ def payer_key(line: BankLine) -> str | None:
 
 
 def habit_key(line: BankLine) -> str:
-    return wording.digest(wording.lasting_words(line.text), line.amount.normalize(), line.currency)
+    numbers = sorted(wording.short_numbers(line.text))
+    return wording.digest(
+        wording.lasting_words(line.text), numbers, line.amount.normalize(), line.currency
+    )
 
 
 class Evidence:
@@ -32,11 +51,15 @@ class Evidence:
         self.households = Households()
         self.by_key: dict[str, Member] = {}
         self._by_surname: defaultdict[str, list[Member]] = defaultdict(list)
+        self._by_name: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
         for member in members:
             self.households.know(member)
             self.by_key[member.member_key] = member
             if not member.erased_at and (parts := wording.name_parts(member.name)):
-                self._by_surname[parts[1]].append(member)
+                given, surname = parts
+                self._by_surname[surname].append(member)
+                for called in {given, given[:1]}:
+                    self._by_name[called, surname].append(member)
         self._rules: defaultdict[str | None, list[PayerRule]] = defaultdict(list)
         for rule in rules:
             self.learn(rule)
@@ -55,55 +78,116 @@ class Evidence:
         return [member for word in said for member in self._by_surname.get(word, ())]
 
     def named(self, line: BankLine) -> list[Member]:
+        """Those whose surname is there, with their given name or its initial close by."""
         said = wording.words(line.payer or line.text)
-        namesakes = (m for word in dict.fromkeys(said) for m in self._by_surname.get(word, ()))
-        return [member for member in namesakes if wording.names(member.name, said)]
+        return [
+            member
+            for index, surname in enumerate(said)
+            for given in ("", *said[max(index - 3, 0) : index + 3])
+            for member in self._by_name.get((given, surname), ())
+        ]
 
     def quoted(self, line: BankLine) -> list[Member]:
         numbers = sorted(wording.quoted_numbers(line.text) & self.by_key.keys())
         return [self.by_key[number] for number in numbers]
 
-    def shares(self, line: BankLine) -> Shares | None:
-        rules = self._rules.get(payer_key(line), [])
-        paid_for = {member for rule in rules for member, _ in self._shares(rule)}
-        habit = habit_key(line)
-        habits = {tuple(sorted(self._shares(rule))) for rule in rules if rule.habit_key == habit}
-        # A payer who has sent these very words for two people has no habit to go by.
-        usual = list(*habits) if len(habits) == 1 else []
-        named, namesakes = self.named(line), self.same_surname(line)
-        quoted = [
-            member
-            for member in self.quoted(line)
-            if member in named or not (member.member_key.isdigit() or member.member_key.isalpha())
-        ]
-        hinted = wording.numbered(line, {*namesakes, *paid_for})
-        named_heads, confirmed = self._heads(named), self._heads(paid_for)
-        usual_heads, quoted_heads = self._heads(member for member, _ in usual), self._heads(quoted)
+    def hinted(self, line: BankLine, members: Iterable[Member]) -> list[Member]:
+        """Those of these members whose number may be on the line, however mangled."""
+        said = wording.short_numbers(line.text)
+        if not said:
+            return []
+        return sorted({m for m in members if wording.digits_of(m.member_key) in said})
 
-        if usual and self._heads(quoted or hinted) <= usual_heads:
-            # With no account number, a namesake's line can look exactly like theirs.
-            sure = (
-                line.payer_account or quoted or named_heads <= usual_heads or len(named_heads) < 2
-            )
-            if sure and (len(usual) > 1 or not quoted):
-                return usual
-        if quoted:
-            # One slip in a number makes it someone else's, and then the payer won't fit it.
-            known = named_heads | confirmed
-            fits = quoted_heads <= (known or self._heads(namesakes) or quoted_heads)
-            if len(quoted_heads) > 1 or not fits or not self._heads(hinted) <= quoted_heads:
-                return None
-            whose = quoted[0].id if len(quoted) == 1 else self.head(quoted[0])
-            return [(self.person(whose), line.amount)]
-        if len(hinted) == 1 and hinted[0] in paid_for and len(usual) < 2:
-            return [(hinted[0], line.amount)]
-        # New words or a new amount are still theirs, unless the words point to someone else.
-        said = wording.words(line.text)
-        mentioned = [m for m in namesakes if (wording.name_parts(m.name) or "-")[0] in said]
-        alone = len(paid_for) == 1 and self._heads([*hinted, *mentioned]) <= confirmed
-        if alone and (line.payer_account or named_heads <= confirmed):
-            return [(paid_for.pop(), line.amount)]
+    def has_paid_for(self, line: BankLine) -> set[Member]:
+        return {m for rule in self._rules.get(payer_key(line), ()) for m, _ in self._shares(rule)}
+
+    def shares(self, line: BankLine) -> Shares | None:
+        clues = self._clues(line)
+        return self._as_usual(line, clues) or (
+            self._by_number(line, clues) if clues.quoted else self._by_payer(line, clues)
+        )
+
+    def _clues(self, line: BankLine) -> _Clues:
+        rules = [r for r in self._rules.get(payer_key(line), ()) if r.habit_key != UNCONFIRMED]
+        named, namesakes, paid_for = (
+            self.named(line),
+            self.same_surname(line),
+            self.has_paid_for(line),
+        )
+        names = product(wording.words(line.text), wording.words(wording.all_of(line)))
+        return _Clues(
+            quoted=[
+                m
+                for m in self.quoted(line)
+                if m in named or not (m.member_key.isdigit() or m.member_key.isalpha())
+            ],
+            hinted=self.hinted(line, [*namesakes, *paid_for]),
+            mentioned=[m for name in names if name[0][1:] for m in self._by_name.get(name, ())],
+            named=self._heads(named),
+            namesakes=namesakes,
+            rules=rules,
+            confirmed={member for rule in rules for member, _ in self._shares(rule)},
+            paid_for=paid_for,
+        )
+
+    def _as_usual(self, line: BankLine, clues: _Clues) -> Shares | None:
+        """The same words and amount as a person has confirmed, and only ever in one way."""
+        habit = habit_key(line)
+        ways = {tuple(sorted(self._shares(r))) for r in clues.rules if r.habit_key == habit}
+        if len(ways) != 1:
+            return None
+        usual = list(ways.pop())
+        heads = self._heads(member for member, _ in usual)
+        if wording.short_numbers(line.text):  # the habit includes them
+            return usual
+        if len(usual) == 1 and len(self._heads(clues.paid_for)) > 1:
+            return usual if usual[0][0] in clues.mentioned else None
+        # With no account number, a namesake's line can look exactly like theirs.
+        sure = line.payer_account or clues.named <= heads or len(clues.named) < 2
+        return usual if sure and self._heads(clues.quoted) <= heads else None
+
+    def _by_number(self, line: BankLine, clues: _Clues) -> Shares | None:
+        heads, member = self._heads(clues.quoted), clues.quoted[0]
+        # One slip in a number makes it someone else's, and then the payer won't fit it.
+        known = clues.named | self._heads(clues.confirmed)
+        fits = heads <= (known or self._heads(clues.namesakes) or heads)
+        others = self._heads(clues.hinted) | (self._heads(clues.mentioned) - clues.named)
+        shared = self._was_split(line, clues) or (
+            member not in clues.confirmed and self._starts_another(line, member, clues)
+        )
+        if len(heads | others) > 1 or not fits or shared:
+            return None
+        return [(self.person(member.id if len(clues.quoted) == 1 else heads.pop()), line.amount)]
+
+    def _by_payer(self, line: BankLine, clues: _Clues) -> Shares | None:
+        """New words or a new amount are still a confirmed payer's, unless they point elsewhere."""
+        if len(wording.short_numbers(line.text)) > len(clues.hinted) or self._was_split(
+            line, clues
+        ):
+            return None
+        if len(clues.hinted) == 1 and clues.hinted[0] in clues.confirmed:
+            return [(clues.hinted[0], line.amount)]
+        heads = self._heads(clues.confirmed)
+        alone = len(clues.paid_for) == 1 and self._heads(clues.hinted + clues.mentioned) <= heads
+        if clues.confirmed and alone and (line.payer_account or clues.named <= heads):
+            return [(next(iter(clues.confirmed)), line.amount)]
         return None
+
+    def _starts_another(self, line: BankLine, member: Member, clues: _Clues) -> bool:
+        """Whether a second number or a relative's name follows theirs, perhaps cut short."""
+        if not (word := wording.word_after(line.text, member.member_no)):
+            return False
+        if member.member_key.replace("o", "0").startswith(word.replace("o", "0")):
+            return word != member.member_key
+        if word in wording.short_numbers(line.text):
+            return len(word) > 1
+        others = (wording.name_parts(m.name) for m in clues.namesakes if m.name != member.name)
+        return len(word) > 1 and any(parts and parts[0].startswith(word) for parts in others)
+
+    def _was_split(self, line: BankLine, clues: _Clues) -> bool:
+        """Whether this payer's money has been shared out, and this is more than any one share."""
+        splits = [shares for rule in clues.rules if len(shares := self._shares(rule)) > 1]
+        return bool(splits) and line.amount > max(share for each in splits for _, share in each)
 
     def _heads(self, members: Iterable[Member]) -> set[int]:
         return set(map(self.head, members))

@@ -56,6 +56,8 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
             clerk.mark(line, LineState.DOUBTFUL, doubt)
         elif whose:
             clerk.pay(line, whose)
+            if whose[0][0] not in clerk.evidence.has_paid_for(line):
+                clerk.remember(line, whose, confirmed=False)
 
 
 def _doubt(

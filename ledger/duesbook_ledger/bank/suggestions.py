@@ -77,7 +77,7 @@ class Suggester:
         for member in evidence.quoted(line):
             clues[evidence.person(member.id)].append((3, "their number is quoted"))
         namesakes = evidence.same_surname(line)
-        for member in wording.numbered(line, set(namesakes) - set(evidence.quoted(line))):
+        for member in evidence.hinted(line, set(namesakes) - set(evidence.quoted(line))):
             clues[evidence.person(member.id)].append((3, "a number like theirs is quoted"))
         for member in namesakes:
             clue = (4, "the name agrees") if member in named else (1, "the surname agrees")

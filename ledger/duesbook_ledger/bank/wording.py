@@ -4,15 +4,16 @@ import calendar
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
-from duesbook_ledger.records import BankLine, Member
+from duesbook_ledger.records import BankLine
 from duesbook_ledger.text import key
 
 _MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr, "sept") if name}
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "rev", "sir"}
 _DATE_OR_SUM = re.compile(r"\b\d{1,4}([/.,-]\d{1,4})+\b|[£$€]\s*\d+")
+_YEAR = re.compile(r"20[0-9]{2}")
+_MOST_DIGITS = 5  # a longer number is the bank's own
 
 
 @lru_cache(maxsize=4096)
@@ -40,37 +41,39 @@ def quoted_numbers(text: str) -> set[str]:
     return found
 
 
-def numbered(line: BankLine, members: Iterable[Member]) -> list[Member]:
-    """Those whose number may be there, however mangled: `M 12` or `MOO12` for M0012."""
-    parts = words(_DATE_OR_SUM.sub(" ", line.text))
-    said = {
-        digits.lstrip("0")
+@lru_cache(maxsize=4096)
+def short_numbers(text: str) -> frozenset[str]:
+    """Digits that may be a member's number, however mangled: 12 in `M 12` or in `MOO12`."""
+    parts = words(_DATE_OR_SUM.sub(" ", text))
+    return frozenset(
+        digits
         for index, word in enumerate(parts)
         if not (word.isdigit() and len(word) < 3 and _beside_a_month(parts, index))
-        for digits in re.findall("[0-9]+", word)
-    } - {""}
-    return sorted(m for m in members if re.sub("[^0-9]", "", m.member_key).lstrip("0") in said)
+        and not _YEAR.fullmatch(word)
+        and 0 < len(digits := digits_of(word)) <= _MOST_DIGITS
+    )
+
+
+@lru_cache(maxsize=16384)
+def digits_of(number: str) -> str:
+    return re.sub("[^0-9]", "", re.sub("(?<=[0-9])o", "0", number)).lstrip("0")
+
+
+def word_after(text: str, number: str) -> str:
+    said, whole = words(_DATE_OR_SUM.sub(" ", text)), "".join(words(number))
+    return said[said.index(whole) + 1] if whole in said[:-1] else ""
 
 
 def _beside_a_month(parts: tuple[str, ...], index: int) -> bool:
     return not _MONTHS.isdisjoint(parts[max(index - 1, 0) : index + 2])
 
 
+@lru_cache(maxsize=16384)
 def name_parts(name: str) -> tuple[str, str] | None:
     """A member's given name, which may be empty, and the last word of their surname."""
     surname, _, given = name.partition(",")
     parts = [word for word in words(f"{given} {surname}") if word not in _TITLES]
     return (parts[0] if len(parts) > 1 else "", parts[-1]) if parts else None
-
-
-def names(name: str, said: tuple[str, ...]) -> bool:
-    """Whether the words hold the surname, with the given name or its initial close by."""
-    given, surname = name_parts(name) or ("", "")
-    for index in (index for index, word in enumerate(said) if word == surname):
-        near = said[max(index - 3, 0) : index + 3]
-        if not given or given in near or given[0] in near:
-            return True
-    return False
 
 
 def says(text: str, phrase: str) -> bool:
