@@ -12,6 +12,7 @@ from duesbook_ledger.results import PostResult, Status
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import BankDecisionRow
 from duesbook_ledger.unattended.waiting_rows import note_waiting
+from duesbook_workbooks.bank import refuse_statements
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.mappings import Mappings, checked, mapped
 from duesbook_workbooks.reading import read_tabs
@@ -30,8 +31,11 @@ def post_tabs(
 ) -> PostResult:
     """New mappings are remembered only once they have made a real post readable."""
     new = checked((new_mappings or {}).items())
-    tabs = mapped(tabs, header_mappings.remembered(book) | new)
-    submission = read_tabs(tabs, book.settings, source=source, other_row_ids=other_row_ids)
+    mappings = header_mappings.remembered(book) | new
+    refuse_statements(tabs, mappings)
+    submission = read_tabs(
+        mapped(tabs, mappings), book.settings, source=source, other_row_ids=other_row_ids
+    )
     if not check:
         header_mappings.remember(book, new, actor)
     decisions = [row for row in submission.rows if isinstance(row, BankDecisionRow)]

@@ -37,9 +37,7 @@ from duesbook_service.api.requests import (
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
-from duesbook_workbooks.bank import refuse_statements
 from duesbook_workbooks.export import write_export
-from duesbook_workbooks.mappings import checked
 from duesbook_workbooks.pdf.receipts import write_receipts
 from duesbook_workbooks.pdf.statements import require_statement, write_statements
 from duesbook_workbooks.writing import formats
@@ -88,7 +86,6 @@ def post(sent: PostRequest) -> Response:
     Sending the same request again is always safe.
     """
     tabs = [tab.tab() for tab in sent.tabs]
-    refuse_statements(tabs, header_mappings.remembered(book()) | checked(sent.map.items()))
     result = post_tabs(
         book(),
         tabs,

@@ -78,7 +78,6 @@ def post(
     """
     from duesbook_service.outputs import output_file
     from duesbook_service.summary import post_summary
-    from duesbook_workbooks.bank import refuse_statements
     from duesbook_workbooks.mappings import checked, mapped
 
     source, new = options.storable(file.name), checked(mappings)
@@ -90,7 +89,6 @@ def post(
 
             book = stack.enter_context(options.open_book())
             known, tabs = remembered(book), _read(file, sheet, grid)
-            refuse_statements(tabs, known | new)
             send = partial(post_tabs, book, tabs, options.local_admin(), progress=_progress())
         else:
             client = _client(server, token)

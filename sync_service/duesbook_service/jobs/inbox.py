@@ -22,7 +22,7 @@ from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
 from duesbook_service.jobs import folders
 from duesbook_service.jobs.job import Job, Run, every
-from duesbook_workbooks.bank import is_statement, refuse_statements
+from duesbook_workbooks.bank import is_statement
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.mappings import mapped
@@ -151,7 +151,6 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         tabs = read_file(file)
         if _stamp(file) != seen.stamp:
             return None
-        refuse_statements(tabs, mappings)
         result = post_tabs(run.book, tabs, _CLERK, source=seen.name)
         taken = seen._replace(content_hash=digest, state=FileState.READ.value)
     except UnavailableError:

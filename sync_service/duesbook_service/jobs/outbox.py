@@ -52,7 +52,7 @@ def _write(run: Run) -> str:
 def _write_one(run: Run, file: Path) -> None:
     if file.exists() and folders.is_open(file):
         raise DuesbookError(f"Someone has {file.name} open.")
-    table = run_report(run.book, file.stem)
+    table = run_report(run.book, file.stem, sees_debits=False)  # secretaries read the folder
     with output_file(file, workbook=file.suffix == ".xlsx") as out:
         if file.suffix == ".xlsx":
             write_report(table, out)
