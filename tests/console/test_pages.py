@@ -109,3 +109,61 @@ def test_the_demo_serves_its_console(tmp_path):
                 assert b"Riverside Rowing Club" in page.read()
         finally:
             demo.terminate()
+
+
+def hidden_fields(page):
+    return dict(re.findall(r'type="hidden"[^>]* name="([^"]+)"(?: value="([^"]*)")?', page))
+
+
+def previewed(visitor, content, **more):
+    page = visitor.post("/upload", {"file": (BytesIO(content), "june.csv"), **more}).text
+    return hidden_fields(page) | {"post": ""}
+
+
+@pytest.mark.parametrize(
+    ("content", "more"),
+    [
+        (b"Member No,Date,Amount\nM2,2026-06-01,10\n", {}),
+        (b"Date,Description,Amount\n2026-06-01,SUBS M2,10.00\n", {"statement": ""}),
+    ],
+    ids=["rows", "statement"],
+)
+def test_a_post_that_differs_from_its_preview_says_so(club, visit, content, more):
+    visitor = visit(Role.SECRETARY)
+    form = previewed(visitor, content, **more)
+    assert "did not go as previewed" not in visitor.post("/upload", form).text
+    assert "did not go as previewed" in visitor.post("/upload", form).text
+    assert club.report("payments", "Amount") == ["50", "10"]
+
+
+def test_a_line_held_as_a_lookalike_can_be_confirmed_and_its_suspense_is_in_the_trail(club, visit):
+    visitor = visit(Role.SECRETARY)
+    statement = b"Date,Description,Amount\n2026-02-02,COUNTER CREDIT,50.00\n"
+    visitor.post("/upload", previewed(visitor, statement, statement=""))
+    form = hidden_fields(visitor.get("/bank").text) | {"Member No": "M1"}
+    assert 'name="Confirm"' in visitor.post("/bank", form).text
+    assert "Posted." in visitor.post("/bank", form | {"Confirm": "yes"}).text
+    assert "Already posted." in visitor.post("/bank", form | {"Confirm": "yes"}).text
+    trail = club.report("audit-trail", "What", "Details", "Amount")
+    assert "into suspense | Bank line 1 is not identified yet. | 50" in trail
+    assert "out of suspense | Bank line 1 is dealt with. | 50" in trail
+    assert "into suspense" not in club.report("audit-trail", "What", member="M1")
+
+
+def test_a_shortfall_confirmed_as_a_fee_is_in_the_trail_with_its_amount(club, visit):
+    visitor = visit(Role.FINANCE)
+    statement = b"Date,Description,Amount\n2026-02-02,PAYOUT,48.00\n"
+    visitor.post("/upload", previewed(visitor, statement, statement=""))
+    form = hidden_fields(visitor.get("/bank").text) | {"Link To": "P1", "Confirm": "yes"}
+    visitor.post("/bank", form)
+    trail = club.report("audit-trail", "What", "Details", "Amount", member="M1")
+    assert "provider fee | Provider's fee of £2.00. | 2" in trail
+
+
+def test_a_post_that_settles_a_waiting_bank_line_says_so(club, visit):
+    visitor = visit(Role.SECRETARY)
+    statement = b"Date,Description,Amount\n2026-06-01,SUBS M3,10.00\n"
+    visitor.post("/upload", previewed(visitor, statement, statement=""))
+    form = previewed(visitor, b"Member No,Name\nM3,Priya Nair\n")
+    assert "settled along with this file: 1." in visitor.post("/upload", form).text
+    assert club.report("payments", "Member No", "Amount") == ["M1 | 50", "M3 | 10"]

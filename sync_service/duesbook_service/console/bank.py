@@ -2,13 +2,16 @@
 
 from decimal import Decimal, InvalidOperation
 
+import sqlalchemy as sa
 from flask import Blueprint, abort, render_template, request
 
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.bank.suggestions import doubtful_lines
+from duesbook_ledger.records import LineState
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.results import RowResult
 from duesbook_ledger.rows import BankDecisionRow
+from duesbook_ledger.store.schema import bank_lines
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
@@ -20,6 +23,16 @@ _COLUMNS = (
 )
 
 blueprint = Blueprint("bank", __name__)
+
+
+def count_doubtful() -> int:
+    """How many lines this page has for whoever is signed in."""
+    query = sa.select(sa.func.count()).where(
+        bank_lines.c.LineState == LineState.DOUBTFUL.value,
+        sa.true() if sees_debits(actor()) else bank_lines.c.Amount > 0,
+    )
+    with book().reading() as connection:
+        return connection.execute(query).scalar_one()
 
 
 @blueprint.get("/bank")

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-import sqlalchemy as sa
 from flask import Blueprint, render_template
 
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.money import ZERO
-from duesbook_ledger.records import LineState
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.store.schema import bank_lines
 from duesbook_service.api.signing_in import book
+from duesbook_service.console.bank import count_doubtful
 from duesbook_service.console.sessions import actor
 
 _YEARS_SHOWN = 5
@@ -46,19 +44,13 @@ def show() -> str:
         collected = REPORTS["collection-rate"].records(view)
         arrears = REPORTS["arrears"].records(view)
         to_do = len(REPORTS["to-do"].records(view))
-        doubtful = connection.scalar(
-            sa.select(sa.func.count()).where(
-                bank_lines.c.LineState == LineState.DOUBTFUL.value,
-                sa.true() if view.sees_debits else bank_lines.c.Amount > 0,
-            )
-        )
     others = {row["Currency"] for row in (*collected, *arrears)} - {view.settings.currency}
     return render_template(
         "dashboard.html",
         today=view.as_of,
         charts=[_charts(c, collected, arrears) for c in (view.settings.currency, *sorted(others))],
         behind=len({row["Member No"] for row in arrears}),
-        doubtful=doubtful,
+        doubtful=count_doubtful(),
         to_do=to_do,
     )
 

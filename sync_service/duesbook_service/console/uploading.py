@@ -1,11 +1,12 @@
 """Uploading a workbook, a CSV file or a bank statement: first a preview, then the post.
 
-The preview's form carries the file itself. So what is posted is exactly what was previewed, and the
-service keeps nothing in between.
+The preview's form carries the file itself. So the file posted is the file previewed, and the
+service keeps nothing in between. It carries a digest of the results too, as the book may move on.
 """
 
 import base64
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from duesbook_ledger.records import LineState
 from duesbook_ledger.roles import Role
 from duesbook_ledger.text import stored_length
 from duesbook_service.api.signing_in import book
+from duesbook_service.console.bank import count_doubtful
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
 from duesbook_service.intake import post_tabs
@@ -75,9 +77,12 @@ def _take_rows(content: bytes, name: str, render: Callable[..., str]) -> str:
         path.write_bytes(content)
         tabs = read_file(path)
     check = "post" not in request.form
+    waiting = count_doubtful()
     result = post_tabs(book(), tabs, actor(), source=name, check=check)
+    settled = 0 if check else waiting - count_doubtful()  # a post has them looked at again
     rows = sorted(result.rows, key=lambda row: not row.status.needs_attention)
-    return render("uploaded_rows.html", result=result, page=page_of(rows))
+    fates = _against_preview(((row.status, row.amount) for row in result.rows), check)
+    return render("uploaded_rows.html", result=result, page=page_of(rows), settled=settled, **fates)
 
 
 def _take_statement(content: bytes, name: str, render: Callable[..., str]) -> str:
@@ -92,4 +97,17 @@ def _take_statement(content: bytes, name: str, render: Callable[..., str]) -> st
     )
     lines = sorted(result.lines, key=lambda each: each.line.state != LineState.DOUBTFUL)
     notes = [note for each in statements for note in each.notes]
-    return render("uploaded_statement.html", result=result, notes=notes, page=page_of(lines))
+    fates = _against_preview(((e.line.state, e.repeat) for e in result.lines), result.check)
+    page = page_of(lines)
+    return render("uploaded_statement.html", result=result, notes=notes, page=page, **fates)
+
+
+def _against_preview(fates: Iterable[tuple[str, object]], check: bool) -> dict[str, str]:
+    """A preview's digest for its form or, for a post, a warning if it did not go as previewed."""
+    digest = hashlib.sha256("".join(f"{a} {b}\n" for a, b in fates).encode()).hexdigest()
+    if check and "post" in request.form:
+        return {"digest": digest, "problem": "Nothing was imported, for the reason below."}
+    if not check and request.form.get("previewed", digest) != digest:
+        problem = "This did not go as previewed. Check each row's result below."
+        return {"digest": digest, "problem": problem}
+    return {"digest": digest}

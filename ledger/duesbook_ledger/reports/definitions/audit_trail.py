@@ -36,6 +36,7 @@ def _line(at: datetime, by: str, action: str, details: str | None, **more: Any) 
 
 def _events(view: View) -> Iterator[tuple[Any, ...]]:
     events, subjects = schema.events, _subjects(view)
+    words = _suspense_words(view)
     query = (
         sa.select(events, schema.posted_rows.c.Outcome)
         .select_from(events.outerjoin(schema.posted_rows))
@@ -45,7 +46,7 @@ def _events(view: View) -> Iterator[tuple[Any, ...]]:
         if view.member_ids is None or e.EventID in subjects:
             member_no, amount, currency = subjects.get(e.EventID, (None, None, None))
             yield _line(
-                *(e.RecordedAt, e.RecordedBy, e.Kind, e.Outcome),
+                *(e.RecordedAt, e.RecordedBy, e.Kind, e.Outcome or words.get(e.EventID)),
                 event=e.EventID,
                 day=e.EventDate,
                 member=member_no,
@@ -58,14 +59,23 @@ def _events(view: View) -> Iterator[tuple[Any, ...]]:
             )
 
 
-def _subjects(view: View) -> dict[int, tuple[str, Decimal | None, str | None]]:
+def _suspense_words(view: View) -> dict[int, str]:
+    """No posted row stands behind a move, so there is no outcome to quote."""
+    move, words = schema.suspense_moves.c, {}
+    for each in view.connection.execute(sa.select(move.EventID, move.BankLineID, move.Amount)):
+        fate = "is not identified yet" if each.Amount > 0 else "is dealt with"
+        words[each.EventID] = f"Bank line {each.BankLineID} {fate}."
+    return words
+
+
+def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | None]]:
     """Whom each event was about, and for how much.
 
     Its entries can't say: they may be single instalments, or allocations that it undid on the way.
     So this goes by the record that the event was for, and each query overrules those before it.
     """
     who, changed = view.people(), schema.charge_adjustments
-    subjects: dict[int, tuple[str, Decimal | None, str | None]] = {}
+    subjects: dict[int, tuple[str | None, Decimal | None, str | None]] = {}
 
     def of(table: sa.Table, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
         return (
@@ -86,10 +96,14 @@ def _subjects(view: View) -> dict[int, tuple[str, Decimal | None, str | None]]:
     for table in (schema.posted_rows, schema.merges):
         for member_no, event_id in view.connection.execute(of(table, table.c.EventID)):
             subjects[event_id] = member_no, None, None
-    priced = (schema.credits, schema.charges, schema.corrections)
+    priced = (schema.credits, schema.charges, schema.corrections, schema.provider_fees)
     for query in (repriced, *(of(t, *t.c["EventID", "Amount", "CurrencyCode"]) for t in priced)):
         for member_no, event_id, amount, code in view.connection.execute(query):
             subjects[event_id] = member_no, amount, code
+    if view.member_ids is None:  # money in suspense is nobody's
+        moves = sa.select(*schema.suspense_moves.c["EventID", "Amount", "CurrencyCode"])
+        for event_id, amount, code in view.connection.execute(moves):
+            subjects[event_id] = None, abs(amount), code
     return subjects
 
 
