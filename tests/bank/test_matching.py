@@ -356,7 +356,7 @@ def test_each_refusal_of_a_decision_has_an_example(club, code):
     assert result.code == code and words in result.message
 
 
-@pytest.mark.parametrize("words", ["M001 M0", "M001 Be", "M001 MOO2"])
+@pytest.mark.parametrize("words", ["M001 M0", "M001 Be", "M001 MOO2", "M001 M020"])
 def test_a_number_followed_by_part_of_a_relatives_is_not_certain(club, words):
     assert states(bank(club, line(words, 20, payer="MRS C OKAFOR"))) == ["doubtful"]
 

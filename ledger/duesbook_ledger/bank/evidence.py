@@ -6,6 +6,7 @@ Evidence that points two ways is no evidence.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
@@ -152,7 +153,7 @@ class Evidence:
         known = clues.named | self._heads(clues.confirmed)
         fits = heads <= (known or self._heads(clues.namesakes) or heads)
         others = self._heads(clues.hinted) | (self._heads(clues.mentioned) - clues.named)
-        shared = self._was_split(line, clues) or (
+        shared = self._was_split(clues) or (
             member not in clues.confirmed and self._starts_another(line, member, clues)
         )
         if len(heads | others) > 1 or not fits or shared:
@@ -161,9 +162,7 @@ class Evidence:
 
     def _by_payer(self, line: BankLine, clues: _Clues) -> Shares | None:
         """New words or a new amount are still a confirmed payer's, unless they point elsewhere."""
-        if len(wording.short_numbers(line.text)) > len(clues.hinted) or self._was_split(
-            line, clues
-        ):
+        if len(wording.short_numbers(line.text)) > len(clues.hinted) or self._was_split(clues):
             return None
         if len(clues.hinted) == 1 and clues.hinted[0] in clues.confirmed:
             return [(clues.hinted[0], line.amount)]
@@ -179,15 +178,17 @@ class Evidence:
             return False
         if member.member_key.replace("o", "0").startswith(word.replace("o", "0")):
             return word != member.member_key
+        letters = member.member_key.rstrip("0123456789")
+        if letters and re.search(f"{re.escape(letters)}o*[0-9]", word):
+            return True
         if word in wording.short_numbers(line.text):
             return len(word) > 1
         others = (wording.name_parts(m.name) for m in clues.namesakes if m.name != member.name)
         return len(word) > 1 and any(parts and parts[0].startswith(word) for parts in others)
 
-    def _was_split(self, line: BankLine, clues: _Clues) -> bool:
-        """Whether this payer's money has been shared out, and this is more than any one share."""
-        splits = [shares for rule in clues.rules if len(shares := self._shares(rule)) > 1]
-        return bool(splits) and line.amount > max(share for each in splits for _, share in each)
+    def _was_split(self, clues: _Clues) -> bool:
+        """Once a payer's money has been shared out, anything new from them may be shared too."""
+        return any(len(self._shares(rule)) > 1 for rule in clues.rules)
 
     def _heads(self, members: Iterable[Member]) -> set[int]:
         return set(map(self.head, members))

@@ -74,7 +74,7 @@ def movements_since(view: View, first_day: date, *only_kinds: str) -> sa.Executa
             payment_methods.c.PaymentMethodName,
             money.c.ReferenceNumber,
         )
-        .outerjoin_from(money, who, who.c.MemberID == money.c.MemberID)
+        .join_from(money, who, who.c.MemberID == money.c.MemberID, isouter=not view.member_ids)
         .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
         .where(money.c.Day >= first_day, money.c.Kind.in_(only_kinds) if only_kinds else sa.true())
         .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
