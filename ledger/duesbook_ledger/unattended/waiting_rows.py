@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from duesbook_ledger.book import Book
 from duesbook_ledger.posting.exactly_once import source_key
 from duesbook_ledger.results import PostResult
+from duesbook_ledger.rows import BankDecisionRow
 from duesbook_ledger.store.job_tables import waiting_rows
 
 _MOST_KEPT = 1000  # of one file; with more, it is the file that needs attention
@@ -12,7 +13,9 @@ _MOST_KEPT = 1000  # of one file; with more, it is the file that needs attention
 
 def note_waiting(book: Book, source: str, result: PostResult) -> None:
     of_file = waiting_rows.c.SourceKey == source_key(source)
-    waiting = [row for row in result.rows if row.status.needs_attention][:_MOST_KEPT]
+    # A doubtful bank line is on the list by itself, and only for those who may see it.
+    own = (row for row in result.rows if row.sheet != BankDecisionRow.sheet)
+    waiting = [row for row in own if row.status.needs_attention][:_MOST_KEPT]
     with book.reading() as connection:
         earlier = connection.execute(
             waiting_rows.select().where(of_file).order_by(waiting_rows.c.Position)
