@@ -26,7 +26,14 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.records import LineState
 from duesbook_ledger.roles import Actor, Role
-from duesbook_ledger.rows import BankDecisionRow, MemberRow, Submission
+from duesbook_ledger.rows import (
+    BankDecisionRow,
+    MemberRow,
+    RateRow,
+    Row,
+    Submission,
+    SubscriptionRow,
+)
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.store import schema
 
@@ -111,7 +118,7 @@ def run(file: Path, seed: int, size: int, *, accounts: bool) -> Iterator[Month]:
     random = Random(seed)
     orders = list(families(random, size))
     with Book.create(str(file), Settings(), lambda: datetime(2026, 1, 5, tzinfo=UTC)) as book:
-        post(book, Submission(None, [m for order in orders for m in order.members]), TREASURER)
+        post(book, Submission(None, list(_club(orders))), TREASURER)
         for month in range(1, 13):
             lines = statement(random, orders, month, accounts=accounts)
             sent = Statement("csv", None, [line for line, _ in lines])
@@ -137,6 +144,20 @@ def run(file: Path, seed: int, size: int, *, accounts: bool) -> Iterator[Month]:
                 for line in astray
             )
             yield Month(len(lines), len(lines) - len(decisions), misled, len(astray) - misled)
+
+
+def _club(orders: list[Order]) -> Iterator[Row]:
+    """Everyone is billed for the year, in the twelve instalments that their order pays."""
+    place = {"tab": "M", "number": 2, "year": 2025}
+    for fee in {order.fee for order in orders}:
+        yield RateRow(**place, membership_type=f"Type {fee}", annual_fee=12 * fee)
+    for order in orders:
+        for member in order.members:
+            yield member
+            kind = f"Type {order.fee}"
+            yield SubscriptionRow(
+                **place, member_no=member.member_no, membership_type=kind, instalments=12
+            )
 
 
 def _posted(book: Book, first_line: int) -> defaultdict[int, Shares]:
@@ -165,7 +186,7 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "book.db")
             months = list(run(file, arguments.seed, arguments.families, accounts=accounts))
-        wrong += sum(month.wrong for month in months)
+        wrong += sum(month.misled + month.wrong for month in months)
         print(
             f"{'With' if accounts else 'Without'} payers' accounts: "
             f"{sum(m.lines for m in months):,} lines, {sum(m.misled for m in months)} misled "

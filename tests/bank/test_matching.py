@@ -366,3 +366,8 @@ def test_quoting_a_number_does_not_confirm_a_payer(club):
     assert states(bank(club, line("SUBS", day="2025-05-03", payer_account="12345678"))) == [
         "doubtful"
     ]
+
+
+def test_one_number_quoted_for_two_relatives_fees_is_left_to_a_person(club):
+    lines = line("SUBS M001", 240), line("SUBS M002", 120), line("S ONEILL 77", 240)
+    assert states(bank(club, *lines)) == ["doubtful", "posted", "posted"]

@@ -108,6 +108,11 @@ class Evidence:
             self._by_number(line, clues) if clues.quoted else self._by_payer(line, clues)
         )
 
+    def is_usual(self, line: BankLine) -> bool:
+        """Whether a person has confirmed these very words, for this very amount."""
+        habit = habit_key(line)
+        return any(rule.habit_key == habit for rule in self._rules.get(payer_key(line), ()))
+
     def _clues(self, line: BankLine) -> _Clues:
         rules = [r for r in self._rules.get(payer_key(line), ()) if r.habit_key != UNCONFIRMED]
         named, namesakes, paid_for = (

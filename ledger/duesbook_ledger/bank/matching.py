@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.amounts import UsualAmounts
 from duesbook_ledger.bank.clerk import Clerk
-from duesbook_ledger.bank.evidence import Shares
+from duesbook_ledger.bank.evidence import Shares, habit_key, payer_key
 from duesbook_ledger.records import BankLine, LineState, Payment
 from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import key, listed, spoken_date
@@ -40,6 +41,7 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
     shares = {line.id: clerk.evidence.shares(line) for line in credits if not line.returned}
     typed = Typed(clerk, credits)
     linked = typed.link(credits, shares)
+    unsure = _unsure(clerk, [(line, whose) for line in credits if (whose := shares.get(line.id))])
 
     for line in lines:
         if line.id in linked or line.note == MAY_REPEAT:
@@ -52,12 +54,33 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
                 clerk.mark(line, LineState.DOUBTFUL, "It looks like a payment that was returned.")
             else:
                 clerk.mark(line, LineState.DEBIT, "")
-        elif doubt := _doubt(clerk, line, whose, typed, currencies):
+        elif doubt := _doubt(clerk, line, whose, typed, currencies) or unsure.get(line.id):
             clerk.mark(line, LineState.DOUBTFUL, doubt)
         elif whose:
             clerk.pay(line, whose)
             if whose[0][0] not in clerk.evidence.has_paid_for(line):
                 clerk.remember(line, whose, confirmed=False)
+
+
+def _unsure(clerk: Clerk, found: Sequence[tuple[BankLine, Shares]]) -> dict[int, str]:
+    """The lines whose words point to a member, but which may well not be only theirs, and why."""
+    if not found:
+        return {}
+    evidence = clerk.evidence
+    usual = UsualAmounts(clerk.connection, evidence, min(line.day for line, _ in found))
+    reasons = {}
+    by_name: defaultdict[object, list[BankLine]] = defaultdict(list)
+    for line, [(member, _), *more] in found:
+        if not (more or evidence.is_usual(line)) and usual.may_cover_relatives(line, member):
+            reasons[line.id] = f"It looks like {member.member_no}'s, with money for a relative too."
+        if not (wording.short_numbers(line.text) or evidence.quoted(line)):
+            words = line.payer_account and habit_key(line)
+            by_name[payer_key(line), words, line.day.year, line.day.month].append(line)
+    # With no number to go by, a second standing order may be for a namesake or a relative.
+    for lines in by_name.values():
+        if len(lines) > 1:
+            reasons |= {line.id: "Several lines this month look the same." for line in lines}
+    return reasons
 
 
 def _doubt(
