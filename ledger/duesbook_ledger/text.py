@@ -4,12 +4,14 @@ import hashlib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import lru_cache
 
 from duesbook_ledger import limits
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
+@lru_cache(maxsize=2**15)
 def key(text: str) -> str:
     """The form in which numbers, names and references are compared.
 

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -145,13 +146,16 @@ def fetch_earlier(
         searches.append((sighted.where(seen.c.SourceKey == source), posted.c.RowDate, days))  # type: ignore[arg-type]
 
     found: dict[int, Earlier] = {}
+    shared: dict[object, Any] = {}
 
     def add(column: sa.Column[int], values: Iterable[int]) -> None:
         for row in rows_where(connection, query, column, values):
-            source = row.SourceFile, row.SourceSheet, row.SourceRow
-            found[row.EventID] = Earlier(
-                _as_merged(records.PostedRow._make(row[:-3]), register), *source
+            # A long file's name, sheet and dates would otherwise be held once for each row.
+            *own, file, tab, number = (
+                shared.setdefault(v, v) if isinstance(v, str | date) else v for v in row
             )
+            posting = _as_merged(records.PostedRow._make(own), register)
+            found[posting.event_id] = Earlier(posting, file, tab, number)
 
     people = {claim.member.id for claim in claims}
     add(posted.c.MemberID, (r for person in people for r in register.households.aliases(person)))
@@ -185,12 +189,12 @@ def _banked(
         undone.MemberID == paid.MemberID, undone.ReversesPaymentID == paid.PaymentID
     )
     query = sa.select(
-        paid.EventID, paid.MemberID, schema.bank_lines.c.Amount, reversed_on.scalar_subquery()
+        paid.EventID, paid.MemberID, schema.bank_lines.c.Amount, reversed_on.label("reversed_on")
     ).select_from(schema.payments.join(schema.bank_links).join(schema.bank_lines))
     ids = {record for person in people for record in households.records_of(person)}
     return {
-        event_id: Banked(amount, households.of(member_id), day)
-        for event_id, member_id, amount, day in rows_where(connection, query, paid.MemberID, ids)
+        row.EventID: Banked(row.Amount, households.of(row.MemberID), row.reversed_on)
+        for row in rows_where(connection, query, paid.MemberID, ids)
     }
 
 

@@ -7,6 +7,7 @@ import re
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from textwrap import indent
 from typing import Any, ClassVar
@@ -100,6 +101,7 @@ class SQLite(Dialect):
     stores_canonical_form = True
 
     BUSY_TIMEOUT_SECONDS = 120
+    MOST_PARAMETERS = 999  # before SQLite 3.32
 
     @property
     def file(self) -> Path:
@@ -168,7 +170,13 @@ class SQLite(Dialect):
         rows: Sequence[Record],
         canonical_rows: Sequence[CanonicalRow],
     ) -> None:
-        connection.exec_driver_sql(str(table.insert().compile(connection)), list(canonical_rows))
+        # Many rows to a statement, because a table with triggers costs a journal for each one.
+        start, values = str(table.insert().compile(connection)).split(" VALUES ")
+        size = SQLite.MOST_PARAMETERS // len(table.c)
+        for at in range(0, len(canonical_rows), size):
+            some = canonical_rows[at : at + size]
+            statement = f"{start} VALUES {', '.join([values] * len(some))}"
+            connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
 
     @staticmethod
     def triggers(table: sa.Table, guards: Sequence[Guard]) -> Iterator[tuple[str, list[str]]]:
