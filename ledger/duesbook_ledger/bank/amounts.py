@@ -31,9 +31,12 @@ class UsualAmounts:
         first_part = sa.select(sa.func.max(instalments.c.Amount))
         query = (
             sa.select(
-                *charges.c["MemberID", "MembershipYear", "Amount"],
+                charges.c.MemberID,
+                charges.c.MembershipYear,
+                charges.c.Amount,
                 first_part.where(instalments.c.ChargeID == charges.c.ChargeID).scalar_subquery(),
-                *balance["Adjusted", "Paid"],
+                balance.Adjusted,
+                balance.Paid,
             )
             .join_from(charges, charge_balances)
             .where(charges.c.StartDate >= earliest - _RECENT, charges.c.Amount > 0)
