@@ -19,7 +19,8 @@ def count(path: Path) -> tuple[int, int, int]:
     texts = dates = numbers = 0
     with CalamineWorkbook.from_path(path) as workbook:
         for name in workbook.sheet_names:
-            if (sheet := workbook.get_sheet_by_name(name)).start is not None:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.start is not None:
                 for row in sheet.iter_rows():
                     texts += sum(isinstance(cell, str) and cell != "" for cell in row)
                     dates += sum(isinstance(cell, date) for cell in row)

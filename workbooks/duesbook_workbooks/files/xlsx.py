@@ -15,7 +15,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook
 
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
@@ -61,7 +61,7 @@ def read_workbook(content: bytes, name: str, *, unhide: str | None = None) -> li
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as values:
             for title, _, _ in worksheets:
                 if found := surveys.get(title):
-                    rows = _rows(values.get_sheet_by_name(title), found, formats)
+                    rows = _rows(values, title, found, formats)
                     tabs.append(Tab(title, rows, dates_from_1904=from_1904, merged=found.merged))
                 else:
                     tabs.append(Tab(title, [], hidden=True))
@@ -137,7 +137,10 @@ def _formats_that_matter(archive: ZipFile) -> dict[int, str]:
     return {style: code for style, code in enumerate(used) if number_formats.matters(code)}
 
 
-def _rows(sheet: CalamineSheet, found: Survey, formats: dict[int, str]) -> list[Sequence[Cell]]:
+def _rows(
+    workbook: CalamineWorkbook, title: str, found: Survey, formats: dict[int, str]
+) -> list[Sequence[Cell]]:
+    sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)  # the survey has them
     convert = _Cells().__getitem__
     rows: list[Sequence[Cell]] = []
     if sheet.start is not None:
