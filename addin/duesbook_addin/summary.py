@@ -1,9 +1,8 @@
 """A post's result for a dialog box, which is short and can't set figures in columns."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 
-from duesbook_ledger import money
+from duesbook_ledger.money import spoken_unrounded
 from duesbook_ledger.results import PostResult, Status
 from duesbook_workbooks.faults import Question
 
@@ -24,8 +23,12 @@ def summary(result: PostResult, remarks: Sequence[str]) -> str:
     counts = {status: f"{count:,}" for status, count in result.counts.items() if count}
     totals = [_line("Rows", f"{len(result.rows):,}", counts, result.check)]
     for total in result.control_totals:
-        parts = {s: _amount(part, total.currency) for s, part in total.by_status.items() if part}
-        totals.append(_line(total.sheet, _amount(total.read, total.currency), parts, result.check))
+        parts = {
+            s: spoken_unrounded(part, total.currency) for s, part in total.by_status.items() if part
+        }
+        totals.append(
+            _line(total.sheet, spoken_unrounded(total.read, total.currency), parts, result.check)
+        )
 
     troubled = [r for r in result.rows if r.status.needs_attention and r.code != _GRID_PREVIEW]
     rows = [f"{row.tab} row {row.row}: {row.message}" for row in troubled[:_MOST_ROWS]]
@@ -41,9 +44,3 @@ def _line(what: str, read: str, parts: Mapping[Status, str], check: bool) -> str
         for status, part in parts.items()
     ]
     return f"{what}: {read} read" + (f" = {' + '.join(told)}" if told else "")
-
-
-def _amount(amount: Decimal, currency: str) -> str:
-    """Unrounded, so that a line with a refused fraction of a penny still adds up."""
-    sign = "-" if amount < 0 else ""
-    return f"{sign}{money.symbol(currency)}{Decimal(money.plain(abs(amount), currency)):,f}"

@@ -45,6 +45,12 @@ def spoken(amount: Decimal, currency: str) -> str:
     return f"{sign}{symbol(currency)}{abs(amount):,.{decimal_places(currency)}f}"
 
 
+def spoken_unrounded(amount: Decimal, currency: str) -> str:
+    """For control totals, which must still add up when a fraction of a penny is refused."""
+    sign = "-" if amount < 0 else ""
+    return f"{sign}{symbol(currency)}{Decimal(plain(abs(amount), currency)):,f}"
+
+
 def round_half_up(exact: Fraction, currency: str) -> Decimal:
     """Round an exact amount, zero or more, to the minor unit."""
     unit = minor_unit(currency)

@@ -1,9 +1,8 @@
 """A post's result in words: the rows that need a person, then the control total."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
-from duesbook_ledger import money
+from duesbook_ledger.money import spoken_unrounded
 from duesbook_ledger.results import PostResult, Status
 
 
@@ -47,14 +46,10 @@ def control_total(result: PostResult, counted: str = "Rows") -> list[str]:
     ]
     for total in result.control_totals:
         amounts = (total.read, *total.by_status.values())
-        table.append([total.sheet, *(_unrounded(amount, total.currency) for amount in amounts)])
+        table.append(
+            [total.sheet, *(spoken_unrounded(amount, total.currency) for amount in amounts)]
+        )
     return columns(table, "<>>>>>")
-
-
-def _unrounded(amount: Decimal, currency: str) -> str:
-    """A refused fraction of a penny is shown as it is, so that the line still adds up."""
-    sign = "-" if amount < 0 else ""
-    return f"{sign}{money.symbol(currency)}{Decimal(money.plain(abs(amount), currency)):,f}"
 
 
 def columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
