@@ -1,13 +1,11 @@
 """Every address of the API. A view's docstring is its entry in the OpenAPI description."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
-from io import BytesIO
-from typing import Any, BinaryIO
+from typing import Any
 
 from apiflask import APIBlueprint
-from flask import Response, jsonify, send_file
+from flask import Response, jsonify
 
 from duesbook_addin.result_json import result_to_json
 from duesbook_ledger import closing, header_mappings, verification
@@ -21,6 +19,7 @@ from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
 from duesbook_service.api import answers
+from duesbook_service.api.downloads import PDF, XLSX, attachment
 from duesbook_service.api.requests import (
     CloseRequest,
     ExportQuery,
@@ -45,9 +44,7 @@ from duesbook_workbooks.writing.report_sheet import write_report
 from duesbook_workbooks.writing.template import write_template
 from duesbook_workbooks.writing.year_end import write_year_end
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _XLSX_BODY = {XLSX: {"schema": {"type": "string", "contentMediaType": XLSX}}}
-PDF = "application/pdf"
 _PDF_BODY = {PDF: {"schema": {"type": "string", "contentMediaType": PDF}}}
 _TEXT_BODY = {"text/plain": {"schema": {"type": "string"}}}
 _CSV_BODY = {"text/csv": {"schema": {"type": "string"}}}
@@ -120,7 +117,7 @@ def import_statement(sent: StatementRequest) -> Response:
 @v1.doc(responses=_WORKBOOK)
 def bank_sheet() -> Response:
     """Make the sheet of doubtful bank lines, to decide and post back."""
-    return _file("bank-lines.xlsx", XLSX, partial(write_doubtful, book(), actor()))
+    return attachment("bank-lines.xlsx", XLSX, partial(write_doubtful, book(), actor()))
 
 
 @v1.post("/renewals")
@@ -212,7 +209,7 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
             raise DuesbookError("A PDF statement has no first day to choose. Leave since out.")
         day = query.as_of or book().today()
         write = partial(write_statements, book(), as_of=day, member_no=query.member)
-        return _file(f"statement-{day}.pdf", PDF, write)
+        return attachment(f"statement-{day}.pdf", PDF, write)
     table = run_report(
         book(),
         name,
@@ -223,9 +220,11 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
     )
     file_name = f"{table.name}-{table.as_of}.{query.format}"
     if query.format == "xlsx":
-        return _file(file_name, XLSX, lambda out: write_report(table, out))
+        return attachment(file_name, XLSX, lambda out: write_report(table, out))
     if query.format == "csv":
-        return _file(file_name, "text/csv", lambda out: out.write(formats.to_csv(table).encode()))
+        return attachment(
+            file_name, "text/csv", lambda out: out.write(formats.to_csv(table).encode())
+        )
     return answers.Report.of(table)
 
 
@@ -242,7 +241,7 @@ def receipts(query: ReceiptsQuery) -> Response:
         first_day=query.first_day,
         last_day=query.last_day,
     )
-    return _file("receipts.pdf", PDF, write)
+    return attachment("receipts.pdf", PDF, write)
 
 
 @v1.get("/export")
@@ -253,7 +252,7 @@ def export(query: ExportQuery) -> Response:
     codes = query.codes.split(",") if query.codes else []
     write = partial(write_export, book(), query.format, year=query.year, codes=codes)
     media_type = "text/csv" if query.format == "csv" else "text/plain"
-    return _file(f"journal-{query.year or 'all'}.{query.format}", media_type, write)
+    return attachment(f"journal-{query.year or 'all'}.{query.format}", media_type, write)
 
 
 @v1.get("/template")
@@ -263,7 +262,7 @@ def template(query: TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
     known = book_lists(book(), with_members=query.members == "yes")
     owes = owing(book(), known)
-    return _file(
+    return attachment(
         "entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out, owing=owes)
     )
 
@@ -274,7 +273,7 @@ def template(query: TemplateQuery) -> Response:
 def year_end(year: int, _checked: YearPath) -> Response:
     """Make the auditor's workbook for a year."""
     write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
-    return _file(f"year-end-{year}.xlsx", XLSX, write)
+    return attachment(f"year-end-{year}.xlsx", XLSX, write)
 
 
 @v1.get("/verify")
@@ -282,10 +281,3 @@ def year_end(year: int, _checked: YearPath) -> Response:
 def verify() -> answers.Verdict:
     """Check the hash chain, the rules and the stored balances."""
     return answers.Verdict.model_validate(verification.verify(book()))
-
-
-def _file(name: str, media_type: str, write: Callable[[BinaryIO], object]) -> Response:
-    out = BytesIO()
-    write(out)
-    out.seek(0)
-    return send_file(out, media_type, as_attachment=True, download_name=name, conditional=False)

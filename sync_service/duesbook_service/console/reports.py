@@ -1,14 +1,11 @@
 """Every report as a page and as a download. Members, jobs and the audit trail are reports too."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
-from io import BytesIO
-from typing import BinaryIO
 
-from flask import Blueprint, Response, render_template, send_file
+from flask import Blueprint, Response, render_template
 
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.errors import DuesbookError, NotFoundError
@@ -16,7 +13,7 @@ from duesbook_ledger.money import decimal_places
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.reports.table import CURRENCY, ReportColumn, ReportTable, Totals, Value
 from duesbook_ledger.text import spoken_date
-from duesbook_service.api.routes import PDF, XLSX
+from duesbook_service.api.downloads import PDF, XLSX, attachment
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
@@ -67,14 +64,14 @@ def download(name: str, form: str) -> Response:
         require_statement(name)
         day = _day("as_of") or book().today()
         write = partial(write_statements, book(), as_of=day, member_no=typed("member"))
-        return _file(f"{name}-{day}.pdf", PDF, write)
+        return attachment(f"{name}-{day}.pdf", PDF, write)
     if form not in ("csv", "xlsx"):
         raise NotFoundError("A report comes as csv or xlsx, and a statement as pdf too.")
     table = _run(name)
     file_name = f"{name}-{table.as_of}.{form}"
     if form == "xlsx":
-        return _file(file_name, XLSX, partial(write_report, table))
-    return _file(file_name, "text/csv", lambda out: out.write(to_csv(table).encode()))
+        return attachment(file_name, XLSX, partial(write_report, table))
+    return attachment(file_name, "text/csv", lambda out: out.write(to_csv(table).encode()))
 
 
 def _run(name: str) -> ReportTable:
@@ -111,10 +108,3 @@ def _day(name: str) -> date | None:
     if (day := parse_date(text)) is None:
         raise DuesbookError(f"{text} is not a date that can be used. Write it like 2025-12-31.")
     return day
-
-
-def _file(name: str, media_type: str, write: Callable[[BinaryIO], object]) -> Response:
-    out = BytesIO()
-    write(out)
-    out.seek(0)
-    return send_file(out, media_type, as_attachment=True, download_name=name, conditional=False)
