@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.journal.hashing import GENESIS
-from duesbook_ledger.settings import Proration, Settings
+from duesbook_ledger.settings import Proration, RentDue, Settings
 from duesbook_ledger.store import building, schema, versions
 from duesbook_ledger.store.database import Database
 from duesbook_ledger.text import key
@@ -71,6 +71,7 @@ def _load_settings(connection: sa.Connection, location: str) -> Settings:
         time_zone=stored["time_zone"],
         first_month=int(stored["first_month"]),
         proration=Proration(stored["proration"]),
+        rent_due=RentDue(stored["rent_due"]),
     )
 
 

@@ -10,6 +10,7 @@ FIRST_YEAR = 1900
 LAST_YEAR = 2199
 MAX_NUMBER = 2**31 - 1  # of a payment or any other record
 MAX_INSTALMENTS = 12
+MAX_LEASE_YEARS = 125
 MAX_TOKEN_DAYS = 3650
 
 CODE_LENGTH = 50  # a Member No, a membership type, a payment method

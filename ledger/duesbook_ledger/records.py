@@ -208,6 +208,12 @@ class ChargeKind(StrEnum):
     OPENING = "opening balance"
     SUNDRY = "sundry"
     CHARGE_BACK = "charge-back"
+    # The bills of a lease.
+    RENT = "rent"
+    DEPOSIT = "deposit"
+    WATER = "water"
+    ELECTRICITY = "electricity"
+    OTHER = "other"
 
 
 class Charge(NamedTuple):
@@ -222,6 +228,8 @@ class Charge(NamedTuple):
     currency: str
     start: date
     due_date: date
+    lease_id: int | None = None
+    first_lease_id: int | None = None  # money that names a lease also pays its renewals
 
 
 class Instalment(NamedTuple):
@@ -268,6 +276,7 @@ class CreditKind(StrEnum):
     PAYMENT = "payment"
     OPENING = "opening balance"
     MOVED = "moved"
+    DEPOSIT = "deposit brought in"  # with a lease that was already running
 
 
 class Credit(NamedTuple):
@@ -283,6 +292,9 @@ class Credit(NamedTuple):
     currency: str
     for_year: int | None
     moved_from_id: int | None = None
+    for_lease_id: int | None = None
+    for_charge_id: int | None = None
+    refund_due: bool | None = None  # owed back under that lease, so no other debt takes it
 
 
 class Correction(NamedTuple):
@@ -311,6 +323,10 @@ class AdjustmentKind(StrEnum):
     REVERSAL = "reversal"
     MOVED = "moved"
     CHARGE_BACK = "charge-back"  # a refund whose payment was then reversed
+    VOID = "void"
+    NEGATIVE_BILL = "negative bill"
+    UNUSED_RENT = "unused rent"  # the days after a move-out
+    DEPOSIT_BACK = "deposit back"  # at a move-out, or to be carried over to a renewal
 
 
 class ChargeAdjustment(NamedTuple):

@@ -101,6 +101,8 @@ class PaymentRow(Row):
     reference: str | None = None
     currency: str | None = None
     for_year: int | None = None
+    for_lease: str | None = None
+    for_bill: str | None = None
     bank_line: int | None = None  # the line that it comes from, which is what knows it again
 
 

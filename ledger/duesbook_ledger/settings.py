@@ -17,6 +17,11 @@ class Proration(StrEnum):
     MONTH = "month"
 
 
+class RentDue(StrEnum):
+    ARREARS = "arrears"  # on the last day of its period
+    ADVANCE = "advance"  # on the first
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     name: str = "Our Club"
@@ -25,6 +30,7 @@ class Settings:
     time_zone: str = "Europe/London"
     first_month: int = 1
     proration: Proration = Proration.DAY
+    rent_due: RentDue = RentDue.ARREARS
 
     @property
     def years(self) -> Years:

@@ -184,6 +184,19 @@ GO
 CREATE INDEX [IX_RecordChanges_RowID] ON dbo.[RecordChanges] ([RowID]) WHERE RowID IS NOT NULL;
 GO
 
+CREATE TABLE dbo.[Rooms] (
+    [RoomID] INTEGER NOT NULL,
+    [RoomName] NVARCHAR(50) NOT NULL,
+    [RoomKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [Building] NVARCHAR(200) NULL,
+    [MonthlyRent] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    CONSTRAINT [PK_Rooms] PRIMARY KEY ([RoomID]),
+    CONSTRAINT [CK_Rooms_MonthlyRent] CHECK (MonthlyRent >= 0),
+    CONSTRAINT [UQ_Rooms_RoomKey] UNIQUE ([RoomKey])
+);
+GO
+
 CREATE TABLE dbo.[SetAsideRules] (
     [SetAsideRuleID] INTEGER NOT NULL,
     [Phrase] NVARCHAR(200) NOT NULL,
@@ -314,28 +327,6 @@ GO
 CREATE INDEX [IX_Callbacks_Status] ON dbo.[Callbacks] ([Status]);
 GO
 
-CREATE TABLE dbo.[Charges] (
-    [ChargeID] INTEGER NOT NULL,
-    [EventID] INTEGER NOT NULL,
-    [MemberID] INTEGER NOT NULL,
-    [Kind] NVARCHAR(50) NOT NULL,
-    [Description] NVARCHAR(200) NOT NULL,
-    [MembershipYear] INTEGER NULL,
-    [Account] NVARCHAR(200) NOT NULL,
-    [Amount] DECIMAL(19, 4) NOT NULL,
-    [CurrencyCode] NVARCHAR(3) NOT NULL,
-    [StartDate] DATE NOT NULL,
-    [DueDate] DATE NOT NULL,
-    CONSTRAINT [PK_Charges] PRIMARY KEY ([ChargeID]),
-    CONSTRAINT [CK_Charges_Amount] CHECK (Amount >= 0),
-    CONSTRAINT [FK_Charges_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
-    CONSTRAINT [FK_Charges_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
-);
-GO
-
-CREATE INDEX [IX_Charges_MemberID] ON dbo.[Charges] ([MemberID]);
-GO
-
 CREATE TABLE dbo.[Entries] (
     [EntryID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -366,6 +357,31 @@ CREATE TABLE dbo.[HouseholdLinks] (
 GO
 
 CREATE INDEX [IX_HouseholdLinks_HeadMemberID] ON dbo.[HouseholdLinks] ([HeadMemberID]);
+GO
+
+CREATE TABLE dbo.[Leases] (
+    [LeaseID] INTEGER NOT NULL,
+    [LeaseNo] NVARCHAR(50) NOT NULL,
+    [LeaseKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [RoomID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [StartDate] DATE NOT NULL,
+    [EndDate] DATE NULL,
+    [MonthlyRent] DECIMAL(19, 4) NULL,
+    [Deposit] DECIMAL(19, 4) NULL,
+    [PayEveryMonths] INTEGER NULL,
+    [InAdvance] BIT NULL,
+    [BillFrom] DATE NULL,
+    [DepositHeld] DECIMAL(19, 4) NULL,
+    [DepositScheme] NVARCHAR(200) NULL,
+    CONSTRAINT [PK_Leases] PRIMARY KEY ([LeaseID]),
+    CONSTRAINT [FK_Leases_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Leases_RoomID] FOREIGN KEY([RoomID]) REFERENCES dbo.[Rooms] ([RoomID]),
+    CONSTRAINT [UQ_Leases_LeaseKey] UNIQUE ([LeaseKey])
+);
+GO
+
+CREATE INDEX [IX_Leases_MemberID] ON dbo.[Leases] ([MemberID]);
 GO
 
 CREATE TABLE dbo.[Merges] (
@@ -526,6 +542,213 @@ GO
 CREATE INDEX [IX_BankLinks_BankLineID] ON dbo.[BankLinks] ([BankLineID]);
 GO
 
+CREATE TABLE dbo.[Charges] (
+    [ChargeID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [Kind] NVARCHAR(50) NOT NULL,
+    [Description] NVARCHAR(200) NOT NULL,
+    [MembershipYear] INTEGER NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [StartDate] DATE NOT NULL,
+    [DueDate] DATE NOT NULL,
+    [LeaseID] INTEGER NULL,
+    [FirstLeaseID] INTEGER NULL,
+    CONSTRAINT [PK_Charges] PRIMARY KEY ([ChargeID]),
+    CONSTRAINT [CK_Charges_Amount] CHECK (Amount >= 0),
+    CONSTRAINT [FK_Charges_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Charges_FirstLeaseID] FOREIGN KEY([FirstLeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_Charges_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_Charges_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_Charges_MemberID] ON dbo.[Charges] ([MemberID]);
+GO
+
+CREATE TABLE dbo.[Corrections] (
+    [CorrectionID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [ActionName] NVARCHAR(50) NOT NULL,
+    [CorrectionDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [ReversesPaymentID] INTEGER NULL,
+    [ReversesCorrectionID] INTEGER NULL,
+    CONSTRAINT [PK_Corrections] PRIMARY KEY ([CorrectionID]),
+    CONSTRAINT [CK_Corrections_Amount] CHECK (Amount > 0),
+    CONSTRAINT [FK_Corrections_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Corrections_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Corrections_ReversesCorrectionID] FOREIGN KEY([ReversesCorrectionID]) REFERENCES dbo.[Corrections] ([CorrectionID]),
+    CONSTRAINT [FK_Corrections_ReversesPaymentID] FOREIGN KEY([ReversesPaymentID]) REFERENCES dbo.[Payments] ([PaymentID])
+);
+GO
+
+CREATE INDEX [IX_Corrections_MemberID] ON dbo.[Corrections] ([MemberID]);
+GO
+
+CREATE UNIQUE INDEX [UQ_Corrections_ReversesCorrectionID] ON dbo.[Corrections] ([ReversesCorrectionID]) WHERE ReversesCorrectionID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[Deliveries] (
+    [DeliveryID] INTEGER NOT NULL,
+    [ReminderID] INTEGER NOT NULL,
+    [Channel] NVARCHAR(50) NOT NULL,
+    [Status] NVARCHAR(50) NOT NULL,
+    [Attempts] INTEGER NOT NULL,
+    [NextTryAt] DATETIME2(0) NULL,
+    [Outcome] NVARCHAR(500) NULL,
+    CONSTRAINT [PK_Deliveries] PRIMARY KEY ([DeliveryID]),
+    CONSTRAINT [FK_Deliveries_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID]),
+    CONSTRAINT [UQ_Deliveries_ReminderChannel] UNIQUE ([ReminderID], [Channel])
+);
+GO
+
+CREATE INDEX [IX_Deliveries_NextTryAt] ON dbo.[Deliveries] ([NextTryAt]) WHERE NextTryAt IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[LeaseTerms] (
+    [LeaseTermID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [EffectiveFrom] DATE NOT NULL,
+    [RoomID] INTEGER NOT NULL,
+    [MonthlyRent] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_LeaseTerms] PRIMARY KEY ([LeaseTermID]),
+    CONSTRAINT [CK_LeaseTerms_MonthlyRent] CHECK (MonthlyRent >= 0),
+    CONSTRAINT [FK_LeaseTerms_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_LeaseTerms_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_LeaseTerms_RoomID] FOREIGN KEY([RoomID]) REFERENCES dbo.[Rooms] ([RoomID])
+);
+GO
+
+CREATE INDEX [IX_LeaseTerms_LeaseID] ON dbo.[LeaseTerms] ([LeaseID]);
+GO
+
+CREATE INDEX [IX_LeaseTerms_RoomID] ON dbo.[LeaseTerms] ([RoomID]);
+GO
+
+CREATE TABLE dbo.[RowSightings] (
+    [RowSightingID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [SourceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
+    [Edition] INTEGER NOT NULL,
+    [RowID] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
+    [Fingerprint] NVARCHAR(max) NULL,
+    CONSTRAINT [PK_RowSightings] PRIMARY KEY ([RowSightingID]),
+    CONSTRAINT [FK_RowSightings_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[PostedRows] ([EventID])
+);
+GO
+
+CREATE INDEX [IX_RowSightings_EventID] ON dbo.[RowSightings] ([EventID]);
+GO
+
+CREATE INDEX [IX_RowSightings_RowID] ON dbo.[RowSightings] ([RowID]) WHERE RowID IS NOT NULL;
+GO
+
+CREATE INDEX [IX_RowSightings_SourceKey] ON dbo.[RowSightings] ([SourceKey]);
+GO
+
+CREATE TABLE dbo.[SchemeMoves] (
+    [SchemeMoveID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [MoveDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_SchemeMoves] PRIMARY KEY ([SchemeMoveID]),
+    CONSTRAINT [CK_SchemeMoves_Amount] CHECK (Amount <> 0),
+    CONSTRAINT [FK_SchemeMoves_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_SchemeMoves_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID])
+);
+GO
+
+CREATE INDEX [IX_SchemeMoves_LeaseID] ON dbo.[SchemeMoves] ([LeaseID]);
+GO
+
+CREATE TABLE dbo.[Settlements] (
+    [SettlementID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [MovedOutOn] DATE NOT NULL,
+    [OpenBills] DECIMAL(19, 4) NOT NULL,
+    [DepositHeld] DECIMAL(19, 4) NOT NULL,
+    [UnusedRent] DECIMAL(19, 4) NOT NULL,
+    [DepositRefund] DECIMAL(19, 4) NOT NULL,
+    [RentRefund] DECIMAL(19, 4) NOT NULL,
+    [StillOwing] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    CONSTRAINT [PK_Settlements] PRIMARY KEY ([SettlementID]),
+    CONSTRAINT [CK_Settlements_Balances] CHECK (DepositHeld + UnusedRent - OpenBills = DepositRefund + RentRefund - StillOwing),
+    CONSTRAINT [FK_Settlements_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Settlements_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID])
+);
+GO
+
+CREATE INDEX [IX_Settlements_LeaseID] ON dbo.[Settlements] ([LeaseID]);
+GO
+
+CREATE TABLE dbo.[SignedLeases] (
+    [SignedLeaseID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [StartDate] DATE NOT NULL,
+    [EndDate] DATE NULL,
+    [BillFrom] DATE NOT NULL,
+    [PayEveryMonths] INTEGER NOT NULL,
+    [InAdvance] BIT NOT NULL,
+    [Deposit] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [DepositScheme] NVARCHAR(200) NULL,
+    [RenewsLeaseID] INTEGER NULL,
+    [FirstLeaseID] INTEGER NOT NULL,
+    CONSTRAINT [PK_SignedLeases] PRIMARY KEY ([SignedLeaseID]),
+    CONSTRAINT [CK_SignedLeases_Dates] CHECK (BillFrom >= StartDate AND (EndDate IS NULL OR EndDate >= BillFrom)),
+    CONSTRAINT [CK_SignedLeases_Deposit] CHECK (Deposit >= 0),
+    CONSTRAINT [FK_SignedLeases_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_SignedLeases_FirstLeaseID] FOREIGN KEY([FirstLeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_SignedLeases_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_SignedLeases_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_SignedLeases_RenewsLeaseID] FOREIGN KEY([RenewsLeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [UQ_SignedLeases_LeaseID] UNIQUE ([LeaseID])
+);
+GO
+
+CREATE INDEX [IX_SignedLeases_MemberID] ON dbo.[SignedLeases] ([MemberID]);
+GO
+
+CREATE UNIQUE INDEX [UQ_SignedLeases_RenewsLeaseID] ON dbo.[SignedLeases] ([RenewsLeaseID]) WHERE RenewsLeaseID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[Bills] (
+    [BillID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [PeriodStart] DATE NULL,
+    [PeriodEnd] DATE NULL,
+    [MonthlyRent] DECIMAL(19, 4) NULL,
+    [IsSupplement] BIT NOT NULL,
+    CONSTRAINT [PK_Bills] PRIMARY KEY ([BillID]),
+    CONSTRAINT [CK_Bills_Period] CHECK (PeriodEnd >= PeriodStart),
+    CONSTRAINT [FK_Bills_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_Bills_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Bills_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID])
+);
+GO
+
+CREATE INDEX [IX_Bills_ChargeID] ON dbo.[Bills] ([ChargeID]);
+GO
+
+CREATE INDEX [IX_Bills_LeaseID] ON dbo.[Bills] ([LeaseID]);
+GO
+
 CREATE TABLE dbo.[ChargeAdjustments] (
     [ChargeAdjustmentID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -557,31 +780,6 @@ CREATE TABLE dbo.[ChargeBalances] (
 );
 GO
 
-CREATE TABLE dbo.[Corrections] (
-    [CorrectionID] INTEGER NOT NULL,
-    [EventID] INTEGER NOT NULL,
-    [MemberID] INTEGER NOT NULL,
-    [ActionName] NVARCHAR(50) NOT NULL,
-    [CorrectionDate] DATE NOT NULL,
-    [Amount] DECIMAL(19, 4) NOT NULL,
-    [CurrencyCode] NVARCHAR(3) NOT NULL,
-    [ReversesPaymentID] INTEGER NULL,
-    [ReversesCorrectionID] INTEGER NULL,
-    CONSTRAINT [PK_Corrections] PRIMARY KEY ([CorrectionID]),
-    CONSTRAINT [CK_Corrections_Amount] CHECK (Amount > 0),
-    CONSTRAINT [FK_Corrections_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
-    CONSTRAINT [FK_Corrections_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
-    CONSTRAINT [FK_Corrections_ReversesCorrectionID] FOREIGN KEY([ReversesCorrectionID]) REFERENCES dbo.[Corrections] ([CorrectionID]),
-    CONSTRAINT [FK_Corrections_ReversesPaymentID] FOREIGN KEY([ReversesPaymentID]) REFERENCES dbo.[Payments] ([PaymentID])
-);
-GO
-
-CREATE INDEX [IX_Corrections_MemberID] ON dbo.[Corrections] ([MemberID]);
-GO
-
-CREATE UNIQUE INDEX [UQ_Corrections_ReversesCorrectionID] ON dbo.[Corrections] ([ReversesCorrectionID]) WHERE ReversesCorrectionID IS NOT NULL;
-GO
-
 CREATE TABLE dbo.[Credits] (
     [CreditID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -593,9 +791,14 @@ CREATE TABLE dbo.[Credits] (
     [CurrencyCode] NVARCHAR(3) NOT NULL,
     [ForYear] INTEGER NULL,
     [MovedFromCreditID] INTEGER NULL,
+    [ForLeaseID] INTEGER NULL,
+    [ForChargeID] INTEGER NULL,
+    [IsRefundDue] BIT NULL,
     CONSTRAINT [PK_Credits] PRIMARY KEY ([CreditID]),
     CONSTRAINT [CK_Credits_Amount] CHECK (Amount > 0),
     CONSTRAINT [FK_Credits_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Credits_ForChargeID] FOREIGN KEY([ForChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_Credits_ForLeaseID] FOREIGN KEY([ForLeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
     CONSTRAINT [FK_Credits_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
     CONSTRAINT [FK_Credits_MovedFromCreditID] FOREIGN KEY([MovedFromCreditID]) REFERENCES dbo.[Credits] ([CreditID]),
     CONSTRAINT [FK_Credits_PaymentID] FOREIGN KEY([PaymentID]) REFERENCES dbo.[Payments] ([PaymentID])
@@ -609,23 +812,6 @@ CREATE INDEX [IX_Credits_MovedFromCreditID] ON dbo.[Credits] ([MovedFromCreditID
 GO
 
 CREATE INDEX [IX_Credits_PaymentID] ON dbo.[Credits] ([PaymentID]);
-GO
-
-CREATE TABLE dbo.[Deliveries] (
-    [DeliveryID] INTEGER NOT NULL,
-    [ReminderID] INTEGER NOT NULL,
-    [Channel] NVARCHAR(50) NOT NULL,
-    [Status] NVARCHAR(50) NOT NULL,
-    [Attempts] INTEGER NOT NULL,
-    [NextTryAt] DATETIME2(0) NULL,
-    [Outcome] NVARCHAR(500) NULL,
-    CONSTRAINT [PK_Deliveries] PRIMARY KEY ([DeliveryID]),
-    CONSTRAINT [FK_Deliveries_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID]),
-    CONSTRAINT [UQ_Deliveries_ReminderChannel] UNIQUE ([ReminderID], [Channel])
-);
-GO
-
-CREATE INDEX [IX_Deliveries_NextTryAt] ON dbo.[Deliveries] ([NextTryAt]) WHERE NextTryAt IS NOT NULL;
 GO
 
 CREATE TABLE dbo.[Instalments] (
@@ -642,6 +828,27 @@ CREATE TABLE dbo.[Instalments] (
 GO
 
 CREATE INDEX [IX_Instalments_ChargeID] ON dbo.[Instalments] ([ChargeID]);
+GO
+
+CREATE TABLE dbo.[LeaseSteps] (
+    [LeaseStepID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [StepDate] DATE NOT NULL,
+    [Step] NVARCHAR(50) NOT NULL,
+    [FromState] NVARCHAR(50) NOT NULL,
+    [ToState] NVARCHAR(50) NOT NULL,
+    [SettlementID] INTEGER NULL,
+    [PaymentMethodID] INTEGER NULL,
+    CONSTRAINT [PK_LeaseSteps] PRIMARY KEY ([LeaseStepID]),
+    CONSTRAINT [FK_LeaseSteps_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_LeaseSteps_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_LeaseSteps_PaymentMethodID] FOREIGN KEY([PaymentMethodID]) REFERENCES dbo.[PaymentMethods] ([PaymentMethodID]),
+    CONSTRAINT [FK_LeaseSteps_SettlementID] FOREIGN KEY([SettlementID]) REFERENCES dbo.[Settlements] ([SettlementID])
+);
+GO
+
+CREATE INDEX [IX_LeaseSteps_LeaseID] ON dbo.[LeaseSteps] ([LeaseID]);
 GO
 
 CREATE TABLE dbo.[MemberSubscriptions] (
@@ -707,27 +914,6 @@ GO
 CREATE INDEX [IX_ReminderItems_ReminderID] ON dbo.[ReminderItems] ([ReminderID]);
 GO
 
-CREATE TABLE dbo.[RowSightings] (
-    [RowSightingID] INTEGER NOT NULL,
-    [EventID] INTEGER NOT NULL,
-    [SourceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
-    [Edition] INTEGER NOT NULL,
-    [RowID] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
-    [Fingerprint] NVARCHAR(max) NULL,
-    CONSTRAINT [PK_RowSightings] PRIMARY KEY ([RowSightingID]),
-    CONSTRAINT [FK_RowSightings_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[PostedRows] ([EventID])
-);
-GO
-
-CREATE INDEX [IX_RowSightings_EventID] ON dbo.[RowSightings] ([EventID]);
-GO
-
-CREATE INDEX [IX_RowSightings_RowID] ON dbo.[RowSightings] ([RowID]) WHERE RowID IS NOT NULL;
-GO
-
-CREATE INDEX [IX_RowSightings_SourceKey] ON dbo.[RowSightings] ([SourceKey]);
-GO
-
 CREATE TABLE dbo.[CreditAdjustments] (
     [CreditAdjustmentID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -746,6 +932,34 @@ CREATE INDEX [IX_CreditAdjustments_CreditID] ON dbo.[CreditAdjustments] ([Credit
 GO
 
 CREATE INDEX [IX_CreditAdjustments_EventID] ON dbo.[CreditAdjustments] ([EventID]);
+GO
+
+CREATE TABLE dbo.[MeterReadings] (
+    [MeterReadingID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [RoomID] INTEGER NOT NULL,
+    [Meter] NVARCHAR(50) NOT NULL,
+    [ReadingDate] DATE NOT NULL,
+    [Reading] DECIMAL(19, 4) NOT NULL,
+    [PreviousReading] DECIMAL(19, 4) NULL,
+    [UnitPrice] DECIMAL(19, 4) NULL,
+    [BillID] INTEGER NULL,
+    [ReversesReadingID] INTEGER NULL,
+    CONSTRAINT [PK_MeterReadings] PRIMARY KEY ([MeterReadingID]),
+    CONSTRAINT [CK_MeterReadings_Reading] CHECK (Reading >= 0 AND Reading >= COALESCE(PreviousReading, 0)),
+    CONSTRAINT [FK_MeterReadings_BillID] FOREIGN KEY([BillID]) REFERENCES dbo.[Bills] ([BillID]),
+    CONSTRAINT [FK_MeterReadings_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_MeterReadings_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_MeterReadings_ReversesReadingID] FOREIGN KEY([ReversesReadingID]) REFERENCES dbo.[MeterReadings] ([MeterReadingID]),
+    CONSTRAINT [FK_MeterReadings_RoomID] FOREIGN KEY([RoomID]) REFERENCES dbo.[Rooms] ([RoomID])
+);
+GO
+
+CREATE INDEX [IX_MeterReadings_LeaseID] ON dbo.[MeterReadings] ([LeaseID]);
+GO
+
+CREATE UNIQUE INDEX [UQ_MeterReadings_ReversesReadingID] ON dbo.[MeterReadings] ([ReversesReadingID]) WHERE ReversesReadingID IS NOT NULL;
 GO
 
 CREATE TABLE dbo.[PaymentAllocations] (
@@ -779,6 +993,24 @@ CREATE INDEX [IX_PaymentAllocations_MemberSubscriptionID] ON dbo.[PaymentAllocat
 GO
 
 CREATE INDEX [IX_PaymentAllocations_PaymentID] ON dbo.[PaymentAllocations] ([PaymentID]);
+GO
+
+CREATE TABLE dbo.[SettlementLines] (
+    [SettlementLineID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [SettlementID] INTEGER NOT NULL,
+    [Part] NVARCHAR(50) NOT NULL,
+    [BillID] INTEGER NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_SettlementLines] PRIMARY KEY ([SettlementLineID]),
+    CONSTRAINT [CK_SettlementLines_Amount] CHECK (Amount > 0),
+    CONSTRAINT [FK_SettlementLines_BillID] FOREIGN KEY([BillID]) REFERENCES dbo.[Bills] ([BillID]),
+    CONSTRAINT [FK_SettlementLines_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_SettlementLines_SettlementID] FOREIGN KEY([SettlementID]) REFERENCES dbo.[Settlements] ([SettlementID])
+);
+GO
+
+CREATE INDEX [IX_SettlementLines_SettlementID] ON dbo.[SettlementLines] ([SettlementID]);
 GO
 
 INSERT INTO dbo.alembic_version (version_num) VALUES ('0001');

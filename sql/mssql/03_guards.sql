@@ -6,6 +6,368 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_Rooms_Delete ON dbo.Rooms AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Rooms are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Rooms_Delete ON dbo.Rooms;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Leases_Delete ON dbo.Leases AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Leases are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Leases_Delete ON dbo.Leases;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SignedLeases_Insert ON dbo.SignedLeases AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SignedLeases_Insert ON dbo.SignedLeases;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SignedLeases_Update ON dbo.SignedLeases AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SignedLeases are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SignedLeases_Update ON dbo.SignedLeases;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SignedLeases_Delete ON dbo.SignedLeases AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SignedLeases are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SignedLeases_Delete ON dbo.SignedLeases;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseTerms_Insert ON dbo.LeaseTerms AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseTerms_Insert ON dbo.LeaseTerms;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseTerms_Update ON dbo.LeaseTerms AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of LeaseTerms are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseTerms_Update ON dbo.LeaseTerms;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseTerms_Delete ON dbo.LeaseTerms AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of LeaseTerms are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseTerms_Delete ON dbo.LeaseTerms;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bills_Insert ON dbo.Bills AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bills_Insert ON dbo.Bills;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bills_Update ON dbo.Bills AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Bills are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bills_Update ON dbo.Bills;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bills_Delete ON dbo.Bills AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Bills are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bills_Delete ON dbo.Bills;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_MeterReadings_Insert ON dbo.MeterReadings AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_MeterReadings_Insert ON dbo.MeterReadings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_MeterReadings_Update ON dbo.MeterReadings AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of MeterReadings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_MeterReadings_Update ON dbo.MeterReadings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_MeterReadings_Delete ON dbo.MeterReadings AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of MeterReadings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_MeterReadings_Delete ON dbo.MeterReadings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Settlements_Insert ON dbo.Settlements AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Settlements_Insert ON dbo.Settlements;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Settlements_Update ON dbo.Settlements AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Settlements are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Settlements_Update ON dbo.Settlements;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Settlements_Delete ON dbo.Settlements AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Settlements are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Settlements_Delete ON dbo.Settlements;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SettlementLines_Insert ON dbo.SettlementLines AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SettlementLines_Insert ON dbo.SettlementLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SettlementLines_Update ON dbo.SettlementLines AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SettlementLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SettlementLines_Update ON dbo.SettlementLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SettlementLines_Delete ON dbo.SettlementLines AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SettlementLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SettlementLines_Delete ON dbo.SettlementLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseSteps_Insert ON dbo.LeaseSteps AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseSteps_Insert ON dbo.LeaseSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseSteps_Update ON dbo.LeaseSteps AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of LeaseSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseSteps_Update ON dbo.LeaseSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_LeaseSteps_Delete ON dbo.LeaseSteps AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of LeaseSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_LeaseSteps_Delete ON dbo.LeaseSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SchemeMoves_Insert ON dbo.SchemeMoves AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SchemeMoves_Insert ON dbo.SchemeMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SchemeMoves_Update ON dbo.SchemeMoves AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SchemeMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SchemeMoves_Update ON dbo.SchemeMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SchemeMoves_Delete ON dbo.SchemeMoves AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SchemeMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SchemeMoves_Delete ON dbo.SchemeMoves;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_LedgerHead_Update ON dbo.LedgerHead AFTER UPDATE AS
 BEGIN
     SET NOCOUNT ON;

@@ -23,8 +23,7 @@ REASON = sa.Unicode(limits.REASON_LENGTH)
 CURRENCY = sa.Unicode(3)
 HASH = sa.Unicode(64)
 
-TABLE_OF: dict[type[Any], sa.Table] = {}
-"""The table of each kind of record, in an order in which they can be inserted."""
+_RECORD_OF: dict[sa.Table, type[Any]] = {}
 
 
 def table(name: str, record: type[Any] | None, *parts: Any, may: tuple[str, ...] = ()) -> sa.Table:
@@ -32,8 +31,29 @@ def table(name: str, record: type[Any] | None, *parts: Any, may: tuple[str, ...]
     # SQL Server refuses an OUTPUT clause on a table with triggers.
     declared = sa.Table(name, metadata, *parts, implicit_returning=False, info={"may": may})
     if record:
-        TABLE_OF[record] = declared
+        _RECORD_OF[declared] = record
     return declared
+
+
+def in_order_of_insertion(events: sa.Table) -> dict[type[Any], sa.Table]:
+    """Each table after those that it points at, and otherwise as declared.
+
+    Editable records go before `events`, and all that hangs on an event after it. The guards count
+    on adjustments going in before allocations, which is how the two are declared.
+    """
+    hangs_on_events: dict[sa.Table, bool] = {}
+
+    def place(each: sa.Table) -> bool:
+        if each not in hangs_on_events:
+            targets = (link.column.table for column in each.c for link in column.foreign_keys)
+            hanging = [place(target) for target in targets if target is not each]
+            hangs_on_events[each] = each is events or any(hanging)
+        return hangs_on_events[each]
+
+    for each in _RECORD_OF:
+        place(each)
+    ordered = sorted(hangs_on_events, key=hangs_on_events.__getitem__)
+    return {_RECORD_OF[each]: each for each in ordered}
 
 
 def number(name: str, *parts: Any) -> sa.Column[int]:

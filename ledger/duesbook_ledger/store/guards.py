@@ -194,14 +194,6 @@ _CLOSED = _guard(
 )
 
 _OWN = {schema.allocations: _ALLOCATIONS, schema.rates: (_USED_RATE,), schema.head: _HEAD}
-_NEVER_DELETED = (
-    schema.head,
-    schema.members,
-    schema.membership_types,
-    schema.payment_methods,
-    schema.rates,
-    schema.bank_lines,
-)
 
 
 def guards_of(table: sa.Table, exactly: str) -> Iterator[Guard]:
@@ -214,7 +206,7 @@ def guards_of(table: sa.Table, exactly: str) -> Iterator[Guard]:
     for day in schema.COUNTED_FROM:
         if day.table is table:
             yield _CLOSED._replace(condition=str(_CLOSED.condition).format(day=day.name))
-    if table in _NEVER_DELETED:
+    if table in schema.KEPT:
         yield Guard(Action.DELETE, f"Rows of {table.name} are never deleted or replaced.")
     for guard in _OWN.get(table, ()):
         yield guard._replace(condition=guard.condition and guard.condition.format(exactly=exactly))

@@ -1,4 +1,4 @@
-"""The tables of the ledger; `job_tables` has the rest. The migrations must produce exactly these.
+"""The ledger's tables, with those of the `*_tables` modules. Migrations must make exactly these.
 
 Rows are numbered by the writer that holds the head row, never by the database, so numbers have no
 gaps. A new column goes at the end of its table and allows NULL: older hashes then still hold.
@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
-from duesbook_ledger.store import declaring
+from duesbook_ledger.store import declaring, lease_tables
 from duesbook_ledger.store.columns import Instant, Key, Money
 from duesbook_ledger.store.declaring import (
     CODE,
@@ -28,7 +28,7 @@ from duesbook_ledger.store.declaring import (
     table,
 )
 
-metadata, TABLE_OF = declaring.metadata, declaring.TABLE_OF
+metadata = declaring.metadata
 
 settings = table(
     "Settings",
@@ -317,6 +317,8 @@ charges = table(
     required("CurrencyCode", CURRENCY),
     required("StartDate", sa.Date),
     required("DueDate", sa.Date),
+    link("LeaseID", "Leases", nullable=True),
+    link("FirstLeaseID", "Leases.LeaseID", nullable=True),
     check("Amount", "Amount >= 0"),
     sa.Index("IX_Charges_MemberID", "MemberID"),
 )
@@ -391,6 +393,9 @@ credits = table(
     required("CurrencyCode", CURRENCY),
     optional("ForYear", sa.Integer),
     link("MovedFromCreditID", "Credits.CreditID", nullable=True),
+    link("ForLeaseID", "Leases.LeaseID", nullable=True),
+    link("ForChargeID", "Charges.ChargeID", nullable=True),
+    optional("IsRefundDue", sa.Boolean),
     check("Amount", "Amount > 0"),
     sa.Index("IX_Credits_MemberID", "MemberID"),
     sa.Index("IX_Credits_PaymentID", "PaymentID"),
@@ -531,8 +536,23 @@ charge_balances = table(
     may=("UPDATE", "DELETE"),
 )
 
+TABLE_OF = declaring.in_order_of_insertion(events)
+"""The table of each kind of record."""
+
 POSTED = tuple(t for t in TABLE_OF.values() if "EventID" in t.c and t is not row_sightings)
 """The tables that the hash chain covers, `Events` first."""
+
+KEPT = (
+    head,
+    members,
+    membership_types,
+    payment_methods,
+    rates,
+    bank_lines,
+    lease_tables.rooms,
+    lease_tables.leases,
+)
+"""Editable tables whose rows are never deleted."""
 
 APPEND_ONLY = (*POSTED, rate_corrections, household_links, period_closes, row_sightings, bank_links)
 

@@ -176,6 +176,19 @@ def upgrade() -> None:
         mssql_where=sa.text("RowID IS NOT NULL"),
     )
     op.create_table(
+        "Rooms",
+        sa.Column("RoomID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("RoomName", sa.Unicode(50), nullable=False),
+        sa.Column("RoomKey", Key(100), nullable=False),
+        sa.Column("Building", sa.Unicode(200), nullable=True),
+        sa.Column("MonthlyRent", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.CheckConstraint("MonthlyRent >= 0", name="CK_Rooms_MonthlyRent"),
+        sa.PrimaryKeyConstraint("RoomID", name="PK_Rooms"),
+        sa.UniqueConstraint("RoomKey", name="UQ_Rooms_RoomKey"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_table(
         "SetAsideRules",
         sa.Column("SetAsideRuleID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("Phrase", sa.Unicode(200), nullable=False),
@@ -328,26 +341,6 @@ def upgrade() -> None:
     )
     op.create_index("IX_Callbacks_Status", "Callbacks", ["Status"])
     op.create_table(
-        "Charges",
-        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("EventID", sa.Integer(), nullable=False),
-        sa.Column("MemberID", sa.Integer(), nullable=False),
-        sa.Column("Kind", sa.Unicode(50), nullable=False),
-        sa.Column("Description", sa.Unicode(200), nullable=False),
-        sa.Column("MembershipYear", sa.Integer(), nullable=True),
-        sa.Column("Account", sa.Unicode(200), nullable=False),
-        sa.Column("Amount", Money(), nullable=False),
-        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
-        sa.Column("StartDate", sa.Date(), nullable=False),
-        sa.Column("DueDate", sa.Date(), nullable=False),
-        sa.CheckConstraint("Amount >= 0", name="CK_Charges_Amount"),
-        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Charges_EventID"),
-        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Charges_MemberID"),
-        sa.PrimaryKeyConstraint("ChargeID", name="PK_Charges"),
-        info={"may": ()},
-    )
-    op.create_index("IX_Charges_MemberID", "Charges", ["MemberID"])
-    op.create_table(
         "Entries",
         sa.Column("EntryID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -383,6 +376,29 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_HouseholdLinks_HeadMemberID", "HouseholdLinks", ["HeadMemberID"])
+    op.create_table(
+        "Leases",
+        sa.Column("LeaseID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("LeaseNo", sa.Unicode(50), nullable=False),
+        sa.Column("LeaseKey", Key(100), nullable=False),
+        sa.Column("RoomID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("StartDate", sa.Date(), nullable=False),
+        sa.Column("EndDate", sa.Date(), nullable=True),
+        sa.Column("MonthlyRent", Money(), nullable=True),
+        sa.Column("Deposit", Money(), nullable=True),
+        sa.Column("PayEveryMonths", sa.Integer(), nullable=True),
+        sa.Column("InAdvance", sa.Boolean(), nullable=True),
+        sa.Column("BillFrom", sa.Date(), nullable=True),
+        sa.Column("DepositHeld", Money(), nullable=True),
+        sa.Column("DepositScheme", sa.Unicode(200), nullable=True),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Leases_MemberID"),
+        sa.ForeignKeyConstraint(["RoomID"], ["Rooms.RoomID"], name="FK_Leases_RoomID"),
+        sa.PrimaryKeyConstraint("LeaseID", name="PK_Leases"),
+        sa.UniqueConstraint("LeaseKey", name="UQ_Leases_LeaseKey"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_index("IX_Leases_MemberID", "Leases", ["MemberID"])
     op.create_table(
         "Merges",
         sa.Column("MergeID", sa.Integer(), autoincrement=False, nullable=False),
@@ -547,38 +563,31 @@ def upgrade() -> None:
     )
     op.create_index("IX_BankLinks_BankLineID", "BankLinks", ["BankLineID"])
     op.create_table(
-        "ChargeAdjustments",
-        sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
+        "Charges",
+        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
-        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
         sa.Column("Kind", sa.Unicode(50), nullable=False),
-        sa.Column("AdjustmentDate", sa.Date(), nullable=False),
+        sa.Column("Description", sa.Unicode(200), nullable=False),
+        sa.Column("MembershipYear", sa.Integer(), nullable=True),
+        sa.Column("Account", sa.Unicode(200), nullable=False),
         sa.Column("Amount", Money(), nullable=False),
-        sa.Column("DueDate", sa.Date(), nullable=True),
-        sa.CheckConstraint("Amount <> 0", name="CK_ChargeAdjustments_Amount"),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("StartDate", sa.Date(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=True),
+        sa.Column("FirstLeaseID", sa.Integer(), nullable=True),
+        sa.CheckConstraint("Amount >= 0", name="CK_Charges_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Charges_EventID"),
         sa.ForeignKeyConstraint(
-            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeAdjustments_ChargeID"
+            ["FirstLeaseID"], ["Leases.LeaseID"], name="FK_Charges_FirstLeaseID"
         ),
-        sa.ForeignKeyConstraint(
-            ["EventID"], ["Events.EventID"], name="FK_ChargeAdjustments_EventID"
-        ),
-        sa.PrimaryKeyConstraint("ChargeAdjustmentID", name="PK_ChargeAdjustments"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_Charges_LeaseID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Charges_MemberID"),
+        sa.PrimaryKeyConstraint("ChargeID", name="PK_Charges"),
         info={"may": ()},
     )
-    op.create_index("IX_ChargeAdjustments_ChargeID", "ChargeAdjustments", ["ChargeID"])
-    op.create_index("IX_ChargeAdjustments_EventID", "ChargeAdjustments", ["EventID"])
-    op.create_table(
-        "ChargeBalances",
-        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("Adjusted", Money(), nullable=False),
-        sa.Column("Paid", Money(), nullable=False),
-        sa.Column("ChangedOn", sa.Date(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeBalances_ChargeID"
-        ),
-        sa.PrimaryKeyConstraint("ChargeID", name="PK_ChargeBalances"),
-        info={"may": ("UPDATE", "DELETE")},
-    )
+    op.create_index("IX_Charges_MemberID", "Charges", ["MemberID"])
     op.create_table(
         "Corrections",
         sa.Column("CorrectionID", sa.Integer(), autoincrement=False, nullable=False),
@@ -614,37 +623,6 @@ def upgrade() -> None:
         mssql_where=sa.text("ReversesCorrectionID IS NOT NULL"),
     )
     op.create_table(
-        "Credits",
-        sa.Column("CreditID", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("EventID", sa.Integer(), nullable=False),
-        sa.Column("MemberID", sa.Integer(), nullable=False),
-        sa.Column("Kind", sa.Unicode(50), nullable=False),
-        sa.Column("PaymentID", sa.Integer(), nullable=True),
-        sa.Column("CreditDate", sa.Date(), nullable=False),
-        sa.Column("Amount", Money(), nullable=False),
-        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
-        sa.Column("ForYear", sa.Integer(), nullable=True),
-        sa.Column("MovedFromCreditID", sa.Integer(), nullable=True),
-        sa.CheckConstraint("Amount > 0", name="CK_Credits_Amount"),
-        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Credits_EventID"),
-        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Credits_MemberID"),
-        sa.ForeignKeyConstraint(
-            ["MovedFromCreditID"], ["Credits.CreditID"], name="FK_Credits_MovedFromCreditID"
-        ),
-        sa.ForeignKeyConstraint(["PaymentID"], ["Payments.PaymentID"], name="FK_Credits_PaymentID"),
-        sa.PrimaryKeyConstraint("CreditID", name="PK_Credits"),
-        info={"may": ()},
-    )
-    op.create_index("IX_Credits_MemberID", "Credits", ["MemberID"])
-    op.create_index(
-        "IX_Credits_MovedFromCreditID",
-        "Credits",
-        ["MovedFromCreditID"],
-        sqlite_where=sa.text("MovedFromCreditID IS NOT NULL"),
-        mssql_where=sa.text("MovedFromCreditID IS NOT NULL"),
-    )
-    op.create_index("IX_Credits_PaymentID", "Credits", ["PaymentID"])
-    op.create_table(
         "Deliveries",
         sa.Column("DeliveryID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("ReminderID", sa.Integer(), nullable=False),
@@ -668,6 +646,221 @@ def upgrade() -> None:
         mssql_where=sa.text("NextTryAt IS NOT NULL"),
     )
     op.create_table(
+        "LeaseTerms",
+        sa.Column("LeaseTermID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("EffectiveFrom", sa.Date(), nullable=False),
+        sa.Column("RoomID", sa.Integer(), nullable=False),
+        sa.Column("MonthlyRent", Money(), nullable=False),
+        sa.CheckConstraint("MonthlyRent >= 0", name="CK_LeaseTerms_MonthlyRent"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_LeaseTerms_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_LeaseTerms_LeaseID"),
+        sa.ForeignKeyConstraint(["RoomID"], ["Rooms.RoomID"], name="FK_LeaseTerms_RoomID"),
+        sa.PrimaryKeyConstraint("LeaseTermID", name="PK_LeaseTerms"),
+        info={"may": ()},
+    )
+    op.create_index("IX_LeaseTerms_LeaseID", "LeaseTerms", ["LeaseID"])
+    op.create_index("IX_LeaseTerms_RoomID", "LeaseTerms", ["RoomID"])
+    op.create_table(
+        "RowSightings",
+        sa.Column("RowSightingID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("SourceKey", Key(100), nullable=True),
+        sa.Column("Edition", sa.Integer(), nullable=False),
+        sa.Column("RowID", Key(100), nullable=True),
+        sa.Column("Fingerprint", sa.Unicode(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["PostedRows.EventID"], name="FK_RowSightings_EventID"
+        ),
+        sa.PrimaryKeyConstraint("RowSightingID", name="PK_RowSightings"),
+        info={"may": ()},
+    )
+    op.create_index("IX_RowSightings_EventID", "RowSightings", ["EventID"])
+    op.create_index(
+        "IX_RowSightings_RowID",
+        "RowSightings",
+        ["RowID"],
+        sqlite_where=sa.text("RowID IS NOT NULL"),
+        mssql_where=sa.text("RowID IS NOT NULL"),
+    )
+    op.create_index("IX_RowSightings_SourceKey", "RowSightings", ["SourceKey"])
+    op.create_table(
+        "SchemeMoves",
+        sa.Column("SchemeMoveID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("MoveDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("Account", sa.Unicode(200), nullable=False),
+        sa.CheckConstraint("Amount <> 0", name="CK_SchemeMoves_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_SchemeMoves_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_SchemeMoves_LeaseID"),
+        sa.PrimaryKeyConstraint("SchemeMoveID", name="PK_SchemeMoves"),
+        info={"may": ()},
+    )
+    op.create_index("IX_SchemeMoves_LeaseID", "SchemeMoves", ["LeaseID"])
+    op.create_table(
+        "Settlements",
+        sa.Column("SettlementID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("MovedOutOn", sa.Date(), nullable=False),
+        sa.Column("OpenBills", Money(), nullable=False),
+        sa.Column("DepositHeld", Money(), nullable=False),
+        sa.Column("UnusedRent", Money(), nullable=False),
+        sa.Column("DepositRefund", Money(), nullable=False),
+        sa.Column("RentRefund", Money(), nullable=False),
+        sa.Column("StillOwing", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.CheckConstraint(
+            "DepositHeld + UnusedRent - OpenBills = DepositRefund + RentRefund - StillOwing",
+            name="CK_Settlements_Balances",
+        ),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Settlements_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_Settlements_LeaseID"),
+        sa.PrimaryKeyConstraint("SettlementID", name="PK_Settlements"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Settlements_LeaseID", "Settlements", ["LeaseID"])
+    op.create_table(
+        "SignedLeases",
+        sa.Column("SignedLeaseID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("StartDate", sa.Date(), nullable=False),
+        sa.Column("EndDate", sa.Date(), nullable=True),
+        sa.Column("BillFrom", sa.Date(), nullable=False),
+        sa.Column("PayEveryMonths", sa.Integer(), nullable=False),
+        sa.Column("InAdvance", sa.Boolean(), nullable=False),
+        sa.Column("Deposit", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("DepositScheme", sa.Unicode(200), nullable=True),
+        sa.Column("RenewsLeaseID", sa.Integer(), nullable=True),
+        sa.Column("FirstLeaseID", sa.Integer(), nullable=False),
+        sa.CheckConstraint(
+            "BillFrom >= StartDate AND (EndDate IS NULL OR EndDate >= BillFrom)",
+            name="CK_SignedLeases_Dates",
+        ),
+        sa.CheckConstraint("Deposit >= 0", name="CK_SignedLeases_Deposit"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_SignedLeases_EventID"),
+        sa.ForeignKeyConstraint(
+            ["FirstLeaseID"], ["Leases.LeaseID"], name="FK_SignedLeases_FirstLeaseID"
+        ),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_SignedLeases_LeaseID"),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_SignedLeases_MemberID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["RenewsLeaseID"], ["Leases.LeaseID"], name="FK_SignedLeases_RenewsLeaseID"
+        ),
+        sa.PrimaryKeyConstraint("SignedLeaseID", name="PK_SignedLeases"),
+        sa.UniqueConstraint("LeaseID", name="UQ_SignedLeases_LeaseID"),
+        info={"may": ()},
+    )
+    op.create_index("IX_SignedLeases_MemberID", "SignedLeases", ["MemberID"])
+    op.create_index(
+        "UQ_SignedLeases_RenewsLeaseID",
+        "SignedLeases",
+        ["RenewsLeaseID"],
+        unique=True,
+        sqlite_where=sa.text("RenewsLeaseID IS NOT NULL"),
+        mssql_where=sa.text("RenewsLeaseID IS NOT NULL"),
+    )
+    op.create_table(
+        "Bills",
+        sa.Column("BillID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("PeriodStart", sa.Date(), nullable=True),
+        sa.Column("PeriodEnd", sa.Date(), nullable=True),
+        sa.Column("MonthlyRent", Money(), nullable=True),
+        sa.Column("IsSupplement", sa.Boolean(), nullable=False),
+        sa.CheckConstraint("PeriodEnd >= PeriodStart", name="CK_Bills_Period"),
+        sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_Bills_ChargeID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Bills_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_Bills_LeaseID"),
+        sa.PrimaryKeyConstraint("BillID", name="PK_Bills"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Bills_ChargeID", "Bills", ["ChargeID"])
+    op.create_index("IX_Bills_LeaseID", "Bills", ["LeaseID"])
+    op.create_table(
+        "ChargeAdjustments",
+        sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("AdjustmentDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("DueDate", sa.Date(), nullable=True),
+        sa.CheckConstraint("Amount <> 0", name="CK_ChargeAdjustments_Amount"),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeAdjustments_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_ChargeAdjustments_EventID"
+        ),
+        sa.PrimaryKeyConstraint("ChargeAdjustmentID", name="PK_ChargeAdjustments"),
+        info={"may": ()},
+    )
+    op.create_index("IX_ChargeAdjustments_ChargeID", "ChargeAdjustments", ["ChargeID"])
+    op.create_index("IX_ChargeAdjustments_EventID", "ChargeAdjustments", ["EventID"])
+    op.create_table(
+        "ChargeBalances",
+        sa.Column("ChargeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Adjusted", Money(), nullable=False),
+        sa.Column("Paid", Money(), nullable=False),
+        sa.Column("ChangedOn", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_ChargeBalances_ChargeID"
+        ),
+        sa.PrimaryKeyConstraint("ChargeID", name="PK_ChargeBalances"),
+        info={"may": ("UPDATE", "DELETE")},
+    )
+    op.create_table(
+        "Credits",
+        sa.Column("CreditID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("PaymentID", sa.Integer(), nullable=True),
+        sa.Column("CreditDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("ForYear", sa.Integer(), nullable=True),
+        sa.Column("MovedFromCreditID", sa.Integer(), nullable=True),
+        sa.Column("ForLeaseID", sa.Integer(), nullable=True),
+        sa.Column("ForChargeID", sa.Integer(), nullable=True),
+        sa.Column("IsRefundDue", sa.Boolean(), nullable=True),
+        sa.CheckConstraint("Amount > 0", name="CK_Credits_Amount"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Credits_EventID"),
+        sa.ForeignKeyConstraint(
+            ["ForChargeID"], ["Charges.ChargeID"], name="FK_Credits_ForChargeID"
+        ),
+        sa.ForeignKeyConstraint(["ForLeaseID"], ["Leases.LeaseID"], name="FK_Credits_ForLeaseID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Credits_MemberID"),
+        sa.ForeignKeyConstraint(
+            ["MovedFromCreditID"], ["Credits.CreditID"], name="FK_Credits_MovedFromCreditID"
+        ),
+        sa.ForeignKeyConstraint(["PaymentID"], ["Payments.PaymentID"], name="FK_Credits_PaymentID"),
+        sa.PrimaryKeyConstraint("CreditID", name="PK_Credits"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Credits_MemberID", "Credits", ["MemberID"])
+    op.create_index(
+        "IX_Credits_MovedFromCreditID",
+        "Credits",
+        ["MovedFromCreditID"],
+        sqlite_where=sa.text("MovedFromCreditID IS NOT NULL"),
+        mssql_where=sa.text("MovedFromCreditID IS NOT NULL"),
+    )
+    op.create_index("IX_Credits_PaymentID", "Credits", ["PaymentID"])
+    op.create_table(
         "Instalments",
         sa.Column("InstalmentID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -681,6 +874,31 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_Instalments_ChargeID", "Instalments", ["ChargeID"])
+    op.create_table(
+        "LeaseSteps",
+        sa.Column("LeaseStepID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("StepDate", sa.Date(), nullable=False),
+        sa.Column("Step", sa.Unicode(50), nullable=False),
+        sa.Column("FromState", sa.Unicode(50), nullable=False),
+        sa.Column("ToState", sa.Unicode(50), nullable=False),
+        sa.Column("SettlementID", sa.Integer(), nullable=True),
+        sa.Column("PaymentMethodID", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_LeaseSteps_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_LeaseSteps_LeaseID"),
+        sa.ForeignKeyConstraint(
+            ["PaymentMethodID"],
+            ["PaymentMethods.PaymentMethodID"],
+            name="FK_LeaseSteps_PaymentMethodID",
+        ),
+        sa.ForeignKeyConstraint(
+            ["SettlementID"], ["Settlements.SettlementID"], name="FK_LeaseSteps_SettlementID"
+        ),
+        sa.PrimaryKeyConstraint("LeaseStepID", name="PK_LeaseSteps"),
+        info={"may": ()},
+    )
+    op.create_index("IX_LeaseSteps_LeaseID", "LeaseSteps", ["LeaseID"])
     op.create_table(
         "MemberSubscriptions",
         sa.Column("MemberSubscriptionID", sa.Integer(), autoincrement=False, nullable=False),
@@ -764,29 +982,6 @@ def upgrade() -> None:
     )
     op.create_index("IX_ReminderItems_ReminderID", "ReminderItems", ["ReminderID"])
     op.create_table(
-        "RowSightings",
-        sa.Column("RowSightingID", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("EventID", sa.Integer(), nullable=False),
-        sa.Column("SourceKey", Key(100), nullable=True),
-        sa.Column("Edition", sa.Integer(), nullable=False),
-        sa.Column("RowID", Key(100), nullable=True),
-        sa.Column("Fingerprint", sa.Unicode(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["EventID"], ["PostedRows.EventID"], name="FK_RowSightings_EventID"
-        ),
-        sa.PrimaryKeyConstraint("RowSightingID", name="PK_RowSightings"),
-        info={"may": ()},
-    )
-    op.create_index("IX_RowSightings_EventID", "RowSightings", ["EventID"])
-    op.create_index(
-        "IX_RowSightings_RowID",
-        "RowSightings",
-        ["RowID"],
-        sqlite_where=sa.text("RowID IS NOT NULL"),
-        mssql_where=sa.text("RowID IS NOT NULL"),
-    )
-    op.create_index("IX_RowSightings_SourceKey", "RowSightings", ["SourceKey"])
-    op.create_table(
         "CreditAdjustments",
         sa.Column("CreditAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -806,6 +1001,44 @@ def upgrade() -> None:
     )
     op.create_index("IX_CreditAdjustments_CreditID", "CreditAdjustments", ["CreditID"])
     op.create_index("IX_CreditAdjustments_EventID", "CreditAdjustments", ["EventID"])
+    op.create_table(
+        "MeterReadings",
+        sa.Column("MeterReadingID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("RoomID", sa.Integer(), nullable=False),
+        sa.Column("Meter", sa.Unicode(50), nullable=False),
+        sa.Column("ReadingDate", sa.Date(), nullable=False),
+        sa.Column("Reading", Money(), nullable=False),
+        sa.Column("PreviousReading", Money(), nullable=True),
+        sa.Column("UnitPrice", Money(), nullable=True),
+        sa.Column("BillID", sa.Integer(), nullable=True),
+        sa.Column("ReversesReadingID", sa.Integer(), nullable=True),
+        sa.CheckConstraint(
+            "Reading >= 0 AND Reading >= COALESCE(PreviousReading, 0)",
+            name="CK_MeterReadings_Reading",
+        ),
+        sa.ForeignKeyConstraint(["BillID"], ["Bills.BillID"], name="FK_MeterReadings_BillID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_MeterReadings_EventID"),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_MeterReadings_LeaseID"),
+        sa.ForeignKeyConstraint(
+            ["ReversesReadingID"],
+            ["MeterReadings.MeterReadingID"],
+            name="FK_MeterReadings_ReversesReadingID",
+        ),
+        sa.ForeignKeyConstraint(["RoomID"], ["Rooms.RoomID"], name="FK_MeterReadings_RoomID"),
+        sa.PrimaryKeyConstraint("MeterReadingID", name="PK_MeterReadings"),
+        info={"may": ()},
+    )
+    op.create_index("IX_MeterReadings_LeaseID", "MeterReadings", ["LeaseID"])
+    op.create_index(
+        "UQ_MeterReadings_ReversesReadingID",
+        "MeterReadings",
+        ["ReversesReadingID"],
+        unique=True,
+        sqlite_where=sa.text("ReversesReadingID IS NOT NULL"),
+        mssql_where=sa.text("ReversesReadingID IS NOT NULL"),
+    )
     op.create_table(
         "PaymentAllocations",
         sa.Column("PaymentAllocationID", sa.Integer(), autoincrement=False, nullable=False),
@@ -853,3 +1086,21 @@ def upgrade() -> None:
         "IX_PaymentAllocations_MemberSubscriptionID", "PaymentAllocations", ["MemberSubscriptionID"]
     )
     op.create_index("IX_PaymentAllocations_PaymentID", "PaymentAllocations", ["PaymentID"])
+    op.create_table(
+        "SettlementLines",
+        sa.Column("SettlementLineID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("SettlementID", sa.Integer(), nullable=False),
+        sa.Column("Part", sa.Unicode(50), nullable=False),
+        sa.Column("BillID", sa.Integer(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.CheckConstraint("Amount > 0", name="CK_SettlementLines_Amount"),
+        sa.ForeignKeyConstraint(["BillID"], ["Bills.BillID"], name="FK_SettlementLines_BillID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_SettlementLines_EventID"),
+        sa.ForeignKeyConstraint(
+            ["SettlementID"], ["Settlements.SettlementID"], name="FK_SettlementLines_SettlementID"
+        ),
+        sa.PrimaryKeyConstraint("SettlementLineID", name="PK_SettlementLines"),
+        info={"may": ()},
+    )
+    op.create_index("IX_SettlementLines_SettlementID", "SettlementLines", ["SettlementID"])

@@ -1,0 +1,90 @@
+"""The life of a lease: which step may be taken in which state, and where it leads."""
+
+from enum import StrEnum
+
+
+class State(StrEnum):
+    DRAFT = "draft"
+    ACTIVE = "active"
+    REQUESTED = "move-out requested"
+    SETTLING = "settling"
+    MOVED_OUT = "moved out"
+    EXPIRED = "expired"
+    RENEWED = "renewed"
+    CLOSED = "closed"  # it expired with nothing owing and no deposit held
+    VOID = "void"
+
+
+class Step(StrEnum):
+    """What people type on the Lease Actions sheet."""
+
+    SIGN = "Sign"
+    REQUEST_MOVE_OUT = "Request Move-out"
+    WITHDRAW_REQUEST = "Withdraw Request"
+    HANDOVER = "Handover"
+    DEDUCT = "Deduct"
+    SETTLE = "Settle"
+    APPROVE = "Approve"
+    PAY_REFUND = "Pay Refund"
+    VOID = "Void"
+    RENEW = "Renew"
+    CHANGE_ROOM = "Change Room"
+    CHANGE_RENT = "Change Rent"
+    CONCESSION = "Concession"
+    CHARGE = "Charge"
+    VOID_BILL = "Void Bill"
+    NEGATIVE_BILL = "Negative Bill"
+    REVERSE_READING = "Reverse Reading"
+    LODGE_DEPOSIT = "Lodge Deposit"
+    RELEASE_DEPOSIT = "Release Deposit"
+
+
+class Passing(StrEnum):
+    """What happens to a lease with no row on that sheet."""
+
+    EXPIRE = "Expire"
+    CLOSE = "Close"
+    READ_METER = "Read Meter"
+
+
+def _staying(*states: State) -> dict[State, State]:
+    return {state: state for state in states}
+
+
+_OCCUPIED = (State.ACTIVE, State.REQUESTED)
+_BILLABLE = (*_OCCUPIED, State.SETTLING, State.EXPIRED, State.RENEWED, State.CLOSED)
+
+MACHINE: dict[Step | Passing, dict[State, State]] = {
+    Step.SIGN: {State.DRAFT: State.ACTIVE},
+    Step.REQUEST_MOVE_OUT: dict.fromkeys(
+        (State.ACTIVE, State.EXPIRED, State.CLOSED), State.REQUESTED
+    ),
+    Step.WITHDRAW_REQUEST: {State.REQUESTED: State.ACTIVE},
+    Step.HANDOVER: {State.REQUESTED: State.SETTLING},
+    Step.DEDUCT: _staying(State.SETTLING),
+    Step.SETTLE: _staying(State.SETTLING),
+    Step.APPROVE: {State.SETTLING: State.MOVED_OUT},
+    Step.VOID: {
+        State.DRAFT: State.VOID,
+        State.SETTLING: State.SETTLING,  # of a settlement that has been drawn up
+        State.MOVED_OUT: State.SETTLING,
+    },
+    Step.RENEW: dict.fromkeys((State.EXPIRED, State.CLOSED), State.RENEWED),
+    Step.CHANGE_ROOM: _staying(*_OCCUPIED),
+    Step.CHANGE_RENT: _staying(*_OCCUPIED),
+    Step.CONCESSION: _staying(*_BILLABLE),
+    Step.CHARGE: _staying(*_BILLABLE),
+    Step.VOID_BILL: _staying(*_BILLABLE),
+    Step.NEGATIVE_BILL: _staying(*_BILLABLE),
+    Step.REVERSE_READING: _staying(*_BILLABLE),
+    Step.PAY_REFUND: _staying(*_BILLABLE, State.MOVED_OUT),
+    Step.LODGE_DEPOSIT: _staying(*_OCCUPIED, State.EXPIRED),
+    Step.RELEASE_DEPOSIT: _staying(*_BILLABLE, State.MOVED_OUT),
+    Passing.EXPIRE: {State.ACTIVE: State.EXPIRED},
+    Passing.CLOSE: {State.EXPIRED: State.CLOSED},
+    Passing.READ_METER: _staying(*_BILLABLE),
+}
+
+
+def possible(state: State) -> list[Step]:
+    return [step for step in Step if state in MACHINE[step]]
