@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import stored
 from duesbook_ledger.verification.faults import Faults, Layer, amount
@@ -199,18 +199,38 @@ def _check_undoings(allocations: list[Stored]) -> _Found:
 
 
 def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) -> _Found:
-    owing = {(c.row.MemberID, c.row.CurrencyCode): c for c in charges.values() if c.left > 0}
-    billed = {(c.row.MemberID, c.row.CurrencyCode, c.row.MembershipYear) for c in charges.values()}
+    """Rent takes money that doesn't name it only as the days pass, so it is owed only by name."""
+    owing: dict[tuple[int, str, object], _Sum] = {}
+    billed: set[tuple[int, str, object]] = set()
+    for each in charges.values():
+        row = each.row
+        names: list[object] = [("year", row.MembershipYear)]
+        if row.LeaseID:
+            names = [("bill", row.ChargeID), ("lease", row.LeaseID), ("lease", row.FirstLeaseID)]
+        billed.update((row.MemberID, row.CurrencyCode, name) for name in names)
+        if each.left > 0:
+            if row.Kind != ChargeKind.RENT:
+                names += [None, ("refund", row.FirstLeaseID)]
+            owing.update({(row.MemberID, row.CurrencyCode, name): each for name in names})
     for credit in credits.values():
-        if credit.left > 0:
-            purse, year = (credit.row.MemberID, credit.row.CurrencyCode), credit.row.ForYear
-            if (charge := owing.get(purse)) and (year is None or (*purse, year) in billed):
-                events = [event_id for _, event_id, _ in credit.changes + charge.changes]
-                yield (
-                    max(credit.row.EventID, charge.row.EventID, *events),
-                    f"it leaves {credit.spoken(credit.left)} of {credit} unused "
-                    f"while {charge.spoken(charge.left)} of {charge} is owing.",
-                )
+        if credit.left <= 0:
+            continue
+        row = credit.row
+        purse = row.MemberID, row.CurrencyCode
+        named = ("year", row.ForYear), ("lease", row.ForLeaseID), ("bill", row.ForChargeID)
+        if row.IsRefundDue:
+            names = [("refund", row.ForLeaseID)]
+        elif any(number and (*purse, (noun, number)) not in billed for noun, number in named):
+            continue  # it waits for what it names
+        else:
+            names = [None, *(name for name in named if name[1])]
+        if charge := next(filter(None, (owing.get((*purse, name)) for name in names)), None):
+            events = [event_id for _, event_id, _ in credit.changes + charge.changes]
+            yield (
+                max(row.EventID, charge.row.EventID, *events),
+                f"it leaves {credit.spoken(credit.left)} of {credit} unused "
+                f"while {charge.spoken(charge.left)} of {charge} is owing.",
+            )
 
 
 def _first_below_zero(left: int, changes: list[_Change]) -> _Change | None:

@@ -28,6 +28,7 @@ _CREDIT_ACCOUNTS: dict[str, str] = {
     CreditKind.PAYMENT: accounts.BANK,
     CreditKind.MOVED: accounts.TRANSFERS,
     CreditKind.OPENING: accounts.OPENING_BALANCES,
+    CreditKind.DEPOSIT: accounts.OPENING_BALANCES,
     AdjustmentKind.DONATION: accounts.DONATIONS,
     AdjustmentKind.REFUND: accounts.BANK,
     AdjustmentKind.REVERSAL: accounts.BANK,
@@ -48,6 +49,14 @@ _UNASKED_KINDS = (
     AdjustmentKind.REPRICING,
     AdjustmentKind.UNUSED,
 )
+# These come only of a step in a lease, or of a corrected reading.
+_LEASE_KINDS = (
+    AdjustmentKind.VOID,
+    AdjustmentKind.NEGATIVE_BILL,
+    AdjustmentKind.UNUSED_RENT,
+    AdjustmentKind.DEPOSIT_BACK,
+)
+_BANKED_KINDS = (AdjustmentKind.REFUND, AdjustmentKind.REVERSAL)
 
 
 class _Earlier(NamedTuple):
@@ -179,11 +188,17 @@ def _subscriptions(rows: _Rows) -> Iterator[str]:
 
 
 def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
-    if "Corrections" not in rows and "MemberSubscriptions" not in rows:
-        for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
-            if each.Kind not in _UNASKED_KINDS:
-                yield f"it makes a {each.Kind}, but is neither a correction nor a change of type."
-                break
+    asked = "Corrections" in rows or "MemberSubscriptions" in rows
+    under_lease = "LeaseSteps" in rows or "MeterReadings" in rows
+    for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
+        if each.Kind in _LEASE_KINDS and not under_lease:
+            yield f"it adjusts a bill ({each.Kind}), but is neither a step of a lease nor a reading."
+            break
+        if not (
+            asked or each.Kind in _UNASKED_KINDS or (under_lease and each.Kind not in _BANKED_KINDS)
+        ):
+            yield f"it makes a {each.Kind}, but is neither a correction nor a change of type."
+            break
     for correction in rows.get("Corrections", ()):
         if target := earlier.payments.get(correction.ReversesPaymentID):
             name, day = f"payment {target.PaymentID}", target.PaymentDate
@@ -235,6 +250,14 @@ def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
             move.CurrencyCode,
             abs(move.Amount),
             *((held, bank) if move.Amount > 0 else (bank, held)),
+        )
+    for move in rows.get("SchemeMoves", ()):
+        other, scheme = (move.Account, None), (accounts.DEPOSIT_SCHEME, None)
+        yield (
+            move.MoveDate,
+            move.CurrencyCode,
+            abs(move.Amount),
+            *((other, scheme) if move.Amount > 0 else (scheme, other)),
         )
     for fee in rows.get("ProviderFees", ()):
         sides = (accounts.BANK, None), (accounts.PROVIDER_FEES, None)
