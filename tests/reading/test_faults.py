@@ -64,7 +64,7 @@ EXAMPLES = {
     Fault.NOT_A_CURRENCY: (column("Currency", "GPB"), '"GPB", which is not a currency'),
     Fault.NOT_A_YEAR: (column("For Year", "2025/27"), '"2025/27", which is not a year'),
     Fault.NOT_A_COUNT: (column("Instalments", "2.5", tab="Subscriptions"), "not a whole number"),
-    Fault.NOT_AN_ACTION: (column("Action", "Undo", tab="Corrections"), "Reallocate or Donate."),
+    Fault.NOT_A_CHOICE: (column("Action", "Undo", tab="Corrections"), "Reallocate or Donate."),
     Fault.TAB_NOT_READ: (Tab("Refunds", [HEADER, ["M1", "3/4/25", "5"]]), "name the tab Payments"),
     Fault.NOT_YES_OR_NO: (column("Confirm", "maybe"), 'Confirm is "maybe". Type yes'),
 }

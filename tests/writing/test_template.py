@@ -9,7 +9,7 @@ from duesbook_ledger.lists import book_lists
 from duesbook_ledger.posting.post import post
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.reading import read_tabs
-from duesbook_workbooks.sheets import ENTRY_SHEETS
+from duesbook_workbooks.sheets import entry_sheets
 from duesbook_workbooks.writing.template import write_template
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # how XlsxWriter drops a feature
@@ -61,7 +61,7 @@ def test_rows_filled_in_are_posted_as_given(club, path):
 
 def test_every_declared_column_has_its_exact_heading_and_its_whole_help(club, path):
     workbook = make(club, path)
-    for sheet in ENTRY_SHEETS:
+    for sheet in entry_sheets():
         tab = workbook[sheet.name]
         titles = [column.title for column in sheet.columns]
         assert [cell.value for cell in tab[1]] == [

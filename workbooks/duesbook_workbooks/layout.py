@@ -19,11 +19,11 @@ from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_header
-from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet
+from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet, lookalikes
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
-_OTHER_NAMES = frozenset(map(str.casefold, sheets.OTHER_NAMES))
-_BILLING_NAMES = frozenset(map(str.casefold, sheets.BILLING_NAMES))
+_OTHER_NAMES = frozenset(map(str.casefold, lookalikes.OTHER_NAMES))
+_BILLING_NAMES = frozenset(map(str.casefold, lookalikes.BILLING_NAMES))
 _ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
 _MOST_RIVALS = 10
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
@@ -135,8 +135,10 @@ def _is_output(tab: Tab, top: _Top) -> bool:
     marks = (row[0] for row in tab.rows[:3] if row)
     if any(isinstance(mark, str) and mark.startswith(sheets.OUTPUT_MARK) for mark in marks):
         return True
-    return tuple(top[0][1]) == sheets.CREDITS_HEADERS or any(
-        all(title in row for title in titles) for titles in sheets.OUTPUT_HEADERS for _, row in top
+    return tuple(top[0][1]) == lookalikes.CREDITS_HEADERS or any(
+        all(title in row for title in titles)
+        for titles in lookalikes.OUTPUT_HEADERS
+        for _, row in top
     )
 
 
@@ -272,7 +274,7 @@ def _holds_money(top: _Top, label: str) -> bool:
     missing = _missing(sheets.PAYMENTS, found)
     if len(missing) != 1 or _name_in(label, _OTHER_NAMES):
         return not missing
-    stand_in = re.compile(sheets.STAND_INS[missing[0]])
+    stand_in = re.compile(lookalikes.STAND_INS[missing[0]])
     return any(stand_in.search(parse_header(cell).key) for cell in dict(top)[index])
 
 
@@ -287,7 +289,7 @@ def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | 
     """A header which suggests that the table is not this sheet, though it has its columns."""
     present = {parse_header(cell).key for cell in row}
     titles = {header_key(column.title) for column in found}
-    suspects = [name for name in sheets.OTHER_HEADERS if not candidates(sheet, [name])]
+    suspects = [name for name in lookalikes.OTHER_HEADERS if not candidates(sheet, [name])]
     if (present | titles).isdisjoint(map(header_key, sheet.signs)):
         suspects += sheet.doubts
         if sheet is sheets.PAYMENTS and all(column.required for column in found):

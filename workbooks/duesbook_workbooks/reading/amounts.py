@@ -46,9 +46,11 @@ class _Typed(NamedTuple):
 
 
 class AmountColumn:
-    def __init__(self, values: Collection[Value], settings: Settings) -> None:
+    def __init__(
+        self, values: Collection[Value], settings: Settings, *, fine: bool = False
+    ) -> None:
         self._usual = "," if numbers.get_decimal_symbol(settings.locale) == "," else "."
-        self._three_places = money.decimal_places(settings.currency) >= 3
+        self._three_places = fine or money.decimal_places(settings.currency) >= 3
         self._typed = {value: _take_apart(value) for value in values if isinstance(value, str)}
         self._examples: dict[str, str] = {}  # by decimal mark
         for text, typed in self._typed.items():

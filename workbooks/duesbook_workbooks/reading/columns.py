@@ -43,8 +43,8 @@ def read_column(
     note = None
     signs: dict[Cell, tuple[str, ...]] = {}
     convert: Callable[[Cell, Value], object]
-    if column.kind in (Kind.MONEY, Kind.DISCOUNT):
-        amounts = AmountColumn(present, settings)
+    if column.kind in (Kind.MONEY, Kind.DISCOUNT, Kind.PRICE, Kind.NUMBER):
+        amounts = AmountColumn(present, settings, fine=column.kind in (Kind.PRICE, Kind.NUMBER))
         note = amounts.note
         convert = _money_reader(column, parse_header(header).unit, amounts, signs)
     elif column.kind in (Kind.CODE, Kind.TEXT):
@@ -54,6 +54,8 @@ def read_column(
             dates = DateColumn(present, str(header), settings, from_1904)
             note = dates.note
             read: Callable[[Value], object] = dates.read
+        elif column.words:
+            read = values.word_reader(column.words, counts=column.kind is Kind.COUNT)
         else:
             read = _simple_reader(column.kind, settings)
 
@@ -105,7 +107,6 @@ def _simple_reader(kind: Kind, settings: Settings) -> Callable[[Value], object]:
         Kind.YEAR: values.read_year,
         Kind.COUNT: values.read_count,
         Kind.CURRENCY: partial(values.read_currency, usual=settings.currency),
-        Kind.ACTION: values.read_action,
         Kind.YES_NO: values.read_yes_no,
     }
     return readers[kind]
@@ -134,7 +135,7 @@ def _money_reader(
             if shown.percent:
                 number = values.without_noise(cell.number * 100)
         if (unit or header_unit) == "%":
-            if column.kind is Kind.MONEY:
+            if column.kind is not Kind.DISCOUNT:
                 raise CellError(Fault.PERCENT_AMOUNT)
             if unit is None and 0 < number <= 1:
                 large = f"{(number * 100).normalize():f}"

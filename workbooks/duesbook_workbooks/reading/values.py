@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 
-from duesbook_ledger.rows import Action
 from duesbook_ledger.text import listed, stored_length
 from duesbook_ledger.years import parse_year
 from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Broken, Cell, Formatted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import header_key
-from duesbook_workbooks.sheets import Column
+from duesbook_workbooks.sheets import Column, Words
 from duesbook_workbooks.signs import currency_named
 
 Value = str | Decimal | date
@@ -28,11 +28,6 @@ _ERROR_TEXT = re.compile(
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d{2,3}", re.IGNORECASE)
 _EXCEL_DIGITS = 15
 _NOISE = Decimal("1e-8")
-_ACTIONS = {header_key(action): action for action in Action} | {
-    "reversal": Action.REVERSE,
-    "waiver": Action.WAIVE,
-    "reallocation": Action.REALLOCATE,
-}
 
 
 class CellError(Exception):
@@ -113,11 +108,20 @@ def read_currency(value: Value, usual: str) -> str:
     return currency
 
 
-def read_action(value: Value) -> Action:
-    action = _ACTIONS.get(header_key(str(value)))
-    if action is None:
-        raise CellError(Fault.NOT_AN_ACTION, actions=listed(list(Action), "or"))
-    return action
+def word_reader(words: Words, counts: bool) -> Callable[[Value], object]:
+    """With `counts`, the words stand for whole numbers, which may be typed instead."""
+    meanings = {header_key(word): meaning for word, meaning in words.meanings.items()}
+
+    def read(value: Value) -> object:
+        if counts and _whole(value).isdigit():
+            return read_count(value)
+        meaning = meanings.get(header_key(str(value)))
+        # The key of "1.2 months" is that of "12 months".
+        if meaning is None or re.search(r"\d\W+\d|-\d", str(value)):
+            raise CellError(Fault.NOT_A_CHOICE, choices=listed(words.offered, "or"))
+        return meaning
+
+    return read
 
 
 def read_yes_no(value: Value) -> bool:

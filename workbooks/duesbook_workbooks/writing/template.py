@@ -5,6 +5,7 @@ columns, so they hold however rows are added. Nothing typed is blocked here: pos
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import zip_longest
@@ -16,7 +17,6 @@ from xlsxwriter.worksheet import Worksheet
 from duesbook_ledger import limits
 from duesbook_ledger.lists import BookLists
 from duesbook_ledger.results import Status
-from duesbook_ledger.rows import Action
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks import sheets
 from duesbook_workbooks.named_lists import NamedList
@@ -36,8 +36,8 @@ _LIST_NAMES = {
     Choices.TYPES: NamedList.TYPES,
     Choices.METHODS: NamedList.METHODS,
 }
-_FIXED_CHOICES = {Kind.ACTION: [str(action) for action in Action], Kind.YES_NO: ["yes", "no"]}
-_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14, Kind.ACTION: 14}
+_FIXED_CHOICES = {Kind.YES_NO: ["yes", "no"]}
+_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14, Kind.WORD: 14}
 
 # Excel would turn 00123 into 123, and the year 2011/12 into a date, in any cell not set to text.
 _AS_TEXT = Style(num_format="@", align="left", indent=1, valign="bottom")
@@ -58,14 +58,14 @@ def write_template(
     `owing` says what each of the listed members owes.
     """
     rows = rows or {}
-    if unknown := rows.keys() - {sheet.name for sheet in sheets.ENTRY_SHEETS}:
+    if unknown := rows.keys() - {sheet.name for sheet in sheets.entry_sheets()}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
     said = zip_longest(lists.members, owing, fillvalue="")
     who = {member[0]: f"{member[1]} {owes}".strip() for member, owes in said}
     start_here, lists_name = sheets.OWN_TABS
     with new_workbook(out, f"{settings.name} entries", streaming=False) as canvas:
         write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
-        for sheet in sheets.ENTRY_SHEETS:
+        for sheet in sheets.entry_sheets():
             _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()), who)
         _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing)
 
@@ -74,6 +74,7 @@ def _write_sheet(
     canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows, who: Mapping[str, str]
 ) -> None:
     tab = canvas.add_tab(sheet.name)
+    sheet = replace(sheet, columns=sheet.columns_for(()))
     member = next((c for c in sheet.columns if c.choices is Choices.MEMBERS), None)
     # The look-up comes after the typed columns, so that tabbing or pasting never lands on it.
     columns = (*sheet.columns, *([sheets.WHO] if member else []), *_SHARED)
@@ -149,6 +150,8 @@ def _guidance(column: Column) -> dict[str, Any]:
     source = (
         f"={_LIST_NAMES[column.choices]}" if column.choices else _FIXED_CHOICES.get(column.kind)
     )
+    if column.words:
+        source = list(column.words.offered)
     if source is None:
         return {"validate": "any", **prompt}
     # With no error alert, a member or type that this same workbook introduces can be typed.

@@ -1,127 +1,20 @@
-"""Every sheet that people type into, declared once.
+"""The sheets that every book has: its members, what they owe, and what they pay."""
 
-The template, the readers, the API and the reference page are all driven from here. A column's
-`field` names the field of the sheet's row type that it fills.
-"""
-
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 
 from duesbook_ledger import limits, rows
-from duesbook_ledger.roles import Role
+from duesbook_workbooks.sheets import leases
+from duesbook_workbooks.sheets.columns import CURRENCY, MEMBER_NO, METHOD, REASON
+from duesbook_workbooks.sheets.declaring import CLEAR, Choices, Column, Kind, Sheet, Words, names
 
-
-class Kind(StrEnum):
-    CODE = "code"  # an identifier, kept as text
-    TEXT = "text"
-    DATE = "date"
-    YEAR = "year"
-    MONEY = "money"
-    DISCOUNT = "discount"
-    COUNT = "count"
-    CURRENCY = "currency"
-    ACTION = "action"
-    YES_NO = "yes_no"
-
-
-class Choices(StrEnum):
-    """Drop-downs whose entries come from the book."""
-
-    MEMBERS = "members"
-    TYPES = "types"
-    METHODS = "methods"
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Column:
-    title: str
-    field: str
-    kind: Kind
-    help: str
-    required: bool = False
-    aliases: tuple[str, ...] = ()
-    fallbacks: tuple[str, ...] = ()  # vaguer names, used only when no other header fits
-    max_length: int | None = None
-    choices: Choices | None = None
-    clearable: bool = False  # the word CLEAR erases what the book holds
-    blank_is_neither: bool = False  # yes nor no
-    second_part: tuple[str, ...] = ()  # headers of a column that holds the rest of the value
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Sheet:
-    """A kind of tab.
-
-    A tab with some other name is known by its headers. One of the `doubts` among them suggests a
-    different kind of table with the same required columns, unless one of the `signs` is there too.
-    """
-
-    row_type: type[rows.Row]
-    help: str
-    columns: tuple[Column, ...]
-    aliases: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
-    signs: tuple[str, ...] = ()
-    one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
-    only_by_name: bool = False  # its headers could as well be those of another table
-    in_template: bool = True
-
-    @property
-    def name(self) -> str:
-        return self.row_type.sheet
-
-    @property
-    def role(self) -> Role:
-        return self.row_type.role
-
-
-def _names(names: str) -> tuple[str, ...]:
-    return tuple(names.split(", "))
-
-
-CLEAR = "(clear)"
-YES = frozenset({"yes", "y", "true", "1", "x", "✓", "✔"})
-NO = frozenset({"no", "n", "false", "0"})
-
-ROW_ID = Column(
-    "Row ID",
-    "row_id",
-    Kind.CODE,
-    "Identifies the row, so that it is never posted twice. You can leave it blank.",
-    max_length=limits.ROW_ID_LENGTH,
-)
-CONFIRM = Column(
-    "Confirm", "confirm", Kind.YES_NO, "Type yes to post a row that was held or taken for a repeat."
-)
-STATUS = Column("Status", "status", Kind.TEXT, "What happened to the row. It is never read.")
-MESSAGE = Column("Message", "message", Kind.TEXT, "Why, and what to do next. It is never read.")
-WHO = Column(
-    "Name and Owing",
-    "who",
-    Kind.TEXT,
-    "Who the Member No is, as of the last Refresh. It is never read.",
-)
-SHARED = (ROW_ID, CONFIRM, STATUS, MESSAGE, WHO)
-
-_MEMBER_NO = Column(
-    "Member No",
-    "member_no",
-    Kind.CODE,
-    "The member's number, as on the Members sheet.",
-    required=True,
-    aliases=_names("Member ID, Membership No, Membership ID, Mem No, Member Code"),
-    fallbacks=_names("Member, Member Ref, Customer ID, Customer No"),
-    max_length=limits.CODE_LENGTH,
-    choices=Choices.MEMBERS,
-)
 _TYPE = Column(
     "Membership Type",
     "membership_type",
     Kind.CODE,
     "The type of membership, such as Full or Junior.",
     required=True,
-    aliases=_names("Member Type, Membership Category, Membership Class"),
-    fallbacks=_names("Type, Category, Membership"),
+    aliases=names("Member Type, Membership Category, Membership Class"),
+    fallbacks=names("Type, Category, Membership"),
     max_length=limits.CODE_LENGTH,
     choices=Choices.TYPES,
 )
@@ -131,7 +24,7 @@ _YEAR = Column(
     Kind.YEAR,
     "The membership year, named by the year it starts in: 2025 or 2025/26.",
     required=True,
-    aliases=_names("Membership Year, Subscription Year, Season"),
+    aliases=names("Membership Year, Subscription Year, Season"),
 )
 _FEE = Column(
     "Annual Fee",
@@ -139,31 +32,23 @@ _FEE = Column(
     Kind.MONEY,
     "The fee for the whole year.",
     required=True,
-    aliases=_names("Fee, Yearly Fee, Annual Rate, Annual Subscription"),
-    fallbacks=_names("Rate, Amount, Price"),
-)
-_CURRENCY = Column(
-    "Currency",
-    "currency",
-    Kind.CURRENCY,
-    "A code such as EUR. Blank means the book's own currency.",
-    aliases=_names("Currency Code, Ccy"),
+    aliases=names("Fee, Yearly Fee, Annual Rate, Annual Subscription"),
+    fallbacks=names("Rate, Amount, Price"),
 )
 _DUE_DATE = Column(
     "Due Date",
     "due_date",
     Kind.DATE,
     "When the fee, or its first instalment, is due. Blank means the first day billed.",
-    aliases=_names("Date Due, Due On"),
+    aliases=names("Date Due, Due On"),
 )
-_REASON = Column(
-    "Reason",
-    "reason",
-    Kind.TEXT,
-    "Why, in words that the auditor will understand.",
-    required=True,
-    aliases=("Explanation",),
-    max_length=limits.REASON_LENGTH,
+_ACTIONS = Words.of(
+    rows.Action,
+    {
+        rows.Action.REVERSE: "Reversal",
+        rows.Action.WAIVE: "Waiver",
+        rows.Action.REALLOCATE: "Reallocation",
+    },
 )
 
 RATES = Sheet(
@@ -173,7 +58,7 @@ RATES = Sheet(
         replace(_TYPE, choices=None),
         _YEAR,
         _FEE,
-        _CURRENCY,
+        CURRENCY,
         Column(
             "Household",
             "household",
@@ -184,7 +69,7 @@ RATES = Sheet(
         ),
     ),
     aliases=("Subscription Rates", "Membership Rates"),
-    doubts=_names("Member No, Member ID, Member, Name, Amount"),
+    doubts=names("Member No, Member ID, Member, Name, Amount"),
 )
 
 MEMBERS = Sheet(
@@ -192,9 +77,9 @@ MEMBERS = Sheet(
     f"Everyone who pays. Change a row to update a member: a blank erases nothing, {CLEAR} does.",
     (
         replace(
-            _MEMBER_NO,
+            MEMBER_NO,
             help="A number or code of your choice that stays with this member.",
-            fallbacks=_names("Customer ID, Customer No, ID, No"),
+            fallbacks=names("Customer ID, Customer No, ID, No"),
             choices=None,
         ),
         Column(
@@ -203,9 +88,9 @@ MEMBERS = Sheet(
             Kind.TEXT,
             "The member's full name. First Name and Last Name may be two columns.",
             required=True,
-            aliases=_names("Full Name, Member Name"),
-            fallbacks=_names("Member, First Name, First Names, Forename, Forenames, Given Name"),
-            second_part=_names("Last Name, Surname, Family Name"),
+            aliases=names("Full Name, Member Name"),
+            fallbacks=names("Member, First Name, First Names, Forename, Forenames, Given Name"),
+            second_part=names("Last Name, Surname, Family Name"),
             max_length=limits.NAME_LENGTH,
         ),
         replace(_TYPE, required=False, clearable=True),
@@ -214,7 +99,7 @@ MEMBERS = Sheet(
             "joined",
             Kind.DATE,
             "The day they joined.",
-            aliases=_names("Date Joined, Join Date, Joining Date, Joined On, Member Since"),
+            aliases=names("Date Joined, Join Date, Joining Date, Joined On, Member Since"),
             clearable=True,
         ),
         Column(
@@ -222,7 +107,7 @@ MEMBERS = Sheet(
             "left",
             Kind.DATE,
             "The day they left. Leaving changes nothing that is already owed.",
-            aliases=_names("Date Left, Leave Date, Leaving Date, Left On, Resigned"),
+            aliases=names("Date Left, Leave Date, Leaving Date, Left On, Resigned"),
             clearable=True,
         ),
         Column(
@@ -240,7 +125,7 @@ MEMBERS = Sheet(
             Kind.CODE,
             "Their phone number.",
             aliases=("Phone No",),
-            fallbacks=_names("Telephone, Telephone No, Tel, Tel No, Mobile, Mobile No"),
+            fallbacks=names("Telephone, Telephone No, Tel, Tel No, Mobile, Mobile No"),
             max_length=limits.CODE_LENGTH,
             clearable=True,
         ),
@@ -249,14 +134,14 @@ MEMBERS = Sheet(
             "paid_by",
             Kind.CODE,
             "The Member No of whoever pays for them, which makes the two a household.",
-            aliases=_names("Payer, Payer No, Paid By Member No"),
+            aliases=names("Payer, Payer No, Paid By Member No"),
             max_length=limits.CODE_LENGTH,
             choices=Choices.MEMBERS,
             clearable=True,
         ),
     ),
     aliases=("Member List", "Membership List"),
-    doubts=_names("Amount, Amount Paid, Date, Date Paid, Payment Date, Method, ID, No"),
+    doubts=names("Amount, Amount Paid, Date, Date Paid, Payment Date, Method, ID, No"),
     signs=("Joined", "Left"),
 )
 
@@ -264,7 +149,7 @@ SUBSCRIPTIONS = Sheet(
     rows.SubscriptionRow,
     "Bills a member for a year, at the rate for their type.",
     (
-        _MEMBER_NO,
+        MEMBER_NO,
         _YEAR,
         replace(_TYPE, required=False, help="Blank means the member's own type."),
         Column(
@@ -272,7 +157,7 @@ SUBSCRIPTIONS = Sheet(
             "start",
             Kind.DATE,
             "The first day billed, for part of a year or a change of type. The fee is prorated.",
-            aliases=_names("From Date, Start, Start Date"),
+            aliases=names("From Date, Start, Start Date"),
         ),
         Column("Discount", "discount", Kind.DISCOUNT, "An amount, or a percentage such as 10%."),
         Column(
@@ -287,26 +172,26 @@ SUBSCRIPTIONS = Sheet(
             "instalments",
             Kind.COUNT,
             f"How many instalments the fee is paid in, up to {limits.MAX_INSTALMENTS}.",
-            aliases=_names("Installments, No of Instalments, No of Installments"),
+            aliases=names("Installments, No of Instalments, No of Installments"),
         ),
     ),
     aliases=("Member Subscriptions",),
-    doubts=_names("Amount, Amount Paid, Paid, Date, Date Paid, Payment Date, Method"),
+    doubts=names("Amount, Amount Paid, Paid, Date, Date Paid, Payment Date, Method"),
 )
 
 PAYMENTS = Sheet(
     rows.PaymentRow,
     "Money received, one row for each payment.",
     (
-        _MEMBER_NO,
+        MEMBER_NO,
         Column(
             "Date",
             "day",
             Kind.DATE,
             "The day the money was received.",
             required=True,
-            aliases=_names("Payment Date, Date Paid, Paid Date, Paid On, Date Received"),
-            fallbacks=_names("Received On, Date of Payment, Receipt Date, Transaction Date"),
+            aliases=names("Payment Date, Date Paid, Paid Date, Paid On, Date Received"),
+            fallbacks=names("Received On, Date of Payment, Receipt Date, Transaction Date"),
         ),
         Column(
             "Amount",
@@ -314,28 +199,20 @@ PAYMENTS = Sheet(
             Kind.MONEY,
             "How much was received.",
             required=True,
-            aliases=_names("Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, Amt"),
-            fallbacks=_names("Payment, Received"),
+            aliases=names("Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, Amt"),
+            fallbacks=names("Payment, Received"),
         ),
-        Column(
-            "Method",
-            "method",
-            Kind.CODE,
-            "How it was paid. Blank is recorded as Unspecified.",
-            aliases=_names("Payment Method, Method of Payment, Payment Type, How Paid, Paid Via"),
-            max_length=limits.CODE_LENGTH,
-            choices=Choices.METHODS,
-        ),
+        METHOD,
         Column(
             "Reference",
             "reference",
             Kind.CODE,
             "A cheque number, bank reference or receipt number.",
-            aliases=_names("Ref, Ref No, Reference No, Payment Ref, Payment Reference"),
-            fallbacks=_names("Bank Ref, Bank Reference, Receipt No, Cheque No, Check No"),
+            aliases=names("Ref, Ref No, Reference No, Payment Ref, Payment Reference"),
+            fallbacks=names("Bank Ref, Bank Reference, Receipt No, Cheque No, Check No"),
             max_length=limits.REFERENCE_LENGTH,
         ),
-        _CURRENCY,
+        CURRENCY,
         Column(
             "For Year",
             "for_year",
@@ -344,10 +221,11 @@ PAYMENTS = Sheet(
             aliases=_YEAR.aliases,
             fallbacks=("Year",),
         ),
+        *leases.PAID_FOR,
     ),
     aliases=("Receipts",),
-    doubts=_names("Due Date, Reason, Joined"),
-    signs=_names(
+    doubts=names("Due Date, Reason, Joined"),
+    signs=names(
         "Method, For Year, Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, "
         "Date Paid, Paid Date, Paid On, Payment Date, Date of Payment, Date Received, Received On"
     ),
@@ -360,11 +238,12 @@ CORRECTIONS = Sheet(
         Column(
             "Action",
             "action",
-            Kind.ACTION,
+            Kind.WORD,
             f"One of {', '.join(rows.Action)}.",
             required=True,
+            words=_ACTIONS,
         ),
-        _MEMBER_NO,
+        MEMBER_NO,
         Column(
             "Date",
             "day",
@@ -373,14 +252,14 @@ CORRECTIONS = Sheet(
             required=True,
             aliases=("Correction Date",),
         ),
-        _REASON,
+        REASON,
         Column(
             "Payment",
             "payment",
             Kind.CODE,
             "The payment concerned: its number, such as P12, or its reference.",
-            aliases=_names("Payment No, Payment Ref, Payment Reference"),
-            fallbacks=_names("Reference, Ref"),
+            aliases=names("Payment No, Payment Ref, Payment Reference"),
+            fallbacks=names("Reference, Ref"),
             max_length=limits.REFERENCE_LENGTH,
         ),
         replace(_YEAR, required=False, help="The membership year concerned."),
@@ -396,7 +275,7 @@ CORRECTIONS = Sheet(
             "to_member",
             Kind.CODE,
             "For Reallocate: the member the money goes to.",
-            aliases=_names("To Member No, To Member ID"),
+            aliases=names("To Member No, To Member ID"),
             max_length=limits.CODE_LENGTH,
             choices=Choices.MEMBERS,
         ),
@@ -415,7 +294,7 @@ CORRECTIONS = Sheet(
             "The number of the charge concerned, where Year alone doesn't say which.",
             aliases=("Charge No",),
         ),
-        _CURRENCY,
+        CURRENCY,
     ),
 )
 
@@ -426,14 +305,14 @@ RATE_CORRECTIONS = Sheet(
         _TYPE,
         _YEAR,
         replace(_FEE, help="The right fee for the whole year."),
-        _REASON,
+        REASON,
         Column(
             "Adjust Subscriptions",
             "adjust_subscriptions",
             Kind.YES_NO,
             "Type yes to bring everyone already billed to the right fee. Check it before you post.",
         ),
-        _CURRENCY,
+        CURRENCY,
     ),
     doubts=RATES.doubts,
 )
@@ -442,7 +321,7 @@ CHARGES = Sheet(
     rows.ChargeRow,
     "Anything else that a member owes: a joining fee, a locker, a fine.",
     (
-        _MEMBER_NO,
+        MEMBER_NO,
         Column(
             "Date",
             "day",
@@ -469,16 +348,16 @@ CHARGES = Sheet(
             aliases=("Income Account",),
             max_length=limits.CODE_LENGTH,
         ),
-        _CURRENCY,
+        CURRENCY,
     ),
     aliases=("Fines",),
-    doubts=_names("Method, Reference, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
+    doubts=names("Method, Reference, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
 )
 
 DONATIONS = Sheet(
     rows.DonationRow,
     "Gifts of money, which pay for nothing that is owed.",
-    tuple(column for column in PAYMENTS.columns if column.field != "for_year"),
+    tuple(column for column in PAYMENTS.columns if not column.title.startswith("For ")),
     only_by_name=True,
 )
 
@@ -486,32 +365,32 @@ OPENING_BALANCES = Sheet(
     rows.OpeningBalanceRow,
     "What each member owed, or had in hand, on the day that this book took over.",
     (
-        _MEMBER_NO,
+        MEMBER_NO,
         Column(
             "Date",
             "day",
             Kind.DATE,
             "The cut-over: the balance counts everything before this day.",
             required=True,
-            aliases=_names("As Of, As At, Balance Date"),
+            aliases=names("As Of, As At, Balance Date"),
         ),
-        Column("Owing", "owing", Kind.MONEY, "What they owed.", aliases=_names("Owed, Arrears")),
+        Column("Owing", "owing", Kind.MONEY, "What they owed.", aliases=names("Owed, Arrears")),
         Column("Credit", "credit", Kind.MONEY, "What they had overpaid or paid ahead."),
         replace(
             _YEAR, required=False, help="The year it is for, which `renew` will not bill again."
         ),
-        _CURRENCY,
+        CURRENCY,
     ),
     aliases=("Brought Forward",),
     one_of=("Owing", "Credit"),
-    doubts=_names("Amount, Paid, Debit, Balance"),
+    doubts=names("Amount, Paid, Debit, Balance"),
 )
 
 MERGES = Sheet(
     rows.MergeRow,
     "Makes two records of one person into one, keeping both histories. It can't be undone.",
     (
-        replace(_MEMBER_NO, help="The number of the duplicate record."),
+        replace(MEMBER_NO, help="The number of the duplicate record."),
         Column(
             "Into",
             "into",
@@ -522,7 +401,7 @@ MERGES = Sheet(
             max_length=limits.CODE_LENGTH,
             choices=Choices.MEMBERS,
         ),
-        _REASON,
+        REASON,
     ),
 )
 
@@ -533,7 +412,7 @@ BANK_LINES = Sheet(
         Column("Line", "line", Kind.COUNT, "The line's number. Leave it.", required=True),
         Column("Date", "day", Kind.DATE, "The bank's date. Leave it.", required=True),
         Column("Amount", "amount", Kind.MONEY, "Money in is above zero. Leave it.", required=True),
-        _CURRENCY,
+        CURRENCY,
         Column(
             "Member No",
             "members",
@@ -593,55 +472,4 @@ SHEETS = (
     OPENING_BALANCES,
     MERGES,
     BANK_LINES,
-)
-ENTRY_SHEETS = tuple(sheet for sheet in SHEETS if sheet.in_template)
-
-OWN_TABS = ("Start Here", "Lists")
-OUTPUT_MARK = "Made by duesbook"
-
-# A CSV file can't carry the mark, so the reports that look like input are known by these headers.
-OUTPUT_HEADERS = (
-    _names("Payment No, Member No, Date, Amount, Method, Reference, Status"),
-    _names("Correction No, Member No, Date, Action, Status, Recorded By, Recorded At"),
-    _names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
-    _names("Member No, Name, Overdue, Over 90 Days, Currency"),
-    _names("Member No, Name, Status, Outstanding, Overdue, Credit, Currency"),
-    _names("Member No, Name, Opening Owing, Closing Owing, Currency"),
-    _names("Member No, Date, Currency, Event No"),
-    _names("Date, Change, Member No, Name, Outstanding, Currency"),
-    _names("Member No, Kind, Date, Status, Name, Amount, Currency"),
-    _names("Job, Period, Status, Attempts, Outcome"),
-    _names("Kind, Since, Where, What To Do"),
-    _names("Line No, Date, Details, Currency"),
-    _names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
-    _names("Event No, Date, Debit Account, Credit Account, Amount, Currency"),
-    _names("Account, Debit, Credit, Currency, Code"),
-    _names("Month, Account, Earned, Deferred, Currency"),
-    _names("Year, Membership Type, Asked For, Collected %, Currency"),
-    _names("Membership Type, Year, Annual Fee, Subscriptions, Reductions, Due, Currency"),
-    _names("Member No, Name, For Later Years, Unapplied, Credit, Currency"),
-)
-CREDITS_HEADERS = _names("Member No, Name, Credit, Currency")  # too plain, unless they are all
-
-# Tables that can have a sheet's columns and mean something else: the words that name them, and the
-# headers that give them away. A declared sheet's own name and columns take precedence.
-OTHER_NAMES = _names(
-    "Payments Due, Balances, Rooms, Leases, Lease Actions, Readings, "
-    "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
-    "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Fines, "
-    "Donations, Arrears, Owing, Owed, Unpaid, Outstanding, Expected, Budget, "
-    "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
-    "Reminders, Settlements, Suppliers, Supplier"
-)
-# These name what is owed as often as what was paid, so they cast doubt on Payments alone.
-BILLING_NAMES = _names("Bills, Bill, Dues, Due, Charges, Charge, Credits, Invoices, Invoice")
-# Parts of a header that suggest a payment's column under a name that is not known.
-STAND_INS = {
-    "Member No": "name|member|who|payer",
-    "Date": "date|day|when|month",
-    "Amount": "amount|sum|total|value|fee|subs|dues|money|cash|owing|credit",
-}
-OTHER_HEADERS = _names(
-    "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "
-    "Credit, Outstanding, Overdue, Allocated, Refund, Refunded"
 )

@@ -1,0 +1,69 @@
+"""Every sheet that people type into, declared once.
+
+The template, the readers, the API and the reference page are all driven from here. A module of
+duesbook declares its sheets in a file of its own, and joins `SHEETS` below.
+"""
+
+from collections.abc import Collection
+
+from duesbook_workbooks.sheets import leases, membership
+from duesbook_workbooks.sheets.columns import CONFIRM, MESSAGE, ROW_ID, SHARED, STATUS, WHO
+from duesbook_workbooks.sheets.declaring import (
+    CLEAR,
+    NO,
+    YES,
+    Choices,
+    Column,
+    Kind,
+    Module,
+    Sheet,
+    Words,
+)
+from duesbook_workbooks.sheets.lookalikes import OUTPUT_MARK, OWN_TABS
+from duesbook_workbooks.sheets.membership import (
+    BANK_LINES,
+    CHARGES,
+    CORRECTIONS,
+    MEMBERS,
+    OPENING_BALANCES,
+    PAYMENTS,
+    RATE_CORRECTIONS,
+    RATES,
+)
+
+__all__ = [
+    "BANK_LINES",
+    "CHARGES",
+    "CLEAR",
+    "CONFIRM",
+    "CORRECTIONS",
+    "MEMBERS",
+    "MESSAGE",
+    "NO",
+    "OPENING_BALANCES",
+    "OUTPUT_MARK",
+    "OWN_TABS",
+    "PAYMENTS",
+    "RATES",
+    "RATE_CORRECTIONS",
+    "ROW_ID",
+    "SHARED",
+    "SHEETS",
+    "STATUS",
+    "WHO",
+    "YES",
+    "Choices",
+    "Column",
+    "Kind",
+    "Module",
+    "Sheet",
+    "Words",
+    "entry_sheets",
+]
+
+SHEETS = (*membership.SHEETS, *leases.SHEETS)
+
+
+def entry_sheets(modules: Collection[Module] = ()) -> list[Sheet]:
+    """The tabs of an entry workbook."""
+    return [s for s in SHEETS if s.in_template and (s.module is None or s.module in modules)]

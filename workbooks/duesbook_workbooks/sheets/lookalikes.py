@@ -1,0 +1,53 @@
+"""How to know the tabs that look like a sheet and are not one."""
+
+from duesbook_workbooks.sheets.declaring import names
+
+OWN_TABS = ("Start Here", "Lists")
+OUTPUT_MARK = "Made by duesbook"
+
+# A CSV file can't carry the mark, so the reports that look like input are known by these headers.
+OUTPUT_HEADERS = (
+    names("Payment No, Member No, Date, Amount, Method, Reference, Status"),
+    names("Correction No, Member No, Date, Action, Status, Recorded By, Recorded At"),
+    names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
+    names("Member No, Name, Overdue, Over 90 Days, Currency"),
+    names("Member No, Name, Status, Outstanding, Overdue, Credit, Currency"),
+    names("Member No, Name, Opening Owing, Closing Owing, Currency"),
+    names("Member No, Date, Currency, Event No"),
+    names("Date, Change, Member No, Name, Outstanding, Currency"),
+    names("Member No, Kind, Date, Status, Name, Amount, Currency"),
+    names("Job, Period, Status, Attempts, Outcome"),
+    names("Kind, Since, Where, What To Do"),
+    names("Line No, Date, Details, Currency"),
+    names("Payer No, Member No, Details, Charged, Credited, Balance, Currency"),
+    names("Event No, Date, Debit Account, Credit Account, Amount, Currency"),
+    names("Account, Debit, Credit, Currency, Code"),
+    names("Month, Account, Earned, Deferred, Currency"),
+    names("Year, Membership Type, Asked For, Collected %, Currency"),
+    names("Membership Type, Year, Annual Fee, Subscriptions, Reductions, Due, Currency"),
+    names("Member No, Name, For Later Years, Unapplied, Credit, Currency"),
+)
+CREDITS_HEADERS = names("Member No, Name, Credit, Currency")  # too plain, unless they are all
+
+# Tables that can have a sheet's columns and mean something else: the words that name them, and the
+# headers that give them away. A declared sheet's own name and columns take precedence.
+OTHER_NAMES = names(
+    "Payments Due, Balances, Rent Roll, Rent Due, Rents Due, Occupancy, Deposits Held, "
+    "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
+    "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Fines, "
+    "Donations, Arrears, Owing, Owed, Unpaid, Outstanding, Expected, Budget, "
+    "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
+    "Reminders, Settlements, Suppliers, Supplier"
+)
+# These name what is owed as often as what was paid, so they cast doubt on Payments alone.
+BILLING_NAMES = names("Bills, Bill, Dues, Due, Charges, Charge, Credits, Invoices, Invoice")
+# Parts of a header that suggest a payment's column under a name that is not known.
+STAND_INS = {
+    "Member No": "name|member|who|payer",
+    "Date": "date|day|when|month",
+    "Amount": "amount|sum|total|value|fee|subs|dues|money|cash|owing|credit",
+}
+OTHER_HEADERS = names(
+    "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "
+    "Credit, Outstanding, Overdue, Allocated, Refund, Refunded"
+)
