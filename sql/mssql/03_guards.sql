@@ -19,6 +19,22 @@ GO
 ENABLE TRIGGER dbo.TR_Rooms_Delete ON dbo.Rooms;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_Leases_Update ON dbo.Leases AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM deleted AS old LEFT JOIN inserted AS new ON new.LeaseID = old.LeaseID
+        WHERE EXISTS (SELECT 1 FROM LeaseSteps AS s WHERE s.LeaseID = old.LeaseID)
+    )
+    BEGIN
+        THROW 50001, N'Only a draft lease can be edited. Use a row of the Lease Actions sheet.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Leases_Update ON dbo.Leases;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_Leases_Delete ON dbo.Leases AFTER DELETE AS
 BEGIN
     SET NOCOUNT ON;
@@ -125,6 +141,17 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE NOT EXISTS (
+            SELECT 1 FROM Charges AS c
+            JOIN SignedLeases AS s ON s.LeaseID = c.LeaseID
+            WHERE c.ChargeID = new.ChargeID AND c.LeaseID = new.LeaseID
+        )
+    )
+    BEGIN
+        THROW 50001, N'A bill belongs to a signed lease, and to a charge under that lease.', 1;
     END;
 END;
 GO
@@ -294,6 +321,19 @@ BEGIN
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
     END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.FromState COLLATE Latin1_General_100_BIN2 <> COALESCE((
+            SELECT s.ToState FROM LeaseSteps AS s
+            WHERE s.LeaseStepID = (
+                SELECT MAX(x.LeaseStepID) FROM LeaseSteps AS x
+                WHERE x.LeaseID = new.LeaseID AND x.LeaseStepID < new.LeaseStepID
+            )
+        ), 'draft')
+    )
+    BEGIN
+        THROW 50001, N'A step starts from the state in which the last one left its lease.', 1;
+    END;
 END;
 GO
 
@@ -335,6 +375,16 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE 0 > (
+            SELECT SUM(m.Amount) FROM SchemeMoves AS m
+            WHERE m.LeaseID = new.LeaseID AND m.SchemeMoveID <= new.SchemeMoveID
+        )
+    )
+    BEGIN
+        THROW 50001, N'No more can be released from a deposit scheme than was lodged.', 1;
     END;
 END;
 GO
@@ -418,6 +468,45 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'A credit cannot be cut to less than is allocated.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM deleted AS old LEFT JOIN inserted AS new ON new.HeadID = old.HeadID
+        WHERE EXISTS (
+            SELECT 1 FROM LeaseTerms AS one
+            JOIN LeaseTerms AS other ON other.RoomID = one.RoomID AND other.LeaseID <> one.LeaseID
+            WHERE one.LeaseID IN (
+                  SELECT n.LeaseID FROM LeaseSteps AS n
+                  WHERE n.LeaseStepID > (
+                      SELECT COALESCE(MAX(x.LeaseStepID), 0) FROM LeaseSteps AS x
+                      WHERE x.EventID <= old.LastEventID
+                  )
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM LeaseTerms AS later
+                  WHERE later.LeaseID = one.LeaseID AND later.LeaseTermID > one.LeaseTermID
+                    AND later.EffectiveFrom <= CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                      THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM SignedLeases AS s
+                  LEFT JOIN LeaseSteps AS h ON h.LeaseID = s.LeaseID AND h.Step = 'Handover'
+                  WHERE s.LeaseID = one.LeaseID
+                    AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                      THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM LeaseTerms AS later
+                  WHERE later.LeaseID = other.LeaseID AND later.LeaseTermID > other.LeaseTermID
+                    AND later.EffectiveFrom <= CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                      THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM SignedLeases AS s
+                  LEFT JOIN LeaseSteps AS h ON h.LeaseID = s.LeaseID AND h.Step = 'Handover'
+                  WHERE s.LeaseID = other.LeaseID
+                    AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                      THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              )
+        )
+    )
+    BEGIN
+        THROW 50001, N'Leases of one room never overlap.', 1;
     END;
 END;
 GO
@@ -792,6 +881,13 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.Kind = 'deposit' AND new.Account <> 'deposits held'
+    )
+    BEGIN
+        THROW 50001, N'A deposit is money held, never income.', 1;
     END;
 END;
 GO

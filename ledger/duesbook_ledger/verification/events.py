@@ -192,7 +192,7 @@ def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
     under_lease = "LeaseSteps" in rows or "MeterReadings" in rows
     for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
         if each.Kind in _LEASE_KINDS and not under_lease:
-            yield f"it adjusts a bill ({each.Kind}), but is neither a step of a lease nor a reading."
+            yield f"it adjusts a bill ({each.Kind}), but is no step of a lease, nor a reading."
             break
         if not (
             asked or each.Kind in _UNASKED_KINDS or (under_lease and each.Kind not in _BANKED_KINDS)
