@@ -11,6 +11,7 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.reports import definitions
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.reports.table import ReportTable
 from duesbook_ledger.store.schema import members
@@ -21,6 +22,13 @@ _DECLARED: list[Report] = [
     for module in pkgutil.iter_modules(definitions.__path__)
 ]
 REPORTS = {report.name: report for report in _DECLARED}
+
+
+def offered_reports(book: Book) -> list[Report]:
+    """Those to list in a menu. The others can still be run by name, and are empty."""
+    with book.reading() as connection:
+        used = modules_in_use(connection)
+    return [report for report in _DECLARED if report.module is None or report.module in used]
 
 
 def run_report(

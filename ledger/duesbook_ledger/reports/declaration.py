@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
+from duesbook_ledger.reports.modules import Module
 from duesbook_ledger.reports.people import before_later_merges, people
 from duesbook_ledger.reports.table import ReportColumn, ReportRow
 from duesbook_ledger.settings import Settings
@@ -58,6 +59,7 @@ class Report:
     by_household: bool = False  # asked for one member, it covers their whole household
     whole_book: bool = False  # it means nothing for one member
     takes_since: bool = False
+    module: Module | None = None  # it is offered only to a book that uses this
 
     def records(self, view: View) -> list[dict[str, Any]]:
         """Its rows by column title, for a report that is built on this one."""

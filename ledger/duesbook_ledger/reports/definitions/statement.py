@@ -45,6 +45,10 @@ _ADJUSTMENTS: dict[str, tuple[str, int]] = {
     AdjustmentKind.REVERSAL: ("Reversed", -1),
     AdjustmentKind.MOVED: ("Moved out", -1),
     AdjustmentKind.CHARGE_BACK: ("Refund charged back", 1),
+    AdjustmentKind.VOID: ("Voided", -1),
+    AdjustmentKind.NEGATIVE_BILL: ("Negative bill", -1),
+    AdjustmentKind.UNUSED_RENT: ("Unused rent", -1),
+    AdjustmentKind.DEPOSIT_BACK: ("Deposit released", -1),
 }
 
 
