@@ -196,6 +196,10 @@ class Refusal(Reason):
     NOTHING_OUTSTANDING = "{member} owes nothing{narrowed}. {advice}"
     MORE_THAN_OWED = "Can't {verb} {amount}; {subject} is only {limit}. Lower the amount."
     NOT_A_FEE = "{charge} is not a fee, so it can't be increased. Choose another charge."
+    NOT_CORRECTED_HERE = (
+        "Charge {charge} is a deposit or a void bill, which this sheet can't change. "
+        "Use the Lease Actions sheet."
+    )
     NOTHING_TO_MOVE = (
         "{member} has {available} to move{narrowed}. Check Amount, and that Payment or Year "
         "says where the money is now."

@@ -33,6 +33,13 @@ def stored_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
+def shortened(text: str, limit: int) -> str:
+    """As much as fits a column of that length."""
+    if stored_length(text) <= limit:
+        return text
+    return text.encode("utf-16-le")[: 2 * limit - 2].decode("utf-16-le", "ignore") + "…"
+
+
 def spoken_date(day: date) -> str:
     """A date as messages show it, which no reader can take for another: `3 Apr 2026`."""
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
@@ -45,10 +52,10 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
-def differences(was: Mapping[str, str], now: Mapping[str, str]) -> str:
+def differences(was: Mapping[str, str | None], now: Mapping[str, str | None]) -> str:
     """`Amount was 10.00 and is now 12.00`, for each column in which two rows differ."""
     return "; ".join(
         f"{column} was {was.get(column) or 'empty'} and is now {now.get(column) or 'empty'}"
         for column in {**was, **now}
-        if key(was.get(column, "")) != key(now.get(column, ""))
+        if key(was.get(column) or "") != key(now.get(column) or "")
     )

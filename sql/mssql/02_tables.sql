@@ -19,6 +19,22 @@ CREATE TABLE dbo.alembic_version (
 );
 GO
 
+CREATE TABLE dbo.[BankBatches] (
+    [BankBatchID] INTEGER NOT NULL,
+    [Layout] NVARCHAR(50) NOT NULL,
+    [Account] NVARCHAR(50) NULL,
+    [BankID] NVARCHAR(100) NULL,
+    [BatchDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [SumLineID] INTEGER NULL,
+    CONSTRAINT [PK_BankBatches] PRIMARY KEY ([BankBatchID])
+);
+GO
+
+CREATE INDEX [IX_BankBatches_BatchDate] ON dbo.[BankBatches] ([BatchDate]);
+GO
+
 CREATE TABLE dbo.[BankLines] (
     [BankLineID] INTEGER NOT NULL,
     [Layout] NVARCHAR(50) NOT NULL,
@@ -384,6 +400,9 @@ GO
 CREATE INDEX [IX_Leases_MemberID] ON dbo.[Leases] ([MemberID]);
 GO
 
+CREATE INDEX [IX_Leases_RoomID] ON dbo.[Leases] ([RoomID]);
+GO
+
 CREATE TABLE dbo.[Merges] (
     [MergeID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -508,7 +527,7 @@ CREATE TABLE dbo.[Reminders] (
     [MemberID] INTEGER NOT NULL,
     [Kind] NVARCHAR(50) NOT NULL,
     [ReminderDate] DATE NOT NULL,
-    [Amount] DECIMAL(19, 4) NOT NULL,
+    [Amount] DECIMAL(19, 4) NULL,
     [CurrencyCode] NVARCHAR(3) NOT NULL,
     [CreatedAt] DATETIME2(0) NOT NULL,
     CONSTRAINT [PK_Reminders] PRIMARY KEY ([ReminderID]),
@@ -608,6 +627,19 @@ CREATE TABLE dbo.[Deliveries] (
 GO
 
 CREATE INDEX [IX_Deliveries_NextTryAt] ON dbo.[Deliveries] ([NextTryAt]) WHERE NextTryAt IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[ExpiryNotices] (
+    [ExpiryNoticeID] INTEGER NOT NULL,
+    [ReminderID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [DaysBefore] INTEGER NOT NULL,
+    CONSTRAINT [PK_ExpiryNotices] PRIMARY KEY ([ExpiryNoticeID]),
+    CONSTRAINT [FK_ExpiryNotices_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
+    CONSTRAINT [FK_ExpiryNotices_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID]),
+    CONSTRAINT [UQ_ExpiryNotices_Stage] UNIQUE ([LeaseID], [DaysBefore]),
+    CONSTRAINT [UQ_ExpiryNotices_ReminderID] UNIQUE ([ReminderID])
+);
 GO
 
 CREATE TABLE dbo.[LeaseTerms] (
@@ -717,6 +749,9 @@ CREATE TABLE dbo.[SignedLeases] (
     CONSTRAINT [FK_SignedLeases_RenewsLeaseID] FOREIGN KEY([RenewsLeaseID]) REFERENCES dbo.[Leases] ([LeaseID]),
     CONSTRAINT [UQ_SignedLeases_LeaseID] UNIQUE ([LeaseID])
 );
+GO
+
+CREATE INDEX [IX_SignedLeases_FirstLeaseID] ON dbo.[SignedLeases] ([FirstLeaseID]);
 GO
 
 CREATE INDEX [IX_SignedLeases_MemberID] ON dbo.[SignedLeases] ([MemberID]);

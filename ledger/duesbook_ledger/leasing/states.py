@@ -14,6 +14,11 @@ class State(StrEnum):
     CLOSED = "closed"  # it expired with nothing owing and no deposit held
     VOID = "void"
 
+    @property
+    def words(self) -> str:
+        """To follow "the lease is"."""
+        return {State.DRAFT: "a draft", State.REQUESTED: "at move-out requested"}.get(self, self)
+
 
 class Step(StrEnum):
     """What people type on the Lease Actions sheet."""
@@ -22,6 +27,7 @@ class Step(StrEnum):
     REQUEST_MOVE_OUT = "Request Move-out"
     WITHDRAW_REQUEST = "Withdraw Request"
     HANDOVER = "Handover"
+    UNDO_HANDOVER = "Undo Handover"
     DEDUCT = "Deduct"
     SETTLE = "Settle"
     APPROVE = "Approve"
@@ -61,6 +67,7 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     ),
     Step.WITHDRAW_REQUEST: {State.REQUESTED: State.ACTIVE},
     Step.HANDOVER: {State.REQUESTED: State.SETTLING},
+    Step.UNDO_HANDOVER: {State.SETTLING: State.REQUESTED},
     Step.DEDUCT: _staying(State.SETTLING),
     Step.SETTLE: _staying(State.SETTLING),
     Step.APPROVE: {State.SETTLING: State.MOVED_OUT},

@@ -100,6 +100,14 @@ class ChangeLog:
             self._added_by[change.record_kind, change.row_id] = change
 
 
+def edits_between(was: Mapping[str, str | None], now: Mapping[str, str | None]) -> Edits:
+    return {
+        field: (was[field], value)
+        for field, value in now.items()
+        if key(was[field] or "") != key(value or "")
+    }
+
+
 def describe(edits: Edits) -> str:
     return "; ".join(
         f"{field} changed from {old} to {new}"

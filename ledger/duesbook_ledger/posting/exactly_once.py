@@ -29,6 +29,7 @@ from duesbook_ledger.posting.fingerprints import (
     fingerprint,
     identity,
     label,
+    subject,
     told_apart,
 )
 from duesbook_ledger.records import PostedRow, RowSighting
@@ -302,15 +303,18 @@ class Matching:
             if edition is None:
                 elsewhere[posted.member_id, posted.day, posted.amount].append(each)
             elif posted.source_key == self._source or identity(each.values) not in disowned:
-                lost[posted.member_id, posted.day, None] = each
+                about = subject(each.values)
+                lost[posted.member_id, posted.day, None, about] = each
                 if edition in editions and posted.amount:
-                    lost[posted.member_id, None, posted.amount] = each
-                    lost[None, posted.day, posted.amount] = each
+                    lost[posted.member_id, None, posted.amount, about] = each
+                    lost[None, posted.day, posted.amount, about] = each
 
         lookalikes: dict[object, _Lookalikes] = {}
         for claim in doubtful:
             member_id, day, amount = claim.member.id, claim.day, claim.amount
-            pairs = ((member_id, day, None), (member_id, None, amount), (None, day, amount))
+            about = subject(self._values(claim)) if lost else ()
+            twos = ((member_id, day, None), (member_id, None, amount), (None, day, amount))
+            pairs = ((*two, about) for two in twos)
             if edited := next((lost[pair] for pair in pairs if pair in lost), None):
                 self.verdicts[claim] = Hold.LOOKS_LIKE_EDIT.error(
                     origin=edited.origin,

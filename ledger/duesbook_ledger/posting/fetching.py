@@ -20,7 +20,7 @@ from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.rows import PaymentRow
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import load, load_all, rows_where
+from duesbook_ledger.store.loading import load, load_all, rows_where, values_where
 
 
 def fetch_register(
@@ -36,12 +36,7 @@ def fetch_register(
     log, rates = schema.record_changes, load_all(connection, records.Rate)
     changes = set(load(connection, records.RecordChange, log.c.RowID, row_ids))
     for kind, subjects in ((MEMBER, members), (RATE, rates)):
-        numbers = (each.id for each in subjects)
-        changes.update(
-            load(
-                connection, records.RecordChange, log.c.RecordID, numbers, log.c.RecordKind == kind
-            )
-        )
+        changes.update(changes_to(connection, kind, (each.id for each in subjects)))
     rate_id = schema.rates.c.SubscriptionRateID
     is_used = sa.exists().where(schema.subscriptions.c.SubscriptionRateID == rate_id)
     return Register(
@@ -55,6 +50,13 @@ def fetch_register(
         changes=ChangeLog(draft, sorted(changes)),
         everyone=lambda: load_all(connection, records.Member),
     )
+
+
+def changes_to(
+    connection: sa.Connection, kind: str, numbers: Iterable[int]
+) -> list[records.RecordChange]:
+    log = schema.record_changes.c
+    return load(connection, records.RecordChange, log.RecordID, numbers, log.RecordKind == kind)
 
 
 def _households(
@@ -119,8 +121,7 @@ def fetch_accounts(
 def billed_from(connection: sa.Connection, rate_ids: Iterable[int]) -> set[int]:
     """The members who have been billed from these rates."""
     billed = schema.subscriptions.c
-    found = rows_where(connection, sa.select(billed.MemberID), billed.SubscriptionRateID, rate_ids)
-    return {row[0] for row in found}
+    return values_where(connection, billed.MemberID, billed.SubscriptionRateID, rate_ids)
 
 
 def fetch_earlier(

@@ -12,6 +12,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from duesbook_ledger.leasing.records import bill_no, parse_bill_no
+from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.money import plain
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.records import Member
@@ -44,6 +46,12 @@ _DISTINCTIVE = (
     "Year",
     "To Year",
     "To Member",
+    "Lease No",
+    "Meter",
+    "Reading",
+    "Bill",
+    "For Lease",
+    "For Bill",
 )
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -73,6 +81,8 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Method": Methods.name_for(row.method),
             "Reference": row.reference,
             "For Year": row.for_year,
+            "For Lease": row.for_lease,
+            "For Bill": _bill(row.for_bill),
             BANK_LINE: row.bank_line,
             "Donation": isinstance(row, DonationRow) and "yes",
         }
@@ -126,7 +136,47 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Due Date": row.due_date,
             "Instalments": row.instalments,
         }
+    elif isinstance(row, ReadingRow):
+        values |= {
+            "Lease No": row.lease_no,
+            "Date": row.day,
+            "Meter": row.meter,
+            "Reading": _number(row.reading),
+            "Unit Price": _number(row.unit_price),
+            "New Meter": row.new_meter and "yes",
+            "Corrects": row.corrects,
+        }
+    elif isinstance(row, LeaseActionRow):
+        values |= {
+            "Lease No": row.lease_no,
+            "Date": row.day,
+            "Action": row.action,
+            "Reason": row.reason,
+            "Amount": _number(row.amount),
+            "Monthly Rent": _number(row.monthly_rent),
+            "Room": row.room,
+            "New Lease No": row.new_lease_no,
+            "Bill": _bill(row.bill),
+            "Meter": row.meter,
+            "Method": row.method and Methods.name_for(row.method),
+        }
     return {column: str(value) for column, value in values.items() if value}
+
+
+def _number(value: Decimal | None) -> str | None:
+    return None if value is None else f"{value.normalize():f}"
+
+
+def _bill(typed: str | None) -> str | None:
+    number = typed and parse_bill_no(typed)
+    return bill_no(number) if number else typed
+
+
+def subject(values: Fingerprint) -> tuple[str, ...]:
+    """What a row is about, besides its member. One about something else is no edit of it."""
+    if "Lease No" not in values:
+        return ()
+    return tuple(key(values.get(column, "")) for column in ("Lease No", "Action", "Meter"))
 
 
 def identity(values: Fingerprint) -> Identity:

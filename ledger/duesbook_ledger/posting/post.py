@@ -11,6 +11,8 @@ from typing import Any
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.book import Book
+from duesbook_ledger.leasing.drafts import post_lease, post_room
+from duesbook_ledger.leasing.rows import LeaseRow, RoomRow
 from duesbook_ledger.membership.members import in_payers_order, post_member
 from duesbook_ledger.membership.merging import merge
 from duesbook_ledger.membership.rates import correct_rate, post_rate
@@ -19,8 +21,9 @@ from duesbook_ledger.membership.repricing import reprice
 from duesbook_ledger.membership.subscriptions import Subscriptions
 from duesbook_ledger.posting import fetching
 from duesbook_ledger.posting.exactly_once import Matching, Verdict
+from duesbook_ledger.posting.fetching_leases import fetch_estate
 from duesbook_ledger.posting.fingerprints import Claim
-from duesbook_ledger.posting.rules import RULES, Desk
+from duesbook_ledger.posting.rules import RULES, Desk, in_order
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.refusals import RowError
@@ -78,6 +81,7 @@ class _Post:
         self.rows: defaultdict[type[Row], list[tuple[int, Any]]] = defaultdict(list)
         for index, row in enumerate(submission.rows):
             self.rows[type(row)].append((index, row))
+        self.estate = fetch_estate(self.connection, self.draft, submission.rows)
         self.register = self._fetch_register()
 
     def run(self) -> PostResult:
@@ -87,6 +91,8 @@ class _Post:
         self._judge_each(rows[RateRow], post_rate, register)
         self._judge_each(rows[RateCorrectionRow], correct_rate, register)
         self._judge_each(in_payers_order(rows[MemberRow], register), post_member, register)
+        self._judge_each(rows[RoomRow], post_room, self.estate)
+        self._judge_each(rows[LeaseRow], post_lease, self.estate, register)
         repricings = [
             (index, row, register.rate(register.membership_type(row.membership_type).id, row.year))
             for index, row in rows[RateCorrectionRow]
@@ -97,9 +103,10 @@ class _Post:
         matchings = {sheet: self._match(sheet, each) for sheet, each in claims.items()}
         repeats = {c: first for each in matchings.values() for c, first in each.repeats.items()}
         new = [c for each in claims.values() for c in each if c.index not in self.results]
-        new = sorted((claim for claim in new if claim not in repeats), key=_order)
+        new = in_order(claim for claim in new if claim not in repeats)
 
         involved = self._named([c.row for c in new] + [row for _, row in rows[MergeRow]])
+        involved |= {claim.member.id for claim in new}
         involved |= fetching.billed_from(self.connection, (rate.id for *_, rate in repricings))
         desk = self._desk(involved)
         notes = list(self.submission.notes)
@@ -129,6 +136,8 @@ class _Post:
     def _fetch_register(self) -> Register:
         keys = _member_keys(self.submission.rows)
         members = load(self.connection, records.Member, schema.members.c.MemberKey, keys)
+        tenants = self.estate.tenant_ids() - {member.id for member in members}
+        members += load(self.connection, records.Member, schema.members.c.MemberID, tenants)
         row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
         return fetching.fetch_register(self.connection, self.draft, members, row_ids)
 
@@ -142,7 +151,7 @@ class _Post:
         for kind, rule in RULES.items():
             for index, row in self.rows[kind]:
                 try:
-                    member = self.register.member(row.member_no)
+                    member = rule.member(row, self.register, self.estate)
                     day, amount = rule.check(row, self.draft)
                 except RowError as error:
                     self._answer(index, error)
@@ -168,7 +177,7 @@ class _Post:
         accounts, openings = fetching.fetch_accounts(self.connection, self.register, member_ids)
         subscriptions = Subscriptions(self.register, accounts, openings)
         methods = Methods(self.draft, load_all(self.connection, records.PaymentMethod))
-        return Desk(self.register, accounts, subscriptions, methods, openings)
+        return Desk(self.register, accounts, subscriptions, methods, openings, self.estate)
 
     def _apply(self, claim: Claim, desk: Desk, matchings: dict[str, Matching]) -> None:
         rule, last_event = RULES[type(claim.row)], self.draft.event_id
@@ -221,10 +230,3 @@ class _Post:
 def _member_keys(rows: Iterable[Row]) -> set[str]:
     typed = {getattr(row, field, None) for row in rows for field in _MEMBER_FIELDS}
     return {key(member_no) for member_no in typed if member_no}
-
-
-def _order(claim: Claim) -> tuple[object, ...]:
-    """By stage, then date. On one date payers are billed first, so a household's fee is theirs."""
-    rule = RULES[type(claim.row)]
-    waits = rule.after_others or (not rule.by_content and bool(claim.member.paid_by_id))
-    return rule.stage, claim.day, waits, claim.index

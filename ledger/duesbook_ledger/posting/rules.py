@@ -1,6 +1,6 @@
 """For each sheet whose rows become events: when it is applied, how, and how it is known again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -10,13 +10,19 @@ from typing import Any
 from duesbook_ledger import limits, rows
 from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.leasing import actions, meters
+from duesbook_ledger.leasing.estate import Estate
+from duesbook_ledger.leasing.naming import what_it_names
+from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.membership.subscriptions import Subscriptions
+from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.receivables import corrections, openings, payments, sundries
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.records import Member
 from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.text import key
 
 Dated = tuple[date, Decimal | None]
 
@@ -30,12 +36,32 @@ class Desk:
     subscriptions: Subscriptions
     methods: Methods
     openings: openings.Openings
+    estate: Estate
 
 
 class Stage(IntEnum):
     OPENING = 1
     CHARGES = 2
     MONEY = 3
+
+
+class Turn(IntEnum):
+    """The order among rows of one stage and date. Within a turn, rows go as they were typed."""
+
+    LEASE_STEP = 1
+    READING = 2
+    USUAL = 3
+    AFTER_MONEY = 4
+    LATE_LEASE_STEP = 5
+
+
+def _named_member(row: Any, register: Register, _estate: Estate) -> Member:
+    return register.member(row.member_no)
+
+
+def _tenant(row: Any, register: Register, estate: Estate) -> Member:
+    households = register.households
+    return households.members[households.person(estate.tenant_id(row.lease_no))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +71,8 @@ class Rule:
     check: Callable[[Any, Draft], Dated]  # judges the row alone, and gives its date and amount
     apply: Callable[[Any, Member, Desk], Outcome]
     by_content: bool = True  # False where a row is known by its Row ID, or its member and year
-    after_others: bool = False  # of the same stage and date
+    turn: Turn = Turn.USUAL
+    member: Callable[[Any, Register, Estate], Member] = _named_member
 
 
 def _dated_by(check: Callable[[Any, Draft], None]) -> Callable[[Any, Draft], Dated]:
@@ -64,7 +91,8 @@ def _check_subscription(row: rows.SubscriptionRow, draft: Draft) -> Dated:
 
 def _pay(row: rows.PaymentRow, member: Member, desk: Desk) -> Outcome:
     desk.accounts.draft.authorise(row)
-    message = payments.receive(row, member, desk.accounts, desk.methods, desk.openings)
+    naming = what_it_names(row, member, desk.estate, desk.accounts)
+    message = payments.receive(row, naming, member, desk.accounts, desk.methods, desk.openings)
     return Outcome(Status.POSTED, message)
 
 
@@ -107,13 +135,51 @@ RULES: dict[type[rows.Row], Rule] = {
         _dated_by(payments.check_payment),
         lambda row, member, desk: payments.book_fee(row, member, desk.accounts.draft),
         by_content=False,
-        after_others=True,
+        turn=Turn.AFTER_MONEY,
     ),
     rows.CorrectionRow: Rule(
         rows.CorrectionRow.sheet,
         Stage.MONEY,
         _dated_by(lambda row, draft: corrections.check_correction(row, draft.settings.currency)),
         _correct,
-        after_others=True,
+        turn=Turn.AFTER_MONEY,
+    ),
+    ReadingRow: Rule(
+        ReadingRow.sheet,
+        Stage.MONEY,
+        meters.check_reading,
+        lambda row, _member, desk: meters.read(row, desk.estate, desk.accounts),
+        turn=Turn.READING,
+        member=_tenant,
+    ),
+    LeaseActionRow: Rule(
+        LeaseActionRow.sheet,
+        Stage.MONEY,
+        _dated_by(actions.check_action),
+        lambda row, _member, desk: actions.take(
+            row, desk.estate, desk.accounts, desk.methods, desk.openings
+        ),
+        turn=Turn.LEASE_STEP,
+        member=_tenant,
     ),
 }
+
+
+def in_order(claims: Iterable[Claim]) -> list[Claim]:
+    """By stage, then date. On one date payers are billed first, so a household's fee is theirs."""
+    waiting: set[tuple[str, date]] = set()
+
+    def place(claim: Claim) -> tuple[object, ...]:
+        row, rule = claim.row, RULES[type(claim.row)]
+        turn = rule.turn
+        if isinstance(row, LeaseActionRow):
+            # A settlement waits for the day's money, and a lease's later steps wait behind it.
+            if row.action in actions.AFTER_MONEY:
+                waiting.add((key(row.lease_no), claim.day))
+            if (key(row.lease_no), claim.day) in waiting:
+                turn = Turn.LATE_LEASE_STEP
+        elif not rule.by_content and claim.member.paid_by_id:
+            turn = Turn.AFTER_MONEY
+        return rule.stage, claim.day, turn, claim.index
+
+    return sorted(sorted(claims, key=lambda claim: claim.index), key=place)

@@ -14,7 +14,13 @@ from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.receivables.allocation import Share, allocations
 from duesbook_ledger.receivables.cuts import Cut
 from duesbook_ledger.receivables.households import Households
-from duesbook_ledger.receivables.positions import Account, ChargePosition, CreditPosition, Link
+from duesbook_ledger.receivables.positions import (
+    Account,
+    ChargePosition,
+    CreditPosition,
+    Link,
+    Naming,
+)
 from duesbook_ledger.records import (
     AdjustmentKind,
     Allocation,
@@ -35,6 +41,7 @@ _OTHER_SIDE_OF_CHARGE: dict[str, str] = {
 _OTHER_SIDE_OF_CREDIT: dict[str, str] = {
     CreditKind.PAYMENT: journal.BANK,
     CreditKind.OPENING: journal.OPENING_BALANCES,
+    CreditKind.DEPOSIT: journal.OPENING_BALANCES,
     AdjustmentKind.DONATION: journal.DONATIONS,
     AdjustmentKind.REFUND: journal.BANK,
     AdjustmentKind.REVERSAL: journal.BANK,
@@ -49,12 +56,14 @@ class Accounts:
     def __init__(self, draft: Draft, households: Households) -> None:
         self.draft = draft
         self.households = households
+        self.today = draft.today  # by which rent must have started to take unnamed money
         self._accounts: defaultdict[int, Account] = defaultdict(Account)
         self._charges: dict[int, ChargePosition] = {}
         self._credits: dict[int, CreditPosition] = {}
         self._links: dict[int, Link] = {}
         self._moved: defaultdict[int | None, list[CreditPosition]] = defaultdict(list)
         self._by_event: defaultdict[int, list[ChargePosition | CreditPosition]] = defaultdict(list)
+        self._undone: defaultdict[int, list[tuple[Link, Decimal]]] = defaultdict(list)
         self._raised: set[int] = set()
         self._changed: set[int] = set()
         self._unsettled: set[int] = set()  # members whose credit or charges an event has reopened
@@ -64,6 +73,9 @@ class Accounts:
 
     def charges(self) -> list[ChargePosition]:
         return list(self._charges.values())
+
+    def charge(self, charge_id: int) -> ChargePosition:
+        return self._charges[charge_id]
 
     def payable_by(self, member_id: int) -> list[ChargePosition]:
         """What a member's money may settle.
@@ -96,6 +108,10 @@ class Accounts:
         """What a correction adjusted or made."""
         return list(dict.fromkeys(self._by_event.get(event_id, ())))
 
+    def undone_by(self, event_id: int) -> list[tuple[Link, Decimal]]:
+        """The allocations that an event undid, and by how much."""
+        return list(self._undone.get(event_id, ()))
+
     # Taking in a row, whether stored or new.
 
     def know_charge(self, charge: Charge, subscription: Subscription | None) -> ChargePosition:
@@ -117,6 +133,7 @@ class Accounts:
         if isinstance(adjustment, ChargeAdjustment):
             position = self._charges[adjustment.charge_id]
             position.adjustments += (adjustment,)
+            position.last_event_id = max(position.last_event_id, adjustment.event_id)
             if adjustment.kind in BAD_DEBT_KINDS:
                 position.written_off -= adjustment.amount
         else:
@@ -130,8 +147,11 @@ class Accounts:
         for position in (credit, charge):
             position.move(allocation.day, -allocation.amount)
             position.allocated += allocation.amount
+        charge.last_event_id = max(charge.last_event_id, allocation.event_id)
         if allocation.undoes_id:
-            self._links[allocation.undoes_id].amount += allocation.amount
+            link = self._links[allocation.undoes_id]
+            link.amount += allocation.amount
+            self._undone[allocation.event_id].append((link, -allocation.amount))
         else:
             link = self._links[allocation.id] = Link(allocation, credit, charge, allocation.amount)
             credit.links.append(link)
@@ -187,6 +207,28 @@ class Accounts:
         self.release(cut, day)
         self.adjust(cut.position, kind, day, -cut.amount)
 
+    def move(self, cut: Cut, day: date, member_id: int, naming: Naming) -> CreditPosition:
+        """Make a cut of some money into a new credit, of any member, that names where it goes."""
+        money, draft = cut.position, self.draft
+        assert isinstance(money, CreditPosition)
+        self.cut(cut, AdjustmentKind.MOVED, day)
+        credit = money.credit._replace(
+            id=draft.number(Credit),
+            event_id=draft.event_id,
+            member_id=member_id,
+            kind=CreditKind.MOVED.value,
+            day=day,
+            amount=cut.amount,
+            moved_from_id=money.credit.id,
+            **naming._asdict(),
+        )
+        return self.add_credit(credit, money.payment)
+
+    def pay(self, money: CreditPosition, owed: ChargePosition, amount: Decimal, day: date) -> None:
+        """Allocate, from the first day on which the money is free and the charge open for good."""
+        day = owed.first_day_with(amount, money.first_day_with(amount, day))
+        self._allocate(money, owed, amount, day, None)
+
     def release(self, cut: Cut, day: date) -> None:
         """Undo the allocations that stand in the way of a cut."""
         for link, amount in cut.releases:
@@ -215,17 +257,23 @@ class Accounts:
         self._unsettled.clear()
         return shares
 
+    def could_settle(self, member_id: int) -> bool:
+        """Whether time has brought a charge within reach of the household's credit."""
+        return any(
+            allocations(self.payable_by(each), self._accounts[each].credits, self.today)
+            for each in self.households.of(member_id)
+        )
+
     def _spend(self, member_id: int, credits: Iterable[CreditPosition]) -> list[Share]:
-        shares = allocations(self.payable_by(member_id), credits)
+        shares = allocations(self.payable_by(member_id), credits, self.today)
         for money, owed, amount, recovered in shares:
-            # An allocation counts once the money is free and the charge open, and both stay so.
-            # It never reaches back into a closed year.
+            # An allocation never reaches back into a closed year.
             day = money.first_day_with(amount, self.draft.first_open_day)
             if recovered:
                 day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
                 self.adjust(owed, AdjustmentKind.RECOVERY, day, recovered)
                 self._unsettled.discard(owed.charge.member_id)
-            self._allocate(money, owed, amount, owed.first_day_with(amount, day), None)
+            self.pay(money, owed, amount, day)
         return shares
 
     def project(self) -> None:

@@ -1,20 +1,25 @@
 """The allocation rule: which money pays which charge.
 
-1. Money goes first to the year that it names.
+1. Money goes first to the bill that it names, then to the year or lease that it names.
 2. Then it goes to the other open charges that it may pay, earliest due date first.
 3. What would otherwise be credit recovers any debt that was written off.
-4. Money that names a year not yet billed waits for that year. Arrears don't take it.
+4. Money that names a year or lease not yet billed waits for it. Arrears don't take it.
+5. Rent takes money that doesn't name it only once its period has started.
+6. A refund due under a lease pays that lease's bills, and no other debt.
 
 The oldest money is used first, currencies never mix, and what is left is credit. The date of a
 payment never decides the year.
 """
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
+from duesbook_ledger.records import Charge, ChargeKind, Credit
 
 
 class Share(NamedTuple):
@@ -25,38 +30,56 @@ class Share(NamedTuple):
 
 
 def is_waiting(money: CreditPosition, charges: Iterable[ChargePosition]) -> bool:
-    return money.credit.for_year is not None and not any(_names(money, each) for each in charges)
+    credit = money.credit
+    if credit.for_year is None and credit.for_lease_id is None:
+        return False
+    return not any(_names(credit, each.charge) for each in charges)
+
+
+def has_started(charge: Charge, today: date) -> bool:
+    return charge.kind != ChargeKind.RENT or charge.start <= today
 
 
 def allocations(
-    charges: Sequence[ChargePosition], credits: Iterable[CreditPosition]
+    charges: Sequence[ChargePosition], credits: Iterable[CreditPosition], today: date
 ) -> list[Share]:
     unpaid = [each for each in charges if each.left or each.written_off]
-    if not unpaid:
+    usable = [each for each in credits if each.left] if unpaid else []
+    if not usable:
         return []
     unpaid.sort(key=lambda each: (each.charge.due_date, each.charge.id))
-    usable = (each for each in credits if each.left and not is_waiting(each, charges))
-    free = {each: each.left for each in sorted(usable, key=lambda each: each.age)}
+    usable.sort(key=lambda each: each.age)
+    free = {each: each.left for each in usable if not is_waiting(each, charges)}
     outstanding = {each: each.left for each in unpaid if each.left}
     written_off = {each: each.written_off for each in unpaid if each.written_off}
 
+    def by_bill(credit: Credit, charge: Charge) -> bool:
+        return credit.for_charge_id == charge.id
+
+    def by_name(credit: Credit, charge: Charge) -> bool:
+        return _names(credit, charge) and (not credit.refund_due or has_started(charge, today))
+
+    def by_age(credit: Credit, charge: Charge) -> bool:
+        return not credit.refund_due and has_started(charge, today)
+
     # A recovery is a share of its own: it can't count before the write-off, and the rest can.
     shares = []
-    for named_only in (True, False):
-        for room in (outstanding, written_off):
-            for money in free if room else ():
-                for owed in room:
-                    amount = min(free[money], room[owed])
-                    if not amount or owed.charge.currency != money.credit.currency:
-                        continue
-                    if named_only and not _names(money, owed):
-                        continue
-                    free[money] -= amount
-                    room[owed] -= amount
-                    recovered = amount if room is written_off else ZERO
-                    shares.append(Share(money, owed, amount, recovered))
+    for suits, room, money in product((by_bill, by_name, by_age), (outstanding, written_off), free):
+        credit = money.credit
+        for owed in room if free[money] else ():
+            if not suits(credit, owed.charge) or owed.charge.currency != credit.currency:
+                continue
+            if amount := min(free[money], room[owed]):
+                free[money] -= amount
+                room[owed] -= amount
+                shares.append(Share(money, owed, amount, amount if room is written_off else ZERO))
     return shares
 
 
-def _names(money: CreditPosition, owed: ChargePosition) -> bool:
-    return owed.is_for(money.credit.for_year, money.credit.currency)
+def _names(credit: Credit, charge: Charge) -> bool:
+    if credit.for_lease_id and credit.for_lease_id in (charge.lease_id, charge.first_lease_id):
+        return credit.currency == charge.currency
+    return credit.for_year is not None and (credit.for_year, credit.currency) == (
+        charge.year,
+        charge.currency,
+    )

@@ -7,7 +7,7 @@ from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.receivables.openings import Openings
-from duesbook_ledger.receivables.positions import ChargePosition
+from duesbook_ledger.receivables.positions import ChargePosition, Naming
 from duesbook_ledger.receivables.wording import where_it_went
 from duesbook_ledger.records import (
     AdjustmentKind,
@@ -35,7 +35,12 @@ def check_payment(row: PaymentRow | ProviderFeeRow, draft: Draft) -> None:
 
 
 def receive(
-    row: PaymentRow, member: Member, accounts: Accounts, methods: Methods, openings: Openings
+    row: PaymentRow,
+    naming: Naming,
+    member: Member,
+    accounts: Accounts,
+    methods: Methods,
+    openings: Openings,
 ) -> str:
     draft = accounts.draft
     currency = row.currency or draft.settings.currency
@@ -83,7 +88,10 @@ def receive(
         row.day,
         row.amount,
         currency,
-        row.for_year,
+        naming.for_year,
+        None,
+        naming.for_lease_id,
+        naming.for_charge_id,
     )
     money = accounts.add_credit(credit, payment)
     if gift:

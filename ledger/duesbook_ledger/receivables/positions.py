@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import (
@@ -26,6 +27,15 @@ from duesbook_ledger.records import (
 from duesbook_ledger.text import key
 
 Move = tuple[date, Decimal]
+
+
+class Naming(NamedTuple):
+    """What money is for. Each is a field of its `Credit`."""
+
+    for_year: int | None = None
+    for_lease_id: int | None = None
+    for_charge_id: int | None = None
+    refund_due: bool | None = None
 
 
 class Position:
@@ -81,7 +91,7 @@ class Position:
 
 
 class ChargePosition(Position):
-    __slots__ = ("adjustments", "charge", "subscription", "written_off")
+    __slots__ = ("adjustments", "charge", "last_event_id", "subscription", "written_off")
 
     def __init__(self, charge: Charge, subscription: Subscription | None) -> None:
         super().__init__(charge.start, charge.amount)
@@ -89,6 +99,12 @@ class ChargePosition(Position):
         self.subscription = subscription
         self.adjustments: tuple[ChargeAdjustment, ...] = ()
         self.written_off = ZERO  # and not since recovered
+        self.last_event_id = charge.event_id  # that raised, adjusted or paid it
+
+    @property
+    def worth(self) -> Decimal:
+        """What is charged after adjustments, whether paid, owing or written off."""
+        return self.left + self.allocated + self.written_off
 
     def is_for(self, year: int | None, currency: str) -> bool:
         return year is not None and (self.charge.year, self.charge.currency) == (year, currency)

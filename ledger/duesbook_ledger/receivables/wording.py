@@ -15,6 +15,8 @@ from duesbook_ledger.years import Years
 
 def charge_name(owed: ChargePosition, years: Years) -> str:
     charge = owed.charge
+    if charge.lease_id:
+        return charge.description
     return years.label(charge.year) if charge.year else f"charge {charge.id} ({charge.description})"
 
 
@@ -49,8 +51,9 @@ def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Acco
 
 def kept_as_credit(money: CreditPosition, payable: Iterable[ChargePosition], years: Years) -> str:
     kept = f"{spoken(money.left, money.credit.currency)} kept as credit"
-    if money.credit.for_year and is_waiting(money, payable):
-        return f"{kept} for {years.label(money.credit.for_year)}, which is not billed yet"
+    if is_waiting(money, payable):
+        named = years.label(year) if (year := money.credit.for_year) else "the lease"
+        return f"{kept} for {named}, which is not billed yet"
     return kept
 
 

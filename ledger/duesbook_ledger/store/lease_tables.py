@@ -51,6 +51,7 @@ leases = table(
     optional("DepositScheme", NAME),
     sa.UniqueConstraint("LeaseKey", name="UQ_Leases_LeaseKey"),
     sa.Index("IX_Leases_MemberID", "MemberID"),
+    sa.Index("IX_Leases_RoomID", "RoomID"),
     may=("UPDATE",),
 )
 
@@ -74,6 +75,7 @@ signings = table(
     sa.UniqueConstraint("LeaseID", name="UQ_SignedLeases_LeaseID"),
     index_where_given("UQ_SignedLeases_RenewsLeaseID", "RenewsLeaseID", unique=True),
     sa.Index("IX_SignedLeases_MemberID", "MemberID"),
+    sa.Index("IX_SignedLeases_FirstLeaseID", "FirstLeaseID"),
     check("Dates", "BillFrom >= StartDate AND (EndDate IS NULL OR EndDate >= BillFrom)"),
     check("Deposit", "Deposit >= 0"),
 )

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.store.schema import TABLE_OF, period_closes
 
+T = TypeVar("T")
 R = TypeVar("R", bound=tuple[Any, ...])
 
 _VALUES_PER_QUERY = 1000  # SQL Server takes 2,100 parameters
@@ -24,6 +25,13 @@ def rows_where(
     for start in range(0, len(wanted), _VALUES_PER_QUERY):
         chunk = wanted[start : start + _VALUES_PER_QUERY]
         yield from connection.execute(query.where(column.in_(chunk))).all()
+
+
+def values_where(
+    connection: sa.Connection, wanted: sa.Column[T], column: sa.Column[Any], values: Iterable[Any]
+) -> set[T]:
+    """What one column of a table holds, in the rows where another has one of the values."""
+    return {row[0] for row in rows_where(connection, sa.select(wanted), column, values)}
 
 
 def load_all(connection: sa.Connection, kind: type[R]) -> list[R]:

@@ -54,6 +54,15 @@ def _targets(request: Request) -> tuple[list[ChargePosition], str]:
         for each in request.account.charges
         if row.charge in (None, each.charge.id) and row.year in (None, each.charge.year)
     ]
+    # A deposit is no income to be let off, and a void bill is no longer a charge.
+    fees = [
+        each
+        for each in charges
+        if each.charge.kind != ChargeKind.DEPOSIT and not each.adjusted_by(AdjustmentKind.VOID)
+    ]
+    if row.charge and charges and not fees:
+        raise Refusal.NOT_CORRECTED_HERE.error(charge=row.charge)
+    charges = fees
     if not charges:
         named = f"charge {row.charge}" if row.charge else "charge"
         raise Refusal.UNKNOWN_CHARGE.error(

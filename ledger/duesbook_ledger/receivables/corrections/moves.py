@@ -5,9 +5,9 @@ from decimal import Decimal
 from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables.corrections.request import Request
 from duesbook_ledger.receivables.cuts import Cut, newest_first, plan_cut, take
-from duesbook_ledger.receivables.positions import CreditPosition, Link
+from duesbook_ledger.receivables.positions import CreditPosition, Link, Naming
 from duesbook_ledger.receivables.wording import applied_to, kept_as_credit
-from duesbook_ledger.records import AdjustmentKind, Credit, CreditKind, Payment
+from duesbook_ledger.records import AdjustmentKind, Payment
 from duesbook_ledger.refusals import Refusal
 
 Piece = tuple[CreditPosition, Link | None]  # money that is free, or in one allocation
@@ -109,20 +109,12 @@ def reallocate(request: Request) -> str:
 
     cuts = _cuts(take(amount, pieces))
     label = request.begin((cut.earliest_day for cut in cuts.values()), amount, currency)
-    moved = []
-    for money, cut in cuts.items():
-        accounts.cut(cut, AdjustmentKind.MOVED, row.day)
-        credit = money.credit._replace(
-            id=draft.number(Credit),
-            event_id=draft.event_id,
-            member_id=request.to_member.id,
-            kind=CreditKind.MOVED.value,
-            day=row.day,
-            amount=cut.amount,
-            for_year=row.to_year or money.credit.for_year,
-            moved_from_id=money.credit.id,
+    moved = [
+        accounts.move(
+            cut, row.day, request.to_member.id, Naming(row.to_year or money.credit.for_year)
         )
-        moved.append(accounts.add_credit(credit, money.payment))
+        for money, cut in cuts.items()
+    ]
     shares = accounts.settle(request.to_member.id)
     went = applied_to([s for s in shares if s.money in moved], request.to_member.id, accounts)
     payable = accounts.payable_by(request.to_member.id)

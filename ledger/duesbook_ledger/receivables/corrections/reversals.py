@@ -12,6 +12,8 @@ from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.rows import Action
 from duesbook_ledger.text import key, spoken_date
 
+_TAKING_BACK = (AdjustmentKind.VOID, AdjustmentKind.UNUSED_RENT, AdjustmentKind.NEGATIVE_BILL)
+
 
 def reverse(request: Request) -> str:
     target = _target(request)
@@ -154,6 +156,8 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
             if position.adjusted_by(AdjustmentKind.REVERSAL):
                 raise Refusal.CORRECTED_SINCE.error(correction=name)
             earliest += [a.day for a in position.adjustments if a.kind == AdjustmentKind.REVERSAL]
+        if isinstance(position, ChargePosition) and _taken_back_since(position, correction):
+            raise Refusal.CORRECTED_SINCE.error(correction=name)
         if isinstance(position, ChargePosition) and correction.action == Action.WRITE_OFF:
             earliest.append(position.last_adjusted(AdjustmentKind.RECOVERY))
         if made := _made_by(correction, position):
@@ -175,6 +179,12 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
         if isinstance(position, ChargePosition) and position.written_off < 0:
             accounts.adjust(position, AdjustmentKind.RECOVERY, day, position.written_off)
     return request.finish(f"{label}: {_describe(correction)} reversed")
+
+
+def _taken_back_since(owed: ChargePosition, correction: Correction) -> bool:
+    """Whether a later void or move-out was worked out from the bill as the correction left it."""
+    later = (each for each in owed.adjustments if each.event_id > correction.event_id)
+    return bool(sum(each.amount for each in later if each.kind in _TAKING_BACK))
 
 
 def _made_by(

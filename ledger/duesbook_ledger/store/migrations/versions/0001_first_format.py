@@ -11,6 +11,20 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "BankBatches",
+        sa.Column("BankBatchID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("Layout", sa.Unicode(50), nullable=False),
+        sa.Column("Account", sa.Unicode(50), nullable=True),
+        sa.Column("BankID", sa.Unicode(100), nullable=True),
+        sa.Column("BatchDate", sa.Date(), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("SumLineID", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("BankBatchID", name="PK_BankBatches"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_index("IX_BankBatches_BatchDate", "BankBatches", ["BatchDate"])
+    op.create_table(
         "BankLines",
         sa.Column("BankLineID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("Layout", sa.Unicode(50), nullable=False),
@@ -399,6 +413,7 @@ def upgrade() -> None:
         info={"may": ("UPDATE",)},
     )
     op.create_index("IX_Leases_MemberID", "Leases", ["MemberID"])
+    op.create_index("IX_Leases_RoomID", "Leases", ["RoomID"])
     op.create_table(
         "Merges",
         sa.Column("MergeID", sa.Integer(), autoincrement=False, nullable=False),
@@ -529,7 +544,7 @@ def upgrade() -> None:
         sa.Column("MemberID", sa.Integer(), nullable=False),
         sa.Column("Kind", sa.Unicode(50), nullable=False),
         sa.Column("ReminderDate", sa.Date(), nullable=False),
-        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("Amount", Money(), nullable=True),
         sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
         sa.Column("CreatedAt", Instant(), nullable=False),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Reminders_MemberID"),
@@ -646,6 +661,21 @@ def upgrade() -> None:
         mssql_where=sa.text("NextTryAt IS NOT NULL"),
     )
     op.create_table(
+        "ExpiryNotices",
+        sa.Column("ExpiryNoticeID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ReminderID", sa.Integer(), nullable=False),
+        sa.Column("LeaseID", sa.Integer(), nullable=False),
+        sa.Column("DaysBefore", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["LeaseID"], ["Leases.LeaseID"], name="FK_ExpiryNotices_LeaseID"),
+        sa.ForeignKeyConstraint(
+            ["ReminderID"], ["Reminders.ReminderID"], name="FK_ExpiryNotices_ReminderID"
+        ),
+        sa.PrimaryKeyConstraint("ExpiryNoticeID", name="PK_ExpiryNotices"),
+        sa.UniqueConstraint("LeaseID", "DaysBefore", name="UQ_ExpiryNotices_Stage"),
+        sa.UniqueConstraint("ReminderID", name="UQ_ExpiryNotices_ReminderID"),
+        info={"may": ()},
+    )
+    op.create_table(
         "LeaseTerms",
         sa.Column("LeaseTermID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -760,6 +790,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("LeaseID", name="UQ_SignedLeases_LeaseID"),
         info={"may": ()},
     )
+    op.create_index("IX_SignedLeases_FirstLeaseID", "SignedLeases", ["FirstLeaseID"])
     op.create_index("IX_SignedLeases_MemberID", "SignedLeases", ["MemberID"])
     op.create_index(
         "UQ_SignedLeases_RenewsLeaseID",

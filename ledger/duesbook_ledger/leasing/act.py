@@ -1,0 +1,62 @@
+"""One row of the Lease Actions sheet, with what its rule has to hand."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.leasing.billing import Billing
+from duesbook_ledger.leasing.refusals import LeaseRefusal
+from duesbook_ledger.leasing.rows import LeaseActionRow
+from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.receivables.openings import Openings
+from duesbook_ledger.roles import Role
+
+
+@dataclass(frozen=True, slots=True)
+class Act(Billing):
+    row: LeaseActionRow
+    methods: Methods
+    openings: Openings
+
+    @property
+    def draft(self) -> Draft:
+        return self.accounts.draft
+
+    @property
+    def day(self) -> date:
+        """When it is done, which for a step that takes effect later is today."""
+        return min(self.row.day, self.draft.today)
+
+    @property
+    def reason(self) -> str:
+        assert self.row.reason, "checked with the row"
+        return self.row.reason
+
+    def require_finance(self) -> None:
+        if not self.draft.actor.may(Role.FINANCE):
+            raise LeaseRefusal.NEEDS_FINANCE.error(step=self.row.action)
+
+    def amount_up_to(self, available: Decimal, verb: str, advice: str) -> Decimal:
+        """The row's Amount or, if it has none, all that there is."""
+        amount = self.row.amount or available
+        if not 0 < amount <= available:
+            raise LeaseRefusal.NOTHING_TO.error(
+                lease=self.tenancy.number,
+                available=f"only {self.spoken(available)}" if available > 0 else "nothing",
+                verb=verb,
+                advice=advice,
+            )
+        return amount
+
+    def begin(self, reverses: int | None = None) -> None:
+        """Nothing may refuse the row after this."""
+        row = self.row
+        self.draft.begin_event(f"lease {row.action.lower()}", self.day, row, row.reason, reverses)
+
+    def log(self, settlement_id: int | None = None, method_id: int | None = None) -> None:
+        self.estate.log(self.tenancy, self.row.action, self.day, settlement_id, method_id)
+
+    def step(self) -> None:
+        self.begin()
+        self.log()

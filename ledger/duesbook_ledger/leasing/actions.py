@@ -1,0 +1,132 @@
+"""The Lease Actions sheet: for each step, its rule, its columns and who may take it."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from duesbook_ledger import limits
+from duesbook_ledger.amounts import check_amount, check_positive
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.leasing import changes, deposits, meters, move_out, settlement, signing
+from duesbook_ledger.leasing.act import Act
+from duesbook_ledger.leasing.drafts import require_currency
+from duesbook_ledger.leasing.estate import Estate
+from duesbook_ledger.leasing.fees import DAY
+from duesbook_ledger.leasing.refusals import LeaseHold, LeaseRefusal
+from duesbook_ledger.leasing.rows import LeaseActionRow
+from duesbook_ledger.leasing.states import Step
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.receivables.openings import Openings
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.text import spoken_date
+
+_YEAR = timedelta(days=366)
+_COLUMNS = {
+    "reason": "Reason",
+    "amount": "Amount",
+    "monthly_rent": "Monthly Rent",
+    "room": "Room",
+    "new_lease_no": "New Lease No",
+    "bill": "Bill",
+    "meter": "Meter",
+    "method": "Method",
+}
+
+
+class _Rule(NamedTuple):
+    take: Callable[[Act], str]
+    needs: str = ""  # fields of the row
+    uses: str = ""
+    finance: bool = False
+    ahead: bool = False  # it may be dated in the future
+
+
+_RULES = {
+    Step.SIGN: _Rule(signing.sign, ahead=True),
+    Step.RENEW: _Rule(signing.renew, uses="new_lease_no monthly_rent", ahead=True),
+    Step.CHANGE_ROOM: _Rule(changes.change_room, "room", "monthly_rent", ahead=True),
+    Step.CHANGE_RENT: _Rule(changes.change_rent, "monthly_rent", finance=True, ahead=True),
+    Step.CONCESSION: _Rule(
+        changes.negative_bill, "amount reason", "bill", finance=True, ahead=True
+    ),
+    Step.CHARGE: _Rule(changes.charge, "amount reason", ahead=True),
+    Step.VOID_BILL: _Rule(changes.void_bill, "bill reason", finance=True),
+    Step.NEGATIVE_BILL: _Rule(changes.negative_bill, "bill reason", "amount", finance=True),
+    Step.REVERSE_READING: _Rule(meters.reverse, "meter reason", finance=True),
+    Step.LODGE_DEPOSIT: _Rule(deposits.lodge, uses="amount", finance=True),
+    Step.RELEASE_DEPOSIT: _Rule(deposits.release, uses="amount", finance=True),
+    Step.REQUEST_MOVE_OUT: _Rule(move_out.request),
+    Step.WITHDRAW_REQUEST: _Rule(move_out.withdraw),
+    Step.HANDOVER: _Rule(move_out.hand_over),
+    Step.UNDO_HANDOVER: _Rule(move_out.undo_handover, "reason", finance=True),
+    Step.DEDUCT: _Rule(changes.charge, "amount reason"),
+    Step.SETTLE: _Rule(settlement.draw_up),
+    Step.APPROVE: _Rule(settlement.approve, finance=True),
+    Step.VOID: _Rule(settlement.void, "reason"),
+    Step.PAY_REFUND: _Rule(settlement.pay_refund, uses="amount method", finance=True),
+}
+
+AFTER_MONEY = frozenset(
+    (
+        Step.VOID_BILL,
+        Step.NEGATIVE_BILL,
+        Step.LODGE_DEPOSIT,
+        Step.SETTLE,
+        Step.APPROVE,
+        Step.PAY_REFUND,
+        Step.VOID,
+    )
+)
+"""The steps that are taken after the readings, payments and corrections of their date."""
+
+
+def check_action(row: LeaseActionRow, draft: Draft) -> None:
+    """What can be judged from the row alone. A cell that would be ignored is a misunderstanding."""
+    rule = _RULES[row.action]
+    needed = rule.needs.split()
+    for field, column in _COLUMNS.items():
+        if getattr(row, field) is None:
+            if field in needed:
+                raise Refusal.COLUMN_NEEDED.error(action=row.action, columns=column)
+        elif field not in (*needed, *rule.uses.split(), "reason"):
+            raise Refusal.COLUMN_UNUSED.error(action=row.action, column=column)
+    # Whether they are in whole minor units depends on the lease's currency.
+    if any(abs(each or 0) > limits.MAX_AMOUNT for each in (row.amount, row.monthly_rent)):
+        _check_amounts(row, row.currency or draft.settings.currency)
+    if row.day > draft.today and not rule.ahead:
+        raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
+    if row.day - draft.today > _YEAR:
+        raise Refusal.DATE_FAR_OFF.error(column="Date", day=spoken_date(row.day), other="today")
+
+
+def take(
+    row: LeaseActionRow, estate: Estate, accounts: Accounts, methods: Methods, openings: Openings
+) -> Outcome:
+    tenancy, rule = estate.tenancy(row.lease_no), _RULES[row.action]
+    act = Act(tenancy, estate, accounts, row, methods, openings)
+    act.draft.authorise(row)
+    if rule.finance:
+        act.require_finance()
+    # A renewal is agreed ahead, and follows the expiry.
+    end = tenancy.signing and tenancy.signing.end
+    day = max(act.day, end + DAY) if end and row.action is Step.RENEW else act.day
+    estate.require_possible(tenancy, row.action, day)
+    currency = estate.rooms[tenancy.lease.room_id].currency
+    require_currency(row.currency, currency, f"lease {tenancy.number}")
+    _check_amounts(row, currency)
+    act.draft.require_open(act.day, "Date it on or after {open}.")
+    if (last := tenancy.milestone) and act.day < last.day:
+        if row.action is not Step.HANDOVER:
+            raise LeaseRefusal.STEP_TOO_EARLY.error(step=last.step, day=spoken_date(last.day))
+        if not row.confirm:
+            raise LeaseHold.HANDOVER_BACK_DATED.error(step=last.step, day=spoken_date(last.day))
+    return Outcome(Status.POSTED, rule.take(act))
+
+
+def _check_amounts(row: LeaseActionRow, currency: str) -> None:
+    if row.amount is not None:
+        check_positive(row.amount, currency, "The Action says which way it goes.")
+    if row.monthly_rent is not None:
+        check_amount("Monthly Rent", row.monthly_rent, currency)
