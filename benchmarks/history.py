@@ -24,6 +24,8 @@ _METHODS = ("Standing Order", "Direct Debit", "Bank Transfer", "Card", "Cheque",
 _FIRST_NAMES = ("Ada", "Björn", "Chen", "Dafydd", "Esi", "Farah", "Grace", "Hiro", "Inès", "Jack")
 _LAST_NAMES = ("Okafor", "Smith", "Müller", "O'Neill", "Patel", "Nguyen", "Kowalski", "García")
 
+Sheets = dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]]  # headers and rows, by name
+
 
 class Member(NamedTuple):
     number: str
@@ -86,7 +88,7 @@ def _payments_of(member: Member, rng: random.Random) -> list[Payment]:
 
 
 def write_workbook(history: History, path: Path) -> None:
-    sheets: dict[str, tuple[Sequence[str], Sequence[Sequence[object]]]] = {
+    sheets: Sheets = {
         "Rates": (
             ("Membership Type", "Year", "Annual Fee"),
             [(name, YEAR, fee) for name, fee in FEES.items()],
@@ -105,6 +107,10 @@ def write_workbook(history: History, path: Path) -> None:
             [(*p, "yes" if p.for_year == YEAR + 1 else None) for p in history.payments],
         ),
     }
+    write_sheets(sheets, path)
+
+
+def write_sheets(sheets: Sheets, path: Path) -> None:
     with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as workbook:
         for name, (header, rows) in sheets.items():
             sheet = workbook.add_worksheet(name)

@@ -1,7 +1,7 @@
 """Time duesbook beside `bean-check` on one generated history: `python benchmarks/run.py`.
 
 Seconds depend on the machine, so targets are ratios to a yardstick timed in the same run. To
-measure something more, add a `Measurement` to `MEASUREMENTS`. They run in order, on one book.
+measure something more, add a `Measurement` to `MEASUREMENTS`. They run in order.
 """
 
 import argparse
@@ -22,9 +22,13 @@ from beancount import loader
 from beancount.core.data import Transaction
 from measuring import measure
 
+import lettings
+
 FULL_SIZE = 10_000
 WORKBOOK, JOURNAL = Path("club.xlsx"), Path("club.beancount")
 YEAR_END = Path("year-end.xlsx")
+SIGNINGS, RENTS = Path("signings.xlsx"), Path("rents.xlsx")
+LETTINGS = Path("lettings.db")
 
 
 class Measurement(NamedTuple):
@@ -56,12 +60,21 @@ MEASUREMENTS = (
         arguments=lambda: [plain_cells.__file__, *map(str, plain_cells.count(YEAR_END))],
     ),
     Measurement("verify --against", f"duesbook verify --against {YEAR_END}"),
+    Measurement(
+        "sign leases", f"duesbook post {SIGNINGS} --db {LETTINGS}", "pay bills", max_ratio=2
+    ),
+    Measurement("pay bills", f"duesbook post {RENTS} --db {LETTINGS}", "pay bills"),
 )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Time duesbook beside bean-check.")
-    parser.add_argument("--members", type=int, default=FULL_SIZE, help="each makes 10 payments")
+    parser.add_argument(
+        "--members",
+        type=int,
+        default=FULL_SIZE,
+        help="each makes 10 payments; half as many sign a lease",
+    )
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the files")
     options = parser.parse_args()
     if options.members < 1:
@@ -78,6 +91,7 @@ def main() -> int:
             history.write_beancount(club, JOURNAL)
             print(f"{len(club.members):,} members, {len(club.payments):,} payments\n")
             measure("duesbook", "init", "--time-zone", "Europe/London")
+            lettings.prepare(max(options.members // 2, 1), LETTINGS, SIGNINGS, RENTS)
             # Starting Python is most of a small run, so only a full one is held to the targets.
             met = _measure_all(judged=options.members >= FULL_SIZE)
             return 0 if _totals_agree() and met else 1

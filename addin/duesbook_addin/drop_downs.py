@@ -20,13 +20,15 @@ def refill(book: Any, client: Client) -> bool:
     if not names:
         return False
     sheet = book.sheets[LISTS_TAB]
-    known = client.get("lists", "members", "types", "methods")
+    known = client.get("lists", "members", "types", "methods", "rooms", "leases")
     lists = {
         NamedList.MEMBER_NOS: [member["member_no"] for member in known["members"]],
         NamedList.MEMBER_NAMES: [member["name"] for member in known["members"]],
         NamedList.MEMBERS_OWING: [member["owing"] for member in known["members"]],
         NamedList.TYPES: known["types"],
         NamedList.METHODS: known["methods"],
+        NamedList.ROOMS: known["rooms"],
+        NamedList.LEASES: known["leases"],
     }
     for title, name in names.items():
         values, was = lists[title], grid.block_of(name.refers_to_range)

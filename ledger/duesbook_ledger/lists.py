@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
+from duesbook_ledger.modules import Module
+from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.store.lease_tables import leases, rooms
 from duesbook_ledger.store.schema import members, membership_types, payment_methods
 
 
@@ -15,6 +18,9 @@ class BookLists:
     members: Sequence[tuple[str, str]]  # number and name; leavers too, who may still owe
     types: Sequence[str]
     methods: Sequence[str]
+    rooms: Sequence[str] = ()
+    leases: Sequence[str] = ()
+    modules: frozenset[Module] = frozenset()  # that the book uses
 
 
 def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
@@ -30,6 +36,9 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
                 payment_methods.c.PaymentMethodID
             )
         ).all()
+        room_names = connection.scalars(sa.select(rooms.c.RoomName)).all()
+        lease_nos = connection.scalars(sa.select(leases.c.LeaseNo)).all()
+        modules = modules_in_use(connection)
     return BookLists(
         sorted(
             ((no, name) for no, name in people if with_members),
@@ -37,4 +46,7 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
         ),
         sorted(types, key=natural),
         methods,
+        sorted(room_names, key=natural),
+        sorted(lease_nos, key=natural),
+        modules,
     )

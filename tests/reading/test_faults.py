@@ -22,6 +22,11 @@ def column(title, *cells, tab="Payments"):
     return Tab(tab, [list(rows[0]), *(list(row.values()) for row in rows)])
 
 
+def meter(reading, price):
+    header = ["Lease No", "Date", "Meter", "Reading", "Unit Price"]
+    return Tab("Readings", [header, ["L1", "2025-04-03", "Water", reading, price]])
+
+
 EXAMPLES = {
     Fault.MISSING_COLUMN: (Tab("Payments", [HEADER[:2], ["M1", "x"]]), "column headed Amount."),
     Fault.DOUBLED_COLUMN: (column("Paid", "4"), 'C ("Amount") and F ("Paid") could both be Amount'),
@@ -64,6 +69,8 @@ EXAMPLES = {
     Fault.NOT_A_CURRENCY: (column("Currency", "GPB"), '"GPB", which is not a currency'),
     Fault.NOT_A_YEAR: (column("For Year", "2025/27"), '"2025/27", which is not a year'),
     Fault.NOT_A_COUNT: (column("Instalments", "2.5", tab="Subscriptions"), "not a whole number"),
+    Fault.NOT_A_NUMBER: (meter("£12", "0.2"), 'Reading is "£12", which is not a number'),
+    Fault.AMBIGUOUS_NUMBER: (meter("12", "1,245"), "Type 1.2450 or 1245."),
     Fault.NOT_A_CHOICE: (column("Action", "Undo", tab="Corrections"), "Reallocate or Donate."),
     Fault.TAB_NOT_READ: (Tab("Refunds", [HEADER, ["M1", "3/4/25", "5"]]), "name the tab Payments"),
     Fault.NOT_YES_OR_NO: (column("Confirm", "maybe"), 'Confirm is "maybe". Type yes'),

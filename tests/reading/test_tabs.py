@@ -215,5 +215,5 @@ def test_columns_that_mean_nothing_to_the_book_are_named(read):
     )
     assert submission.notes == [
         'Members: did not read column "Boat".',
-        'Payments: did not read columns "For Lease", "For Bill" and "For Order".',
+        'Payments: did not read column "For Order".',
     ]

@@ -267,3 +267,14 @@ def test_a_crash_is_logged_and_its_details_stay_in_the_log(service, monkeypatch,
     assert answer.failure == (500, "internal")
     assert b"private" not in answer.body
     assert "a private detail" in caplog.text
+
+
+def test_the_template_has_the_lease_sheets_if_asked_or_once_there_are_rooms(service, rowers):
+    def has_leases(query=""):
+        body = service.call(f"GET /api/v1/template{query}").body
+        return "Leases" in openpyxl.load_workbook(BytesIO(body)).sheetnames
+
+    assert (has_leases(), has_leases("?leases=yes")) == (False, True)
+    rowers.given("# Rooms\nRoom | Monthly Rent\nAttic | 390")
+    assert has_leases()
+    assert service.call("GET /api/v1/lists").json["rooms"] == ["Attic"]

@@ -5,8 +5,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from duesbook_ledger.book import Book
 from duesbook_service.demo import club as sample
-from duesbook_service.demo.tour import FILES, run_demo
+from duesbook_service.demo import lettings
+from duesbook_service.demo.tour import run_demo
 
 
 def test_the_demo_runs_twice_and_touches_nothing_that_was_there(start, duesbook):
@@ -18,13 +20,13 @@ def test_the_demo_runs_twice_and_touches_nothing_that_was_there(start, duesbook)
 
     folder = Path("duesbook-demo")
     first = {path: path.read_bytes() for path in folder.iterdir()}
-    assert {path.name for path in first} == set(FILES)
+    assert {path.name for path in first} == set(sample.SAMPLE.files)
     for workbook in folder.glob("*.xlsx"):
         assert openpyxl.load_workbook(workbook).sheetnames
 
     duesbook("demo", "--db", "real.db", DUESBOOK_DB="real.db")
     assert {path: path.read_bytes() for path in first} == first
-    assert {path.name for path in (folder / "run-2").iterdir()} == set(FILES)
+    assert {path.name for path in (folder / "run-2").iterdir()} == set(sample.SAMPLE.files)
     assert not Path("real.db").exists()
 
 
@@ -32,7 +34,7 @@ def test_the_demo_runs_twice_and_touches_nothing_that_was_there(start, duesbook)
 def test_only_the_three_mistakes_are_refused_whatever_the_day(duesbook, today):
     shown = []
     now = datetime.fromisoformat(today).replace(tzinfo=UTC)
-    run_demo(Path(), lambda *lines: shown.extend(lines), lambda: now)
+    run_demo(sample.SAMPLE, Path(), lambda *lines: shown.extend(lines), lambda: now)
     first, second = (line.split()[1:] for line in shown if line.startswith("Rows "))
     assert (first, second) == (["72", "69", "0", "0", "3"], ["72", "0", "69", "0", "3"])
 
@@ -43,7 +45,45 @@ def test_only_the_three_mistakes_are_refused_whatever_the_day(duesbook, today):
     assert owing == {"M001", "M002", "M003", "M007", "M008"}
 
 
-def test_no_sample_row_is_ever_dated_in_the_future():
+@pytest.mark.parametrize("invented", [sample, lettings])
+def test_no_sample_row_is_ever_dated_in_the_future(invented):
     for today in (date(2027, 1, 1) + timedelta(days) for days in range(731)):
-        cells = [c for rows in sample.rows(today).values() for row in rows for c in row.values()]
+        cells = [
+            c
+            for rows in invented.rows(today).values()
+            for row in rows
+            for title, c in row.items()
+            if title != "End"
+        ]
         assert max(cell for cell in cells if isinstance(cell, date)) <= today
+
+
+@pytest.mark.parametrize(
+    ("today", "rent_back"), [("2025-01-01", "225.00"), ("2024-02-29", "240.00")]
+)
+def test_the_lease_demo_ends_in_a_refund_and_refuses_only_its_mistake(duesbook, today, rent_back):
+    shown = []
+    now = datetime.fromisoformat(today).replace(tzinfo=UTC)
+    run_demo(lettings.SAMPLE, Path(), lambda *lines: shown.extend(lines), lambda: now)
+    first, second = (line.split()[1:] for line in shown if line.startswith("Rows "))
+    assert (first, second) == (["35", "34", "0", "0", "1"], ["35", "0", "34", "0", "1"])
+    assert {path.name for path in Path().glob("*.*")} >= set(lettings.SAMPLE.files)
+
+    def report(name, *titles):
+        call = ["report", name, "--db", "mill-house.db", "--as-of", today, "--format", "json"]
+        return [[row[title] for title in titles] for row in json.loads(duesbook(*call).stdout)]
+
+    assert report("settlements", "Open Bills", "Deposit Refund", "Rent Refund", "Refund Due") == [
+        ["93.80", "356.20", rent_back, "0.00"]
+    ]
+    assert report("rent-roll", "Lease No", "Deposit Held", "Overdue") == [
+        ["L003", "500.00", "560.00"]
+    ]
+
+
+def test_a_book_and_its_template_can_be_set_up_for_leases(duesbook):
+    duesbook("init", "--db", "house.db", "--rent-due", "advance")
+    duesbook("template", "entry.xlsx", "--leases", "--db", "house.db")
+    assert "Lease Actions" in openpyxl.load_workbook("entry.xlsx").sheetnames
+    with Book.open("house.db") as book:
+        assert book.settings.rent_due == "advance"

@@ -1,11 +1,15 @@
+import re
 from datetime import date
 from decimal import Decimal
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.cell_range import CellRange
 
 from club import TREASURER, statuses
+from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.lists import book_lists
+from duesbook_ledger.modules import Module
 from duesbook_ledger.posting.post import post
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.reading import read_tabs
@@ -20,8 +24,8 @@ def path(tmp_path):
     return tmp_path / "entries.xlsx"
 
 
-def make(club, path, rows=None):
-    write_template(club.book.settings, book_lists(club.book), path, rows)
+def make(club, path, rows=None, modules=()):
+    write_template(club.book.settings, book_lists(club.book), path, rows, modules=modules)
     return openpyxl.load_workbook(path)
 
 
@@ -31,7 +35,7 @@ def post_file(club, path):
 
 def test_an_untouched_template_has_nothing_to_post(club, path):
     club.given("# Members\nMember No | Name\n007 | Ada")
-    make(club, path)
+    make(club, path, modules=list(Module))
     submission = read_tabs(read_file(path), club.book.settings, source=path.name)
     assert (list(submission.rows), list(submission.notes)) == ([], [])
 
@@ -60,8 +64,8 @@ def test_rows_filled_in_are_posted_as_given(club, path):
 
 
 def test_every_declared_column_has_its_exact_heading_and_its_whole_help(club, path):
-    workbook = make(club, path)
-    for sheet in entry_sheets():
+    workbook = make(club, path, modules=list(Module))
+    for sheet in entry_sheets(list(Module)):
         tab = workbook[sheet.name]
         titles = [column.title for column in sheet.columns]
         assert [cell.value for cell in tab[1]] == [
@@ -88,3 +92,39 @@ def test_member_numbers_are_text_offered_from_the_book_but_not_limited_to_it(clu
     assert [cell.value for (cell,) in workbook[tab][cells]] == ["007", "10"]
     assert (str(rule.sqref), rule.showErrorMessage) == ("A2:A1048576", False)
     assert workbook["Payments"].column_dimensions["A"].number_format == "@"
+
+
+def test_a_club_without_rooms_sees_nothing_of_leases(club, path):
+    workbook = make(club, path)
+    words = [*workbook.sheetnames, *(str(c) for tab in workbook for r in tab.values for c in r)]
+    assert [word for word in words if re.search("(?i)lease|room|meter|for bill", word)] == []
+
+
+def test_a_book_with_rooms_has_the_lease_sheets_and_their_drop_downs_unasked(club, path):
+    club.given("""
+        # Members
+        Member No | Name
+        T1        | Ada
+        # Rooms
+        Room | Monthly Rent
+        10   | 500
+        9    | 450
+        # Leases
+        Lease No | Room | Member No | Start
+        L1       | 9    | T1        | 2026-01-01
+    """)
+    workbook = make(club, path)
+
+    def offered(tab, title):
+        rules = workbook[tab].data_validations.dataValidation
+        source = next(r.formula1 for r in rules if r.promptTitle.split(" (")[0] == title)
+        if source.startswith('"'):
+            return source.strip('"').split(",")
+        ((lists, cells),) = workbook.defined_names[source].destinations
+        return [workbook[lists].cell(*at).value for at in CellRange(cells).cells]
+
+    assert offered("Leases", "Room") == ["9", "10"]
+    assert offered("Payments", "For Lease") == offered("Readings", "Lease No") == ["L1"]
+    assert offered("Lease Actions", "Action") == list(Step)
+    assert offered("Readings", "Meter") == ["Water", "Electricity"]
+    assert "For Lease" not in next(workbook["Donations"].values)

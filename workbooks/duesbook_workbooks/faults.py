@@ -90,5 +90,6 @@ class Fault(Reason):
     NOT_A_YEAR = "{column} is {value}, which is not a year. Type it like 2025 or 2025/26."
     NOT_A_COUNT = "{column} is {value}, which is not a whole number. Type one such as 4."
     NOT_A_NUMBER = "{column} is {value}, which is not a number. Type one such as 1234.5."
+    AMBIGUOUS_NUMBER = "{column} is {value}, which is ambiguous. Type {small} or {large}."
     NOT_A_CHOICE = "{column} is {value}. Choose {choices}."
     NOT_YES_OR_NO = "{column} is {value}. Type yes, or leave it blank."

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from duesbook_workbooks.cells import Cell
-from duesbook_workbooks.sheets import SHARED, Column, Kind, Sheet
+from duesbook_workbooks.sheets import SHARED, Column, Sheet
 from duesbook_workbooks.signs import is_sign
 
 _LONGEST_HEADER = 100
@@ -67,7 +67,7 @@ def candidates(sheet: Sheet, row: Sequence[Cell]) -> dict[Column, list[tuple[int
             column, rank = match
         elif match := known.get(header.stem):
             column, rank = match[0], max(match[1], ALIAS)
-            if column.kind in (Kind.MONEY, Kind.DISCOUNT):
+            if column.kind.is_money:
                 continue  # "Amount (pence)" and "Amount (due)" are not the amount
         else:
             continue

@@ -24,7 +24,11 @@ from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet, lookalikes
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
 _OTHER_NAMES = frozenset(map(str.casefold, lookalikes.OTHER_NAMES))
 _BILLING_NAMES = frozenset(map(str.casefold, lookalikes.BILLING_NAMES))
+_MODULE_NAMES = frozenset(
+    name.casefold() for sheet in SHEETS if sheet.module for name in (sheet.name, *sheet.aliases)
+)
 _ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
+_WEIGHTY = (Kind.MONEY, Kind.NUMBER, Kind.DATE)
 _MOST_RIVALS = 10
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
 
@@ -52,7 +56,9 @@ def sheet_named(name: str) -> Sheet | None:
     """The sheet with that name, give or take a plural, capitals and numbers: `PAYMENT 2025`."""
     words = _words(name)
     for sheet in SHEETS:
-        if any(known.casefold() in (words, f"{words}s") for known in (sheet.name, *sheet.aliases)):
+        # `Room 4` and `Lease 12` say what a tab is about, and not what its rows are.
+        forms = (words,) if sheet.module and " " not in words else (words, f"{words}s")
+        if any(known.casefold() in forms for known in (sheet.name, *sheet.aliases)):
             return sheet
     return None
 
@@ -85,7 +91,7 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if named := sheet_asked_for(tab.sheet) if tab.sheet else sheet_named(name):
         return _as_named(tab, top, named)
     named = None if _name_in(name, _OTHER_NAMES) or _is_billing(name) else _sheet_mentioned(name)
-    if named and len(_best_row(top, named)[1]) > 1:
+    if named and _bears_out(tab, top, named):
         return _as_named(tab, top, named)
     anonymous = not name or _DEFAULT_TAB_NAME.fullmatch(name)
     label = PurePath(source).stem if source and anonymous else name
@@ -104,7 +110,7 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
 def is_readable(tab: Tab) -> bool:
     """Whether it is someone's own visible tab, and not named as something other than receipts."""
     name = tab.name or ""
-    if tab.hidden or name in sheets.OWN_TABS or _name_in(name, _OTHER_NAMES):
+    if tab.hidden or name in sheets.OWN_TABS or _name_in(name, _OTHER_NAMES | _MODULE_NAMES):
         return False
     top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
     return bool(top) and not _is_output(tab, top)
@@ -121,7 +127,7 @@ def could_be_posted(tab: Tab) -> bool:
 def heads_another_table(text: str) -> bool:
     """True for a heading such as `Refunds` or `Expenses, May 2025`."""
     # Among payments, "May dues" heads more of the same.
-    return _undated(text) in _OTHER_NAMES | (_BILLING_NAMES - {"dues"})
+    return _undated(text) in _OTHER_NAMES | _MODULE_NAMES | (_BILLING_NAMES - {"dues"})
 
 
 _Top = Sequence[tuple[int, Sequence[Cell]]]  # a tab's first filled rows, with their indexes
@@ -198,6 +204,13 @@ def _best_row(top: _Top, sheet: Sheet) -> tuple[int, list[Column]]:
     return best
 
 
+def _bears_out(tab: Tab, top: _Top, mentioned: Sheet) -> bool:
+    """Whether the headers agree with a name that only mentions a sheet."""
+    index, found = _best_row(top, mentioned)
+    # `Rent for rooms` may list payments, and has a Room and a Rent all the same.
+    return len(found) > 1 and not (mentioned.module and _doubt(mentioned, tab.rows[index], found))
+
+
 def _as_named(tab: Tab, top: _Top, sheet: Sheet) -> Layout | PassedOver:
     index, found = _best_row(top, sheet)
     if found:
@@ -235,6 +248,8 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     above = ([c for c in row if not is_blank(c)] for index, row in top if index < best[first][0])
     titles = {_undated(str(cells[0])) for cells in above if len(cells) == 1}
     other = _name_in(label, _OTHER_NAMES) or titles & _OTHER_NAMES
+    if first.module is None and ((hinted and hinted.module) or titles & _MODULE_NAMES):
+        other = other or not (first is sheets.PAYMENTS and _says_paid(tab, best[first][0]))
     own_charges = first is hinted is sheets.CHARGES
     billing = not own_charges and (_is_billing(label) or titles & _BILLING_NAMES)
     # A correction's Action says what it is, on a tab called Refunds as on any other.
@@ -248,7 +263,10 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
 
     doubts = {sheet: _doubt(sheet, tab.rows[best[sheet][0]], best[sheet][1]) for sheet in whole}
     # A file's name settles a doubt about the likeliest sheet, and never promotes a lesser one.
-    sure = [sheet for sheet in whole if not doubts[sheet] or sheet is hinted is first]
+    settled = None if first.module else hinted
+    sure = [sheet for sheet in whole if not doubts[sheet] or sheet is settled is first]
+    # For a module's sheet, that takes its very name, and no other sheet that is beyond doubt.
+    sure = sure or [s for s in whole if s.module and s is sheet_named(_undated(label))]
     if not sure:
         return PassedOver(
             f"its {doubts[first]} column suggests something other than {first.name}. {advice}"
@@ -292,7 +310,7 @@ def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | 
     suspects = [name for name in lookalikes.OTHER_HEADERS if not candidates(sheet, [name])]
     if (present | titles).isdisjoint(map(header_key, sheet.signs)):
         suspects += sheet.doubts
-        if sheet is sheets.PAYMENTS and all(column.required for column in found):
+        if sheet is sheets.PAYMENTS and all(column.required or column.module for column in found):
             suspects.append("Description")  # with no other column, these are a charge's headers
     return next((name for name in suspects if header_key(name) in present), None)
 
@@ -343,7 +361,7 @@ def _choose(
         if other == chosen or (rank == FALLBACK and not column.required):
             continue
         # Beside "Amount", "Paid" may be what really came in, unless it is only a column of ticks.
-        weighty = column.required and column.kind in (Kind.MONEY, Kind.DATE) and rank < FALLBACK
+        weighty = column.required and column.kind in _WEIGHTY and rank < FALLBACK
         if rank == best_rank or (weighty and not _all_ticked(other, chosen)):
             return best, index
     return best, None

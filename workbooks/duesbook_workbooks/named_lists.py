@@ -9,3 +9,5 @@ class NamedList(StrEnum):
     TYPES = "MembershipTypes"
     METHODS = "PaymentMethods"
     MEMBERS_OWING = "MembersOwing"
+    ROOMS = "RoomNames"
+    LEASES = "LeaseNos"

@@ -4,16 +4,17 @@
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from duesbook_ledger.text import listed
-from duesbook_workbooks.sheets import CLEAR, SHARED, SHEETS, Column
+from duesbook_workbooks.sheets import CLEAR, SHARED, SHEETS, Column, Words
 
 _OPENING = """\
 # Sheets
 
-<!-- Written by `python -m duesbook_workbooks.sheet_reference docs/sheets.md`. Edit sheets.py. -->
+<!-- Written by `python -m duesbook_workbooks.sheet_reference docs/sheets.md`. Edit sheets/. -->
 
 Required columns are bold. Their order, letter case and spacing don't matter, and other columns are
 left alone. A name in italics is used only when no other header fits. [Files](files.md) says how
@@ -27,6 +28,8 @@ def reference_page() -> str:
         about = f"{sheet.help} Posting it needs the {sheet.role} role or a higher one."
         if sheet.aliases:
             about += f" The tab may also be called {listed(sheet.aliases, 'or')}."
+        if sheet.module:
+            about += f" It is in a workbook made with `template --{sheet.module}`."
         lines += [f"## {sheet.name}\n", f"{about}\n", *_table(sheet.columns), ""]
     lines += ["## On every sheet\n", *_table(SHARED), ""]
     return "\n".join(lines)
@@ -42,8 +45,20 @@ def _table(columns: Sequence[Column]) -> Iterator[str]:
             holds += f" Up to {column.max_length} characters."
         if column.clearable:
             holds += f" `{CLEAR}` erases it."
+        if column.words and (spellings := _spellings(column.words)):
+            holds += f" Also understood: {spellings}."
+        if column.module:
+            holds += f" Only a workbook with {column.module} shows it."
         others = ", ".join((*column.aliases, *(f"*{name}*" for name in column.fallbacks)))
         yield f"| {title} | {holds} | {others} |"
+
+
+def _spellings(words: Words) -> str:
+    others: defaultdict[object, list[str]] = defaultdict(list)
+    for word, meaning in words.meanings.items():
+        if word not in words.offered:
+            others[meaning].append(word)
+    return "; ".join(f"{listed(each, 'or')} for {meaning}" for meaning, each in others.items())
 
 
 if __name__ == "__main__":

@@ -18,11 +18,19 @@ from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Block, Tab, is_blank, quoted
 from duesbook_workbooks.layout import Layout, find_layout, sheet_named
 from duesbook_workbooks.mappings import Mappings
+from duesbook_workbooks.sheets import leases
 
 _ELSEWHERE = {
     sheets.MEMBERS: "A member's details need no correction. Change the row and press Post.",
     sheets.RATES: f"A rate that has been used is changed on {sheets.RATE_CORRECTIONS.name}.",
     sheets.RATE_CORRECTIONS: "To change the rate again, add another row to this tab.",
+    leases.ROOMS: "A room's details need no correction. Change the row and press Post.",
+    leases.LEASES: "Change a draft where it is, and press Post. A signed lease is changed on "
+    "Lease Actions, with Change Rent, Change Room or a move-out.",
+    leases.LEASE_ACTIONS: "A step is put right by another row on this tab, such as Void, "
+    "Void Bill, Negative Bill or Withdraw Request.",
+    leases.READINGS: "To put the last reading right, add a row with the right one, and say under "
+    "Corrects what was wrong.",
 }
 _NOT_POSTED = "That row has not been posted from here. Change it where it is, then press Post."
 _NAMED_BY = {

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from duesbook_ledger.modules import Module
 from duesbook_ledger.records import LineState
 from duesbook_ledger.reports.table import ColumnKind, ReportTable
 from duesbook_ledger.results import Status
 from duesbook_ledger.roles import Role
-from duesbook_ledger.settings import Proration
+from duesbook_ledger.settings import Proration, RentDue
 from duesbook_workbooks import sheets
 from duesbook_workbooks.writing.formats import to_json_rows
 
@@ -111,9 +112,17 @@ class BookInfo(_Answer):
     time_zone: str
     first_month: int
     proration: Proration
+    rent_due: RentDue
     today: date
     user: User = Field(description="Whose token this is.")
     headers: dict[str, str] = Field(description="What the club's own headers have been mapped to.")
+
+
+_MODULE = Field(description="The part of duesbook that it belongs to, if not every book uses it.")
+
+
+class Words(_Answer):
+    offered: list[str] = Field(description="The fixed words that a column takes.")
 
 
 class SheetColumn(_Answer):
@@ -124,12 +133,15 @@ class SheetColumn(_Answer):
     aliases: list[str]
     max_length: int | None
     choices: sheets.Choices | None = Field(description="Which of the book's lists it is one of.")
+    words: Words | None
+    module: Module | None = _MODULE
 
 
 class Sheet(_Answer):
     name: str
     role: Role = Field(description="The least role that may post its rows.")
     help: str
+    module: Module | None = _MODULE
     columns: list[SheetColumn]
 
 
@@ -165,6 +177,8 @@ class Lists(_Answer):
     members: list[Member]
     types: list[str]
     methods: list[str]
+    rooms: list[str]
+    leases: list[str]
 
 
 class ReportColumn(_Answer):

@@ -168,3 +168,6 @@ class YearPath(BaseModel):
 
 class TemplateQuery(_Request):
     members: Literal["yes", "no"] = Field("yes", description="Whether to include the member list.")
+    leases: Literal["yes", "no"] = Field(
+        "no", description="Whether to include the lease sheets before the book has any rooms."
+    )

@@ -12,10 +12,11 @@ from duesbook_ledger import closing, header_mappings, verification
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.lists import book_lists
+from duesbook_ledger.modules import Module
 from duesbook_ledger.owing import owing
 from duesbook_ledger.posted import find_posted
 from duesbook_ledger.posting import renewing
-from duesbook_ledger.reports.catalogue import REPORTS, run_report
+from duesbook_ledger.reports.catalogue import offered_reports, run_report
 from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
 from duesbook_service.api import answers
@@ -171,13 +172,19 @@ def sheets() -> answers.Sheets:
 @v1.get("/lists")
 @v1.output(answers.Lists)
 def lists() -> answers.Lists:
-    """List the book's members with what they owe, its membership types and payment methods."""
+    """List the book's members with what they owe, and its types, methods, rooms and leases."""
     known = book_lists(book())
     members = [
         answers.Member(member_no=number, name=name, owing=owes)
         for (number, name), owes in zip(known.members, owing(book(), known), strict=True)
     ]
-    return answers.Lists(members=members, types=list(known.types), methods=list(known.methods))
+    return answers.Lists(
+        members=members,
+        types=list(known.types),
+        methods=list(known.methods),
+        rooms=list(known.rooms),
+        leases=list(known.leases),
+    )
 
 
 @v1.get("/posted")
@@ -193,7 +200,7 @@ def posted(query: PostedQuery) -> answers.Posted:
 def reports() -> answers.Reports:
     """List the reports, with their columns."""
     return answers.Reports.model_validate(
-        {"reports": list(REPORTS.values()), "usual": _USUAL_REPORTS}
+        {"reports": offered_reports(book()), "usual": _USUAL_REPORTS}
     )
 
 
@@ -262,9 +269,9 @@ def template(query: TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
     known = book_lists(book(), with_members=query.members == "yes")
     owes = owing(book(), known)
-    return attachment(
-        "entry.xlsx", XLSX, lambda out: write_template(book().settings, known, out, owing=owes)
-    )
+    modules = [Module.LEASES] if query.leases == "yes" else []
+    write = partial(write_template, book().settings, known, owing=owes, modules=modules)
+    return attachment("entry.xlsx", XLSX, write)
 
 
 @v1.get("/year-end/<int:year>")

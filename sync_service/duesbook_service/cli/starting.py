@@ -3,6 +3,7 @@
 import calendar
 import signal
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -15,27 +16,30 @@ from duesbook_service.cli.options import PATH, db_option
 @click.command()
 @click.argument("folder", type=PATH, default="duesbook-demo")
 @click.option("--serve", is_flag=True, help="Then open its console, until Ctrl+C.")
+@click.option("--leases", is_flag=True, help="Show a house that lets rooms instead.")
 @db_option
-def demo(folder: Path, serve: bool) -> None:
+def demo(folder: Path, serve: bool, leases: bool) -> None:
     """Run a sample club through the real service.
 
     Its book and workbooks are left in FOLDER (duesbook-demo). No other book is touched, whatever
     --db or DUESBOOK_DB say, and no file is replaced.
     """
+    from duesbook_service.demo import club, lettings
     from duesbook_service.demo.tour import run_demo
 
-    place = run_demo(folder, terminal.show)
+    sample = lettings.SAMPLE if leases else club.SAMPLE
+    place = run_demo(sample, folder, terminal.show)
     if serve:
-        _serve_demo(place)
+        _serve_demo(place, sample.bank_lines)
 
 
-def _serve_demo(place: Path) -> None:
+def _serve_demo(place: Path, bank_lines: Sequence[str]) -> None:
     from duesbook_ledger.book import Book
     from duesbook_service.demo.visit import prepare_visit
     from duesbook_service.server import Server
 
     with Book.open(str(place)) as book:
-        token, server = prepare_visit(book), Server(book)
+        token, server = prepare_visit(book, bank_lines), Server(book)
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: server.stop())
         terminal.show(
@@ -79,13 +83,26 @@ def month(text: str) -> int:
     show_default=True,
     help="How a part year is charged.",
 )
+@click.option(
+    "--rent-due",
+    type=click.Choice(["arrears", "advance"], case_sensitive=False),
+    default="arrears",
+    show_default=True,
+    help="Whether rent is due on the last day of its period, or the first.",
+)
 @db_option
 def init(
-    name: str, currency: str, locale: str, time_zone: str | None, first_month: int, prorate_by: str
+    name: str,
+    currency: str,
+    locale: str,
+    time_zone: str | None,
+    first_month: int,
+    prorate_by: str,
+    rent_due: str,
 ) -> None:
     """Start a new book."""
     from duesbook_ledger.book import Book
-    from duesbook_ledger.settings import Proration, Settings
+    from duesbook_ledger.settings import Proration, RentDue, Settings
 
     settings = Settings(
         name=options.storable(name).strip(),
@@ -94,6 +111,7 @@ def init(
         time_zone=time_zone or _machine_zone(),
         first_month=first_month,
         proration=Proration(prorate_by),
+        rent_due=RentDue(rent_due),
     )
     with Book.create(options.book_location(), settings) as book:
         terminal.show(
@@ -119,18 +137,22 @@ def _machine_zone() -> str:
 @click.command()
 @click.argument("out", metavar="OUT.xlsx", type=PATH)
 @click.option("--no-members", is_flag=True, help="Leave out the member list, for volunteers.")
+@click.option("--leases", is_flag=True, help="Add the lease sheets. A book with rooms has them.")
 @db_option
-def template(out: Path, no_members: bool) -> None:
+def template(out: Path, no_members: bool, leases: bool) -> None:
     """Make an entry workbook.
 
-    Its drop-downs hold the book's members, types and methods. An existing file is never replaced.
+    Its drop-downs hold the book's members, types, methods, rooms and leases. An existing file is
+    never replaced.
     """
     from duesbook_ledger.lists import book_lists
+    from duesbook_ledger.modules import Module
     from duesbook_ledger.owing import owing
     from duesbook_service.outputs import output_file
     from duesbook_workbooks.writing.template import write_template
 
     with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
         lists = book_lists(book, with_members=not no_members)
-        write_template(book.settings, lists, file, owing=owing(book, lists))
+        modules = [Module.LEASES] if leases else []
+        write_template(book.settings, lists, file, owing=owing(book, lists), modules=modules)
     terminal.tell(f"Wrote {out}. Fill it in, then post it with `duesbook post`.")

@@ -1,18 +1,10 @@
-"""An invented rowing club, as its secretary would have typed it.
+"""An invented rowing club, as its secretary would have typed it."""
 
-Its membership year always began seven months ago, so that on any day there is one finished year
-and one under way, with some instalments paid, some late and some still to come.
-"""
-
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
-from duesbook_ledger.settings import Settings
-from duesbook_ledger.years import add_months
+from duesbook_service.demo.sample import Rows, Sample, calendar_of
 
-Rows = dict[str, list[dict[str, object]]]
-
-_MONTHS_IN = 7
 _FEES = {"Adult": (240, 264), "Student": (120, 132), "Social": (40, 45)}  # last year, this year
 _MEMBERS = (
     ("M001", "Ada Okafor", "Adult"),
@@ -24,6 +16,14 @@ _MEMBERS = (
     ("M007", "Hassan Farouk", "Adult"),
     ("M008", "Ellie Marsh", "Student"),
 )
+_BANK_LINES = (
+    "WHITFIELD T M002,22.00",  # typed in already, so it is linked
+    "P NAIR SUBS M003,40.00",  # its number makes it certain
+    "H FAROUK ROWING,66.00",  # a name alone is only a suggestion
+    "MRS J MARSH FOR ELLIE,132.00",
+    "GROSS INTEREST,1.84",
+    "THAMES MOORINGS LTD,-180.00",
+)
 _TERMS: dict[str, dict[str, object]] = {
     "M002": {"Instalments": 12},
     "M004": {"Discount": "10%"},
@@ -31,19 +31,11 @@ _TERMS: dict[str, dict[str, object]] = {
 }
 
 
-def settings(today: date) -> Settings:
-    first_month = add_months(today, -_MONTHS_IN).month
-    return Settings(name="Riverside Rowing Club", time_zone="UTC", first_month=first_month)
-
-
 def rows(today: date) -> Rows:
-    years = settings(today).years
+    years = SAMPLE.settings(today).years
     this_year = years.containing(today)
     last_year = this_year - 1
-
-    def day(month: int, of_month: int) -> date:
-        """Months count from the start of this membership year, so last year's are negative."""
-        return add_months(years.start(this_year), month) + timedelta(days=of_month - 1)
+    day = calendar_of(today)
 
     def paid(member: str, on: date, amount: int | str, method: str, ref: str) -> dict[str, object]:
         typed = amount if isinstance(amount, str) else Decimal(amount)
@@ -112,3 +104,18 @@ def rows(today: date) -> Rows:
             }
         ],
     }
+
+
+SAMPLE = Sample(
+    name="Riverside Rowing Club",
+    about="an invented club",
+    stem="riverside",
+    story=(
+        "two years of subscriptions and payments, with instalments,",
+        "a discount, a change of type, a bounced cheque and three typing mistakes.",
+    ),
+    rows=rows,
+    reports={"balances": "who owes what, today"},
+    shown=("balances",),
+    bank_lines=_BANK_LINES,
+)

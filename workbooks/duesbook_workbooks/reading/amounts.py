@@ -16,6 +16,7 @@ from duesbook_ledger.settings import Settings
 from duesbook_workbooks.cells import quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.reading.values import FULL_WIDTH, CellError, Value, without_noise
+from duesbook_workbooks.sheets import Kind
 from duesbook_workbooks.signs import is_sign
 
 _PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
@@ -30,6 +31,7 @@ _WRITTEN_WITH = {  # thousands come in threes, or in India's twos and a three
     )
     for mark, group in (".,", ",.")
 }
+_MEASURE = re.compile(r"(?<=\d) ?(kwh|m3|m³|units?)$", re.IGNORECASE)
 _LONGEST_AMOUNT = 60
 
 
@@ -47,11 +49,16 @@ class _Typed(NamedTuple):
 
 class AmountColumn:
     def __init__(
-        self, values: Collection[Value], settings: Settings, *, fine: bool = False
+        self, values: Collection[Value], settings: Settings, kind: Kind = Kind.MONEY
     ) -> None:
+        self._kind = kind
         self._usual = "," if numbers.get_decimal_symbol(settings.locale) == "," else "."
-        self._three_places = fine or money.decimal_places(settings.currency) >= 3
-        self._typed = {value: _take_apart(value) for value in values if isinstance(value, str)}
+        self._three_places = money.decimal_places(settings.currency) >= 3
+        self._typed = {
+            value: _take_apart(_MEASURE.sub("", value) if kind is Kind.NUMBER else value)
+            for value in values
+            if isinstance(value, str)
+        }
         self._examples: dict[str, str] = {}  # by decimal mark
         for text, typed in self._typed.items():
             if typed and len(typed.marks) == 1:
@@ -70,7 +77,9 @@ class AmountColumn:
             raise CellError(Fault.BECAME_DATE)
         typed = self._typed[value]
         if typed is None:
-            raise CellError(Fault.NOT_AN_AMOUNT)
+            raise CellError(
+                Fault.NOT_A_NUMBER if self._kind is Kind.NUMBER else Fault.NOT_AN_AMOUNT
+            )
         number = without_noise(_number(typed.digits, self._mark_for(typed)))
         return Amount(-number if typed.negative else number, typed.unit)
 
@@ -87,14 +96,22 @@ class AmountColumn:
         """The decimal mark for `1,000` or `3.000`."""
         written = either[1]
         mark = next(iter(self._examples), self._usual)
-        # Money seldom has three decimals, so that reading needs the column and the locale to agree.
-        plausible = mark == self._usual and (self._examples or self._three_places)
-        if not mixed and (written != mark or plausible):
+        fine = self._kind in (Kind.NUMBER, Kind.PRICE)
+        if written != mark:
+            # A unit seldom costs thousands, so the locale alone doesn't make it so.
+            plausible = self._kind is not Kind.PRICE or self._examples
+        else:
+            # Money seldom has three decimals, so that needs the column and the locale to agree.
+            plausible = fine or (mark == self._usual and (self._examples or self._three_places))
+        if plausible and not mixed:
             return mark
         small = _number(either[0], written)
-        raise CellError(
-            Fault.AMBIGUOUS_AMOUNT, small=f"{small.normalize():f}", large=int(small * 1000)
-        )
+        large = int(small * 1000)
+        if fine:
+            raise CellError(
+                Fault.AMBIGUOUS_NUMBER, small=f"{small:.4f}".replace(".", self._usual), large=large
+            )
+        raise CellError(Fault.AMBIGUOUS_AMOUNT, small=f"{small.normalize():f}", large=large)
 
 
 def _take_apart(text: str) -> _Typed | None:

@@ -43,8 +43,8 @@ def read_column(
     note = None
     signs: dict[Cell, tuple[str, ...]] = {}
     convert: Callable[[Cell, Value], object]
-    if column.kind in (Kind.MONEY, Kind.DISCOUNT, Kind.PRICE, Kind.NUMBER):
-        amounts = AmountColumn(present, settings, fine=column.kind in (Kind.PRICE, Kind.NUMBER))
+    if column.kind.has_decimals:
+        amounts = AmountColumn(present, settings, column.kind)
         note = amounts.note
         convert = _money_reader(column, parse_header(header).unit, amounts, signs)
     elif column.kind in (Kind.CODE, Kind.TEXT):
@@ -96,10 +96,11 @@ def _result(
 
 
 def _means_blank(word: str, column: Column) -> bool:
-    if column.required or column.kind in (Kind.CODE, Kind.TEXT):
+    if column.required or column.kind in (Kind.CODE, Kind.TEXT, Kind.PRICE):
         return word in _DASHES
     # A blank amount can mean "all of it", which is the opposite of "nil".
-    return column.kind is not Kind.MONEY and (word in _DASHES or word in _NOTHING)
+    nil_is_blank = column.kind is not Kind.MONEY or column.blank_is_nil
+    return nil_is_blank and (word in _DASHES or word in _NOTHING)
 
 
 def _simple_reader(kind: Kind, settings: Settings) -> Callable[[Value], object]:
@@ -134,6 +135,8 @@ def _money_reader(
             unit = "%" if shown.percent else shown.sign
             if shown.percent:
                 number = values.without_noise(cell.number * 100)
+        if column.kind is Kind.NUMBER and (unit or header_unit):
+            raise CellError(Fault.NOT_A_NUMBER)
         if (unit or header_unit) == "%":
             if column.kind is not Kind.DISCOUNT:
                 raise CellError(Fault.PERCENT_AMOUNT)

@@ -98,7 +98,7 @@ class Table:
             if start < done or self._numbers[start : start + 1] != [top] or is_blank(cells[start]):
                 continue
             done = end
-            if column.kind not in (Kind.MONEY, Kind.DISCOUNT):
+            if not column.kind.has_decimals:
                 cells[start:end] = [cells[start]] * (end - start)
             elif end - start > 1:
                 error = Fault.MERGED_AMOUNT.error(column=column.title)

@@ -60,7 +60,7 @@ class Totals:
         if position in self.labelled:
             # A member may be called TOTAL, but then has a name, or a date and an amount of its own.
             others = [record.get(c.field) for c in described[1:] if c.required]
-            return adds_up or any(map(_identifies_nothing, others))
+            return adds_up or not others or any(map(_identifies_nothing, others))
         filled = [cell for cell in identifying.values() if not is_blank(cell)]
         if any(map(_is_label, cells)) and all(map(_is_label, filled)):
             return True

@@ -6,6 +6,7 @@ duesbook declares its sheets in a file of its own, and joins `SHEETS` below.
 
 from collections.abc import Collection
 
+from duesbook_ledger.modules import Module
 from duesbook_workbooks.sheets import leases, membership
 from duesbook_workbooks.sheets.columns import CONFIRM, MESSAGE, ROW_ID, SHARED, STATUS, WHO
 from duesbook_workbooks.sheets.declaring import (
@@ -15,7 +16,6 @@ from duesbook_workbooks.sheets.declaring import (
     Choices,
     Column,
     Kind,
-    Module,
     Sheet,
     Words,
 )
@@ -55,13 +55,12 @@ __all__ = [
     "Choices",
     "Column",
     "Kind",
-    "Module",
     "Sheet",
     "Words",
     "entry_sheets",
 ]
 
-SHEETS = (*membership.SHEETS, *leases.SHEETS)
+SHEETS = (*membership.EVERYDAY, *leases.SHEETS, *membership.OCCASIONAL)
 
 
 def entry_sheets(modules: Collection[Module] = ()) -> list[Sheet]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from duesbook_ledger import rows
+from duesbook_ledger.modules import Module
 from duesbook_ledger.roles import Role
 
 CLEAR = "(clear)"
@@ -29,6 +30,14 @@ class Kind(StrEnum):
     WORD = "word"  # one of the column's fixed words
     YES_NO = "yes_no"
 
+    @property
+    def is_money(self) -> bool:
+        return self in (Kind.MONEY, Kind.DISCOUNT, Kind.PRICE)
+
+    @property
+    def has_decimals(self) -> bool:
+        return self.is_money or self is Kind.NUMBER
+
 
 class Choices(StrEnum):
     """Drop-downs whose entries come from the book."""
@@ -37,13 +46,6 @@ class Choices(StrEnum):
     TYPES = "types"
     METHODS = "methods"
     ROOMS = "rooms"
-    LEASES = "leases"
-
-
-class Module(StrEnum):
-    """A part of duesbook that not every book uses. Its sheets and columns are always read, but an
-    entry workbook has them only if it was asked to, or its book uses them."""
-
     LEASES = "leases"
 
 
@@ -74,6 +76,7 @@ class Column:
     choices: Choices | None = None
     clearable: bool = False  # the word CLEAR erases what the book holds
     blank_is_neither: bool = False  # yes nor no
+    blank_is_nil: bool = False  # of an amount, so that a dash or `none` may stand for it
     second_part: tuple[str, ...] = ()  # headers of a column that holds the rest of the value
     words: Words | None = None
     module: Module | None = None

@@ -6,12 +6,12 @@ from duesbook_ledger import limits
 from duesbook_ledger.leasing import rows
 from duesbook_ledger.leasing.records import Meter
 from duesbook_ledger.leasing.states import Step
+from duesbook_ledger.modules import Module
 from duesbook_workbooks.sheets.columns import CURRENCY, MEMBER_NO, METHOD, REASON
 from duesbook_workbooks.sheets.declaring import (
     Choices,
     Column,
     Kind,
-    Module,
     Sheet,
     Words,
     names,
@@ -127,13 +127,16 @@ ROOMS = Sheet(
             "The building that it is in.",
             aliases=("Building Name",),
             fallbacks=names("Property, Block, House"),
-            max_length=limits.CODE_LENGTH,
+            max_length=limits.NAME_LENGTH,
             clearable=True,
         ),
         CURRENCY,
     ),
     aliases=("Room List", "Room Rates"),
-    doubts=(*_PAYMENT_HEADERS, *names("Date, Month, Member No, Member ID, Tenant, Start")),
+    doubts=(
+        *_PAYMENT_HEADERS,
+        *names("Date, Month, Member No, Member ID, Tenant, Tenant No, Start"),
+    ),
     module=Module.LEASES,
 )
 
@@ -177,6 +180,7 @@ LEASES = Sheet(
             "The deposit that is billed on signing. Blank means none.",
             aliases=names("Deposit Amount, Security Deposit"),
             fallbacks=("Bond",),
+            blank_is_nil=True,
             clearable=True,
         ),
         Column(
@@ -211,6 +215,7 @@ LEASES = Sheet(
             "deposit_held",
             Kind.MONEY,
             "With Bill From: how much of the deposit was paid before then.",
+            blank_is_nil=True,
             clearable=True,
         ),
         Column(
@@ -296,6 +301,7 @@ LEASE_ACTIONS = Sheet(
         replace(METHOD, help="For Pay Refund: how it was paid."),
         CURRENCY,
     ),
+    doubts=names("Member No, Member ID, Payment, To Member"),  # as Corrections have
     module=Module.LEASES,
 )
 
@@ -326,7 +332,7 @@ READINGS = Sheet(
             "unit_price",
             Kind.PRICE,
             "The price of one unit, such as 0.245, to 4 places at most.",
-            aliases=names("Price per Unit, Unit Rate, Unit Cost"),
+            aliases=names("Price per Unit, Unit Rate, Unit Cost, Price per kWh, Unit Price/kWh"),
             fallbacks=names("Price, Rate, Tariff"),
         ),
         Column(

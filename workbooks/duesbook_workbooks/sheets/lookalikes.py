@@ -26,6 +26,13 @@ OUTPUT_HEADERS = (
     names("Year, Membership Type, Asked For, Collected %, Currency"),
     names("Membership Type, Year, Annual Fee, Subscriptions, Reductions, Due, Currency"),
     names("Member No, Name, For Later Years, Unapplied, Credit, Currency"),
+    names("Bill No, Lease No, Kind, Period Start, Period End, Due Date, Outstanding, Status"),
+    names("Lease No, Open Bills, Deposit Refund, Rent Refund, Still Owing, Status"),
+    names("Lease No, Member No, Name, Room, State, Deposit Held, Outstanding, Currency"),
+    names("Lease No, Member No, State, Not Yet Paid, Held, With Scheme"),
+    names("Lease No, From State, To State, Recorded By"),
+    names("Room, Occupancy, Let Until, Next Let, List Rent"),
+    names("Lease No, Meter, Previous Reading, Bill No, Status, Why Reversed"),
 )
 CREDITS_HEADERS = names("Member No, Name, Credit, Currency")  # too plain, unless they are all
 
@@ -45,7 +52,7 @@ BILLING_NAMES = names("Bills, Bill, Dues, Due, Charges, Charge, Credits, Invoice
 STAND_INS = {
     "Member No": "name|member|who|payer",
     "Date": "date|day|when|month",
-    "Amount": "amount|sum|total|value|fee|subs|dues|money|cash|owing|credit",
+    "Amount": "amount|sum|total|value|fee|subs|dues|money|cash|rent$|owing|credit",
 }
 OTHER_HEADERS = names(
     "Action, Payment No, Order No, Lease No, Bill No, Invoice No, Product, Quantity, Owing, "

@@ -224,7 +224,7 @@ PAYMENTS = Sheet(
         *leases.PAID_FOR,
     ),
     aliases=("Receipts",),
-    doubts=names("Due Date, Reason, Joined"),
+    doubts=names("Due Date, Reason, Joined, Bill No"),
     signs=names(
         "Method, For Year, Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, "
         "Date Paid, Paid Date, Paid On, Payment Date, Date of Payment, Date Received, Received On"
@@ -351,7 +351,10 @@ CHARGES = Sheet(
         CURRENCY,
     ),
     aliases=("Fines",),
-    doubts=names("Method, Reference, For Year, Paid, Amount Paid, Date Paid, Payment Date"),
+    doubts=names(
+        "Method, Reference, For Year, For Lease, For Bill, Paid, Amount Paid, Date Paid, "
+        "Payment Date"
+    ),
 )
 
 DONATIONS = Sheet(
@@ -417,7 +420,7 @@ BANK_LINES = Sheet(
             "Member No",
             "members",
             Kind.CODE,
-            "Whose money it is. Split it like M1=20; M2=10.50.",
+            "Whose money it is, or the bill or lease that it pays. Split it like M1=20; M2=10.50.",
             max_length=limits.REASON_LENGTH,
         ),
         Column(
@@ -460,11 +463,8 @@ BANK_LINES = Sheet(
     in_template=False,
 )
 
-SHEETS = (
-    RATES,
-    MEMBERS,
-    SUBSCRIPTIONS,
-    PAYMENTS,
+EVERYDAY = (RATES, MEMBERS, SUBSCRIPTIONS, PAYMENTS)
+OCCASIONAL = (
     CHARGES,
     DONATIONS,
     CORRECTIONS,

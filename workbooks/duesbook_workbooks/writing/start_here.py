@@ -7,7 +7,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.results import Status
 from duesbook_ledger.settings import Settings
-from duesbook_workbooks.sheets import entry_sheets
+from duesbook_workbooks.sheets import Sheet
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas
 from duesbook_workbooks.writing.style import Style
@@ -39,7 +39,9 @@ _LEAD = style.TEXT._replace(bold=True, font_color=style.INK)
 _LINK = style.TEXT._replace(font_color=style.LINK, underline=1)
 
 
-def write_start_here(canvas: Canvas, tab: Worksheet, settings: Settings) -> None:
+def write_start_here(
+    canvas: Canvas, tab: Worksheet, settings: Settings, sheets: Sequence[Sheet]
+) -> None:
     tab.hide_gridlines(2)
     tab.set_tab_color(style.INK)
     for at, width in enumerate((2, 20, 92)):
@@ -54,11 +56,9 @@ def write_start_here(canvas: Canvas, tab: Worksheet, settings: Settings) -> None
 
     steps = [(step, _LEAD, text) for step, text in _STEPS.items()]
     top = _write_block(canvas, tab, 2, "How it works", steps)
-    for row, sheet in enumerate(entry_sheets(), top + 1):
+    for row, sheet in enumerate(sheets, top + 1):
         tab.write_url(row, 1, f"internal:{quote_sheetname(sheet.name)}!A2")
-    top = _write_block(
-        canvas, tab, top, "Sheets", [(s.name, _LINK, s.help) for s in entry_sheets()]
-    )
+    top = _write_block(canvas, tab, top, "Sheets", [(s.name, _LINK, s.help) for s in sheets])
     top = _write_block(canvas, tab, top, "Headings", _HEADINGS)
     statuses = [(status.words, style.status(status), text) for status, text in _STATUSES.items()]
     _write_block(canvas, tab, top, "What a post says of each row", statuses)

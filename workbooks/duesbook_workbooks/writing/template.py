@@ -4,7 +4,7 @@ It has no sample rows, since someone would post them. Formats and drop-downs run
 columns, so they hold however rows are added. Nothing typed is blocked here: posting judges it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -16,6 +16,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger import limits
 from duesbook_ledger.lists import BookLists
+from duesbook_ledger.modules import Module
 from duesbook_ledger.results import Status
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks import sheets
@@ -35,14 +36,15 @@ _LIST_NAMES = {
     Choices.MEMBERS: NamedList.MEMBER_NOS,
     Choices.TYPES: NamedList.TYPES,
     Choices.METHODS: NamedList.METHODS,
+    Choices.ROOMS: NamedList.ROOMS,
+    Choices.LEASES: NamedList.LEASES,
 }
-_FIXED_CHOICES = {Kind.YES_NO: ["yes", "no"]}
-_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14, Kind.WORD: 14}
+_WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14}
 
 # Excel would turn 00123 into 123, and the year 2011/12 into a date, in any cell not set to text.
 _AS_TEXT = Style(num_format="@", align="left", indent=1, valign="bottom")
 _AS_NUMBER = Style(align="right", indent=2, valign="bottom")
-_NUMBER_KINDS = (Kind.MONEY, Kind.DISCOUNT, Kind.COUNT)
+_NUMBER_KINDS = (Kind.MONEY, Kind.DISCOUNT, Kind.COUNT, Kind.NUMBER, Kind.PRICE)
 
 
 def write_template(
@@ -52,29 +54,35 @@ def write_template(
     rows: Mapping[str, TypedRows] | None = None,
     *,
     owing: Sequence[str] = (),
+    modules: Collection[Module] = (),
 ) -> None:
     """`rows` fills sheets in, by their names, as if someone had typed them.
 
-    `owing` says what each of the listed members owes.
+    `owing` says what each of the listed members owes. `modules` are added to those that the book
+    uses already.
     """
     rows = rows or {}
-    if unknown := rows.keys() - {sheet.name for sheet in sheets.entry_sheets()}:
+    modules = {*modules, *lists.modules}
+    entry_sheets = sheets.entry_sheets(modules)
+    if unknown := rows.keys() - {sheet.name for sheet in entry_sheets}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
     said = zip_longest(lists.members, owing, fillvalue="")
     who = {member[0]: f"{member[1]} {owes}".strip() for member, owes in said}
     start_here, lists_name = sheets.OWN_TABS
     with new_workbook(out, f"{settings.name} entries", streaming=False) as canvas:
-        write_start_here(canvas, canvas.add_tab(start_here, landscape=False), settings)
-        for sheet in sheets.entry_sheets():
-            _write_sheet(canvas, sheet, settings, rows.get(sheet.name, ()), who)
-        _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing)
+        write_start_here(
+            canvas, canvas.add_tab(start_here, landscape=False), settings, entry_sheets
+        )
+        for sheet in entry_sheets:
+            shown = replace(sheet, columns=sheet.columns_for(modules))
+            _write_sheet(canvas, shown, settings, rows.get(sheet.name, ()), who)
+        _write_lists(canvas, canvas.add_tab(lists_name, landscape=False), lists, owing, modules)
 
 
 def _write_sheet(
     canvas: Canvas, sheet: Sheet, settings: Settings, rows: TypedRows, who: Mapping[str, str]
 ) -> None:
     tab = canvas.add_tab(sheet.name)
-    sheet = replace(sheet, columns=sheet.columns_for(()))
     member = next((c for c in sheet.columns if c.choices is Choices.MEMBERS), None)
     # The look-up comes after the typed columns, so that tabbing or pasting never lands on it.
     columns = (*sheet.columns, *([sheets.WHO] if member else []), *_SHARED)
@@ -140,19 +148,22 @@ def _header_look(column: Column) -> Style:
 
 def _width(column: Column) -> int:
     special = {sheets.WHO: 46, sheets.MESSAGE: 90, sheets.STATUS: 17}
-    return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7)
+    words = (len(word) + 4 for word in (column.words.offered if column.words else ()))
+    return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7, *words)
 
 
 def _guidance(column: Column) -> dict[str, Any]:
     """The column's help, shown on entering a cell, and its drop-down if it has one."""
     title = f"{column.title} (required)" if column.required else column.title
     prompt = {"input_title": title, "input_message": column.help[:_PROMPT_LENGTH]}
-    source = (
-        f"={_LIST_NAMES[column.choices]}" if column.choices else _FIXED_CHOICES.get(column.kind)
-    )
-    if column.words:
+    source: str | list[str]
+    if column.choices:
+        source = f"={_LIST_NAMES[column.choices]}"
+    elif column.words:
         source = list(column.words.offered)
-    if source is None:
+    elif column.kind is Kind.YES_NO:
+        source = ["yes", "no"]
+    else:
         return {"validate": "any", **prompt}
     # With no error alert, a member or type that this same workbook introduces can be typed.
     return {"validate": "list", "source": source, "show_error": False, **prompt}
@@ -176,7 +187,13 @@ def _as_typed(value: object, look: Style) -> str | int | Decimal | date | None:
     return str(value)
 
 
-def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequence[str]) -> None:
+def _write_lists(
+    canvas: Canvas,
+    tab: Worksheet,
+    lists: BookLists,
+    owing: Sequence[str],
+    modules: Collection[Module],
+) -> None:
     columns = [
         ("Member No", [number for number, _ in lists.members], NamedList.MEMBER_NOS, 22),
         ("Name", [name for _, name in lists.members], NamedList.MEMBER_NAMES, 36),
@@ -184,6 +201,11 @@ def _write_lists(canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequen
         ("Payment Methods", lists.methods, NamedList.METHODS, 22),
         ("Owing", owing or [""] * len(lists.members), NamedList.MEMBERS_OWING, 56),
     ]
+    if Module.LEASES in modules:
+        columns += [
+            ("Rooms", lists.rooms, NamedList.ROOMS, 22),
+            ("Leases", lists.leases, NamedList.LEASES, 22),
+        ]
     tab.set_tab_color(style.MUTED)
     tab.set_row(0, style.HEADER_HEIGHT)
     tab.freeze_panes(1, 0)

@@ -1,0 +1,98 @@
+"""One lease, from its room to the refund of its deposit, typed in Excel and posted by the ribbon."""
+
+from datetime import date
+
+import pytest
+
+from addin.desktop import desktop  # noqa: F401
+from duesbook_ledger.lists import book_lists
+from duesbook_ledger.modules import Module
+from duesbook_ledger.roles import Role
+from duesbook_ledger.verification import verify
+from duesbook_workbooks.writing.template import write_template
+
+
+@pytest.fixture(autouse=True)
+def book(rowers, excel, service, tmp_path):
+    path = tmp_path / "entries.xlsx"
+    write_template(rowers.book.settings, book_lists(rowers.book), path, modules=[Module.LEASES])
+    excel.open(path)
+    excel.click("connect", service.address, service.tokens[Role.FINANCE])
+    return excel.book
+
+
+@pytest.fixture
+def type_row(excel, book):
+    def type_row(tab, **cells):
+        header, *rows = excel.rows(tab)
+        number = 2 + sum(bool(row[0]) for row in rows)
+        for name, value in cells.items():
+            book.sheets[tab].range((number, header.index(name.replace("_", " ")) + 1)).value = value
+
+    return type_row
+
+
+@pytest.fixture
+def draft(type_row):
+    type_row("Members", Member_No="T1", Name="Priya Nair")
+    type_row("Rooms", Room="007", Monthly_Rent=600)
+    start, end = date(2026, 1, 15), date(2027, 1, 14)
+    type_row("Leases", Lease_No="L1", Room="007", Member_No="T1", Start=start, End=end, Deposit=700)
+
+
+def test_a_whole_lease_is_run_from_the_ribbon(excel, book, rowers, type_row, draft):
+    def step(day, action, **more):
+        type_row("Lease Actions", Lease_No="L1", Date=day, Action=action, **more)
+
+    def read_meter(day, reading):
+        meter = {"Meter": "Electricity", "Reading": reading, "Unit_Price": 0.245}
+        type_row("Readings", Lease_No="L1", Date=day, **meter)
+
+    def post():
+        [(kind, text)] = excel.click("post")
+        assert kind == "tell", text
+        return text
+
+    post()
+    excel.click("refresh")
+    assert [book.names[n].refers_to_range.value for n in ("RoomNames", "LeaseNos")] == ["007", "L1"]
+
+    book.sheets["Leases"].range("G2").value = 800  # a draft can still be changed
+    step(date(2026, 1, 10), "Sign")
+    read_meter(date(2026, 1, 15), 1000)
+    type_row("Payments", Member_No="T1", Date=date(2026, 1, 15), Amount=2600, For_Lease="L1")
+    post()
+
+    step(date(2026, 3, 1), "Request Move-out")
+    step(date(2026, 3, 10), "Handover")
+    read_meter(date(2026, 3, 10), 1200)
+    step(date(2026, 3, 11), "Deduct", Reason="Broken blind", Amount=31)
+    step(date(2026, 3, 12), "Settle")
+    post()
+    step(date(2026, 3, 13), "Approve")
+    step(date(2026, 3, 16), "Pay Refund", Method="Bank Transfer")
+    post()
+
+    # 49 of electricity and 31 of damage come out of the deposit; 35 days at 20 were not used.
+    figures = ("Open Bills", "Deposit Refund", "Rent Refund", "Refund Paid")
+    assert rowers.report("settlements", *figures) == ["80 | 720 | 700 | 1420"]
+    assert post().startswith("Nothing new was posted.")
+    assert excel.column("Lease Actions", "Status") == ["Already posted"] * 7
+    assert not verify(rowers.book).faults
+
+
+def test_a_copied_lease_is_another_draft(excel, book, rowers, type_row, draft):
+    excel.click("post")
+    leases = book.sheets["Leases"]
+    leases.range("A2:R2").copy(leases.range("A3"))
+    leases.range("A3").value = "L2"
+    leases.range("D3:E3").value = [date(2027, 2, 1), date(2028, 1, 31)]
+    excel.click("post")
+    assert excel.column("Leases", "Status") == ["Already posted", "Posted"]
+    assert book_lists(rowers.book).leases == ["L1", "L2"]
+
+
+def test_a_lease_row_is_not_put_right_on_corrections(excel, book, draft):
+    book.sheets["Leases"].activate()
+    book.sheets["Leases"].range("A2").select()
+    assert "is changed on Lease Actions" in excel.click("correct_selected_row")[-1][1]
