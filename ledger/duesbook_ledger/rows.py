@@ -14,6 +14,8 @@ from typing import ClassVar
 from duesbook_ledger.refusals import RowError
 from duesbook_ledger.roles import Role
 
+CALLBACK_TAB = " callback"  # after a provider's name, the tab of a row that its callback made
+
 
 @dataclass(slots=True, kw_only=True)
 class Row:

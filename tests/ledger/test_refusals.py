@@ -176,6 +176,8 @@ ELSEWHERE = {
     Refusal.YEAR_CLOSED,
     Refusal.REFUNDED_ALREADY,
     Hold.LOOKS_BANKED,
+    Hold.LOOKS_CALLED_BACK,
+    Refusal.NOT_CORRECTED_HERE,
 }
 
 

@@ -29,12 +29,15 @@ from duesbook_ledger.posting.fingerprints import (
     fingerprint,
     identity,
     label,
+    may_be_called_back,
     subject,
     told_apart,
+    told_apart_by_name,
 )
 from duesbook_ledger.records import PostedRow, RowSighting
 from duesbook_ledger.refusals import Hold, Refusal, RowError
 from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.rows import CALLBACK_TAB
 from duesbook_ledger.text import differences, key, spoken_date
 
 _SPREADSHEET_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt"}
@@ -128,6 +131,7 @@ class Matching:
             editions = {e for each in self._present if (e := each.edition_in(self._source))}
             self._edition = max(editions, default=self._edition)
             self._hold_lookalikes(unpaired, claims, editions)
+            self._hold_called_back(unpaired)
             self._record_sightings()
 
     def record(self, claim: Claim, outcome: str) -> None:
@@ -234,7 +238,8 @@ class Matching:
                 same = (
                     days <= limits.BANK_LINK_DAYS
                     and (claim.member.id, claim.amount) == (posted.member_id, posted.amount)
-                    and key(values["Method"]) != "cash"
+                    and key(values["Method"]) not in ("cash", "card")
+                    and not told_apart_by_name(values, each.values)
                     and "Donation" not in values
                     and (claim.day < reversed_on or not days)  # or it may replace what bounced
                 )
@@ -327,6 +332,24 @@ class Matching:
                     self.verdicts[claim] = Hold.LOOKS_LIKE_DUPLICATE.error(
                         origin=twin.origin, outcome=twin.posted.outcome.rstrip(".")
                     )
+
+    def _hold_called_back(self, unpaired: list[Claim]) -> None:
+        """A payment may be typed after its provider has told of it, under another date."""
+        told = defaultdict(list)
+        for each in self.earlier:
+            if (each.source_tab or "").endswith(CALLBACK_TAB) and each not in self._present:
+                told[each.posted.member_id, each.posted.amount].append(each)
+        for claim in unpaired if told else ():
+            if claim in self.verdicts or claim.row.confirm or claim.row.tab.endswith(CALLBACK_TAB):
+                continue
+            near, values = told.get((claim.member.id, claim.amount), []), self._values(claim)
+            for each in sorted(near, key=lambda each: abs(each.posted.day - claim.day)):
+                if may_be_called_back(values, each.values):
+                    near.remove(each)
+                    self.verdicts[claim] = Hold.LOOKS_CALLED_BACK.error(
+                        day=spoken_date(each.posted.day), outcome=each.posted.outcome.rstrip(".")
+                    )
+                    break
 
     def _record_sightings(self) -> None:
         """Remember new names and Row IDs for old rows, so that later edits to them are seen."""

@@ -12,6 +12,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from duesbook_ledger import limits
 from duesbook_ledger.leasing.records import bill_no, parse_bill_no
 from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.money import plain
@@ -36,6 +37,7 @@ BANK_LINE = "Bank Line"
 Fingerprint = dict[str, str]
 Identity = frozenset[tuple[str, str]]
 
+_NAMING = ("For Lease", "For Bill")
 # The columns whose differing shows that two rows of one member, date and amount are not the same.
 _DISTINCTIVE = (
     "Reference",
@@ -50,8 +52,7 @@ _DISTINCTIVE = (
     "Meter",
     "Reading",
     "Bill",
-    "For Lease",
-    "For Bill",
+    *_NAMING,
 )
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -188,6 +189,22 @@ def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
     pairs = [(one.get(column), other.get(column)) for column in _DISTINCTIVE]
     pairs.append((_target(one), _target(other)))
     return any(mine and theirs and key(mine) != key(theirs) for mine, theirs in pairs)
+
+
+def told_apart_by_name(one: Fingerprint, other: Fingerprint) -> bool:
+    """Whether two payments each say what they pay, and say different things."""
+    return any(key(one[c]) != key(other[c]) for c in _NAMING if c in one and c in other)
+
+
+def may_be_called_back(typed: Fingerprint, told: Fingerprint) -> bool:
+    """Whether a typed payment may be one of the same member and amount that a provider told of."""
+    method = key(typed.get("Method", ""))
+    days = abs(date.fromisoformat(typed["Date"]) - date.fromisoformat(told["Date"])).days
+    if method == "card" or ("Reference" in typed and label(typed) == label(told)):
+        close = days <= limits.BANK_DOUBT_DAYS
+    else:
+        close = days <= limits.BANK_LINK_DAYS and method not in ("cash", "cheque")
+    return close and typed["Currency"] == told["Currency"]
 
 
 def label(values: Fingerprint) -> str | None:

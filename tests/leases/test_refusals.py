@@ -1,0 +1,107 @@
+"""An example of every refusal and hold of the lease rules, and the words it must use."""
+
+import pytest
+
+from club import TREASURER
+from duesbook_ledger.leasing.refusals import LeaseHold as Hold
+from duesbook_ledger.leasing.refusals import LeaseRefusal as Refusal
+from duesbook_ledger.roles import Actor, Role
+from landlord import DRAFTED, act, given, lease, move_out, pay, reading, row, turned_away
+
+DAY = "2026-03-10"
+SIGN = act("Sign", "2026-01-10")
+LEFT = (SIGN, pay(11000, "2026-01-15"), *move_out(DAY))
+READ = (SIGN, reading(100, DAY))
+VOID_BILL = act("Void Bill", DAY, bill="B000002", reason="Why")
+
+EXAMPLES = {
+    Hold.ANOTHER_BUILDING: (
+        [row("Rooms", room=101, monthly_rent=1, building="South")],
+        "101 is in North, and this row says South",
+    ),
+    Hold.RENT_BEFORE_CUT_OVER: (
+        [row("Opening Balances", member_no="T1", date="2026-03-01", owing=9), SIGN],
+        "Fill in Bill From",
+    ),
+    Hold.HANDOVER_BACK_DATED: (
+        [SIGN, move_out(DAY)[0], act("Handover", "2026-03-01")],
+        "(Request Move-out, 10 Mar 2026)",
+    ),
+    Refusal.UNKNOWN_ROOM: ([lease("L2", DAY, "103")], "no room 103"),
+    Refusal.UNKNOWN_LEASE: ([pay(1, DAY, for_lease="L7")], "no lease L7"),
+    Refusal.UNKNOWN_BILL: ([SIGN, pay(1, DAY, for_bill="B99")], "no bill B99"),
+    Refusal.SOMEONE_ELSES: ([SIGN, pay(1, DAY, "T2", for_bill=2)], "Bill B000002 is T1's"),
+    Refusal.NAMES_TWO_THINGS: ([pay(1, DAY, for_lease="L1", for_year=2026)], "Clear one"),
+    Refusal.LEASE_DATES: ([lease("L2", DAY, end="2026-03-09")], "End (9 Mar 2026) is before Start"),
+    Refusal.PAY_EVERY: ([lease("L2", DAY, pay_every=30)], "Pay Every is 30"),
+    Refusal.DEPOSIT_HELD: ([lease("L2", DAY, deposit=5, deposit_held=5)], "use the Payments sheet"),
+    Refusal.NO_LONGER_A_DRAFT: (
+        [SIGN, lease("L1", "2026-01-15", member="T1", monthly_rent=3100)],
+        "Monthly Rent was 3000.00 and is now 3100.00",
+    ),
+    Refusal.STEP_OUT_OF_ORDER: (
+        [act("Handover", DAY)],
+        "L1 is a draft, so Handover can't be done now. What can be done: Sign or Void.",
+    ),
+    Refusal.STEP_TOO_EARLY: ([*LEFT, act("Settle", "2026-03-09")], "(Handover, 10 Mar 2026)"),
+    Refusal.NEEDS_FINANCE: ([*LEFT, act("Settle", DAY), act("Approve", DAY)], "Approve needs"),
+    Refusal.ROOM_TAKEN: (
+        [SIGN, lease("L2", "2027-01-14"), act("Sign", DAY, "L2")],
+        "101 is let under lease L1 from 15 Jan 2026 to 14 Jan 2027",
+    ),
+    Refusal.CANNOT_RENEW: (
+        [SIGN, lease("L2", "2027-01-15"), act("Renew", DAY, new_lease_no="L2")],
+        "a draft of the same tenant",
+    ),
+    Refusal.OUTSIDE_LEASE: (
+        [SIGN, act("Change Rent", "2027-01-15", monthly_rent=1)],
+        "from 15 Jan 2026 to 14 Jan 2027",
+    ),
+    Refusal.NO_CHANGE: ([SIGN, act("Change Room", DAY, room=101)], "has that room already"),
+    Refusal.BILL_IS_PAID: ([SIGN, pay(2001, DAY), VOID_BILL], "has £1.00 paid on it"),
+    Refusal.NOTHING_BILLED: (
+        [SIGN, VOID_BILL, act("Negative Bill", DAY, bill=2, reason="Why")],
+        "B000002 is void",
+    ),
+    Refusal.NO_RENT_AHEAD: (
+        [SIGN, act("Concession", "2027-02-01", amount=1, reason="Why")],
+        "no rent billed from 1 Feb 2027",
+    ),
+    Refusal.NO_SETTLEMENT: ([*LEFT, act("Approve", DAY)], "Post Settle first"),
+    Refusal.SETTLEMENT_STALE: (
+        [*LEFT, act("Settle", DAY), pay(1, DAY), act("Approve", DAY)],
+        "Post Settle again",
+    ),
+    Refusal.REFUND_IS_GONE: (
+        [
+            *LEFT,
+            *(act(step, DAY) for step in ("Settle", "Approve", "Pay Refund")),
+            act("Void", DAY, reason="Why"),
+        ],
+        "Reverse that first",
+    ),
+    Refusal.NOTHING_TO: (
+        [SIGN, pay(500, DAY), act("Lodge Deposit", DAY, amount=2000)],
+        "L1 has only £500.00 to lodge",
+    ),
+    Refusal.READING_TOO_FINE: ([SIGN, reading(1, DAY, unit_price="0.24567")], "four decimal"),
+    Refusal.READING_TOO_LOW: ([*READ, reading(99, "2026-03-11")], "below the last, 100 on 10 Mar"),
+    Refusal.READING_TOO_EARLY: ([*READ, reading(101, "2026-03-09")], "last read on 10 Mar"),
+    Refusal.READING_OF_WHICH_ROOM: (
+        [*READ, act("Change Room", "2026-03-20", room=102), reading(101, "2026-03-21")],
+        "moved to 102 on 20 Mar",
+    ),
+    Refusal.NO_UNIT_PRICE: ([*READ, reading(101, "2026-03-11")], "Fill in Unit Price"),
+    Refusal.NO_READING: ([SIGN, reading(1, DAY, corrects="Why")], "no water reading"),
+}
+
+
+@pytest.mark.parametrize("reason", [*Hold, *Refusal], ids=lambda reason: reason.name.lower())
+def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
+    (*setup, last), words = EXAMPLES[reason]
+    given(club, DRAFTED, *setup)
+    actor = Actor("sam", Role.SECRETARY) if reason is Refusal.NEEDS_FINANCE else TREASURER
+    result = turned_away(club, last, actor=actor)
+    assert result.code == reason.name.lower(), result.message
+    assert result.status == ("held" if isinstance(reason, Hold) else "refused")
+    assert words in result.message
