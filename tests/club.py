@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -34,11 +35,26 @@ def statuses(result):
     return [str(row.status) for row in result.rows]
 
 
+_EMPTY_FILES = {}
+
+
+def _new_book(location, settings, clock):
+    """Copying an empty book is much quicker than building one."""
+    if "://" in str(location):
+        return Book.create(location, settings, clock)
+    if settings in _EMPTY_FILES:
+        Path(location).write_bytes(_EMPTY_FILES[settings])
+    else:
+        Book.create(location, settings).close()
+        _EMPTY_FILES[settings] = Path(location).read_bytes()
+    return Book.open(location, clock)
+
+
 class Club:
     def __init__(self, location, **settings):
         self.now = NOW
         self.location = location
-        self.book = Book.create(location, Settings(**settings), lambda: self.now)
+        self.book = _new_book(location, Settings(**settings), lambda: self.now)
 
     def post(self, text, source="book.xlsx", *, actor=TREASURER, check=False, other_row_ids=()):
         submission = read_tabs(
