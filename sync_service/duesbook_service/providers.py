@@ -13,6 +13,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from duesbook_ledger import limits, money
+from duesbook_ledger.bank.payables import KINDS
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.unattended.callbacks import Paid, Refunded
 from duesbook_ledger.years import parse_year
@@ -97,9 +98,8 @@ def _standard_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
     if kind == "payment.refunded":
         return Refunded(number, _number(data["payment"]), _day(day), amount, currency)
     fee = _amount(data.get("fee") or 0)
-    return Paid(
-        number, _member(data.get("member_no")), _day(day), amount, currency, fee, _year(data)
-    )
+    member_no = _member(data.get("member_no"))
+    return Paid(number, member_no, _day(day), amount, currency, fee, _year(data), _pays(data))
 
 
 def _stripe_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
@@ -144,7 +144,8 @@ def _stripe_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
     has_fee = isinstance(settled, dict) and settled["currency"] == about["currency"]
     fee = in_units(settled["fee"]) if has_fee else None
     member_no = _member(tags.get("member_no") or about.get("client_reference_id"))
-    return Paid(number, member_no, day, in_units(about[field]), currency, fee, _year(tags))
+    amount = in_units(about[field])
+    return Paid(number, member_no, day, amount, currency, fee, _year(tags), _pays(tags))
 
 
 def _number(value: str) -> str:
@@ -174,6 +175,11 @@ def _day(day: date) -> date:
 def _member(value: object) -> str | None:
     text = "" if value is None else str(value).strip()
     return text if 0 < len(text) <= limits.CODE_LENGTH and text.isprintable() else None
+
+
+def _pays(tags: Any) -> tuple[tuple[str, str], ...]:
+    given = ((kind, tags.get(f"for_{kind}") or tags.get(f"{kind}_no")) for kind in KINDS)
+    return tuple((kind, _member(number) or "(unreadable)") for kind, number in given if number)
 
 
 def _year(tags: Any) -> int | None:

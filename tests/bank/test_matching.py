@@ -1,4 +1,4 @@
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -6,14 +6,14 @@ from itertools import permutations
 
 import pytest
 
+from banking import bank, line, paid, settle, states, suggested
 from club import TREASURER, statuses
 from duesbook_ledger.bank.deciding import BankHold, BankRefusal, decide
 from duesbook_ledger.bank.importing import import_statements, match_again
-from duesbook_ledger.bank.statements import Line, Statement
-from duesbook_ledger.bank.suggestions import doubtful_lines
+from duesbook_ledger.bank.statements import Statement
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.errors import DuesbookError
-from duesbook_ledger.reports.catalogue import run_report, view_of
+from duesbook_ledger.reports.catalogue import run_report
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import BankDecisionRow
 from duesbook_ledger.unattended import callbacks
@@ -37,31 +37,6 @@ def club(club):
     """)
     club.renew(2025)
     return club
-
-
-def line(text, amount=10, day="2025-04-03", **more):
-    return Line(date.fromisoformat(day), Decimal(amount), "GBP", text, **more)
-
-
-def bank(club, *lines, layout="csv", actor=TREASURER, discrepancy=None, **options):
-    statement = Statement(layout, None, lines, discrepancy)
-    return import_statements(club.book, [statement], actor, source="bank.csv", **options)
-
-
-def states(result):
-    return [each.line.state + " again" * each.repeat for each in result.lines]
-
-
-def settle(club, result, at=0, **cells):
-    found = result.lines[at].line
-    row = BankDecisionRow(
-        tab="Bank Lines", number=2, line=found.id, day=found.day, amount=found.amount, **cells
-    )
-    return decide(club.book, [row], TREASURER, source=None)[0]
-
-
-def paid(club):
-    return club.report("payments", "Member No", "Amount")
 
 
 def account(club, name, day=None):
@@ -207,7 +182,7 @@ def test_a_check_gives_the_same_answer_and_a_secretary_sees_no_debit(club):
     assert club.query("SELECT COUNT(*) FROM BankLines") == [(3,)]
 
 
-def call_back(club, member="M001", amount=10, fee=0, number="T1"):
+def call_back(club, member="M001", amount=10, fee=0, number="T1", confirm=False):
     news = callbacks.Paid(
         transaction=number,
         member_no=member,
@@ -217,13 +192,7 @@ def call_back(club, member="M001", amount=10, fee=0, number="T1"):
         fee=Decimal(fee),
         for_year=None,
     )
-    return callbacks.apply(club.book, "stripe", news, TREASURER)
-
-
-def suggested(club):
-    with club.book.reading() as connection:
-        found = doubtful_lines(view_of(club.book, connection, None, None))
-    return [[f"{each.column} {each.value}" for each in ranked] for _, ranked in found]
+    return callbacks.apply(club.book, "stripe", news, TREASURER, confirm=confirm)
 
 
 @pytest.mark.parametrize("order", list(permutations(["typed", "called back", "banked"])), ids=str)
@@ -236,12 +205,73 @@ def test_money_typed_called_back_and_banked_in_any_order_is_one_payment(club, or
     for way in order * 2:
         with suppress(DuesbookError):  # a callback may wait for a person
             ways[way]()
+    if (result := bank(club, line("SUBS M001"))).needs_attention:  # and so may the line
+        assert suggested(club)[0][0] == "Link To P1"
+        settle(club, result, link_to="P1")
     assert (paid(club), account(club, "Bank")) == (["M001 | 10"], "10 | 0")
 
 
-def test_a_callback_that_follows_its_bank_line_finds_the_payment(club):
+def test_a_callback_is_not_taken_for_an_earlier_transfer_of_the_same_amount(club):
     bank(club, line("SUBS M001"))
-    assert [call_back(club).payment_no for _ in range(2)] == [1, 1]
+    with pytest.raises(DuesbookError, match="It may be P1 of 3 Apr 2025"):
+        call_back(club)
+    assert call_back(club, confirm=True).payment_no == 2
+
+
+def test_a_transfer_is_not_taken_for_an_earlier_card_payment_unless_it_quotes_it(club):
+    call_back(club), call_back(club, "M002", number="TX20002")
+    result = bank(club, line("SUBS M001"), line("M002 TX20002"))
+    assert states(result) == ["doubtful", "linked"]
+    assert settle(club, result, members="M001", confirm=True).status == "posted"
+    assert paid(club) == ["M001 | 10", "M002 | 10", "M001 | 10"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "waits", "payments"),
+    [
+        ("2025-03-31 | 10", True, 1),
+        ("2025-04-02 | 10 | | April", True, 1),
+        ("2025-03-20 | 10 | Card", True, 1),
+        ("2025-03-30 | 10 | Card | T1", False, 1),
+        ("2025-03-31 | 10 | Cash", False, 2),
+        ("2025-03-31 | 11", False, 2),
+        ("2025-03-02 | 10 | Card", False, 2),
+    ],
+)
+def test_a_callback_does_not_double_a_payment_typed_on_a_nearby_day(club, typed, waits, payments):
+    club.given(f"{PAY}M001 | {typed}")
+    for _ in range(2):
+        with pytest.raises(DuesbookError, match="It may be P1") if waits else nullcontext():
+            call_back(club)
+    assert len(paid(club)) == payments
+
+
+ITEMISED = line("", 30, bank_id="E1", items=[line("M001", 10), line("M002", 20)])
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+@pytest.mark.parametrize(("layout", "bank_id"), [("camt", "E1"), ("camt", None), ("csv", None)])
+def test_a_batch_counts_once_as_its_items_and_as_its_sum(club, order, layout, bank_id):
+    files = (ITEMISED, "camt"), (line("SAMMLER 2", 30, bank_id=bank_id), layout)
+    for which in order * 2:
+        bank(club, files[which][0], layout=files[which][1])
+    assert paid(club) == ["M001 | 10", "M002 | 20"]
+    assert (account(club, "Bank"), account(club, "Suspense")) == ("30 | 0", None)
+
+
+def test_the_items_of_a_sum_that_was_split_by_hand_are_not_posted_again(club):
+    settle(club, bank(club, line("SAMMLER 2", 30)), members="M001=10; M002=20")
+    assert states(bank(club, ITEMISED, layout="camt")) == ["set aside"] * 2
+    assert account(club, "Bank") == "30 | 0"
+
+
+def test_a_members_own_line_is_not_taken_for_a_batch_of_the_same_sum(club):
+    own = line("SUBS 77", 30, payer="S ONEILL", bank_id="E2")
+    assert states(bank(club, ITEMISED, layout="camt", check=True)) == ["posted"] * 2
+    assert club.query("SELECT COUNT(*) FROM BankBatches") == [(0,)]
+    bank(club, ITEMISED, layout="camt")
+    assert states(bank(club, own, layout="camt")) == ["posted"]
+    assert states(bank(club, line("JANE SMITH 25", 30, payer="J SMITH"))) == ["doubtful"]
 
 
 def test_a_payout_is_suggested_less_its_fees_and_counts_once(club):

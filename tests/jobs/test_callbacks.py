@@ -19,6 +19,7 @@ from duesbook_service.api.app import create_app
 from duesbook_service.cli import duesbook
 from duesbook_service.jobs import applying_callbacks
 from duesbook_service.jobs.scheduler import run_due
+from lettings import LET
 
 SECRET, OTHER_SECRET = "whsec_" + "b2Fy" * 8, "whsec_" + "Y294" * 8
 THEN = datetime(2025, 6, 15, 12, tzinfo=UTC)  # past, since commands go by the real clock
@@ -103,6 +104,38 @@ def standing(club):
 
 def bodies(club):
     return [body for (body,) in club.query("SELECT Body FROM Callbacks ORDER BY CallbackID")]
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        standard(member_no=None, for_bill="b3"),
+        standard(member_no="T1", for_bill="B000003", for_lease="L1"),
+        charge(metadata={"for_bill": "B000003"}),
+        stripe("checkout.session.completed", amount_total=12000, client_reference_id="B000003"),
+    ],
+)
+def test_a_callback_pays_the_bill_that_it_names_and_needs_no_member(club, event):
+    club.given(LET)
+    deliver(club, event, event)
+    assert club.report("payments", "Member No", "Amount") == ["T1 | 120"]
+    assert club.report("bills", "Bill No", "Paid")[2] == "B000003 | 120"
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        ({"for_bill": "B000003"}, "M1 and B000003 don't belong together"),
+        ({"member_no": None, "for_bill": "B3", "for_lease": "L2"}, "B000003 and L2 don't belong"),
+        ({"for_bill": "B000099"}, "There is no bill B000099"),
+    ],
+)
+def test_a_callback_whose_bill_is_wrong_waits_for_a_person(club, data, why):
+    club.given(LET)
+    deliver(club, standard(**data))
+    assert why in " ".join(club.report("to-do", "What"))
+    applying_callbacks.apply(club.book, applying_callbacks.find(club.book, 1), member_no="M1")
+    assert club.report("payments", "Member No") == ["M1"]
 
 
 def test_an_endpoint_is_off_until_its_own_secret_is_set(club, monkeypatch):

@@ -16,10 +16,13 @@ from duesbook_ledger.records import BankLine, Member
 from duesbook_ledger.store.schema import charge_balances, charges, instalments
 
 _RECENT = timedelta(days=400)
+RENT_AHEAD = timedelta(days=31)  # how early a tenant may be expected to pay for a period
 
 
 class UsualAmounts:
-    def __init__(self, connection: sa.Connection, evidence: Evidence, earliest: date) -> None:
+    def __init__(
+        self, connection: sa.Connection, evidence: Evidence, earliest: date, latest: date
+    ) -> None:
         self._evidence = evidence
         self._parts: defaultdict[int, set[Decimal]] = defaultdict(set)  # by household
         self._sums: defaultdict[int, dict[object, Decimal]] = defaultdict(
@@ -33,6 +36,8 @@ class UsualAmounts:
             sa.select(
                 charges.c.MemberID,
                 charges.c.MembershipYear,
+                charges.c.LeaseID,
+                charges.c.StartDate,
                 charges.c.Amount,
                 first_part.where(instalments.c.ChargeID == charges.c.ChargeID).scalar_subquery(),
                 balance.Adjusted,
@@ -40,12 +45,16 @@ class UsualAmounts:
             )
             .join_from(charges, charge_balances)
             .where(charges.c.StartDate >= earliest - _RECENT, charges.c.Amount > 0)
+            .where(sa.or_(charges.c.LeaseID.is_(None), charges.c.StartDate <= latest + RENT_AHEAD))
         )
-        for member_id, year, whole, part, adjusted, paid in connection.execute(query).all():
+        for row in connection.execute(query).all():
+            member_id, year, lease_id, start, whole, part, adjusted, paid = row
             member = evidence.person(member_id)
             head = evidence.head(member)
             self._sums[head]["owing"] += whole + adjusted - paid
-            self._sums[head]["parts", year] += part or whole
+            if not lease_id or start <= latest:
+                self._sums[head]["owing so far"] += whole + adjusted - paid
+            self._sums[head]["parts", start if lease_id else year] += part or whole
             for amount in {whole, part or whole}:
                 self._parts[head].add(amount)
                 self._paid_by[_surname(member), amount].add(head)

@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.bank.evidence import UNCONFIRMED, Evidence, Shares, habit_key, payer_key
+from duesbook_ledger.bank.payables import Payable
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.posting.post import post_within
@@ -22,7 +23,7 @@ from duesbook_ledger.records import BankLine, BankLink, LineState, PayerRule, Pa
 from duesbook_ledger.results import RowResult
 from duesbook_ledger.rows import PaymentRow, Row, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import load, load_all
+from duesbook_ledger.store.loading import load
 
 TAB = "[bank]"  # the source of its events, and a name that Excel allows no tab
 _METHOD = "Bank Transfer"
@@ -68,8 +69,7 @@ class Clerk:
 
     @cached_property
     def evidence(self) -> Evidence:
-        members, rules = (load_all(self.connection, kind) for kind in (records.Member, PayerRule))
-        return Evidence(members, rules)  # type: ignore[arg-type]
+        return Evidence(self.connection)
 
     @cached_property
     def cut_over(self) -> date:
@@ -97,11 +97,21 @@ class Clerk:
             note = note[: limits.REASON_LENGTH // 2]
             self.lines[line.id] = line._replace(state=state.value, note=note, settled_by=by)
 
-    def pay(self, line: BankLine, shares: Shares, *, confirmed: bool = False) -> None:
+    def pay(
+        self,
+        line: BankLine,
+        shares: Shares,
+        chosen: Sequence[Payable | None] = (),
+        *,
+        confirmed: bool = False,
+    ) -> None:
+        """`chosen` is what a person says that each share is for. Failing that, the line may say."""
         day = self._counts_from[line.id] = max(line.day, self.draft.first_open_day)
         self.mark(line, LineState.POSTED, "")
-        for member, amount in shares:
+        for index, (member, amount) in enumerate(shares):
+            payable = chosen[index] if any(chosen) else self.evidence.paying(line, member)
             row = PaymentRow(
+                **(payable.cells if payable else {}),
                 tab=TAB,
                 number=line.id,
                 confirm=confirmed and day < self.cut_over,

@@ -11,6 +11,7 @@ from duesbook_ledger.bank.clerk import TAB, Clerk, less_fees
 from duesbook_ledger.bank.evidence import Shares
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.bank.matching import Typed, listing
+from duesbook_ledger.bank.payables import Payable
 from duesbook_ledger.book import Book
 from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.posting.sitting import Sitting, sit
@@ -133,10 +134,10 @@ class _Decisions:
             )
 
         if row.members:
-            shares = self._shares(row.members, line)
+            shares, chosen_for = self._shares(row.members, line)
             if not row.confirm and (near := self.typed.lookalikes(line, shares)):
                 raise BankHold.LOOKS_TYPED.error(payments=listing(near))
-            self.clerk.pay(line, shares, confirmed=True)
+            self.clerk.pay(line, shares, chosen_for, confirmed=True)
             self._remember(row, line, shares, by_account=True)
         elif row.link_to:
             self._link(row, line, self._payments(row.link_to, line, unlinked=True))
@@ -162,26 +163,34 @@ class _Decisions:
         if row.link_to:
             return set(_numbers(row.link_to)) == {each.id for each in made}
         paid = [(self.clerk.evidence.person(each.member_id), each.amount) for each in made]
-        return sorted(self._shares(row.members or "", line)) == sorted(paid)
+        return sorted(self._shares(row.members or "", line)[0]) == sorted(paid)
 
-    def _shares(self, typed: str, line: BankLine) -> Shares:
+    def _shares(self, typed: str, line: BankLine) -> tuple[Shares, list[Payable | None]]:
+        """Whose each part is and, where a bill or lease was typed for it, what it is for."""
+        split = self._split(typed, line)
+        named = [self._named(number) for number, _ in split]
+        shares = [(member, share) for (member, _), (_, share) in zip(named, split, strict=True)]
+        return shares, [payable for _, payable in named]
+
+    def _split(self, typed: str, line: BankLine) -> list[tuple[str, Decimal]]:
         if "=" not in typed:
-            return [(self._member(typed), line.amount)]
+            return [(typed, line.amount)]
         parts = [
             _SHARE.fullmatch(part.strip()) for part in re.split(r"[;,]", typed) if part.strip()
         ]
-        shares = [
-            (self._member(part[1]), Decimal(part[2])) for part in parts if part and Decimal(part[2])
-        ]
+        shares = [(part[1], Decimal(part[2])) for part in parts if part and Decimal(part[2])]
         if len(shares) < len(parts) or sum(share for _, share in shares) != line.amount:
             raise BankRefusal.BAD_SPLIT.error(amount=spoken(line.amount, line.currency))
         for _, share in shares:
             check_amount("A share", share, line.currency)
         return shares
 
-    def _member(self, member_no: str) -> Member:
-        if member := self.clerk.evidence.by_key.get(key(member_no)):
-            return self.clerk.evidence.person(member.id)
+    def _named(self, member_no: str) -> tuple[Member, Payable | None]:
+        evidence = self.clerk.evidence
+        if member := evidence.by_key.get(key(member_no)):
+            return evidence.person(member.id), None
+        if payable := evidence.payables.typed(member_no):
+            return evidence.person(payable.member_id), payable
         advice = "Check the number, or add them to the Members sheet."
         raise Refusal.UNKNOWN_MEMBER.error(member=member_no, advice=advice)
 
@@ -194,7 +203,10 @@ class _Decisions:
             member.id in surnames for member, _ in shares
         )
         if personal if row.remember is None else row.remember:
-            self.clerk.remember(line, shares)
+            totals: dict[Member, Decimal] = {}  # two bills of one tenant are no split
+            for member, share in shares:
+                totals[member] = totals.get(member, ZERO) + share
+            self.clerk.remember(line, list(totals.items()))
 
     def _payments(self, typed: str, line: BankLine, *, unlinked: bool) -> list[Payment]:
         numbers = _numbers(typed)

@@ -2,7 +2,7 @@
 
 A line is certainly a member's if it quotes their number as a whole word, or comes from a payer whom
 a person has confirmed. A number that is only digits or only letters needs the name to agree too.
-Evidence that points two ways is no evidence.
+A bill's or a lease's number stands for its tenant's. Evidence that points two ways is no evidence.
 """
 
 import json
@@ -13,9 +13,14 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.payables import Citation, Payable, Payables, the_one
 from duesbook_ledger.receivables.households import Households
 from duesbook_ledger.records import BankLine, Member, PayerRule
+from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.text import key
 
 Shares = list[tuple[Member, Decimal]]
 
@@ -48,12 +53,13 @@ def habit_key(line: BankLine) -> str:
 
 
 class Evidence:
-    def __init__(self, members: Iterable[Member], rules: Iterable[PayerRule]) -> None:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.payables = Payables(connection)
         self.households = Households()
         self.by_key: dict[str, Member] = {}
         self._by_surname: defaultdict[str, list[Member]] = defaultdict(list)
         self._by_name: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
-        for member in members:
+        for member in load_all(connection, Member):
             self.households.know(member)
             self.by_key[member.member_key] = member
             if not member.erased_at and (parts := wording.name_parts(member.name)):
@@ -62,7 +68,7 @@ class Evidence:
                 for called in {given, given[:1]}:
                     self._by_name[called, surname].append(member)
         self._rules: defaultdict[str | None, list[PayerRule]] = defaultdict(list)
-        for rule in rules:
+        for rule in load_all(connection, PayerRule):
             self.learn(rule)
 
     def learn(self, rule: PayerRule) -> None:
@@ -102,7 +108,46 @@ class Evidence:
     def has_paid_for(self, line: BankLine) -> set[Member]:
         return {m for rule in self._rules.get(payer_key(line), ()) for m, _ in self._shares(rule)}
 
+    def cited(self, line: BankLine) -> list[Citation]:
+        """The bills and leases that it names. A number that is also a member's may be either."""
+        found = self.payables.cited(line.text)
+        return [
+            each._replace(distinctive=False) if key(each.payable.number) in self.by_key else each
+            for each in found
+        ]
+
+    def paying(self, line: BankLine, member: Member) -> Payable | None:
+        """The one bill or lease of theirs that it names."""
+        own = [e for e in self.cited(line) if self.person(e.payable.member_id) == member]
+        payable = the_one(own)
+        return payable if payable and payable.currency == line.currency else None
+
     def shares(self, line: BankLine) -> Shares | None:
+        if not (cited := self.cited(line)):
+            return self._by_words(line)
+        clues = self._clues(line)
+        known = clues.named | self._heads(clues.confirmed)
+        tenants = [self.person(each.payable.member_id) for each in cited]
+        if any(each.distinctive for each in cited) or known & self._heads(tenants):
+            return self._by_citation(line, cited, clues)
+        # It may be there by chance, but it still speaks against a stranger's line being another's.
+        shares = self._by_words(line) or []
+        heads = self._heads(member for member, _ in shares)
+        return shares if shares and heads <= (known or self._heads(tenants)) else None
+
+    def _by_citation(self, line: BankLine, cited: list[Citation], clues: _Clues) -> Shares | None:
+        payable = the_one(cited)
+        if payable is None or payable.currency != line.currency:
+            return None
+        tenant = self.person(payable.member_id)
+        # Its digits would otherwise be taken for a mangled Member No.
+        places = {place for each in cited for place in each.words}
+        rest = line._replace(text=wording.without(line.text, places))
+        hinted = self.hinted(rest, [*clues.namesakes, *clues.paid_for])
+        clues = clues._replace(quoted=[tenant, *clues.quoted], hinted=hinted)
+        return [(tenant, line.amount)] if self._by_number(rest, clues) else None
+
+    def _by_words(self, line: BankLine) -> Shares | None:
         clues = self._clues(line)
         return self._as_usual(line, clues) or (
             self._by_number(line, clues) if clues.quoted else self._by_payer(line, clues)

@@ -9,10 +9,11 @@ import sqlalchemy as sa
 from duesbook_ledger import limits
 from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.batches import Batch, count_once
 from duesbook_ledger.bank.clerk import Clerk
 from duesbook_ledger.bank.matching import MAY_REPEAT, match
 from duesbook_ledger.bank.repeats import find_repeats
-from duesbook_ledger.bank.statements import Statement, Total, totals
+from duesbook_ledger.bank.statements import Line, Statement, Total, totals
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.posting.sitting import Sitting, sit
@@ -22,6 +23,11 @@ from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.text import spoken_date, stored_length
+
+
+class _Read(NamedTuple):
+    line: BankLine
+    batch: Batch | None  # that it is an item of
 
 
 class Imported(NamedTuple):
@@ -90,16 +96,15 @@ def match_again(book: Book, actor: Actor) -> int:
     return sit(book, actor, None, work, check=False)
 
 
-def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[BankLine]:
+def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[_Read]:
     now = book.now()
-    for line in (
-        item for entry in statement.lines for item in entry.items or [entry] if item.amount
-    ):
+
+    def stored(line: Line) -> BankLine:
         try:
             check_amount("An amount", abs(line.amount), line.currency)
         except RowError as error:
             raise DuesbookError(f"On {spoken_date(line.day)}: {error.message}") from None
-        yield BankLine(
+        return BankLine(
             id=0,
             layout=statement.layout,
             account=_fitted(statement.account, limits.CODE_LENGTH),
@@ -120,33 +125,48 @@ def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[Ban
             in_suspense_from=None,
         )
 
+    for entry in statement.lines:
+        batch = Batch(stored(entry)) if entry.items and entry.amount else None
+        for item in entry.items or [entry]:
+            if item.amount:
+                yield _Read(stored(item), batch)
+
 
 def _fitted(text: str | None, limit: int) -> str | None:
     tidy = " ".join("".join(c if c.isprintable() else " " for c in text).split()) if text else ""
     return tidy[: limit if stored_length(tidy[:limit]) <= limit else limit // 2] or None
 
 
-def _each_once(statements: list[list[BankLine]]) -> Iterator[BankLine]:
+def _each_once(statements: list[list[_Read]]) -> Iterator[_Read]:
     """One file's statements may overlap. They may be pages too, so only the bank's ID tells."""
     first_in: dict[object, int] = {}
     for index, lines in enumerate(statements):
-        for line in lines:
+        for line, batch in lines:
             known_by = line.account, line.bank_id, line.day, line.amount, line.wording_key
             if not line.bank_id or first_in.setdefault(known_by, index) == index:
-                yield line
+                yield _Read(line, batch)
 
 
-def _import(sitting: Sitting, statements: list[list[BankLine]]) -> list[Imported]:
+def _import(sitting: Sitting, statements: list[list[_Read]]) -> list[Imported]:
     clerk = Clerk(sitting)
-    days = (line.day for lines in statements for line in lines)
+    days = (line.day for lines in statements for line, _ in lines)
     earlier = load(sitting.connection, BankLine, schema.bank_lines.c.LineDate, days)
-    lines = list(_each_once(statements))
+    read = list(_each_once(statements))
+    lines = [each.line for each in read]
     repeats, doubtful = find_repeats(lines, earlier)
     kept = [
         repeats.get(position)
         or clerk.add(line._replace(note=MAY_REPEAT * (position in doubtful and line.amount > 0)))
         for position, line in enumerate(lines)
     ]
+    batches = {id(batch): batch for _, batch in read if batch}
+    single: list[BankLine] = []
+    for position, (_, batch) in enumerate(read):
+        if position not in repeats:
+            (batch.items if batch else single).append(kept[position])
+    present = {line.id for line in kept}
+    count_once(clerk, list(batches.values()), single, (e for e in earlier if e.id not in present))
+    kept = [clerk.lines.get(line.id, line) for line in kept]
     # A line that was doubtful last time may not be now.
     match(clerk, [line for line in kept if line.state == LineState.DOUBTFUL])
     clerk.finish()

@@ -7,19 +7,27 @@ aside by a rule. Otherwise it is doubtful. A debit is only kept, unless it looks
 from collections import defaultdict
 from collections.abc import Sequence
 
+import sqlalchemy as sa
+
 from duesbook_ledger import limits, records
 from duesbook_ledger.bank import wording
 from duesbook_ledger.bank.amounts import UsualAmounts
 from duesbook_ledger.bank.clerk import Clerk
 from duesbook_ledger.bank.evidence import Shares, habit_key, payer_key
 from duesbook_ledger.records import BankLine, LineState, Payment
-from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.store import schema
+from duesbook_ledger.store.lease_tables import signings
+from duesbook_ledger.store.loading import load, load_all
 from duesbook_ledger.text import key, listed, spoken_date
 
 MAY_REPEAT = (
     "An earlier file has a line of this date and amount that this one lacks; it may be the same."
 )
+MAY_BE_BATCHED = (
+    "Another file has this money, perhaps, as a batch's items or its sum. If so, set this aside."
+)
 
+_FOR_A_PERSON = (MAY_REPEAT, MAY_BE_BATCHED)
 _RETURN_WORDS = {
     "returned",
     "unpaid",
@@ -37,14 +45,15 @@ def match(clerk: Clerk, lines: Sequence[BankLine]) -> None:
     phrases = [rule.phrase for rule in load_all(clerk.connection, records.SetAsideRule)]
     currencies = {rate.currency for rate in load_all(clerk.connection, records.Rate)}
     currencies.add(clerk.draft.settings.currency)
-    credits = [line for line in lines if line.amount > 0 and line.note != MAY_REPEAT]
+    currencies.update(clerk.connection.scalars(sa.select(signings.c.CurrencyCode).distinct()))
+    credits = [line for line in lines if line.amount > 0 and line.note not in _FOR_A_PERSON]
     shares = {line.id: clerk.evidence.shares(line) for line in credits if not line.returned}
     typed = Typed(clerk, credits)
     linked = typed.link(credits, shares)
     unsure = _unsure(clerk, [(line, whose) for line in credits if (whose := shares.get(line.id))])
 
     for line in lines:
-        if line.id in linked or line.note == MAY_REPEAT:
+        if line.id in linked or line.note in _FOR_A_PERSON:
             continue
         whose, said = shares.get(line.id), wording.all_of(line)
         if not whose and (phrase := next((p for p in phrases if wording.says(said, p)), None)):
@@ -67,13 +76,14 @@ def _unsure(clerk: Clerk, found: Sequence[tuple[BankLine, Shares]]) -> dict[int,
     if not found:
         return {}
     evidence = clerk.evidence
-    usual = UsualAmounts(clerk.connection, evidence, min(line.day for line, _ in found))
+    days = [line.day for line, _ in found]
+    usual = UsualAmounts(clerk.connection, evidence, min(days), max(days))
     reasons = {}
     by_name: defaultdict[object, list[BankLine]] = defaultdict(list)
     for line, [(member, _), *more] in found:
         if not (more or evidence.is_usual(line)) and usual.may_cover_relatives(line, member):
             reasons[line.id] = f"It looks like {member.member_no}'s, with money for a relative too."
-        if not (wording.short_numbers(line.text) or evidence.quoted(line)):
+        if not (wording.short_numbers(line.text) or evidence.quoted(line) or evidence.cited(line)):
             words = line.payer_account and habit_key(line)
             by_name[payer_key(line), words, line.day.year, line.day.month].append(line)
     # With no number to go by, a second standing order may be for a namesake or a relative.
@@ -90,6 +100,9 @@ def _doubt(
         return f"The opening balances of {spoken_date(clerk.cut_over)} should count it already."
     if line.day > clerk.draft.today:
         return "It is dated in the future."
+    if not shares and (cited := clerk.evidence.cited(line)):
+        numbers = listed(list(dict.fromkeys(each.payable.number for each in cited)))
+        return f"It quotes {numbers}, but that doesn't settle whose it is and what it pays."
     if not shares:
         return "Nothing says for certain whose it is."
     if line.currency not in currencies:
@@ -107,7 +120,12 @@ class Typed:
         self.taken: set[int] = set()
         self._by_household: defaultdict[object, list[Payment]] = defaultdict(list)
         self._by_reference: defaultdict[object, list[Payment]] = defaultdict(list)
-        for each in clerk.payments_near(lines, limits.BANK_DOUBT_DAYS):
+        near = clerk.payments_near(lines, limits.BANK_DOUBT_DAYS)
+        payment_id, charge_id = schema.credits.c["PaymentID", "ForChargeID"]
+        numbers = (each.id for each in near)
+        for_bills = load(clerk.connection, records.Credit, payment_id, numbers, charge_id > 0)
+        self._charge_named = {each.payment_id: each.for_charge_id for each in for_bills}
+        for each in near:
             head = clerk.evidence.households.of(each.member_id)[0]
             self._by_household[head, each.currency].append(each)
             reference = key(each.reference or "")
@@ -117,6 +135,7 @@ class Typed:
                 self._by_reference[reference, each.amount, each.currency].append(each)
         methods = load_all(clerk.connection, records.PaymentMethod)
         self._cash = {method.id for method in methods if method.name_key == "cash"}
+        self._card = {method.id for method in methods if method.name_key == "card"}
 
     def link(self, lines: Sequence[BankLine], shares: dict[int, Shares | None]) -> set[int]:
         """Pair lines with payments one to one, the closest dates first. Give the lines paired."""
@@ -152,7 +171,10 @@ class Typed:
 
     def _candidates(self, line: BankLine, shares: Shares | None) -> list[Payment]:
         evidence, money = self._clerk.evidence, (line.amount, line.currency)
+        quoted = wording.quoted_numbers(line.text)
         if shares:
+            payable = evidence.paying(line, shares[0][0])
+            named = payable.charge_id if payable else None
             whose = {member.id for member, _ in shares}
             own = self._by_household.get((evidence.head(shares[0][0]), line.currency), [])
             # Two in one household may each pay the same sum, so it must be theirs or their payer's.
@@ -160,9 +182,12 @@ class Typed:
             return [
                 p
                 for p in own
-                if p.amount == line.amount and evidence.person(p.member_id).id in whose | heads
+                if p.amount == line.amount
+                and evidence.person(p.member_id).id in whose | heads
+                and (not named or self._charge_named.get(p.id, named) == named)
+                # A card's money comes in its provider's payout, and not from the member's bank.
+                and (p.method_id not in self._card or key(p.reference or "-") in quoted)
             ]
-        quoted = wording.quoted_numbers(line.text)
         found = [p for word in quoted for p in self._by_reference.get((word, *money), ())]
         return found if len({payment.member_id for payment in found}) == 1 else []
 

@@ -38,7 +38,7 @@ def find_repeats(
             for position in positions:
                 line = lines[position]
                 twins = waiting[known_by(line)] if known_by(line) else deque()
-                if twin := next((each for each in twins if _could_be(line, each)), None):
+                if twin := next((each for each in twins if could_be(line, each)), None):
                     repeats[position] = twin
                     twins.remove(twin)
             positions = [position for position in positions if position not in repeats]
@@ -46,7 +46,7 @@ def find_repeats(
         for position in positions:
             line = lines[position]
             others = [
-                e for e in known[:_MOST_COMPARED] if e.layout != line.layout and _could_be(line, e)
+                e for e in known[:_MOST_COMPARED] if e.layout != line.layout and could_be(line, e)
             ]
             if twin := next((each for each in others if _much_alike(line, each)), None):
                 repeats[position] = twin
@@ -54,12 +54,12 @@ def find_repeats(
         doubtful |= {
             position
             for position in positions
-            if position not in repeats and any(_could_be(lines[position], each) for each in known)
+            if position not in repeats and any(could_be(lines[position], each) for each in known)
         }
     return repeats, doubtful
 
 
-def _could_be(line: BankLine, other: BankLine) -> bool:
+def could_be(line: BankLine, other: BankLine) -> bool:
     if (
         line.layout == other.layout
         and line.bank_id
@@ -67,6 +67,10 @@ def _could_be(line: BankLine, other: BankLine) -> bool:
         and line.bank_id != other.bank_id
     ):
         return False
+    return same_account(line, other)
+
+
+def same_account(line: BankLine, other: BankLine) -> bool:
     return not (line.account and other.account) or _digits(line.account) == _digits(other.account)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,12 +11,15 @@ import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
 from duesbook_ledger.bank import wording
+from duesbook_ledger.bank.amounts import RENT_AHEAD
 from duesbook_ledger.bank.clerk import less_fees, unlinked_payments
 from duesbook_ledger.bank.evidence import Evidence
+from duesbook_ledger.money import ZERO, plain
 from duesbook_ledger.records import BankLine, Member, Payment
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.overdue import open_parts
 from duesbook_ledger.store import schema
+from duesbook_ledger.store.lease_tables import signings
 from duesbook_ledger.store.loading import load, load_all
 from duesbook_ledger.text import key, listed, spoken_date
 
@@ -33,9 +37,7 @@ class Suggestion(NamedTuple):
 class Suggester:
     def __init__(self, view: View, lines: Sequence[BankLine]) -> None:
         self._connection = connection = view.connection
-        self._evidence = Evidence(
-            load_all(connection, Member), load_all(connection, records.PayerRule)
-        )
+        self._evidence = Evidence(connection)
         self._methods = {m.id: m.name_key for m in load_all(connection, records.PaymentMethod)}
         span, days = timedelta(days=limits.BANK_DOUBT_DAYS), [line.day for line in lines]
         self._by_amount: defaultdict[object, list[Payment]] = defaultdict(list)
@@ -52,6 +54,12 @@ class Suggester:
             totals[charge.HeadID, charge.CurrencyCode] += part
         for (head, currency), total in totals.items():
             self._owes[total, currency].add(head)
+        self._unpaid: defaultdict[int | None, Decimal] = defaultdict(Decimal)  # of each bill
+        if connection.execute(signings.select().limit(1)).first():
+            for charge, _, part in open_parts(replace(view, as_of=view.as_of + RENT_AHEAD)):
+                if charge.LeaseID:
+                    self._owes[part, charge.CurrencyCode].add(charge.PersonID)
+                    self._unpaid[charge.ChargeID] += part
 
     def suggest(self, line: BankLine) -> list[Suggestion]:
         clues = self._clues(line)
@@ -66,9 +74,21 @@ class Suggester:
             )
             for member, reasons in ranked[:_MOST]
         ]
+        members = [*self._split_by_bill(line), *members]
         # Money that is in the book already must not be posted again, so those come first.
         sure, perhaps = self._links(line, clues)
         return [*sure, *members[:1], *perhaps, *members[1:]][:_MOST]
+
+    def _split_by_bill(self, line: BankLine) -> Iterator[Suggestion]:
+        cited = (each.payable for each in self._evidence.cited(line))
+        unpaid = {
+            each.number: self._unpaid.get(each.charge_id, ZERO)
+            for each in cited
+            if each.charge_id and each.currency == line.currency
+        }
+        if len(unpaid) > 1 and all(unpaid.values()) and sum(unpaid.values()) == line.amount:
+            split = (f"{number}={plain(left, line.currency)}" for number, left in unpaid.items())
+            yield Suggestion("Member No", "; ".join(split), "the bills quoted add up to it")
 
     def _clues(self, line: BankLine) -> dict[Member, list[tuple[int, str]]]:
         evidence = self._evidence
@@ -76,6 +96,9 @@ class Suggester:
         named = evidence.named(line)
         for member in evidence.quoted(line):
             clues[evidence.person(member.id)].append((3, "their number is quoted"))
+        for payable in dict.fromkeys(each.payable for each in evidence.cited(line)):
+            why = f"their {payable.kind} {payable.number} is quoted"
+            clues[evidence.person(payable.member_id)].append((3, why))
         namesakes = evidence.same_surname(line)
         for member in evidence.hinted(line, set(namesakes) - set(evidence.quoted(line))):
             clues[evidence.person(member.id)].append((3, "a number like theirs is quoted"))

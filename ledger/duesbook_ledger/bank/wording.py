@@ -4,6 +4,7 @@ import calendar
 import hashlib
 import re
 import unicodedata
+from collections.abc import Container
 from functools import lru_cache
 
 from duesbook_ledger.records import BankLine
@@ -57,6 +58,17 @@ def short_numbers(text: str) -> frozenset[str]:
 @lru_cache(maxsize=16384)
 def digits_of(number: str) -> str:
     return re.sub("[^0-9]", "", re.sub("(?<=[0-9])o", "0", number)).lstrip("0")
+
+
+def without(text: str, places: Container[int]) -> str:
+    """The text less its words at these places. The rest keep their marks, so dates stay dates."""
+    kept, place = [], 0
+    for piece in text.split():
+        own = words(piece)
+        left = [word for at, word in enumerate(own, place) if at not in places]
+        kept += [piece] if len(left) == len(own) else left
+        place += len(own)
+    return " ".join(kept)
 
 
 def word_after(text: str, number: str) -> str:

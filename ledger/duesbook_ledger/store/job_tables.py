@@ -62,7 +62,7 @@ reminders = table(
     link("MemberID", "Members"),
     required("Kind", CODE),
     required("ReminderDate", sa.Date),
-    required("Amount", Money),
+    optional("Amount", Money),  # a notice that a lease is ending has none
     required("CurrencyCode", CURRENCY),
     required("CreatedAt", Instant),
     sa.Index("IX_Reminders_MemberID", "MemberID"),
@@ -78,6 +78,17 @@ reminder_items = table(
     required("StageDays", sa.Integer),  # after the due date; negative is before it
     sa.UniqueConstraint("ChargeID", "DueDate", "StageDays", name="UQ_ReminderItems_Stage"),
     sa.Index("IX_ReminderItems_ReminderID", "ReminderID"),
+)
+
+expiry_notices = table(
+    "ExpiryNotices",
+    None,
+    number("ExpiryNoticeID"),
+    link("ReminderID", "Reminders"),
+    link("LeaseID", "Leases"),
+    required("DaysBefore", sa.Integer),
+    sa.UniqueConstraint("LeaseID", "DaysBefore", name="UQ_ExpiryNotices_Stage"),
+    sa.UniqueConstraint("ReminderID", name="UQ_ExpiryNotices_ReminderID"),
 )
 
 deliveries = table(
@@ -108,6 +119,21 @@ callbacks = table(
     link("MemberID", "Members", nullable=True),
     sa.UniqueConstraint("Provider", "TransactionNo", name="UQ_Callbacks_Transaction"),
     sa.Index("IX_Callbacks_Status", "Status"),
+    may=("UPDATE",),
+)
+
+bank_batches = table(
+    "BankBatches",  # whose items have been imported as bank lines
+    None,
+    number("BankBatchID"),
+    required("Layout", CODE),
+    optional("Account", CODE),
+    optional("BankID", sa.Unicode(limits.REFERENCE_LENGTH)),
+    required("BatchDate", sa.Date),
+    required("Amount", Money),
+    required("CurrencyCode", CURRENCY),
+    optional("SumLineID", sa.Integer),  # the bank line, from another file, that is its bare sum
+    sa.Index("IX_BankBatches_BatchDate", "BatchDate"),
     may=("UPDATE",),
 )
 

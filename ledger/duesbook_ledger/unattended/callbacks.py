@@ -5,19 +5,21 @@ number of times. One that can't be applied waits, with the reason, and is never 
 """
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 
 from duesbook_ledger import limits
+from duesbook_ledger.bank.payables import Payables
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.money import spoken
 from duesbook_ledger.posted import Posted, find_posted
 from duesbook_ledger.posting.post import post
+from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.results import RowResult
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import Action, CorrectionRow, PaymentRow, ProviderFeeRow, Row, Submission
@@ -25,9 +27,11 @@ from duesbook_ledger.store import schema
 from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import callbacks
 from duesbook_ledger.store.loading import locked_to
-from duesbook_ledger.text import key
+from duesbook_ledger.text import key, listed, spoken_date
 
 _METHOD = "Card"
+_BY_HAND = ("cash", "cheque")  # methods that no provider tells of
+_TAB_ENDING = " callback"
 
 
 class State(StrEnum):
@@ -46,6 +50,8 @@ class Paid:
     currency: str
     fee: Decimal | None = None
     for_year: int | None = None
+    pays: tuple[tuple[str, str], ...] = ()  # each a kind of `Payable` and a number, narrowest first
+    decided: bool = False  # a person gave `member_no`, so it outweighs the rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +119,7 @@ def apply(
         min(news.day, book.today()),
         date.fromordinal(locked.toordinal() + 1) if locked else date.min,
     )
-    place: dict[str, Any] = {"tab": f"{provider} callback", "number": 1, "currency": news.currency}
+    place: dict[str, Any] = {"tab": provider + _TAB_ENDING, "number": 1, "currency": news.currency}
 
     def send(row: Row, *done: str) -> RowResult:
         [result] = post(book, Submission(None, [row]), actor).rows
@@ -154,14 +160,11 @@ def apply(
             raise DuesbookError(
                 "Another message about it was dismissed. Dismiss this too, or confirm it."
             )
-        if news.member_no is None:
-            raise DuesbookError("It names no member.")
-        about: dict[str, Any] = {
-            "member_no": news.member_no,
-            "day": day,
-            "amount": news.amount,
-            "for_year": news.for_year,
-        }
+        about: dict[str, Any] = {"day": day, "amount": news.amount, "for_year": news.for_year}
+        with book.reading() as connection:
+            about |= _whose(connection, news)
+            if not confirm:
+                about["day"] = _day_unless_doubled(connection, news, about["member_no"], day)
         send(
             PaymentRow(
                 **place,
@@ -183,6 +186,76 @@ def apply(
         }
         send(ProviderFeeRow(**place, **fee, row_id=row_id, reference=news.transaction))
     return paid
+
+
+def _whose(connection: sa.Connection, news: Paid) -> dict[str, Any]:
+    """The cells that say whose it is and what it is for. A bill or a lease may say both."""
+    payables, member_no = Payables(connection), news.member_no
+    member = _person(connection, member_no) if member_no else None
+    named = [payables.find(kind, number) for kind, number in news.pays]
+    if member_no and not member and (typed := payables.typed(member_no)):
+        named, member_no = [typed] if news.decided else [*named, typed], None
+    if None in named and not news.decided:
+        kind, number = news.pays[named.index(None)]
+        raise DuesbookError(f"There is no {kind} {number}. Say whose it is.")
+    if found := [each for each in named if each]:
+        who = people()
+        query = sa.select(who).where(who.c.MemberID == found[0].member_id)
+        tenant = connection.execute(query).one()
+        agrees = not member_no or (member and member.HeadID == tenant.HeadID)
+        if agrees and len({each.group for each in found}) == 1:
+            as_payer = member and member.PersonID == tenant.HeadID
+            payer = member_no if as_payer else tenant.MemberNo
+            return {"member_no": payer, "for_year": None, **found[0].cells}
+        if not news.decided:
+            numbers = filter(None, (member_no, *(each.number for each in found)))
+            raise DuesbookError(f"{listed(list(numbers))} don't belong together. Say whose it is.")
+    if member_no is None:
+        raise DuesbookError("It names no member.")
+    return {"member_no": member_no}
+
+
+def _person(connection: sa.Connection, member_no: str) -> sa.Row[Any] | None:
+    who, members = people(), schema.members
+    query = sa.select(who).join_from(who, members, who.c.MemberID == members.c.MemberID)
+    return connection.execute(query.where(members.c.MemberKey == key(member_no))).first()
+
+
+def _day_unless_doubled(connection: sa.Connection, news: Paid, member_no: str, day: date) -> date:
+    """Stop at a payment, typed or from the bank, that may be this money.
+
+    One typed under the provider's own number surely is. Its date is given, so that they are paired.
+    """
+    if not (person := _person(connection, member_no)):
+        return day
+    paid, undone, methods = schema.payments.c, schema.corrections.c, schema.payment_methods
+    span = timedelta(days=limits.BANK_DOUBT_DAYS)
+    query = (
+        sa.select(schema.payments, methods.c.PaymentMethodName)
+        .select_from(schema.payments.join(methods).join(schema.events))
+        .where(paid.MemberID.in_(records_of(connection, person.PersonID, household=True)))
+        .where(paid.PaymentAmount == news.amount, paid.CurrencyCode == news.currency)
+        .where(paid.PaymentDate.between(day - span, day + span))
+        .where(sa.func.coalesce(schema.events.c.SourceSheet, "").not_like(f"%{_TAB_ENDING}"))
+        .where(
+            ~sa.exists().where(
+                undone.MemberID == paid.MemberID, undone.ReversesPaymentID == paid.PaymentID
+            )
+        )
+    )
+    near = sorted(connection.execute(query), key=lambda each: abs(each.PaymentDate - day))
+    numbered = [each for each in near if key(each.ReferenceNumber or "") == key(news.transaction)]
+    for each in numbered or near:
+        method, typed_on = key(each.PaymentMethodName), cast("date", each.PaymentDate)
+        if numbered and each.MemberID == person.PersonID:
+            return typed_on
+        close = abs(typed_on - day).days <= limits.BANK_LINK_DAYS and method not in _BY_HAND
+        if numbered or close or method == key(_METHOD):
+            raise DuesbookError(
+                f"It may be P{each.PaymentID} of {spoken_date(typed_on)}, already in the book. "
+                "If so, dismiss this. If it is more money, confirm it."
+            )
+    return day
 
 
 def _was_dismissed(book: Book, provider: str, transaction: str) -> bool:

@@ -38,7 +38,7 @@ def apply(
         kind = "payment" if isinstance(news, Paid) else "refund"
         about = f"A {kind} of {spoken(news.amount, news.currency)}. "
         if member_no and isinstance(news, Paid):
-            news = replace(news, member_no=member_no)
+            news = replace(news, member_no=member_no, decided=True)
         actor = actor or Actor(f"{provider.name} callback", Role.FINANCE)
         payment = callbacks.apply(book, provider.name, news, actor, confirm=confirm)
     except UnavailableError:

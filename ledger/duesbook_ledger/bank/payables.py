@@ -1,0 +1,162 @@
+"""Numbers that name something to be paid, and so whose money it is: a bill's, or a lease's.
+
+Each kind is a `Numbers`, listed in `KINDS`. Bank lines, decisions and callbacks know no more of
+a kind than that.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+import sqlalchemy as sa
+
+from duesbook_ledger.bank import wording
+from duesbook_ledger.leasing.records import bill_no, parse_bill_no
+from duesbook_ledger.store.lease_tables import bills, leases, rooms, signings
+from duesbook_ledger.store.schema import charges
+from duesbook_ledger.text import key
+
+Words = tuple[str, ...]
+
+_BILL = re.compile(r"([^ ]*?)b ?([1-9][0-9]{6,8}|[0-9o](?: ?[0-9o]){5})(?![0-9])([^ ]*)")
+_RUN_INTO_A_BILL = {"", "bill", "billno", "ref", "inv", "invoice", "no", "rent", "deposit", "water"}
+_MOST_WORDS = 6  # in one number
+
+
+class Payable(NamedTuple):
+    kind: str
+    number: str
+    member_id: int
+    currency: str
+    group: object  # a bill and its lease share one, so quoting both is no contradiction
+    charge_id: int | None = None
+
+    @property
+    def cells(self) -> dict[str, Any]:
+        """What names it on a payment's row."""
+        return {f"for_{self.kind}": self.number}
+
+
+class Citation(NamedTuple):
+    payable: Payable
+    words: range  # where it is among the line's
+    distinctive: bool  # or else it may be there by chance, and the payer must agree
+
+
+class Numbers(Protocol):
+    def typed(self, number: str) -> Payable | None:
+        """What a number means where it is known to be of this kind."""
+
+    def cited(self, words: Words) -> Iterator[Citation]:
+        """The numbers among other words, however they are spaced."""
+
+
+class Payables:
+    def __init__(self, connection: sa.Connection) -> None:
+        self._kinds = {kind: numbers(connection) for kind, numbers in KINDS.items()}
+
+    def find(self, kind: str, number: str) -> Payable | None:
+        return self._kinds[kind].typed(number)
+
+    def typed(self, text: str) -> Payable | None:
+        """A number typed where a Member No could be: in full, or after its kind, as `bill 12`."""
+        kind, _, number = key(text).partition(" ")
+        if kind in self._kinds and (found := self.find(kind, number)):
+            return found
+        each = (numbers.typed(text) for numbers in self._kinds.values())
+        return next((found for found in each if found and key(found.number) == key(text)), None)
+
+    def cited(self, text: str) -> list[Citation]:
+        words = wording.words(text)
+        return [found for numbers in self._kinds.values() for found in numbers.cited(words)]
+
+
+def the_one(citations: list[Citation]) -> Payable | None:
+    """What a line is for, unless it names several things."""
+    named = list(dict.fromkeys(each.payable for each in citations))
+    alone = len({each.group for each in named}) == 1
+    return named[0] if alone and len({each.kind for each in named}) == len(named) else None
+
+
+class _Bills:
+    kind = "bill"
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._known: dict[int, Payable | None] = {}
+
+    def typed(self, number: str) -> Payable | None:
+        bill_id = parse_bill_no(number)
+        return None if bill_id is None else self._numbered(bill_id)
+
+    def cited(self, words: Words) -> Iterator[Citation]:
+        text, at = " ".join(words), 0
+        while found := _BILL.search(text, at):
+            before, digits, after = found[1], found[2].replace("o", "0"), found[3]
+            at = found.end(2)
+            if bill := self._numbered(int(digits.replace(" ", ""))):
+                # `B00012 1 MAY` may be bill 12 with a nought missing, and `CLUB 000012` no bill.
+                first, *rest = digits.split()
+                two_ways = bool(rest) and len(first) > 3 and int(first) > 0
+                apart = before in _RUN_INTO_A_BILL and not re.search("(?<!b)[0-9]", after[:2])
+                place = range(text.count(" ", 0, found.start()), text.count(" ", 0, at) + 1)
+                yield Citation(bill, place, apart and not two_ways)
+
+    def _numbered(self, bill_id: int) -> Payable | None:
+        if bill_id not in self._known:
+            about = charges.c["MemberID", "CurrencyCode", "FirstLeaseID", "ChargeID"]
+            query = sa.select(*about).join_from(bills, charges).where(bills.c.BillID == bill_id)
+            row = self._connection.execute(query).first()
+            self._known[bill_id] = Payable(self.kind, bill_no(bill_id), *row) if row else None
+        return self._known[bill_id]
+
+
+class _Leases:
+    kind = "lease"
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        about = signings.c["MemberID", "CurrencyCode", "FirstLeaseID"]
+        self._signed = sa.select(leases.c.LeaseNo, *about).join_from(
+            signings, leases, signings.c.LeaseID == leases.c.LeaseID
+        )
+
+    def typed(self, number: str) -> Payable | None:
+        query = self._signed.where(leases.c.LeaseKey == key(number))
+        row = self._connection.execute(query).first()
+        return Payable(self.kind, *row) if row else None
+
+    def cited(self, words: Words) -> Iterator[Citation]:
+        start = 0
+        while self._by_spelling and start < len(words):
+            ends = range(min(start + _MOST_WORDS, len(words)), start, -1)
+            end = next((e for e in ends if "".join(words[start:e]) in self._by_spelling), start + 1)
+            said = words[start:end]
+            for lease in self._by_spelling.get("".join(said), ()):
+                as_written = len(said) == 1 or said == wording.words(lease.number)
+                # A room's name is quoted by whoever lives there now.
+                yield Citation(
+                    lease, range(start, end), as_written and "".join(said) not in self._rooms
+                )
+            start = end
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[Payable]]:
+        """Those with both letters and digits. Any other number could be on a line by chance."""
+        found = defaultdict(list)
+        for row in self._connection.execute(self._signed).all():
+            spelling = "".join(wording.words(row.LeaseNo))
+            if spelling and not (spelling.isdigit() or spelling.isalpha()):
+                found[spelling].append(Payable(self.kind, *row))
+        return dict(found)
+
+    @cached_property
+    def _rooms(self) -> set[str]:
+        names = self._connection.scalars(sa.select(rooms.c.RoomName)).all()
+        return {"".join(wording.words(name)) for name in names}
+
+
+# Narrowest first. Each is named on a payment's row, and in a callback, by `for_` and its kind.
+KINDS: dict[str, Callable[[sa.Connection], Numbers]] = {_Bills.kind: _Bills, _Leases.kind: _Leases}

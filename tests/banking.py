@@ -1,0 +1,43 @@
+"""Importing and deciding bank lines, in the words of a test."""
+
+from datetime import date
+from decimal import Decimal
+
+from club import TREASURER
+from duesbook_ledger.bank.deciding import decide
+from duesbook_ledger.bank.importing import import_statements
+from duesbook_ledger.bank.statements import Line, Statement
+from duesbook_ledger.bank.suggestions import doubtful_lines
+from duesbook_ledger.reports.catalogue import view_of
+from duesbook_ledger.rows import BankDecisionRow
+
+
+def line(text, amount=10, day="2025-04-03", **more):
+    return Line(date.fromisoformat(day), Decimal(amount), "GBP", text, **more)
+
+
+def bank(club, *lines, layout="csv", actor=TREASURER, discrepancy=None, **options):
+    statement = Statement(layout, None, lines, discrepancy)
+    return import_statements(club.book, [statement], actor, source="bank.csv", **options)
+
+
+def states(result):
+    return [each.line.state + " again" * each.repeat for each in result.lines]
+
+
+def settle(club, result, at=0, **cells):
+    found = result.lines[at].line
+    row = BankDecisionRow(
+        tab="Bank Lines", number=2, line=found.id, day=found.day, amount=found.amount, **cells
+    )
+    return decide(club.book, [row], TREASURER, source=None)[0]
+
+
+def paid(club):
+    return club.report("payments", "Member No", "Amount")
+
+
+def suggested(club):
+    with club.book.reading() as connection:
+        found = doubtful_lines(view_of(club.book, connection, None, None))
+    return [[f"{each.column} {each.value}" for each in ranked] for _, ranked in found]
