@@ -6,6 +6,8 @@ description is posted, and stays.
 """
 
 import json
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -13,10 +15,14 @@ import sqlalchemy as sa
 from duesbook_ledger import records
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.leasing.states import State
 from duesbook_ledger.membership.members import MEMBER, PERSONAL_COLUMNS
 from duesbook_ledger.posting.fetching import fetch_register
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.refusals import RowError
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.lease_positions import lease_positions
+from duesbook_ledger.reports.refunds_due import refunds_due
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import Row
 from duesbook_ledger.store import schema
@@ -59,6 +65,7 @@ def _erase(sitting: Sitting, member_no: str) -> Erasure:
         )
 
     own = [households.members[each] for each in households.aliases(person.id)]
+    _require_leases_over(sitting, person, own)
     erasure = Erasure(f"{person.member_no} {person.name}", _mentions(connection, own))
     for member in (each for each in own if not each.erased_at):
         register.update(
@@ -82,6 +89,24 @@ def _erase(sitting: Sitting, member_no: str) -> Erasure:
         theirs = callbacks.c.MemberID.in_([each.id for each in own])
         connection.execute(callbacks.update().where(theirs).values(Body=None))
     return erasure
+
+
+def _require_leases_over(
+    sitting: Sitting, person: records.Member, own: list[records.Member]
+) -> None:
+    ids, draft = tuple(each.id for each in own), sitting.draft
+    view = View(sitting.connection, draft.settings, date.max, ids)  # with any renewal to come
+    owed_back = {each.first_lease_id for each in refunds_due(view) if each.left}
+    today = lease_positions(replace(view, as_of=draft.today))
+    for number, lease in lease_positions(view).items():
+        state, about = today[number].state, f"{person.member_no}'s lease {lease.lease_no}"
+        if not {state, lease.state} <= {State.MOVED_OUT, State.RENEWED, State.CLOSED}:
+            how = "signed" if state is State.DRAFT else state
+            raise DuesbookError(
+                f"{about} is not over ({how}). Finish its move-out on Lease Actions first."
+            )
+        if lease.signing.first_lease_id in owed_back:
+            raise DuesbookError(f"{about} has a refund to pay. Type Pay Refund for it first.")
 
 
 def _mentions(connection: sa.Connection, own: list[records.Member]) -> list[str]:

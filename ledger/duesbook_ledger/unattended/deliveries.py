@@ -15,14 +15,18 @@ from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.people import people, records_of
-from duesbook_ledger.store.job_tables import deliveries, reminders
-from duesbook_ledger.unattended.letters import Letter, letter
+from duesbook_ledger.store.job_tables import deliveries, expiry_notices, reminders
+from duesbook_ledger.store.lease_tables import signings
+from duesbook_ledger.unattended.expiry_notices import endings
+from duesbook_ledger.unattended.letters import Letter, expiry_letter, letter
 from duesbook_ledger.unattended.options import Options
 from duesbook_ledger.unattended.reminders import QUEUED, REMIND_OLD, address_of, debts
 
 SENDING, SENT, CANCELLED, FAILED = "sending", "sent", "cancelled", "failed"
 
+_NO_ADDRESS = "There is no longer an address."
 _PAUSES = tuple(timedelta(minutes=m) for m in (10, 60, 6 * 60, 24 * 60))  # before each further try
+_WITH_NOTICES = deliveries.join(reminders).outerjoin(expiry_notices)
 
 Sender = Callable[[str, Letter], None]  # to an address
 
@@ -38,8 +42,8 @@ class SendError(Exception):
 
 def next_due(book: Book, channels: list[str]) -> sa.Row[Any] | None:
     query = (
-        sa.select(deliveries, reminders.c.MemberID)
-        .join_from(deliveries, reminders)
+        sa.select(deliveries, reminders.c.MemberID, expiry_notices.c.LeaseID)
+        .select_from(_WITH_NOTICES)
         .where(deliveries.c.NextTryAt <= book.now(), deliveries.c.Channel.in_(channels))
         .order_by(deliveries.c.NextTryAt, deliveries.c.DeliveryID)
     )
@@ -75,9 +79,10 @@ def send_due(book: Book, options: Options, senders: Mapping[str, Sender]) -> dic
 
 def _letter_now(book: Book, options: Options, delivery: sa.Row[Any]) -> tuple[str, Letter] | str:
     """The address and the words, for what is owed at this moment; or why nothing is to go."""
-    later = sa.select(deliveries.c.DeliveryID).join_from(deliveries, reminders)
+    later = sa.select(deliveries.c.DeliveryID).select_from(_WITH_NOTICES)
     later = later.where(
         reminders.c.MemberID == delivery.MemberID,
+        expiry_notices.c.LeaseID == delivery.LeaseID,  # which is NULL for a reminder to pay
         deliveries.c.Channel == delivery.Channel,
         deliveries.c.DeliveryID > delivery.DeliveryID,
     )
@@ -85,6 +90,8 @@ def _letter_now(book: Book, options: Options, delivery: sa.Row[Any]) -> tuple[st
     with book.reading() as connection:
         if connection.execute(later.limit(1)).first():
             return "A later reminder took its place."
+        if delivery.LeaseID:
+            return _notice_now(book, connection, options, delivery)
         person = connection.scalars(
             sa.select(who.c.PersonID).where(who.c.MemberID == delivery.MemberID)
         ).one()
@@ -95,8 +102,18 @@ def _letter_now(book: Book, options: Options, delivery: sa.Row[Any]) -> tuple[st
     if options[REMIND_OLD] == "no" and all(part.old for part in owed[0].parts):
         return "Only old arrears were left."
     if not (address := address_of(owed[0].payer, delivery.Channel)):
-        return "There is no longer an address."
+        return _NO_ADDRESS
     return address, letter(owed[0], options, book.settings.name, book.today())
+
+
+def _notice_now(
+    book: Book, connection: sa.Connection, options: Options, delivery: sa.Row[Any]
+) -> tuple[str, Letter] | str:
+    if not (found := endings(connection, book.today(), signings.c.LeaseID == delivery.LeaseID)):
+        return "The lease had ended, or its tenant had answered."
+    if not (address := address_of(found[0].tenant, delivery.Channel)):
+        return _NO_ADDRESS
+    return address, expiry_letter(found[0], options, book.settings.name)
 
 
 def _mark(book: Book, delivery: sa.Row[Any], was: str, status: str, outcome: str | None) -> bool:

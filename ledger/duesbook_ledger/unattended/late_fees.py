@@ -5,7 +5,7 @@ before. It is judged as of that day and dated that day, so a run that comes late
 punctual one would have. A charge draws at most one fee in a calendar month.
 
 No fee falls before the rule was made, or before the charge was entered: arrears that are brought in
-draw none. A late fee never draws another.
+draw none. A late fee never draws another, and a deposit draws none.
 """
 
 from collections.abc import Iterator
@@ -22,13 +22,13 @@ from duesbook_ledger.journal import accounts
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.overdue import open_parts
 from duesbook_ledger.results import Status
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import ChargeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import locked_to
 from duesbook_ledger.text import spoken_date
+from duesbook_ledger.unattended.chasing import parts_to_chase
 from duesbook_ledger.unattended.options import Option, Options, amount, one_of, whole_number
 from duesbook_ledger.unattended.paging import days_entered, scan
 from duesbook_ledger.years import add_months
@@ -99,15 +99,15 @@ def _fee_days(due_date: date, options: Options, today: date) -> Iterator[date]:
 
 def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
     late = {
-        charge.ChargeID: (charge, due_date)
-        for charge, due_date, _ in open_parts(view)
+        charge.ChargeID: (charge, due_date, bill)
+        for charge, due_date, _, bill in parts_to_chase(view)
         if due_date in due_dates
         and charge.CurrencyCode == view.settings.currency
-        and charge.Kind != ChargeKind.OPENING
+        and charge.Kind not in (ChargeKind.OPENING, ChargeKind.DEPOSIT)
         and charge.Account != accounts.INCOME + _ACCOUNT
     }
     day = view.as_of + _DAY
-    entered = days_entered(view, (charge.EventID for charge, _ in late.values()))
+    entered = days_entered(view, (charge.EventID for charge, *_ in late.values()))
     return [
         ChargeRow(
             tab="Late fees",
@@ -116,9 +116,9 @@ def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
             member_no=charge.MemberNo,
             day=day,
             amount=fee,
-            description=f"Late fee on charge {number}, due {spoken_date(due_date)}",
+            description=f"Late fee on {bill or f'charge {number}'}, due {spoken_date(due_date)}",
             account=_ACCOUNT,
         )
-        for number, (charge, due_date) in late.items()
+        for number, (charge, due_date, bill) in late.items()
         if entered[charge.EventID] < day
     ]

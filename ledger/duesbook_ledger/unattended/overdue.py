@@ -7,10 +7,10 @@ import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.overdue import open_parts
 from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import overdue_log
 from duesbook_ledger.store.schema import charges
+from duesbook_ledger.unattended.chasing import parts_to_chase
 from duesbook_ledger.unattended.paging import scan
 
 Change = tuple[int, bool, date]  # the charge, whether it is now overdue, and since when
@@ -36,7 +36,7 @@ def _changes(view: View) -> list[Change]:
     )
     latest = {row.ChargeID: row for row in view.connection.execute(logged)}
     now: dict[int, date] = {}
-    for charge, due_date, _ in open_parts(view):
+    for charge, due_date, *_ in parts_to_chase(view):
         if due_date < view.as_of:
             now.setdefault(charge.ChargeID, date.fromordinal(due_date.toordinal() + 1))
 

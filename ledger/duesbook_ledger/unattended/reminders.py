@@ -23,11 +23,11 @@ from duesbook_ledger import records
 from duesbook_ledger.book import Book
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.overdue import open_parts
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import deliveries, reminder_items, reminders
 from duesbook_ledger.store.loading import load
+from duesbook_ledger.unattended.chasing import parts_to_chase
 from duesbook_ledger.unattended.options import Option, Options, one_of
 from duesbook_ledger.unattended.paging import days_entered, scan
 
@@ -96,15 +96,15 @@ class Due(NamedTuple):
 def debts(view: View, options: Options) -> list[Debt]:
     # Seen from a few days on, so that next year's fee is in view before its year starts.
     ahead = view.as_of + timedelta(days=-min([0, *options[STAGES]]))
-    found = [each for each in open_parts(replace(view, as_of=ahead)) if each[1] <= ahead]
+    found = [each for each in parts_to_chase(replace(view, as_of=ahead)) if each.due_date <= ahead]
     entered = days_entered(view, (charge.EventID for charge, *_ in found))
     parts = defaultdict(list)
-    for charge, due_date, amount in found:
+    for charge, due_date, amount, bill in found:
         old = (
             charge.Kind == records.ChargeKind.OPENING
             or entered[charge.EventID] > due_date + _OLD_AFTER
         )
-        about = charge.ChargeID, charge.MemberNo, charge.Description
+        about = charge.ChargeID, charge.MemberNo, bill or charge.Description
         parts[charge.HeadID].append(Part(*about, due_date, amount, charge.CurrencyCode, old))
     payers = load(view.connection, records.Member, schema.members.c.MemberID, parts)
     return [Debt(payer, sorted(parts[payer.id], key=lambda p: p.due_date)) for payer in payers]

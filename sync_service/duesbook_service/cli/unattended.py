@@ -56,10 +56,23 @@ def option(name: str | None, value: str | None, unset: bool) -> None:
 @db_option
 def reminders() -> None:
     """Show the reminders that are due today, word for word, and send none."""
-    from duesbook_ledger.unattended.letters import letter
+    from duesbook_ledger.records import Member
+    from duesbook_ledger.unattended.expiry_notices import due_notices
+    from duesbook_ledger.unattended.letters import Letter, expiry_letter, letter
     from duesbook_ledger.unattended.options import load_options
     from duesbook_ledger.unattended.reminders import OLD_ARREARS, address_of, due_reminders
     from duesbook_service.jobs.senders import senders
+
+    def show(member: Member, kind: str, words: Letter) -> None:
+        channels = senders(chosen, club) if kind != OLD_ARREARS else {}
+        to = [address for each in channels if (address := address_of(member, each))]
+        terminal.show(
+            f"--- {member.member_no}, {kind}: {', '.join(to) or 'in the app only'}",
+            f"Subject: {words.subject}",
+            *words.text.splitlines(),
+            *([f"SMS: {words.short_text}"] if "sms" in channels else []),
+            "",
+        )
 
     count = 0
     with options.open_book() as book:
@@ -67,22 +80,18 @@ def reminders() -> None:
         for page in due_reminders(book, chosen, today):
             for debt, kind, _ in page:
                 count += 1
-                channels = senders(chosen, club) if kind != OLD_ARREARS else {}
-                to = [address for each in channels if (address := address_of(debt.payer, each))]
-                words = letter(debt, chosen, club, today)
-                terminal.show(
-                    f"--- {debt.payer.member_no}, {kind}: {', '.join(to) or 'in the app only'}",
-                    f"Subject: {words.subject}",
-                    *words.text.splitlines(),
-                    *([f"SMS: {words.short_text}"] if "sms" in channels else []),
-                    "",
-                )
+                show(debt.payer, kind, letter(debt, chosen, club, today))
+        with book.reading() as connection:
+            notices = due_notices(connection, chosen, today)
+        for notice in notices:
+            count += 1
+            show(notice.ending.tenant, notice.kind, expiry_letter(notice.ending, chosen, club))
     terminal.show(f"Reminders due: {count:,}. Nothing was sent.")
 
 
 @click.command()
 @click.argument("number", type=click.IntRange(1, 2**31 - 1))
-@click.option("--member", metavar="NO", help="Post the payment as this member's.")
+@click.option("--member", metavar="NO", help="Post it as this member's, or to this bill or lease.")
 @click.option("--confirm", is_flag=True, help="Post it though it was held as a likely repeat.")
 @click.option("--dismiss", metavar="REASON", help="Post nothing: it is in the book some other way.")
 @db_option

@@ -1,12 +1,27 @@
-"""The nightly work on the ledger itself: late fees, the overdue log, and `verify`."""
+"""The nightly work on the ledger itself: leases, late fees, the overdue log, and `verify`."""
 
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.posting.tending import tend
+from duesbook_ledger.reports.modules import Module, modules_in_use
 from duesbook_ledger.unattended import late_fees, runs
 from duesbook_ledger.unattended.overdue import mark_overdue
 from duesbook_ledger.verification import verify
 from duesbook_service.jobs.job import SCHEDULER, Job, Run, nightly
 
 _LATE_FEES = "late-fees"
+
+
+def _lets_rooms(run: Run) -> bool:
+    with run.book.reading() as connection:
+        return Module.LEASES in modules_in_use(connection)
+
+
+def _tend_leases(run: Run) -> str:
+    tended = tend(run.book, run.day, SCHEDULER)
+    return (
+        f"Periods billed: {tended.billed:,}. Leases paid from credit: {tended.applied:,}. "
+        f"Expired: {tended.expired:,}. Closed: {tended.closed:,}."
+    )
 
 
 def _charge_late_fees(run: Run) -> str:
@@ -29,6 +44,7 @@ def _verify(run: Run) -> str:
 
 OPTIONS = late_fees.OPTIONS
 JOBS = (
+    Job("leases", nightly, _tend_leases, 25, _lets_rooms),
     Job(
         _LATE_FEES, nightly, _charge_late_fees, 30, lambda run: bool(run.options.get(late_fees.FEE))
     ),

@@ -1,6 +1,6 @@
 """Raising reminders each night, and sending those that are queued."""
 
-from duesbook_ledger.unattended import deliveries, letters, reminders
+from duesbook_ledger.unattended import deliveries, expiry_notices, letters, reminders
 from duesbook_service.jobs import senders
 from duesbook_service.jobs.job import Job, Run, every, nightly
 
@@ -13,7 +13,8 @@ def _queue(run: Run) -> str:
     # A reminder as of a past date is a record of what was due then, and is sent to nobody.
     channels = list(_channels(run)) if run.day == run.book.today() else []
     count = reminders.queue_reminders(run.book, run.options, run.day, channels)
-    return f"Reminders raised: {count:,}."
+    notices = expiry_notices.queue_notices(run.book, run.options, run.day, channels)
+    return f"Reminders raised: {count:,}." + f" Expiry notices: {notices:,}." * bool(notices)
 
 
 def _any_to_send(run: Run) -> bool:
@@ -33,5 +34,9 @@ OPTIONS = (
     letters.SUBJECT,
     letters.TEXT,
     letters.SHORT_TEXT,
+    expiry_notices.STAGES,
+    letters.EXPIRY_SUBJECT,
+    letters.EXPIRY_TEXT,
+    letters.EXPIRY_SHORT_TEXT,
 )
 JOBS = (Job("reminders", nightly, _queue, 50), Job("send", every(5), _send, 60, _any_to_send))

@@ -15,7 +15,8 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.job_tables import deliveries, reminders
+from duesbook_ledger.store.job_tables import deliveries, expiry_notices, reminders
+from duesbook_ledger.store.lease_tables import leases
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -26,8 +27,10 @@ def _rows(view: View) -> Iterator[ReportRow]:
         sends[each.ReminderID].append(f"{each.Channel} {each.Status}")
     who = people()
     query = (
-        sa.select(reminders, who.c.MemberNo, who.c.MemberName)
+        sa.select(reminders, who.c.MemberNo, who.c.MemberName, leases.c.LeaseNo)
         .join_from(reminders, who, who.c.MemberID == reminders.c.MemberID)
+        .outerjoin(expiry_notices, expiry_notices.c.ReminderID == reminders.c.ReminderID)
+        .outerjoin(leases, leases.c.LeaseID == expiry_notices.c.LeaseID)
         .where(*in_view)
         .order_by(reminders.c.ReminderID)
     )
@@ -35,7 +38,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         status = ", ".join(sends.get(each.ReminderID, ["in app"]))
         yield (
             each.MemberNo,
-            each.Kind,
+            f"{each.Kind}, {each.LeaseNo}" if each.LeaseNo else each.Kind,
             each.ReminderDate,
             status,
             each.MemberName,

@@ -1,7 +1,7 @@
 """The to-do list: everything that needs a person now, oldest first."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, time
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from duesbook_ledger.bank.wording import all_of
 from duesbook_ledger.records import BankLine, LineState
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.jobs import latest_runs
+from duesbook_ledger.reports.loose_ends import loose_ends
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.job_tables import (
@@ -130,7 +131,14 @@ def _sends(view: View) -> Iterator[Item]:
         yield Item("bounced send", each.CreatedAt, where, what, remedy)
 
 
-SOURCES = (_rows_waiting, _files, _callbacks, _bank_lines, _jobs, _sends)
+def _leases(view: View) -> Iterator[Item]:
+    for lease, kind, day, what, remedy, amount in loose_ends(view):
+        since = datetime.combine(day, time.min, view.settings.zone)
+        where = f"Lease {lease.lease_no}, {lease.member_no} {lease.name}"
+        yield Item(kind, since, where, what, remedy, amount, lease.signing.currency)
+
+
+SOURCES = (_rows_waiting, _files, _callbacks, _bank_lines, _jobs, _sends, _leases)
 
 REPORT = Report(
     "to-do",
