@@ -4,6 +4,7 @@ Each close and each reopening is logged with the chain's tip at the time. The la
 says how far the book is locked.
 """
 
+from datetime import date
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,10 +12,11 @@ import sqlalchemy as sa
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.posting.tending import tend
 from duesbook_ledger.records import PeriodClose
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import load_all
+from duesbook_ledger.store.loading import load_all, locked_to
 from duesbook_ledger.text import spoken_date, stored_length
 from duesbook_ledger.verification import examine
 
@@ -31,6 +33,10 @@ def close_year(book: Book, year: int, actor: Actor) -> Closing:
     label, end = years.label(year), years.end(year)
     if book.today() <= end:
         raise DuesbookError(f"{label} runs until {spoken_date(end)}. Close it after that.")
+    with book.reading() as connection:
+        is_open = (locked_to(connection) or date.min) < end
+    if is_open:  # or rent that no nightly job has billed yet would count in the next year
+        tend(book, book.today(), actor)
 
     def work(connection: sa.Connection) -> Closing:
         log = load_all(connection, PeriodClose)

@@ -9,12 +9,15 @@ from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.roles import Actor, Role
 from duesbook_service.api.app import create_app
 from duesbook_service.console.app import create_console
+from lettings import let_and_leave
 
 LEAST_ROLE = {
     ("GET", "/"): Role.AUDITOR,
     ("GET", "/reports"): Role.AUDITOR,
     ("GET", "/reports/<name>"): Role.AUDITOR,
     ("GET", "/reports/<name>/<form>"): Role.AUDITOR,
+    ("GET", "/lease"): Role.AUDITOR,
+    ("GET", "/lease/settlement.<any(pdf, xlsx):form>"): Role.AUDITOR,
     ("GET", "/bank"): Role.AUDITOR,
     ("GET", "/reconcile"): Role.AUDITOR,
     ("GET", "/to-do"): Role.AUDITOR,
@@ -35,9 +38,11 @@ def test_every_route_admits_just_the_roles_that_it_should(club, visit, role):
         (method, rule.rule) for rule in rules for method in rule.methods - {"HEAD", "OPTIONS"}
     }
     assert routes == LEAST_ROLE.keys() | OPEN
+    let_and_leave(club)
     visitor = visit(role)
     for (method, rule), least in LEAST_ROLE.items():
         path = rule.replace("<name>", "balances").replace("<form>", "csv")
+        path = path.replace("<any(pdf, xlsx):form>", "pdf") + "?no=L1" * rule.startswith("/lease")
         answer = visitor.get(path) if method == "GET" else visitor.post(path)
         if role is None or rule == "/sign-out":
             assert answer.location == "/console/sign-in", rule

@@ -1,10 +1,14 @@
 import csv
 from pathlib import Path
 
+import openpyxl
 import pytest
 from beancount import loader
 from beancount.core.data import Open, Transaction
 from pypdf import PdfReader
+
+from lettings import APPROVED, DRAWN_UP, LET, LIVED_IN
+from mill_house import let
 
 ODD_NUMBERS = ("a/1", "a 1", "A-1", "A--1", "é", "李", "=1+1", 'x"y\\')
 
@@ -141,3 +145,46 @@ def test_an_empty_book_exports_nothing(duesbook):
     duesbook("init", "--db", "empty.db")
     duesbook("export", "--db", "empty.db", "-o", "out.bean")
     assert loader.load_string(Path("out.bean").read_text("utf-8"))[:2] == ([], [])
+
+
+def test_a_settlement_prints_its_three_parts_as_a_pdf_and_as_a_sheet(duesbook, rowers, service):
+    for rows in (LET, LIVED_IN, DRAWN_UP):
+        rowers.given(rows)
+    duesbook("settlement", "l1", "-o", "out.pdf")
+    (page,) = pages()
+    assert "Not yet approved" in page and "Refund to the tenant £500.00" in page
+    assert "deposit, lease L1 £200.00 Less open bills -£50.00 Deposit refund £150.00" in page
+
+    rowers.given(APPROVED)
+    duesbook("settlement", "L1", "-o", "out.xlsx")
+    sheet = {
+        row[0]: row[1] for row in openpyxl.load_workbook("out.xlsx", data_only=True).active.values
+    }
+    assert [sheet[words] for words in ("Open bills", "Deposit refund", "Rent refund")] == [
+        50,
+        150,
+        350,
+    ]
+    assert sheet["Unused part of B000003 rent 15 Feb 2025 to 14 Mar 2025"] == 50
+
+    route = "GET /api/v1/settlement?lease=L1"
+    Path("out.pdf").write_bytes(service.call(route, role="auditor").body)
+    assert "Approved: 12 Mar 2025, by treasurer" in pages()[0]
+    assert service.call(route, role=None).failure == (401, "not_signed_in")
+    assert service.call(f"{route}&as_of=2025-03-01").failure == (404, "not_found")
+    for lease, name, words in [
+        ("L2", "no.pdf", "has no settlement"),
+        ("L9", "no.xlsx", "There is no lease L9"),
+        ("L1", "no.csv", "End it in .pdf or .xlsx"),
+    ]:
+        assert words in duesbook("settlement", lease, "-o", name, status=2).stderr
+        assert not Path(name).exists()
+
+
+def test_a_landlords_export_balances_and_keeps_deposits_as_a_liability(duesbook, rowers):
+    let(rowers)
+    duesbook("export", "--year", "2026", "-o", "out.beancount")
+    entries, errors, _ = loader.load_file("out.beancount")
+    assert errors == []
+    opened = {entry.account for entry in entries if isinstance(entry, Open)}
+    assert {"Liabilities:Deposits-held", "Assets:Deposits-with-a-scheme", "Income:Rent"} < opened

@@ -55,11 +55,12 @@ def run_report(
         view = view_of(book, connection, as_of, member_no, household=report.by_household)
         view = replace(view, since=since, sees_debits=sees_debits)
         member = None if member_no is None else _find(connection, member_no)[1]
-        rows = list(report.rows(view))
-    settings, day = book.settings, view.as_of
-    return ReportTable(
-        name, report.title, settings.name, day, settings.currency, report.columns, rows, member
-    )
+        return replace(table_of(report, view), member=member)
+
+
+def table_of(report: Report, view: View) -> ReportTable:
+    heading = report.name, report.title, view.settings.name, view.as_of, view.settings.currency
+    return ReportTable(*heading, report.columns, list(report.rows(view)))
 
 
 def view_of(

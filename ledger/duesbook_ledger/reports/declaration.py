@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
-from duesbook_ledger.reports.modules import Module
+from duesbook_ledger.modules import Module
 from duesbook_ledger.reports.people import before_later_merges, people
 from duesbook_ledger.reports.table import ReportColumn, ReportRow
 from duesbook_ledger.settings import Settings

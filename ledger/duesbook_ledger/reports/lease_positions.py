@@ -84,9 +84,12 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
     """Every lease that has been signed, at any date, by LeaseID and in the order of Lease No."""
     states, handovers = {}, {}
     for step in view.connection.execute(steps_taken(view)):
-        states[step.LeaseID] = State(step.ToState)
+        if step.FromState != step.ToState:
+            states[step.LeaseID] = State(step.ToState)
         if step.Step == Step.HANDOVER:
             handovers[step.LeaseID] = step.StepDate
+        elif step.Step == Step.UNDO_HANDOVER:
+            handovers.pop(step.LeaseID, None)
     lettings, who = _lettings(view), view.people()
     query = (
         sa.select(signings, leases.c.LeaseNo, *who.c["PersonID", "MemberNo", "MemberName"])

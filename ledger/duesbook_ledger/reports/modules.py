@@ -1,17 +1,13 @@
-"""The parts of the ledger that only some books use. Their reports stay out of the others' sight."""
+"""Which modules a book uses. The reports of the others stay out of its menus and its year-end."""
 
 from datetime import date
-from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.modules import Module
 from duesbook_ledger.store.lease_tables import rooms, signings
 from duesbook_ledger.store.schema import charges, events
-
-
-class Module(StrEnum):
-    LEASES = "leases"
 
 
 def modules_in_use(connection: sa.Connection) -> frozenset[Module]:

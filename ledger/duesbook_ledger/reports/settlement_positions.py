@@ -13,7 +13,7 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.lease_positions import LeasePosition, lease_positions, steps_taken
 from duesbook_ledger.reports.refunds_due import refunds_due
-from duesbook_ledger.store.lease_tables import settlements, steps
+from duesbook_ledger.store.lease_tables import settlements
 from duesbook_ledger.store.loading import load
 
 
@@ -52,10 +52,12 @@ def settlement_positions(view: View) -> list[SettlementPosition]:
     """In the order of Lease No."""
     latest: dict[int, int] = {}
     taken: defaultdict[int, dict[str, Taken]] = defaultdict(dict)
-    for step in view.connection.execute(steps_taken(view).where(steps.c.SettlementID.is_not(None))):
+    for step in view.connection.execute(steps_taken(view)):
         taken[step.SettlementID][step.Step] = Taken(step.StepDate, step.RecordedBy, step.EventID)
         if step.Step == Step.SETTLE:
             latest[step.LeaseID] = step.SettlementID
+        elif step.Step == Step.UNDO_HANDOVER:
+            latest.pop(step.LeaseID, None)
     drawn_up = load(view.connection, Settlement, settlements.c.SettlementID, latest.values())
     of_lease = {each.lease_id: each for each in drawn_up}
     owed_back = defaultdict(list)

@@ -14,6 +14,12 @@ Value = str | int | Decimal | date | datetime | None
 ReportRow = tuple[Value, ...]
 
 
+class Measure(Decimal):
+    """A figure that is no sum of money, such as a meter reading. It shows the places it has."""
+
+    __slots__ = ()
+
+
 class ColumnKind(StrEnum):
     TEXT = "text"
     NUMBER = "number"  # a whole number that names something, such as a Payment No
@@ -21,15 +27,28 @@ class ColumnKind(StrEnum):
     INSTANT = "instant"  # in the book's time zone
     MONEY = "money"
     UNTOTALLED_MONEY = "untotalled_money"  # amounts whose sum would mean nothing
+    MEASURE = "measure"  # a `Measure`
 
     @property
     def is_money(self) -> bool:
         return self in (ColumnKind.MONEY, ColumnKind.UNTOTALLED_MONEY)
 
+    @property
+    def is_figure(self) -> bool:
+        return self.is_money or self is ColumnKind.MEASURE
+
 
 class ReportColumn(NamedTuple):
     title: str
     kind: ColumnKind = ColumnKind.TEXT
+
+
+def money_columns(*titles: str) -> list[ReportColumn]:
+    return [ReportColumn(title, ColumnKind.MONEY) for title in titles]
+
+
+def date_columns(*titles: str) -> list[ReportColumn]:
+    return [ReportColumn(title, ColumnKind.DATE) for title in titles]
 
 
 MEMBER_NO = ReportColumn("Member No")

@@ -13,7 +13,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
-from duesbook_service.api import callbacks, description, failures, routes, signing_in
+from duesbook_service.api import callbacks, description, failures, routes, settlements, signing_in
 from duesbook_service.console.app import create_console
 
 
@@ -27,6 +27,7 @@ def create_app(book: Book) -> APIFlask:
     app.extensions[signing_in.BOOK] = book
     app.register_blueprint(routes.public)
     app.register_blueprint(routes.v1)
+    app.register_blueprint(settlements.blueprint)
     app.register_blueprint(callbacks.blueprint)
     failures.handle(app)
     description.complete(app)

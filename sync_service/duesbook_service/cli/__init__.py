@@ -60,6 +60,7 @@ class _Duesbook(click.Group):
         banking.bank_sheet,
         reporting.report,
         reporting.receipts,
+        reporting.settlement,
         reporting.year_end,
         reporting.export,
         closing.close,

@@ -1,4 +1,4 @@
-"""Commands that read the ledger: `report`, `receipts`, `year-end` and `export`."""
+"""Commands that read the ledger: `report`, `receipts`, `settlement`, `year-end` and `export`."""
 
 from collections.abc import Callable
 from datetime import date
@@ -158,6 +158,33 @@ def receipts(
         last_day=last_day,
     )
     _write_pdf(output, write)
+
+
+@click.command()
+@click.argument("lease")
+@click.option("--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today.")
+@click.option(
+    "-o", "--output", metavar="FILE", type=PATH, required=True, help="A .pdf or .xlsx file."
+)
+@db_option
+def settlement(lease: str, as_of: date | None, output: Path) -> None:
+    """Print a lease's move-out settlement, as a PDF or a sheet."""
+    from duesbook_ledger.reports.settlement_papers import settlement_paper
+    from duesbook_service.outputs import output_file
+    from duesbook_workbooks.pdf.settlements import write_settlement_pdf
+    from duesbook_workbooks.writing.settlement_sheet import write_settlement_sheet
+
+    paper_in = partial(settlement_paper, lease_no=options.storable(lease), as_of=as_of)
+    if _ending(output) == "pdf":
+        _write_pdf(
+            output, lambda book, out: write_settlement_pdf(book.settings.name, paper_in(book), out)
+        )
+    elif _ending(output) == "xlsx":
+        with output_file(output, workbook=True) as file, options.open_book() as book:
+            write_settlement_sheet(book.settings.name, paper_in(book), file)
+        terminal.tell(f"Wrote {output}.")
+    else:
+        raise DuesbookError(f"{output} is no name for a settlement. End it in .pdf or .xlsx.")
 
 
 @click.command()

@@ -1,17 +1,22 @@
 """The console as an application: its pages, its headers, and a page for every failure."""
 
+from functools import partial
+
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException
 
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.modules import Module
 from duesbook_ledger.money import spoken
+from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.roles import Role
 from duesbook_service.api.signing_in import BOOK
 from duesbook_service.console import (
     bank,
     dashboard,
+    leases,
     paging,
     reconciling,
     reports,
@@ -47,10 +52,11 @@ def create_console(book: Book) -> Flask:
     app.jinja_env.globals.update(
         book_name=book.settings.name,
         Role=Role,
+        has_leases=partial(_uses, book, Module.LEASES),
         form_key=sessions.form_key,
         page_address=paging.address,
     )
-    for pages in (sessions, dashboard, reports, uploading, bank, reconciling, to_do):
+    for pages in (sessions, dashboard, reports, leases, uploading, bank, reconciling, to_do):
         app.register_blueprint(pages.blueprint)
 
     @app.errorhandler(DuesbookError)
@@ -69,3 +75,11 @@ def create_console(book: Book) -> Flask:
         return response
 
     return app
+
+
+def _uses(book: Book, module: Module) -> bool:
+    try:
+        with book.reading() as connection:
+            return module in modules_in_use(connection)
+    except DuesbookError:  # the page that says the book can't be reached has a menu too
+        return False

@@ -1,17 +1,26 @@
 """Every report as a page and as a download. Members, jobs and the audit trail are reports too."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
+from typing import NamedTuple
 
 from flask import Blueprint, Response, render_template
 
 from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.money import decimal_places
-from duesbook_ledger.reports.catalogue import REPORTS, run_report
-from duesbook_ledger.reports.table import CURRENCY, ReportColumn, ReportTable, Totals, Value
+from duesbook_ledger.reports.catalogue import REPORTS, offered_reports, run_report
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    Measure,
+    ReportColumn,
+    ReportTable,
+    Totals,
+    Value,
+)
 from duesbook_ledger.text import spoken_date
 from duesbook_service.api.downloads import PDF, XLSX, attachment
 from duesbook_service.api.signing_in import book
@@ -26,7 +35,26 @@ from duesbook_workbooks.writing.report_sheet import write_report
 blueprint = Blueprint("reports", __name__)
 
 
+class Grid(NamedTuple):
+    """A report as `parts.table` shows it."""
+
+    table: ReportTable
+    columns: list[tuple[int, ReportColumn]]
+    totals: dict[str, dict[int, Decimal]]
+    currency_at: int
+
+
+def grid_of(table: ReportTable, without: Collection[str] = ()) -> Grid:
+    totals = Totals(table.columns)
+    for row in table.rows:
+        totals.add(row)
+    columns = [(at, column) for at, column in _worth_showing(table) if column.title not in without]
+    return Grid(table, columns, totals.by_currency(), table.columns.index(CURRENCY))
+
+
 def shown(value: Value, currency: str = "") -> str:
+    if isinstance(value, Measure):
+        return f"{value:,f}"
     if isinstance(value, Decimal):
         return f"{value:z,.{decimal_places(currency)}f}"
     if isinstance(value, datetime):
@@ -38,23 +66,20 @@ def shown(value: Value, currency: str = "") -> str:
 
 @blueprint.get("/reports")
 def index() -> str:
-    return render_template("reports.html", reports=sorted(REPORTS.values(), key=lambda r: r.title))
+    offered = sorted(offered_reports(book()), key=lambda report: report.title)
+    return render_template("reports.html", reports=offered)
 
 
 @blueprint.get("/reports/<name>")
 def show(name: str) -> str:
     table = _run(name)
-    totals = Totals(table.columns)
-    for row in table.rows:
-        totals.add(row)
     return render_template(
         "report.html",
         report=REPORTS[name],
         table=table,
         page=page_of(table.rows[::-1] if name == "audit-trail" else table.rows),
-        columns=_worth_showing(table),
-        totals=totals.by_currency(),
-        currency_at=table.columns.index(CURRENCY),
+        grid=grid_of(table),
+        related=[r for r in REPORTS.values() if r.module and r.module is REPORTS[name].module],
     )
 
 

@@ -9,7 +9,14 @@ from decimal import Decimal
 from rich.cells import cell_len
 
 from duesbook_ledger import money
-from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportRow, ReportTable, Totals
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    ColumnKind,
+    Measure,
+    ReportRow,
+    ReportTable,
+    Totals,
+)
 from duesbook_ledger.text import spoken_date
 
 Plain = str | int | None
@@ -49,7 +56,7 @@ def to_terminal(table: ReportTable) -> str:
         for at in range(len(table.columns))
     ]
     pads = [
-        str.rjust if column.kind.is_money or column.kind is ColumnKind.NUMBER else str.ljust
+        str.rjust if column.kind.is_figure or column.kind is ColumnKind.NUMBER else str.ljust
         for column in table.columns
     ]
 
@@ -75,6 +82,8 @@ def _plain_rows(table: ReportTable, text: Callable[[str], str]) -> Iterator[list
         for value in row:
             if isinstance(value, str):
                 cells.append(text(value))
+            elif isinstance(value, Measure):
+                cells.append(f"{value:f}")
             elif isinstance(value, Decimal):
                 cells.append(money.plain(value, str(row[currency_at])))
             else:
@@ -103,6 +112,8 @@ def _shown(row: ReportRow, currency: str) -> list[str]:
     for value in row:
         if isinstance(value, str):
             cells.append(_printable(value))
+        elif isinstance(value, Measure):
+            cells.append(f"{value:,f}")
         elif isinstance(value, Decimal):
             cells.append(format(value + money.ZERO, amount))  # adding zero turns -0 into 0
         elif isinstance(value, datetime):

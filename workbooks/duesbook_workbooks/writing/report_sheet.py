@@ -23,6 +23,7 @@ from duesbook_workbooks.writing.style import Style
 _STYLES = {
     ColumnKind.TEXT: style.TEXT,
     ColumnKind.NUMBER: style.TEXT._replace(num_format="0", text_wrap=None),
+    ColumnKind.MEASURE: style.FIGURE,
     ColumnKind.DATE: style.DATE,
     ColumnKind.INSTANT: style.INSTANT,
 }
@@ -41,7 +42,7 @@ class ReportSheet:
         self._columns = columns
         self._currency_at = columns.index(CURRENCY)
         header = [
-            (title, style.FIGURE_HEADER if kind.is_money else style.HEADER)
+            (title, style.FIGURE_HEADER if kind.is_figure else style.HEADER)
             for title, kind in columns
         ]
         self.listing = Listing(canvas, title, title, subtitle, header)

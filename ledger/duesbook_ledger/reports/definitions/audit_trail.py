@@ -1,7 +1,7 @@
 """The audit trail: who did what, when and why, in the order in which it was recorded.
 
 It goes by when things were recorded, not by their business dates, and covers events, changes to
-members and rates, and closes.
+members, rates, rooms and draft leases, and closes.
 """
 
 from collections.abc import Iterator
@@ -12,12 +12,20 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger import records
+from duesbook_ledger.leasing.drafts import LEASE, ROOM
 from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store import schema
+from duesbook_ledger.store.lease_tables import bills, leases, rooms, scheme_moves, steps
 from duesbook_ledger.store.loading import load_all
+
+_LEASE_CUTS = [
+    records.AdjustmentKind.VOID.value,
+    records.AdjustmentKind.UNUSED_RENT.value,
+    records.AdjustmentKind.DEPOSIT_BACK.value,
+]
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -36,7 +44,7 @@ def _line(at: datetime, by: str, action: str, details: str | None, **more: Any) 
 
 def _events(view: View) -> Iterator[tuple[Any, ...]]:
     events, subjects = schema.events, _subjects(view)
-    words = _suspense_words(view)
+    words = _suspense_words(view) | _lease_words(view)
     query = (
         sa.select(events, schema.posted_rows.c.Outcome)
         .select_from(events.outerjoin(schema.posted_rows))
@@ -68,6 +76,18 @@ def _suspense_words(view: View) -> dict[int, str]:
     return words
 
 
+def _lease_words(view: View) -> dict[int, str]:
+    """What the nightly job does to a lease has no posted row either."""
+    words = {}
+    raised = sa.select(bills.c.EventID, leases.c.LeaseNo).join_from(bills, leases).distinct()
+    for event_id, number in view.connection.execute(raised):
+        words[event_id] = f"Rent billed under lease {number}."
+    taken = sa.select(steps.c.EventID, leases.c.LeaseNo, steps.c.ToState).join_from(steps, leases)
+    for event_id, number, state in view.connection.execute(taken):
+        words[event_id] = f"Lease {number} is {state}."
+    return words
+
+
 def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | None]]:
     """Whom each event was about, and for how much.
 
@@ -93,11 +113,33 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
         .where(changed.c.Kind != records.AdjustmentKind.RECOVERY.value)
         .group_by(who.c.MemberNo, changed.c.EventID, currency)
     )
-    for table in (schema.posted_rows, schema.merges):
-        for member_no, event_id in view.connection.execute(of(table, table.c.EventID)):
+    for query in (
+        of(leases, steps.c.EventID).join(steps, steps.c.LeaseID == leases.c.LeaseID),
+        *(of(table, table.c.EventID) for table in (schema.posted_rows, schema.merges)),
+    ):
+        for member_no, event_id in view.connection.execute(query):
             subjects[event_id] = member_no, None, None
-    priced = (schema.credits, schema.charges, schema.corrections, schema.provider_fees)
-    for query in (repriced, *(of(t, *t.c["EventID", "Amount", "CurrencyCode"]) for t in priced)):
+
+    def priced(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
+        return of(table, *table.c["EventID", "Amount", "CurrencyCode"])
+
+    def under_leases(table: sa.Table) -> sa.Select[*tuple[Any, ...]]:
+        """One event may raise a year's bills, or cut several."""
+        return (
+            of(schema.charges, table.c.EventID, sa.func.sum(table.c.Amount), currency)
+            .join(table, table.c.ChargeID == schema.charges.c.ChargeID)
+            .where(schema.charges.c.LeaseID.is_not(None))
+            .group_by(who.c.MemberNo, table.c.EventID, currency)
+        )
+
+    lodged = of(leases, *scheme_moves.c["EventID", "Amount", "CurrencyCode"]).join(
+        scheme_moves, scheme_moves.c.LeaseID == leases.c.LeaseID
+    )
+    for query in (
+        *(repriced, lodged, priced(schema.credits), priced(schema.charges)),
+        *(under_leases(changed).where(changed.c.Kind.in_(_LEASE_CUTS)), under_leases(bills)),
+        *(priced(schema.corrections), priced(schema.provider_fees)),
+    ):
         for member_no, event_id, amount, code in view.connection.execute(query):
             subjects[event_id] = member_no, amount, code
     if view.member_ids is None:  # money in suspense is nobody's
@@ -109,15 +151,20 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
 
 def _edits(view: View) -> Iterator[tuple[Any, ...]]:
     log, who, rates = schema.record_changes.c, view.people(), rate_names(view)
-    of_member = sa.and_(log.RecordKind == MEMBER, who.c.MemberID == log.RecordID)
+    whose = sa.case((log.RecordKind == MEMBER, log.RecordID), else_=leases.c.MemberID)
     query = (
-        sa.select(schema.record_changes, who.c.MemberNo)
-        .outerjoin_from(schema.record_changes, who, of_member)
+        sa.select(schema.record_changes, who.c.MemberNo, leases.c.LeaseNo, rooms.c.RoomName)
+        .select_from(schema.record_changes)
+        .outerjoin(leases, sa.and_(log.RecordKind == LEASE, leases.c.LeaseID == log.RecordID))
+        .outerjoin(rooms, sa.and_(log.RecordKind == ROOM, rooms.c.RoomID == log.RecordID))
+        .outerjoin(who, who.c.MemberID == whose)
         .where(view.covers(who.c.MemberID))
         .order_by(log.RecordChangeID)
     )
     for c in view.connection.execute(query):
-        subject = "" if c.MemberNo else f"{rates[c.RecordID][0]}: "
+        subject = ""
+        if c.RecordKind != MEMBER:
+            subject = f"{c.LeaseNo or c.RoomName or rates[c.RecordID][0]}: "
         was = f" from {c.OldValue}" if c.OldValue else ""
         yield _line(
             *(c.ChangedAt, c.ChangedBy, f"{c.RecordKind} {c.Cause}"),

@@ -16,12 +16,12 @@ from enum import StrEnum
 from typing import Any
 
 from duesbook_ledger.leasing.records import bill_no
+from duesbook_ledger.modules import Module
 from duesbook_ledger.money import ZERO, spoken
-from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.reports.bill_histories import BillHistory, Source, bill_histories
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.lease_positions import LEASE_NO, lease_positions
-from duesbook_ledger.reports.modules import Module
 from duesbook_ledger.reports.refunds_due import RefundDue, refunds_due
 from duesbook_ledger.reports.table import (
     CURRENCY,
@@ -30,6 +30,8 @@ from duesbook_ledger.reports.table import (
     ColumnKind,
     ReportColumn,
     ReportRow,
+    date_columns,
+    money_columns,
 )
 from duesbook_ledger.text import spoken_date
 
@@ -46,18 +48,26 @@ class BillStatus(StrEnum):
 class _Freed:
     """Follows the money that an event took off a bill."""
 
-    def __init__(self, refunds: Iterable[RefundDue]) -> None:
-        self._by_id = {each.credit_id: each for each in refunds}
+    def __init__(self, refunds: Iterable[RefundDue], histories: Iterable[BillHistory]) -> None:
+        self._deposits = {
+            (placing.event_id, placing.source.credit_id)
+            for history in histories
+            if history.bill.Kind == ChargeKind.DEPOSIT
+            for placing in history.placings
+            if placing.amount < 0
+        }
         self._made: defaultdict[tuple[int, int | None], list[RefundDue]] = defaultdict(list)
-        for each in self._by_id.values():
+        for each in sorted(refunds, key=lambda each: each.credit_id):
             self._made[each.event_id, each.moved_from_id].append(each)
 
     def status(self, history: BillHistory, event_id: int) -> BillStatus:
         """Pending while it is owed back; then refunded or, if other bills took it all, paid."""
         holders: list[RefundDue] = []
         for source in history.freed(event_id):
-            already = [self._by_id[source.credit_id]] if source.credit_id in self._by_id else []
-            holders += self._made.get((event_id, source.credit_id), already)
+            made = self._made.get((event_id, source.credit_id), [])
+            if (event_id, source.credit_id) in self._deposits:  # the deposit's share is moved first
+                made = made[:1] if history.bill.Kind == ChargeKind.DEPOSIT else made[1:]
+            holders += made
         if any(each.left for each in holders):
             return BillStatus.PENDING
         paid_back = any(each.paid_after(event_id) > 0 for each in holders)
@@ -65,9 +75,10 @@ class _Freed:
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    leases, freed = lease_positions(view), _Freed(refunds_due(view))
+    leases, histories = lease_positions(view), bill_histories(view)
+    freed = _Freed(refunds_due(view), histories)
     by_lease = defaultdict(list)
-    for history in bill_histories(view):
+    for history in histories:
         by_lease[history.bill.LeaseID].append(history)
     for number, lease in leases.items():
         for history in sorted(by_lease[number], key=lambda each: each.bill.StartDate):
@@ -78,7 +89,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
                     *(amount, paid, amount - paid, str(status), bill.CurrencyCode),
                     *(lease.member_no, lease.name, day, bill.Amount),
                     *story,
-                    bill.Description,
+                    bill.Description if bill.Amount >= 0 else f"Taken off {bill.Description}",
                     bill.ChargeID,
                 )
 
@@ -163,8 +174,8 @@ REPORT = Report(
         ReportColumn("Bill No"),
         LEASE_NO,
         ReportColumn("Kind"),
-        *(ReportColumn(t, ColumnKind.DATE) for t in ("Period Start", "Period End", "Due Date")),
-        *(ReportColumn(t, ColumnKind.MONEY) for t in ("Amount", "Paid", "Outstanding")),
+        *date_columns("Period Start", "Period End", "Due Date"),
+        *money_columns("Amount", "Paid", "Outstanding"),
         ReportColumn("Status"),
         CURRENCY,
         MEMBER_NO,

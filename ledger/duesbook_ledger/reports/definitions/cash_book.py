@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
+from duesbook_ledger.journal.accounts import BANK
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
@@ -18,6 +19,7 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
+from duesbook_ledger.store.lease_tables import scheme_moves, signings, steps
 from duesbook_ledger.store.schema import (
     credits,
     payment_methods,
@@ -29,18 +31,30 @@ from duesbook_ledger.store.schema import (
 _KINDS = (CreditKind.PAYMENT.value, AdjustmentKind.REFUND.value, AdjustmentKind.REVERSAL.value)
 PROVIDER_FEE = "provider fee"
 SUSPENSE = "suspense"
+SCHEME = "deposit scheme"
 BROUGHT_FORWARD = "brought forward"
+_NO_PAYMENT = [sa.null().label(n) for n in ("PaymentID", "PaymentMethodID", "ReferenceNumber")]
 
 
 def _through_bank(view: View) -> sa.Subquery:
     money, fee = movements.in_hand(view), provider_fees.c
+    paid_out = (  # a lease's refund has its own method
+        sa.select(*steps.c["EventID", "PaymentMethodID"])
+        .join(signings, signings.c.LeaseID == steps.c.LeaseID)
+        .where(steps.c.PaymentMethodID.is_not(None), view.covers(signings.c.MemberID))
+        .subquery()
+    )
+    method = sa.func.coalesce(paid_out.c.PaymentMethodID, payments.c.PaymentMethodID)
     members_money = (
         sa.select(
             *money.c["MemberID", "CurrencyCode", "EventID", "Day", "Kind", "Amount"],
-            *payments.c["PaymentID", "PaymentMethodID", "ReferenceNumber"],
+            payments.c.PaymentID,
+            method.label("PaymentMethodID"),
+            payments.c.ReferenceNumber,
         )
         .join_from(money, credits, credits.c.CreditID == money.c.Number)
         .outerjoin(payments, payments.c.PaymentID == credits.c.PaymentID)
+        .outerjoin(paid_out, paid_out.c.EventID == money.c.EventID)
         .where(money.c.Kind.in_(_KINDS))
     )
     fees = sa.select(
@@ -51,33 +65,48 @@ def _through_bank(view: View) -> sa.Subquery:
         sa.null().label("PaymentMethodID"),
         fee.ReferenceNumber,
     ).where(fee.FeeDate <= view.as_of, view.covers(fee.MemberID))
+    lodging = scheme_moves.c
+    lodged = (
+        sa.select(
+            signings.c.MemberID,
+            *lodging["CurrencyCode", "EventID", "MoveDate"],
+            sa.literal_column(f"'{SCHEME}'").label("Kind"),
+            (-lodging.Amount).label("Amount"),
+            *_NO_PAYMENT,
+        )
+        .join_from(scheme_moves, signings, signings.c.LeaseID == lodging.LeaseID)
+        .where(lodging.Account == BANK, lodging.MoveDate <= view.as_of)
+        .where(view.covers(signings.c.MemberID))
+    )
     if view.member_ids is not None:  # suspense is nobody's
-        return sa.union_all(members_money, fees).subquery()
+        return sa.union_all(members_money, fees, lodged).subquery()
     move = suspense_moves.c
     unidentified = sa.select(
         sa.null().label("MemberID"),
         *move["CurrencyCode", "EventID", "MoveDate"],
         sa.literal_column(f"'{SUSPENSE}'").label("Kind"),
         move.Amount,
-        *(sa.null().label(name) for name in ("PaymentID", "PaymentMethodID", "ReferenceNumber")),
+        *_NO_PAYMENT,
     ).where(move.MoveDate <= view.as_of)
-    return sa.union_all(members_money, fees, unidentified).subquery()
+    return sa.union_all(members_money, fees, lodged, unidentified).subquery()
 
 
 def movements_since(view: View, first_day: date, *only_kinds: str) -> sa.Executable:
+    """A refund of one payment is one line, though its money may have been in several credits."""
     money, who = _through_bank(view), view.people()
+    about = (
+        *money.c["CurrencyCode", "EventID", "PaymentID"],
+        *who.c["MemberNo", "MemberName"],
+        payment_methods.c.PaymentMethodName,
+        money.c.ReferenceNumber,
+    )
     return (
-        sa.select(
-            *money.c["Day", "Kind", "Amount", "CurrencyCode", "EventID"],
-            money.c.PaymentID,
-            *who.c["MemberNo", "MemberName"],
-            payment_methods.c.PaymentMethodName,
-            money.c.ReferenceNumber,
-        )
+        sa.select(*money.c["Day", "Kind"], sa.func.sum(money.c.Amount).label("Amount"), *about)
         .join_from(money, who, who.c.MemberID == money.c.MemberID, isouter=not view.member_ids)
         .outerjoin(payment_methods, payment_methods.c.PaymentMethodID == money.c.PaymentMethodID)
         .where(money.c.Day >= first_day, money.c.Kind.in_(only_kinds) if only_kinds else sa.true())
-        .order_by(money.c.Day, money.c.EventID, money.c.PaymentID)
+        .group_by(*money.c["Day", "Kind"], *about)
+        .order_by(money.c.Day, money.c.EventID, money.c.PaymentID, money.c.Kind)
     )
 
 
@@ -97,7 +126,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     query = movements_since(view, view.year_start)
     for day, kind, amount, currency, event_id, *about in view.connection.execute(query):
         balances[currency] += amount
-        undone = amount > 0 and kind not in (CreditKind.PAYMENT, SUSPENSE)
+        undone = amount > 0 and kind not in (CreditKind.PAYMENT, SUSPENSE, SCHEME)
         sides = (amount, None) if amount > 0 else (None, -amount)
         yield (
             day,

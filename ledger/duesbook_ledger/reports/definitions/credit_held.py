@@ -1,16 +1,20 @@
 """Credit held: each member's credit, split into deferred income and the rest.
 
-Money that names a later year is that year's income, paid in advance.
+Money that names a later year is that year's income, paid in advance. So is money that has been put
+to a later year's rent.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 import sqlalchemy as sa
 
 from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.bill_histories import placings
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.reports.table import (
@@ -21,12 +25,16 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
-from duesbook_ledger.store.schema import credits
+from duesbook_ledger.store.schema import charges, credits
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     held, who = movements.in_hand(view), view.people()
-    same = (*who.c["MemberNo", "MemberName"], held.c.CurrencyCode, credits.c.ForYear)
+    same = (
+        *who.c["MemberNo", "MemberName"],
+        held.c.CurrencyCode,
+        *credits.c["ForYear", "CreditID"],
+    )
     query: sa.Executable = (
         sa.select(*same, sa.func.sum(held.c.Amount))
         .join_from(held, credits, credits.c.CreditID == held.c.Number)
@@ -36,8 +44,16 @@ def _rows(view: View) -> Iterator[ReportRow]:
     )
     year = view.settings.years.containing(view.as_of)
     parts: defaultdict[tuple[str, str, str], list[Decimal]] = defaultdict(lambda: [ZERO, ZERO])
-    for member_no, name, currency, for_year, amount in view.connection.execute(query):
-        parts[member_no, name, currency][0 if for_year and for_year > year else 1] += amount
+    rent_ahead: defaultdict[int, Decimal] = defaultdict(Decimal)
+    later = charges.c.StartDate > view.settings.years.end(year)
+    everyones = replace(view, member_ids=None)  # a payer's money may go to their household's rent
+    is_rent = charges.c.Kind == ChargeKind.RENT.value
+    for each in placings(everyones, later, is_rent, view.covers(credits.c.MemberID)):
+        rent_ahead[each.source.credit_id] += each.amount
+    for member_no, name, currency, for_year, number, amount in view.connection.execute(query):
+        ahead = amount if for_year and for_year > year else min(amount, rent_ahead[number])
+        parts[member_no, name, currency][0] += ahead
+        parts[member_no, name, currency][1] += amount - ahead
     for member_no, name, currency in sorted(parts, key=lambda k: (natural(k[0]), k[2])):
         ahead, other = parts[member_no, name, currency]
         yield member_no, name, ahead, other, ahead + other, currency

@@ -15,9 +15,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger import records
+from duesbook_ledger.leasing.states import State, Step
 from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.definitions import corrections, members
+from duesbook_ledger.reports.definitions import corrections, lease_log, members
 from duesbook_ledger.reports.definitions.audit_trail import rate_names
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
@@ -28,10 +29,19 @@ from duesbook_ledger.text import spoken_date
 _LATE_DAYS = 60
 _LATE_DAYS_AFTER_YEAR_END = 14
 _DATED_BY_YEAR = (SubscriptionRow.sheet, OpeningBalanceRow.sheet)
+_LEASE_CORRECTIONS: dict[str, str] = {
+    Step.VOID: "settlement voided",
+    Step.UNDO_HANDOVER: "handover undone",
+    Step.VOID_BILL: "bill voided",
+    Step.NEGATIVE_BILL: "negative bill",
+    Step.CONCESSION: "concession",
+    Step.REVERSE_READING: "reading reversed",
+}
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     found = [*_typed_rows(view), *_money_back(view), *_discounts(view), *_never_billed(view)]
+    found += _lease_corrections(view)
     if view.member_ids is None:
         found += [*_rate_corrections(view), *_reopenings(view), *_gaps(view)]
     return iter(sorted(found, key=lambda row: str(row[0])))
@@ -90,8 +100,19 @@ def _money_back(view: View) -> Iterator[ReportRow]:
             yield _line(
                 view,
                 kinds[each["Action"]],
-                f"{each['Correction No']}{of}: {each['Reason']}",
+                ": ".join(filter(None, (f"{each['Correction No']}{of}", each["Reason"]))),
                 *about,
+            )
+
+
+def _lease_corrections(view: View) -> Iterator[ReportRow]:
+    for step in lease_log.REPORT.records(view):
+        kind = _LEASE_CORRECTIONS.get(step["Step"])
+        if kind and step["From State"] != State.DRAFT and step["Date"] >= view.year_start:
+            details = f"{step['Details']} Reason: {step['Why']}"
+            yield _line(
+                *(view, kind, details, step["Date"], step["Member No"], None),
+                *(step["Currency"], step["Recorded By"], step["Event No"]),
             )
 
 

@@ -3,6 +3,9 @@
 A subscription is spread by the day from its first day to the end of its year, and so is any later
 change to it. The share of days still to come is Deferred. Other income counts in its own month.
 Each month is rounded so that the months always add up to what the trial balance has.
+
+Rent is spread over its period in the same way, even into the next year. There it is earned as
+"Rent billed in earlier years", which the trial balance has in the surplus. A deposit is not income.
 """
 
 from collections import defaultdict
@@ -10,17 +13,19 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 import sqlalchemy as sa
 
 from duesbook_ledger.journal import accounts
 from duesbook_ledger.money import ZERO, round_half_up
-from duesbook_ledger.records import AdjustmentKind
+from duesbook_ledger.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.ledger_accounts import ledger_account
+from duesbook_ledger.reports.ledger_accounts import LedgerAccount, ledger_account
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.store.lease_tables import bills
 from duesbook_ledger.store.schema import charges
 from duesbook_ledger.years import add_months
 
@@ -30,16 +35,23 @@ _NOT_INCOME = (
     AdjustmentKind.WRITE_OFF,
     AdjustmentKind.RECOVERY,
 )
+EARLIER_RENT = ledger_account(accounts.RENT)._replace(name="Rent billed in earlier years")
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    months = [add_months(view.year_start, index) for index in range(13)]
     tomorrow = view.as_of + timedelta(days=1)
-    spans: defaultdict[tuple[str, str], list[tuple[date, date, Decimal]]] = defaultdict(list)
+    spans: defaultdict[tuple[LedgerAccount, str], list[tuple[date, date, Decimal]]] = defaultdict(
+        list
+    )
     for account, currency, first, last, amount in _income(view):
         spans[account, currency].append((first, last, amount))
+    months = [view.year_start]
+    last_day = max((last for each in spans.values() for _, last, _ in each), default=date.min)
+    while months[-1] <= last_day:
+        months.append(add_months(view.year_start, len(months)))
 
-    def before(day: date, account: str, currency: str) -> Decimal:
+    @cache
+    def before(day: date, account: LedgerAccount, currency: str) -> Decimal:
         exact = Fraction(0)
         for first, last, amount in spans[account, currency]:
             days = (last - first).days + 1
@@ -47,35 +59,43 @@ def _rows(view: View) -> Iterator[ReportRow]:
         return round_half_up(abs(exact), currency) * (-1 if exact < 0 else 1)
 
     for start, end in pairwise(months):
-        for each in sorted(spans, key=lambda each: (each[1], ledger_account(each[0]))):
+        for each in sorted(spans, key=lambda each: each[::-1]):
             today = min(max(tomorrow, start), end)
             earned = before(today, *each) - before(start, *each)
             deferred = before(end, *each) - before(today, *each)
             if earned or deferred:
-                yield f"{start:%Y-%m}", ledger_account(each[0]).name, earned, deferred, each[1]
+                yield f"{start:%Y-%m}", each[0].name, earned, deferred, each[1]
 
 
-def _income(view: View) -> Iterator[tuple[str, str, date, date, Decimal]]:
+def _income(view: View) -> Iterator[tuple[LedgerAccount, str, date, date, Decimal]]:
     """Account, currency, the first and last day that an amount is earned on, and the amount."""
     owed, held = movements.owing(view), movements.in_hand(view)
     same = (charges.c.Account, owed.c.CurrencyCode, owed.c.Day, charges.c.MembershipYear)
-    billed = (
-        sa.select(*same, sa.func.sum(owed.c.Amount))
-        .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
-        .where(owed.c.Day >= view.year_start, owed.c.Kind.not_in(map(str, _NOT_INCOME)))
-        .group_by(*same)
+    rent = sa.and_(
+        bills.c.ChargeID == charges.c.ChargeID,
+        bills.c.Amount >= 0,
+        charges.c.Kind == ChargeKind.RENT.value,
     )
-    for account, currency, day, year, amount in view.connection.execute(billed).all():
+    billed = (
+        sa.select(*same, bills.c.PeriodEnd, sa.func.sum(owed.c.Amount))
+        .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
+        .outerjoin(bills, rent)
+        .where(sa.or_(owed.c.Day >= view.year_start, bills.c.PeriodEnd >= view.year_start))
+        .where(owed.c.Kind.not_in(map(str, _NOT_INCOME)))
+        .group_by(*same, bills.c.PeriodEnd)
+    )
+    for account, currency, day, year, period_end, amount in view.connection.execute(billed).all():
         if account.startswith(accounts.INCOME):
-            last = max(day, view.settings.years.end(year)) if year else day
-            yield account, currency, day, last, amount
+            last = view.settings.years.end(year) if year else period_end or day
+            shown = ledger_account(account) if day >= view.year_start else EARLIER_RENT
+            yield shown, currency, day, max(day, last), amount
     gifts = (
         sa.select(held.c.CurrencyCode, held.c.Day, sa.func.sum(held.c.Amount))
         .where(held.c.Day >= view.year_start, held.c.Kind == AdjustmentKind.DONATION.value)
         .group_by(held.c.CurrencyCode, held.c.Day)
     )
     for currency, day, amount in view.connection.execute(gifts).all():
-        yield accounts.DONATIONS, currency, day, day, ZERO - amount
+        yield ledger_account(accounts.DONATIONS), currency, day, day, ZERO - amount
 
 
 REPORT = Report(

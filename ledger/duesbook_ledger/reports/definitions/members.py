@@ -2,8 +2,8 @@
 
 - left: their Left date has come
 - in arrears: something is overdue
-- never billed: they have had no subscription and no opening balance
-- lapsed: they have neither for the year that is running, or its fee was written off
+- never billed: they have had no subscription, no opening balance and no bill under a lease
+- lapsed: they were billed dues once but not for the year that is running, or those were written off
 - paying to plan: something is outstanding, and none of it is overdue
 - paid up
 
@@ -65,6 +65,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     for held in view.connection.execute(held_credit(view)):
         money[held.PersonID][held.CurrencyCode].credit = held.Credit
     fees, given_up = _fees(wide), _written_off(wide)
+    tenants = _tenants(view)
     year = view.settings.years.containing(view.as_of)
 
     def status(member: sa.Row[Any]) -> str:
@@ -73,11 +74,11 @@ def _rows(view: View) -> Iterator[ReportRow]:
             return "left"
         if any(each.overdue for each in own) or late.get(billed.get(year, 0)):
             return "in arrears"
-        if not billed:
+        if not billed and member.MemberID not in tenants:
             return "never billed"
-        if year not in billed or billed[year] in given_up:
+        if billed and (year not in billed or billed[year] in given_up):
             return "lapsed"
-        owing = any(each.outstanding for each in own) or billed[year] in late
+        owing = any(each.outstanding for each in own) or billed.get(year) in late
         return "paying to plan" if owing else "paid up"
 
     for member in sorted(
@@ -119,6 +120,17 @@ def _fees(view: View) -> dict[int, dict[int, int]]:
     for person, year, own, covering in view.connection.execute(query):
         fees[person][year] = covering or own
     return fees
+
+
+def _tenants(view: View) -> set[int]:
+    who = view.people()
+    query = (
+        sa.select(who.c.PersonID)
+        .join_from(charges, who, who.c.MemberID == charges.c.MemberID)
+        .where(charges.c.LeaseID.is_not(None), charges.c.StartDate <= view.as_of)
+        .where(view.covers(charges.c.MemberID))
+    )
+    return set(view.connection.scalars(query.distinct()))
 
 
 def _written_off(view: View) -> set[int]:

@@ -1,8 +1,8 @@
 """Reconciliation: what the bank, the ledger and the providers' callbacks each have for a period.
 
-Each bank line is a row, with the payments that it accounts for. Each payment, refund, reversal or
-fee that no line of the period accounts for is a row of its own. So Bank adds up to the statements,
-Ledger to the members' money in the cash book, and every difference between them has a reason.
+Each bank line is a row, with the payments that it accounts for. Anything else in the cash book that
+no line of the period accounts for is a row of its own. So Bank adds up to the statements, Ledger to
+the members' money in the cash book, and every difference between them has a reason.
 Suspense is not in Ledger: it is the lines that are still to be identified.
 """
 

@@ -6,11 +6,17 @@ Deposit Held + Unused Rent - Open Bills = Deposit Refund + Rent Refund - Still O
 from collections.abc import Iterator
 
 from duesbook_ledger.leasing.states import Step
+from duesbook_ledger.modules import Module
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.lease_positions import TENANT_COLUMNS
-from duesbook_ledger.reports.modules import Module
 from duesbook_ledger.reports.settlement_positions import settlement_positions
-from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+    money_columns,
+)
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -25,10 +31,6 @@ def _rows(view: View) -> Iterator[ReportRow]:
         )
 
 
-def _money(*titles: str) -> Iterator[ReportColumn]:
-    return (ReportColumn(title, ColumnKind.MONEY) for title in titles)
-
-
 REPORT = Report(
     "settlements",
     "Settlements",
@@ -36,9 +38,9 @@ REPORT = Report(
     (
         *TENANT_COLUMNS,
         ReportColumn("Moved Out", ColumnKind.DATE),
-        *_money("Open Bills", "Deposit Refund", "Rent Refund", "Still Owing"),
+        *money_columns("Open Bills", "Deposit Refund", "Rent Refund", "Still Owing"),
         ReportColumn("Status"),
-        *_money("Deposit Held", "Unused Rent", "Refund Paid", "Refund Due"),
+        *money_columns("Deposit Held", "Unused Rent", "Refund Paid", "Refund Due"),
         CURRENCY,
         ReportColumn("Drawn Up", ColumnKind.DATE),
         ReportColumn("Approved", ColumnKind.DATE),

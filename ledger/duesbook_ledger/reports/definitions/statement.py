@@ -1,8 +1,12 @@
 """Statements: everything charged and paid, in date order, with the balance after each line.
 
 A household has one statement, under its payer's number. A balance below zero is credit.
+
+Two things that leases book are left out, since they come to nothing on their day: a bill that was
+taken back before it started, and a tenant's own money being set apart for a refund.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
@@ -10,8 +14,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.leasing.records import bill_no
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.reports.table import (
@@ -22,12 +28,14 @@ from duesbook_ledger.reports.table import (
     ReportColumn,
     ReportRow,
 )
+from duesbook_ledger.store.lease_tables import bills
 from duesbook_ledger.store.schema import (
     allocations,
     charge_adjustments,
     charges,
     credit_adjustments,
     credits,
+    events,
     payment_methods,
     payments,
 )
@@ -60,6 +68,8 @@ class _Line(NamedTuple):
     details: str
     reference: str | None
     more_owed: Decimal
+    charge_id: int | None = None
+    is_move: bool = False
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -68,6 +78,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     person = {each.MemberID: each for each in found}
     place = {number: natural(person[each.HeadID].MemberNo) for number, each in person.items()}
     lines = [*_charges(view), *_credits(view), *_adjustments(view), *_other_households(view)]
+    lines = _worth_showing(view, lines, {number: each.PersonID for number, each in person.items()})
     lines.sort(key=lambda line: (place[line.member_id], line.currency, line.day, line.event_id))
     balances: dict[tuple[int, str], Decimal] = {}
     for line in lines:
@@ -81,6 +92,42 @@ def _rows(view: View) -> Iterator[ReportRow]:
             -line.more_owed if line.more_owed < 0 else None,
             *(balances[account], line.currency),
         )
+
+
+def _worth_showing(view: View, lines: list[_Line], person: dict[int, int]) -> list[_Line]:
+    cut = charge_adjustments.c
+    never_started = set(
+        view.connection.scalars(
+            sa.select(cut.ChargeID)
+            .select_from(charge_adjustments.join(charges))
+            .join(events, events.c.EventID == cut.EventID)
+            .where(charges.c.LeaseID.is_not(None), view.covers(charges.c.MemberID))
+            .where(cut.AdjustmentDate <= view.as_of)
+            .group_by(cut.ChargeID, *charges.c["Amount", "StartDate"])
+            .having(sa.func.sum(cut.Amount) + charges.c.Amount == 0)
+            .having(sa.func.max(cut.AdjustmentDate) == charges.c.StartDate)
+            .having(sa.func.max(events.c.EventDate) < charges.c.StartDate)
+        )
+    )
+    held = movements.in_hand(view)
+    of_refunds = set(
+        view.connection.scalars(
+            sa.select(held.c.EventID)
+            .join(credits, credits.c.CreditID == held.c.Number)
+            .where(credits.c.IsRefundDue == sa.true())
+        )
+    )
+    net: defaultdict[tuple[int, int, date], Decimal] = defaultdict(Decimal)
+    for line in lines:
+        if line.is_move:
+            net[person[line.member_id], line.event_id, line.day] += line.more_owed
+
+    def says_nothing(line: _Line) -> bool:
+        if line.is_move and line.event_id in of_refunds:
+            return not net[person[line.member_id], line.event_id, line.day]
+        return line.charge_id in never_started
+
+    return [line for line in lines if not says_nothing(line)]
 
 
 def payers(view: View) -> dict[str, str]:
@@ -99,9 +146,8 @@ def _dated(view: View, query: sa.Select[Any], owner: sa.Table, day: sa.Column[An
 
 def _charges(view: View) -> Iterator[_Line]:
     for c in _dated(view, charges.select(), charges, charges.c.StartDate):
-        yield _Line(
-            c.MemberID, c.CurrencyCode, c.StartDate, c.EventID, c.Description, None, c.Amount
-        )
+        when = c.MemberID, c.CurrencyCode, c.StartDate, c.EventID
+        yield _Line(*when, c.Description, None, c.Amount, c.ChargeID)
 
 
 def _credits(view: View) -> Iterator[_Line]:
@@ -111,6 +157,8 @@ def _credits(view: View) -> Iterator[_Line]:
         details = _money(c.PaymentID).capitalize()
         if c.Kind == CreditKind.PAYMENT:
             details += f" ({c.PaymentMethodName})"
+        elif c.Kind == CreditKind.DEPOSIT:
+            details = c.Kind.capitalize()
         elif c.Kind == CreditKind.MOVED:
             details = f"Moved in: {_money(c.PaymentID)}"
         yield _Line(
@@ -121,10 +169,19 @@ def _credits(view: View) -> Iterator[_Line]:
             details,
             c.ReferenceNumber,
             -c.Amount,
+            is_move=c.Kind == CreditKind.MOVED,
         )
 
 
 def _adjustments(view: View) -> Iterator[_Line]:
+    negatives = defaultdict(list)
+    for bill in view.connection.execute(
+        sa.select(bills)
+        .join(charges)
+        .where(bills.c.Amount < 0, view.covers(charges.c.MemberID))
+        .order_by(bills.c.BillID)
+    ):
+        negatives[bill.EventID, bill.ChargeID].append(bill_no(bill.BillID))
     for owner, table, subject in (
         (charges, charge_adjustments, charges.c.Description),
         (credits, credit_adjustments, credits.c.PaymentID),
@@ -132,20 +189,23 @@ def _adjustments(view: View) -> Iterator[_Line]:
         # A repricing has a row for each instalment, and one line.
         same = (*owner.c["MemberID", "CurrencyCode"], *table.c["AdjustmentDate", "EventID", "Kind"])
         query = (
-            sa.select(*same, subject, sa.func.sum(table.c.Amount))
+            sa.select(*same, subject, sa.func.sum(table.c.Amount), sa.func.min(owner.c[0]))
             .join_from(table, owner)
             .group_by(*same, subject)
             .order_by(sa.func.min(table.c[0]))
         )
-        for member_id, currency, day, event_id, kind, what, amount in _dated(
+        for member_id, currency, day, event_id, kind, what, amount, number in _dated(
             view, query, owner, table.c.AdjustmentDate
         ):
             words, sign = _ADJUSTMENTS[kind]
             if amount * sign < 0:
                 words += " (undone)"
+            if kind == AdjustmentKind.NEGATIVE_BILL:
+                words += f" {', '.join(negatives[event_id, number])}"
             details = f"{words}: {what if owner is charges else _money(what)}"
             more_owed = amount if owner is charges else -amount
-            yield _Line(member_id, currency, day, event_id, details, None, more_owed)
+            about = number if owner is charges else None, kind == AdjustmentKind.MOVED
+            yield _Line(member_id, currency, day, event_id, details, None, more_owed, *about)
 
 
 def _other_households(view: View) -> Iterator[_Line]:

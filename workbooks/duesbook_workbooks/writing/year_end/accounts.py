@@ -1,49 +1,60 @@
 """The accountant's side of the year-end: income, the trial balance, the journal and exceptions."""
 
 from duesbook_ledger.journal.accounts import BANK, PROVIDER_FEES, SUSPENSE
+from duesbook_ledger.modules import Module
 from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.reports.definitions.income import EARLIER_RENT
 from duesbook_ledger.reports.ledger_accounts import (
     MEMBERS_CREDIT,
     MEMBERS_OWING,
     ledger_account,
 )
-from duesbook_ledger.years import Years
 from duesbook_workbooks.writing.year_end.bank import FEES, INTO_SUSPENSE
 from duesbook_workbooks.writing.year_end.dues import PAID_BACK, RECEIVED, position
+from duesbook_workbooks.writing.year_end.leases import lodged
 from duesbook_workbooks.writing.year_end.parts import (
     SUMMARY,
     Block,
     Part,
+    Scope,
     Section,
     Sum,
     Tie,
     Where,
+    balance,
     total,
 )
 
 _FROM_EDITABLE_RECORDS = ("never billed", "rate corrected", "year reopened")
 
 
-def _balance(*where: Where) -> Sum:
-    return total("Trial Balance", "Debit", *where) - total("Trial Balance", "Credit", *where)
+def _income(*where: Where) -> Sum:
+    return total("Income", "Earned", *where) + total("Income", "Deferred", *where)
 
 
-def part(years: Years, year: int) -> Part:
+def part(scope: Scope) -> Part:
     account = ledger_account(BANK)
     bank, owing, credit = (
-        _balance(Where("Code", "=", each.code)) for each in (account, MEMBERS_OWING, MEMBERS_CREDIT)
+        balance(Where("Code", "=", each.code)) for each in (account, MEMBERS_OWING, MEMBERS_CREDIT)
     )
     paid_in, paid_out = (
         total("Journal", "Amount", Where(side, "=", account.name))
         for side in ("Debit Account", "Credit Account")
     )
-    earned, cash = total("Income", "Earned"), RECEIVED - PAID_BACK + INTO_SUSPENSE - FEES
+    cash = RECEIVED - PAID_BACK + INTO_SUSPENSE - FEES - lodged(scope)
+    income = _income()
+    if Module.LEASES in scope.modules:
+        income -= _income(Where("Account", "=", EARLIER_RENT.name))
     suspense, fees = (
-        _balance(Where("Code", "=", ledger_account(each).code))
-        for each in (SUSPENSE, PROVIDER_FEES)
+        balance(Where("Code", "=", ledger_account(each).code)) for each in (SUSPENSE, PROVIDER_FEES)
     )
     sections = [
-        Section("Income", "Income by month, spread over the days it covers.", REPORTS["income"]),
+        Section(
+            "Income",
+            "Income by month, spread over the days it covers.",
+            REPORTS["income"],
+            ("Account",),
+        ),
         Section(
             "Exceptions",
             "Late entries, money paid back, discounts, reopened years and gaps.",
@@ -78,12 +89,12 @@ def part(years: Years, year: int) -> Part:
         Tie("Providers' fees agree with the Trial Balance", FEES, fees),
         Tie(
             "Income agrees with the Trial Balance",
-            earned + total("Income", "Deferred"),
-            -_balance(Where("Code", ">=", "4000"), Where("Code", "<", "5000")),
+            income,
+            -balance(Where("Code", ">=", "4000"), Where("Code", "<", "5000")),
         ),
     ]
     figures = {
-        "Income earned": earned,
+        "Income earned": total("Income", "Earned"),
         "Bank and cash, all years": bank,
         "Of which not identified": -suspense,
     }

@@ -8,9 +8,9 @@ from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions import cash_book, reconciliation
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.loading import load_all
-from duesbook_ledger.years import Years
 from duesbook_workbooks.writing.year_end.dues import PAID_BACK, RECEIVED
-from duesbook_workbooks.writing.year_end.parts import Part, Section, Sum, Tie, Where, total
+from duesbook_workbooks.writing.year_end.leases import lodged
+from duesbook_workbooks.writing.year_end.parts import Part, Scope, Section, Sum, Tie, Where, total
 
 _OTHER = "Suspense and Fees"
 
@@ -37,7 +37,7 @@ def _as_closed(view: View) -> Iterator[ReportRow]:
     return reconciliation.rows_known_by(closed_at, view)
 
 
-def part(years: Years, year: int) -> Part:
+def part(scope: Scope) -> Part:
     about = "Bank credits going into and out of suspense, and payment providers' fees."
     columns = (
         ReportColumn("Date", ColumnKind.DATE),
@@ -64,7 +64,7 @@ def part(years: Years, year: int) -> Part:
         Tie(
             "Ledger on Reconciliation is members' money less fees",
             ledger,
-            RECEIVED - PAID_BACK - FEES,
+            RECEIVED - PAID_BACK - FEES - lodged(scope),
         ),
         Tie("Every difference from the bank is listed", bank - ledger, difference),
     ]

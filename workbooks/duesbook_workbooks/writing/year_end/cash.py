@@ -19,6 +19,7 @@ from duesbook_workbooks.writing.listing import width_of
 from duesbook_workbooks.writing.year_end.bank import other_cash
 from duesbook_workbooks.writing.year_end.charts import Plot, Series
 from duesbook_workbooks.writing.year_end.details import Details, rounded
+from duesbook_workbooks.writing.year_end.leases import SCHEME_MOVES
 from duesbook_workbooks.writing.year_end.parts import Sum, Where, total
 
 
@@ -84,6 +85,8 @@ def _lines(
         "Into or out of suspense": partial(other_cash, SUSPENSE),
         "Providers' fees": partial(other_cash, PROVIDER_FEE),
     }
+    if SCHEME_MOVES in details.this_year:
+        others["To or from deposit schemes"] = partial(total, SCHEME_MOVES, "Amount")
     return lines + [
         (label, [details.formula(figure(*within), currency) for within in months.values()])
         for label, figure in others.items()

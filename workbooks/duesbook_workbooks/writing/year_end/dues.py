@@ -7,6 +7,7 @@ from duesbook_workbooks.writing.year_end.parts import (
     SUMMARY,
     Block,
     Part,
+    Scope,
     Section,
     Sum,
     Tie,
@@ -52,7 +53,8 @@ _CREDIT_LINES = {
 }
 
 
-def part(years: Years, year: int) -> Part:
+def part(scope: Scope) -> Part:
+    years, year, _ = scope
     return Part(_sections(years, year), _blocks(), _ties(years.label(year)))
 
 
@@ -71,6 +73,7 @@ def _sections(years: Years, year: int) -> list[Section]:
             "Other Charges",
             "The year's other charges, and earlier ones still outstanding.",
             REPORTS["charges"],
+            by=("Kind",),
             shows=lambda row: (
                 row["Kind"] != ChargeKind.SUBSCRIPTION
                 and (row["Date"] >= start or row["Outstanding"] != 0)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
+from duesbook_ledger.modules import Module
 from duesbook_ledger.reports.declaration import Report
 from duesbook_ledger.reports.table import Value
+from duesbook_ledger.years import Years
 
 SUMMARY = "Summary"
 
@@ -84,6 +86,11 @@ def total(section: str, column: str, *where: Where) -> Sum:
     return Sum((Term(section, column, where, 1, last_year=False),))
 
 
+def balance(*where: Where) -> Sum:
+    """Of some accounts on the Trial Balance. A credit balance is below zero."""
+    return total("Trial Balance", "Debit", *where) - total("Trial Balance", "Credit", *where)
+
+
 class Block(NamedTuple):
     """Figures under a heading, beside last year's, on the tab called `page`."""
 
@@ -102,7 +109,16 @@ class Tie(NamedTuple):
     right: Sum
 
 
+class Scope(NamedTuple):
+    """Which year a part is for, and which modules the book had taken up by its end."""
+
+    years: Years
+    year: int
+    modules: frozenset[Module]
+
+
 class Part(NamedTuple):
     sections: list[Section]
     blocks: list[Block]
     ties: list[Tie]
+    module: Module | None = None  # it is left out for a book that doesn't use this

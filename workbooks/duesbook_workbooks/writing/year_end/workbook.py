@@ -10,20 +10,20 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.records import PeriodClose
 from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.modules import modules_active_by
 from duesbook_ledger.reports.tip import chain_tip
 from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import spoken_date
-from duesbook_ledger.years import Years
 from duesbook_workbooks.writing.canvas import Out, new_workbook
-from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues
+from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues, leases
 from duesbook_workbooks.writing.year_end.cash import write_cash
 from duesbook_workbooks.writing.year_end.checks import write_checks
 from duesbook_workbooks.writing.year_end.cover import COVER, Facts, write_cover
 from duesbook_workbooks.writing.year_end.details import Detail, Details
 from duesbook_workbooks.writing.year_end.figures import write_figures
-from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Section
+from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Scope, Section
 
-PARTS: list[Callable[[Years, int], Part]] = [dues.part, accounts.part, bank.part]
+PARTS: list[Callable[[Scope], Part]] = [dues.part, leases.part, accounts.part, bank.part]
 
 
 def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True) -> None:
@@ -44,7 +44,8 @@ def write_snapshot(
     closes = load_all(connection, PeriodClose)
     closed = bool(closes) and closes[-1].locked_to >= end
     facts = Facts(start, end, closed, book.today(), chain_tip(connection), sees_debits)
-    parts = [part(years, year) for part in PARTS]
+    scope = Scope(years, year, modules_active_by(connection, end))
+    parts = _parts(scope)
     blocks = [block for part in parts for block in part.blocks]
     pages = {block.page: [b for b in blocks if b.page == block.page] for block in blocks}
 
@@ -59,7 +60,7 @@ def write_snapshot(
         this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
         for detail in this_year.values():
             detail.write(canvas, subtitle)
-        last_year = _last_year(parts, View.at_year_end(connection, settings, year - 1))
+        last_year = _last_year(parts, scope, View.at_year_end(connection, settings, year - 1))
         met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
         currencies = [settings.currency, *sorted(met - {settings.currency})]
         details = Details(this_year, last_year, currencies)
@@ -85,13 +86,17 @@ def write_snapshot(
     return sections
 
 
-def _last_year(parts: list[Part], view: View) -> dict[str, Detail]:
+def _parts(scope: Scope) -> list[Part]:
+    parts = (part(scope) for part in PARTS)
+    return [part for part in parts if part.module is None or part.module in scope.modules]
+
+
+def _last_year(parts: list[Part], scope: Scope, view: View) -> dict[str, Detail]:
     """The sums of only those sections that a figure or a tie looks back at."""
     figures = [f.last_year for part in parts for b in part.blocks for f in b.figures.values()]
     figures += [side for part in parts for tie in part.ties for side in (tie.left, tie.right)]
     wanted = {term.section for figure in figures for term in figure.terms if term.last_year}
-    years = view.settings.years
-    sections = (s for part in PARTS for s in part(years, years.containing(view.as_of)).sections)
+    sections = (s for part in _parts(scope._replace(year=scope.year - 1)) for s in part.sections)
     details = {s.title: Detail(s, view) for s in sections if s.title in wanted}
     for detail in details.values():
         detail.add_up()

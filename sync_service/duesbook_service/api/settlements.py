@@ -1,0 +1,50 @@
+"""A lease's settlement as a file. The console offers the same two."""
+
+from datetime import date
+from functools import partial
+from typing import Any, Literal
+
+from apiflask import APIBlueprint
+from flask import Response
+from pydantic import Field
+from werkzeug.utils import secure_filename
+
+from duesbook_ledger.reports.settlement_papers import settlement_paper
+from duesbook_service.api.downloads import PDF, XLSX, attachment
+from duesbook_service.api.requests import _Date, _Request
+from duesbook_service.api.signing_in import auth, book
+from duesbook_workbooks.pdf.settlements import write_settlement_pdf
+from duesbook_workbooks.writing.settlement_sheet import write_settlement_sheet
+
+_BODIES = {kind: {"schema": {"type": "string", "contentMediaType": kind}} for kind in (PDF, XLSX)}
+_FILE: Any = {200: {"description": "The settlement.", "content": _BODIES}}
+
+blueprint = APIBlueprint("settlements", __name__, url_prefix="/api/v1", tag="Book")
+
+
+class SettlementQuery(_Request):
+    lease: str = Field(min_length=1, description="A Lease No.")
+    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
+    format: Literal["pdf", "xlsx"] = "pdf"
+
+
+@blueprint.before_request
+@blueprint.auth_required(auth)
+def sign_in() -> None:
+    """Runs before the view below."""
+
+
+@blueprint.get("/settlement")
+@blueprint.input(SettlementQuery, location="query", arg_name="query")
+@blueprint.doc(responses=_FILE)
+def settlement(query: SettlementQuery) -> Response:
+    """Print a lease's latest settlement."""
+    return settlement_file(query.lease, query.format, query.as_of)
+
+
+def settlement_file(lease_no: str, form: str, as_of: date | None = None) -> Response:
+    paper, book_name = settlement_paper(book(), lease_no, as_of), book().settings.name
+    name = secure_filename(f"settlement-{paper.lease_no}.{form}")
+    if form == "xlsx":
+        return attachment(name, XLSX, partial(write_settlement_sheet, book_name, paper))
+    return attachment(name, PDF, partial(write_settlement_pdf, book_name, paper))

@@ -1,0 +1,144 @@
+"""The landlord's side of the year-end: the rent roll, bills, deposits and move-outs."""
+
+from collections.abc import Iterator
+
+from duesbook_ledger.journal import accounts
+from duesbook_ledger.modules import Module
+from duesbook_ledger.records import ChargeKind
+from duesbook_ledger.reports.catalogue import REPORTS
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions import cash_book
+from duesbook_ledger.reports.ledger_accounts import ledger_account
+from duesbook_ledger.reports.settlement_positions import SettlementStatus
+from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_workbooks.writing.year_end.parts import (
+    SUMMARY,
+    Block,
+    Part,
+    Scope,
+    Section,
+    Sum,
+    Tie,
+    Where,
+    balance,
+    total,
+)
+
+SCHEME_MOVES = "Deposit Schemes"
+_PAGE = "Rent and Deposits"
+_NOTHING = Sum(())
+_KINDS = (
+    ChargeKind.RENT,
+    ChargeKind.DEPOSIT,
+    ChargeKind.WATER,
+    ChargeKind.ELECTRICITY,
+    ChargeKind.OTHER,
+)
+_INCOME = (
+    accounts.RENT,
+    accounts.WATER,
+    accounts.ELECTRICITY,
+    accounts.DAMAGE,
+    accounts.LEASE_CHARGES,
+)
+
+
+def lodged(scope: Scope) -> Sum:
+    """What went from the bank to deposit schemes in the year, less what came back."""
+    return -total(SCHEME_MOVES, "Amount") if Module.LEASES in scope.modules else _NOTHING
+
+
+def part(scope: Scope) -> Part:
+    return Part(_sections(scope), _blocks(), _ties(), Module.LEASES)
+
+
+def _scheme_rows(view: View) -> Iterator[ReportRow]:
+    query = cash_book.movements_since(view, view.year_start, cash_book.SCHEME)
+    for each in view.connection.execute(query):
+        yield each.Day, each.MemberNo, each.Amount, each.CurrencyCode, each.EventID
+
+
+def _sections(scope: Scope) -> list[Section]:
+    start, end = scope.years.start(scope.year), scope.years.end(scope.year)
+    about = "Deposits coming back to the bank from protection schemes. One lodged is negative."
+    columns = (
+        ReportColumn("Date", ColumnKind.DATE),
+        MEMBER_NO,
+        ReportColumn("Amount", ColumnKind.MONEY),
+        CURRENCY,
+        ReportColumn("Event No", ColumnKind.NUMBER),
+    )
+    moves = Report("deposit-schemes", SCHEME_MOVES, about, columns, _scheme_rows)
+    return [
+        Section(
+            "Rent Roll",
+            "The leases that were running on the year's last day.",
+            REPORTS["rent-roll"],
+            reworded=("Room", "Building"),
+        ),
+        Section(
+            "Bills",
+            "The year's bills under leases, and earlier ones still outstanding.",
+            REPORTS["bills"],
+            shows=lambda row: (
+                row["Date"] <= end and (row["Date"] >= start or row["Outstanding"] != 0)
+            ),
+        ),
+        Section("Deposits", REPORTS["deposits"].help, REPORTS["deposits"], reworded=("Room",)),
+        Section(SCHEME_MOVES, about, moves, by=("Date",)),
+        Section(
+            "Settlements",
+            "The year's move-outs, and earlier ones not yet approved or refunded.",
+            REPORTS["settlements"],
+            shows=lambda row: (
+                (row["Approved"] or end) >= start
+                or row["Status"] == SettlementStatus.VOID
+                or row["Refund Due"] != 0
+            ),
+        ),
+    ]
+
+
+def _account(name: str) -> Sum:
+    return balance(Where("Code", "=", ledger_account(name).code))
+
+
+def _blocks() -> list[Block]:
+    held, with_scheme = total("Deposits", "Held"), total("Deposits", "With Scheme")
+    end = {
+        "Monthly rent roll": total("Rent Roll", "Monthly Rent"),
+        "Owed under leases": total("Bills", "Outstanding"),
+        "Tenants' deposits paid and held": held,
+    }
+    income = {ledger_account(name).name: -_account(name) for name in _INCOME}
+    deposits = {
+        "Held by the landlord": held - with_scheme,
+        "With a protection scheme": with_scheme,
+        "Billed and not yet paid": total("Deposits", "Not Yet Paid"),
+    }
+    return [
+        Block(SUMMARY, "Leases", end),
+        Block(_PAGE, "Income billed under leases", income, "Billed in the year"),
+        Block(_PAGE, "Deposits", deposits, "Deposits held"),
+    ]
+
+
+def _ties() -> list[Tie]:
+    charged = (total("Other Charges", "Outstanding", Where("Kind", "=", kind)) for kind in _KINDS)
+    return [
+        Tie(
+            "Deposits agree with the Trial Balance",
+            total("Deposits", "Held") + total("Deposits", "Not Yet Paid"),
+            -_account(accounts.DEPOSITS),
+        ),
+        Tie(
+            "Deposits with a scheme agree with the Trial Balance",
+            total("Deposits", "With Scheme"),
+            _account(accounts.DEPOSIT_SCHEME),
+        ),
+        Tie(
+            "Outstanding on Bills agrees with Other Charges",
+            total("Bills", "Outstanding"),
+            sum(charged, _NOTHING),
+        ),
+    ]
