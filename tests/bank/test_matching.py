@@ -246,6 +246,26 @@ def test_a_callback_does_not_double_a_payment_typed_on_a_nearby_day(club, typed,
     assert len(paid(club)) == payments
 
 
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("2025-04-04 | 10", "held"),
+        ("2025-04-02 | 10 | | April", "held"),
+        ("2025-04-15 | 10 | Card", "held"),
+        ("2025-04-04 | 10 | Cash", "posted"),
+        ("2025-05-02 | 10 | Card", "posted"),
+    ],
+)
+def test_a_payment_typed_soon_after_its_callback_is_held(club, typed, status):
+    call_back(club)
+    assert statuses(club.post(f"{PAY}M001 | {typed}")) == [status]
+
+
+def test_a_card_payment_typed_after_a_transfer_is_not_taken_for_it(club):
+    bank(club, line("M001"))
+    assert statuses(club.post(PAY + "M001 | 2025-04-02 | 10 | Card")) == ["held"]
+
+
 ITEMISED = line("", 30, bank_id="E1", items=[line("M001", 10), line("M002", 20)])
 
 

@@ -100,3 +100,13 @@ def test_a_typed_payment_and_its_bank_line_are_one_in_either_order(club):
 def test_a_line_for_one_bill_is_not_linked_to_a_payment_typed_for_another(club):
     club.given(TYPED)
     assert states(bank(club, line("B000003", 300))) == ["doubtful"]
+
+
+def test_a_payment_typed_for_one_bill_is_not_taken_for_the_line_for_another(club):
+    bank(club, line("B000003", 300))
+    assert statuses(club.post(TYPED)) == ["held"]
+
+
+def test_a_standing_order_that_keeps_an_old_bills_number_goes_on_paying(club):
+    bank(club, line("B000001", 300, "2025-03-03"), line("B000001", 300))
+    assert bills_paid(club) == ["B000001 | 300", "B000002 | 300"]

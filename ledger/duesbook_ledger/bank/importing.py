@@ -22,7 +22,7 @@ from duesbook_ledger.refusals import RowError
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load
-from duesbook_ledger.text import spoken_date, stored_length
+from duesbook_ledger.text import shortened, spoken_date
 
 
 class _Read(NamedTuple):
@@ -134,7 +134,7 @@ def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[_Re
 
 def _fitted(text: str | None, limit: int) -> str | None:
     tidy = " ".join("".join(c if c.isprintable() else " " for c in text).split()) if text else ""
-    return tidy[: limit if stored_length(tidy[:limit]) <= limit else limit // 2] or None
+    return shortened(tidy, limit) or None
 
 
 def _each_once(statements: list[list[_Read]]) -> Iterator[_Read]:

@@ -22,7 +22,15 @@ from duesbook_ledger.posting.post import post
 from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.results import RowResult
 from duesbook_ledger.roles import Actor
-from duesbook_ledger.rows import Action, CorrectionRow, PaymentRow, ProviderFeeRow, Row, Submission
+from duesbook_ledger.rows import (
+    CALLBACK_TAB,
+    Action,
+    CorrectionRow,
+    PaymentRow,
+    ProviderFeeRow,
+    Row,
+    Submission,
+)
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import callbacks
@@ -31,7 +39,6 @@ from duesbook_ledger.text import key, listed, spoken_date
 
 _METHOD = "Card"
 _BY_HAND = ("cash", "cheque")  # methods that no provider tells of
-_TAB_ENDING = " callback"
 
 
 class State(StrEnum):
@@ -119,7 +126,7 @@ def apply(
         min(news.day, book.today()),
         date.fromordinal(locked.toordinal() + 1) if locked else date.min,
     )
-    place: dict[str, Any] = {"tab": provider + _TAB_ENDING, "number": 1, "currency": news.currency}
+    place: dict[str, Any] = {"tab": provider + CALLBACK_TAB, "number": 1, "currency": news.currency}
 
     def send(row: Row, *done: str) -> RowResult:
         [result] = post(book, Submission(None, [row]), actor).rows
@@ -236,7 +243,7 @@ def _day_unless_doubled(connection: sa.Connection, news: Paid, member_no: str, d
         .where(paid.MemberID.in_(records_of(connection, person.PersonID, household=True)))
         .where(paid.PaymentAmount == news.amount, paid.CurrencyCode == news.currency)
         .where(paid.PaymentDate.between(day - span, day + span))
-        .where(sa.func.coalesce(schema.events.c.SourceSheet, "").not_like(f"%{_TAB_ENDING}"))
+        .where(sa.func.coalesce(schema.events.c.SourceSheet, "").not_like(f"%{CALLBACK_TAB}"))
         .where(
             ~sa.exists().where(
                 undone.MemberID == paid.MemberID, undone.ReversesPaymentID == paid.PaymentID

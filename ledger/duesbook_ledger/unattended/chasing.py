@@ -11,7 +11,6 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from textwrap import shorten
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -28,7 +27,7 @@ from duesbook_ledger.reports.overdue import open_parts
 from duesbook_ledger.store.lease_tables import bills
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.store.schema import charges, credits
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import shortened, spoken_date
 
 _WIDTH = 40  # of a bill's own description, which a late fee's must have room for
 
@@ -131,7 +130,7 @@ def _free_credit(view: View) -> dict[tuple[int, str, int | None], Decimal]:
 
 
 def _in_words(bill: Bill, charge: sa.Row[Any]) -> str:
-    what = shorten(charge.Description, _WIDTH) if charge.Kind == ChargeKind.OTHER else charge.Kind
+    what = shortened(charge.Description, _WIDTH) if charge.Kind == ChargeKind.OTHER else charge.Kind
     if bill.period_start and bill.period_end:
         what += f" for {spoken_date(bill.period_start)} to {spoken_date(bill.period_end)}"
     return f"bill {bill_no(bill.id)} ({what})"

@@ -1,8 +1,9 @@
 """The nightly work on the ledger itself: leases, late fees, the overdue log, and `verify`."""
 
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.modules import Module
 from duesbook_ledger.posting.tending import tend
-from duesbook_ledger.reports.modules import Module, modules_in_use
+from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.unattended import late_fees, runs
 from duesbook_ledger.unattended.overdue import mark_overdue
 from duesbook_ledger.verification import verify
