@@ -53,6 +53,10 @@ EXAMPLES = {
         [SIGN, lease("L2", "2027-01-15"), act("Renew", DAY, new_lease_no="L2")],
         "a draft of the same tenant",
     ),
+    Refusal.BEFORE_THE_RENEWAL: (
+        [SIGN, act("Renew", DAY), *move_out(DAY, "L1-R1")],
+        "runs to 14 Jan 2027",
+    ),
     Refusal.OUTSIDE_LEASE: (
         [SIGN, act("Change Rent", "2027-01-15", monthly_rent=1)],
         "from 15 Jan 2026 to 14 Jan 2027",

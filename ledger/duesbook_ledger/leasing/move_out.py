@@ -5,6 +5,7 @@ from datetime import date
 from duesbook_ledger.leasing.act import Act
 from duesbook_ledger.leasing.billing import Billed, counted
 from duesbook_ledger.leasing.fees import DAY
+from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.tenancy import Stay
 from duesbook_ledger.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.text import spoken_date
@@ -23,6 +24,8 @@ def withdraw(act: Act) -> str:
 def hand_over(act: Act) -> str:
     """Later rent that nobody has paid is voided now, so that it is never chased."""
     tenancy, day, end = act.tenancy, act.day, act.tenancy.signed.end
+    if tenancy.signed.renews_id and day < (earliest := tenancy.signed.start - DAY):
+        raise LeaseRefusal.BEFORE_THE_RENEWAL.error(lease=tenancy.number, day=spoken_date(earliest))
     if end:
         act.estate.require_free(Stay(tenancy.terms[-1].room_id, end + DAY, day), tenancy)
     act.step()

@@ -46,6 +46,10 @@ class LeaseRefusal(Reason):
         "that lease's Handover first."
     )
     CANNOT_RENEW = "{lease} can't be renewed {problem}. {advice}"
+    BEFORE_THE_RENEWAL = (
+        "{lease} renews a lease that runs to {day}, so date the Handover that day or later. To let "
+        "the tenant off the earlier lease's last rent, use Void Bill or Concession."
+    )
     OUTSIDE_LEASE = "{step} must be dated {span}. Check the date."
     NO_CHANGE = "{lease} has that {what} already. Check the row."
     BILL_IS_PAID = (

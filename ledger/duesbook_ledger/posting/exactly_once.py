@@ -41,6 +41,7 @@ from duesbook_ledger.rows import CALLBACK_TAB
 from duesbook_ledger.text import differences, key, spoken_date
 
 _SPREADSHEET_ENDINGS = {".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt"}
+_FREE_TEXT = ("Reference", "Reason", "Description")
 
 
 def source_key(source: str | None) -> str | None:
@@ -284,7 +285,10 @@ class Matching:
             claim.row_id or posted.source_key == self._source
         )
         if not same_row:
-            remedy = "give it its own Reference" if claim.row.confirm else "put yes in Confirm"
+            remedy = "put yes in Confirm"
+            if claim.row.confirm:
+                free = (each for each in _FREE_TEXT if hasattr(claim.row, each.lower()))
+                remedy = f"give it its own {next(free, 'Row ID')}"
             message += f" It was posted {earlier.origin}; if this is another, {remedy}."
         self.verdicts[claim] = Outcome(Status.ALREADY_POSTED, message)
 
