@@ -488,6 +488,11 @@ BEGIN
               ) AND NOT EXISTS (
                   SELECT 1 FROM SignedLeases AS s
                   LEFT JOIN LeaseSteps AS h ON h.LeaseID = s.LeaseID AND h.Step = 'Handover'
+                    AND NOT EXISTS (
+                        SELECT 1 FROM LeaseSteps AS u
+                        WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
+                          AND u.Step = 'Undo Handover'
+                    )
                   WHERE s.LeaseID = one.LeaseID
                     AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
                       THEN one.EffectiveFrom ELSE other.EffectiveFrom END
@@ -499,6 +504,11 @@ BEGIN
               ) AND NOT EXISTS (
                   SELECT 1 FROM SignedLeases AS s
                   LEFT JOIN LeaseSteps AS h ON h.LeaseID = s.LeaseID AND h.Step = 'Handover'
+                    AND NOT EXISTS (
+                        SELECT 1 FROM LeaseSteps AS u
+                        WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
+                          AND u.Step = 'Undo Handover'
+                    )
                   WHERE s.LeaseID = other.LeaseID
                     AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
                       THEN one.EffectiveFrom ELSE other.EffectiveFrom END

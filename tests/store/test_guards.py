@@ -14,6 +14,7 @@ from duesbook_ledger.posting.post import post
 from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.dialects import SQLite
+from lettings import LEASE_TABLES, let_and_leave
 
 
 @pytest.fixture
@@ -104,6 +105,8 @@ def refused(words):
 
 @pytest.mark.parametrize("table", schema.APPEND_ONLY, ids=lambda table: table.name)
 def test_a_posted_row_is_never_updated_or_deleted(club, table):
+    if table in LEASE_TABLES:
+        let_and_leave(club)
     club.given("""
         # Members
         Member No | Name

@@ -16,6 +16,7 @@ from duesbook_ledger.posting.post import post
 from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import verify
+from lettings import let_and_leave
 
 HISTORY = """
     # Rates
@@ -134,6 +135,19 @@ def _only_copy(tmp_path_factory):
             club.given(sequel)
         assert statuses(post(club.book, Submission(None, [FEE]), TREASURER)) == ["posted"]
         import_statements(club.book, [Statement("csv", None, BANKED)], TREASURER, source=None)
+    yield from _unguarded(path)
+
+
+@pytest.fixture(scope="session")
+def _only_letting(tmp_path_factory):
+    path = tmp_path_factory.mktemp("let") / "book.db"
+    club = Club(str(path))
+    with club.book:
+        let_and_leave(club)
+    yield from _unguarded(path)
+
+
+def _unguarded(path):
     with closing(sqlite3.connect(path)) as db:
         for (name,) in db.execute(
             "SELECT name FROM sqlite_master WHERE type = 'trigger'"
@@ -143,6 +157,13 @@ def _only_copy(tmp_path_factory):
     with copy.book:
         assert copy.faults() == []
         yield copy
+
+
+@pytest.fixture
+def letting(_only_letting):
+    """As `copy`, of the book in lettings.py."""
+    _only_letting.restore()
+    return _only_letting
 
 
 @pytest.fixture

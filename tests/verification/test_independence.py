@@ -8,3 +8,5 @@ def test_verify_loads_none_of_the_rules_that_it_checks():
     assert "duesbook_ledger.verification.balances" in loaded
     rules = {f"duesbook_ledger.{name}" for name in ("posting", "receivables", "membership")}
     assert not rules & set(loaded)
+    of_leases = {name.split(".")[-1] for name in loaded if "duesbook_ledger.leasing." in name}
+    assert of_leases == {"records", "states"}

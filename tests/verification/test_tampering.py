@@ -10,8 +10,16 @@ from duesbook_ledger import limits
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.columns import Instant, Money
 from duesbook_ledger.verification import balances, stored, verify
+from lettings import LEASE_TABLES
 
 every_posted_table = pytest.mark.parametrize("table", schema.POSTED, ids=str)
+
+
+@pytest.fixture
+def copy(request, copy):
+    """The book that has rows in the table under test."""
+    table = getattr(request.node, "callspec", None) and request.node.callspec.params.get("table")
+    return request.getfixturevalue("letting") if table in LEASE_TABLES else copy
 
 
 def first_event(faults):
@@ -25,7 +33,7 @@ def plausible_change(column, value):
     if isinstance(column.type, Instant):
         return f"'{datetime.fromisoformat(value) + timedelta(seconds=1)}'"
     if isinstance(column.type, sa.Boolean):
-        return 1 - value
+        return 1 - (value or 0)
     if isinstance(column.type, sa.Integer | Money):
         return (value or 0) + 100
     return "'altered'"

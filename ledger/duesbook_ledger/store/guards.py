@@ -216,6 +216,11 @@ def _in_force(terms: str) -> str:
           ) AND NOT EXISTS (
               SELECT 1 FROM SignedLeases AS s
               LEFT JOIN LeaseSteps AS h ON h.LeaseID = s.LeaseID AND h.Step = 'Handover'
+                AND NOT EXISTS (
+                    SELECT 1 FROM LeaseSteps AS u
+                    WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
+                      AND u.Step = 'Undo Handover'
+                )
               WHERE s.LeaseID = {terms}.LeaseID
                 AND COALESCE(h.StepDate, s.EndDate) < {day}
           )"""

@@ -12,6 +12,7 @@ from duesbook_ledger.verification import (
     chain,
     closes,
     events,
+    leases,
     merges,
     projections,
     rates,
@@ -19,6 +20,7 @@ from duesbook_ledger.verification import (
     suspense,
 )
 from duesbook_ledger.verification.faults import Faults, Layer
+from duesbook_ledger.verification.leases import postings
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +65,12 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
     walk = chain.Walk(connection, faults)
     for page in walk.pages():
         events.check(connection, page, faults)
+        postings.check(connection, page, faults)
     references.check(connection, faults)
     # The remaining checks follow references and add up columns, so they need those to be sound.
     if not faults.found_in(Layer.STORAGE):
         balances.check(connection, faults)
+        leases.check(connection, faults)
         rates.check(connection, faults)
         merges.check(connection, faults)
         closes.check(connection, faults)

@@ -103,7 +103,7 @@ def _check(members: _Members) -> _Found:
     yield from _check_names(allocations, credits, members.rows(schema.subscriptions))
     yield from _check_undoings(allocations)
     for each in (*charges.values(), *credits.values()):
-        if shortfall := _first_below_zero(each.row.Amount, each.changes):
+        if shortfall := first_below_zero(each.row.Amount, each.changes):
             day, event_id, left = shortfall
             yield event_id, f"on {day}, {each} is used beyond its amount by {each.spoken(-left)}."
     yield from _check_credit_is_used(charges, credits)
@@ -118,7 +118,7 @@ def _adjust(sums: dict[int, _Sum], adjustments: list[Stored]) -> _Found:
         if day < subject.start:
             yield event_id, f"it adjusts {subject} on {day}, before its date of {subject.start}."
     for (number, kind), changes in by_kind.items():
-        if kind != AdjustmentKind.REPRICING and (shortfall := _first_below_zero(0, changes)):
+        if kind != AdjustmentKind.REPRICING and (shortfall := first_below_zero(0, changes)):
             day, event_id, left = shortfall
             excess = sums[number].spoken(-left)
             yield event_id, f"on {day}, {sums[number]} has {excess} more {kind} undone than done."
@@ -217,13 +217,13 @@ def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) ->
             continue
         row = credit.row
         purse = row.MemberID, row.CurrencyCode
-        named = ("year", row.ForYear), ("lease", row.ForLeaseID), ("bill", row.ForChargeID)
+        awaited = [name for name in (("year", row.ForYear), ("lease", row.ForLeaseID)) if name[1]]
         if row.IsRefundDue:
             names = [("refund", row.ForLeaseID)]
-        elif any(number and (*purse, (noun, number)) not in billed for noun, number in named):
-            continue  # it waits for what it names
+        elif any((*purse, name) not in billed for name in awaited):
+            continue
         else:
-            names = [None, *(name for name in named if name[1])]
+            names = [None, ("bill", row.ForChargeID), *awaited]
         if charge := next(filter(None, (owing.get((*purse, name)) for name in names)), None):
             events = [event_id for _, event_id, _ in credit.changes + charge.changes]
             yield (
@@ -233,7 +233,7 @@ def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) ->
             )
 
 
-def _first_below_zero(left: int, changes: list[_Change]) -> _Change | None:
+def first_below_zero(left: int, changes: list[_Change]) -> _Change | None:
     """The first day that ends below zero, the last event to lower the sum by then, and the sum."""
     changes.sort()
     blamed = 0
