@@ -14,6 +14,7 @@ _READERS: dict[ColumnKind, Callable[[Any], Value]] = {
     ColumnKind.INSTANT: lambda text: datetime.fromisoformat(text).replace(tzinfo=None),
     ColumnKind.MONEY: Decimal,
     ColumnKind.UNTOTALLED_MONEY: Decimal,
+    ColumnKind.MEASURE: Decimal,
 }
 
 

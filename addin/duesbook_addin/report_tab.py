@@ -29,10 +29,13 @@ _LABEL = "As of"
 _HINT = "← Type a date and press Refresh. Blank means today."
 _FORMATS = {
     ColumnKind.NUMBER: "0",
+    ColumnKind.MEASURE: "General",
     ColumnKind.DATE: "dd mmm yyyy",
     ColumnKind.INSTANT: "dd mmm yyyy hh:mm",
 }
 _PADDING = "_)_)_)"
+# Reports whose rows are not told apart by their numbers.
+_KEYS = {"occupancy": ("Room",), "readings": ("Lease No", "Meter", "Read On")}
 
 
 def title_of(tab: Tab) -> str | None:
@@ -140,7 +143,7 @@ def _key_columns(report: ReportTable) -> list[int]:
     """The columns that say what a row is about, and don't change as money moves."""
     titles = [column.title for column in report.columns]
     numbers = [title for title in titles if title.endswith(" No")] or titles[:1]
-    naming = {*numbers, "Year", "Membership Type", CURRENCY.title}
+    naming = {*_KEYS.get(report.name, numbers), "Year", "Membership Type", CURRENCY.title}
     return [at for at, title in enumerate(titles) if title in naming]
 
 

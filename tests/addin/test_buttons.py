@@ -1,6 +1,5 @@
 """New Workbook, Year-End, Member Statement, Renew Year and Correct Selected Row."""
 
-from dataclasses import replace
 from datetime import date
 
 import openpyxl
@@ -11,7 +10,6 @@ from addin.desktop import desktop  # noqa: F401
 from club import TREASURER
 from duesbook_ledger import header_mappings
 from duesbook_ledger.lists import book_lists
-from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.roles import Role
 from duesbook_workbooks.writing.template import write_template
 
@@ -77,8 +75,7 @@ def test_a_mistyped_or_cancelled_year_makes_nothing(excel, saved):
     assert saved() == []
 
 
-def test_a_statement_is_for_the_selected_member_alone(excel, book, saved, monkeypatch):
-    monkeypatch.setitem(REPORTS, "statement", replace(REPORTS["charges"], name="statement"))
+def test_a_statement_is_for_the_selected_member_alone(excel, book, saved):
     select(book, "Payments", "C3")
     excel.click("member_statement")
     [path] = saved()
@@ -86,11 +83,10 @@ def test_a_statement_is_for_the_selected_member_alone(excel, book, saved, monkey
     assert "Marek Dvořák" in words(path) and "Ada Okafor" not in words(path)
 
 
-def test_with_no_statement_report_balances_and_history_stand_in(excel, saved, monkeypatch):
-    monkeypatch.delitem(REPORTS, "statement", raising=False)
+def test_with_no_member_selected_a_statement_asks_whose(excel, saved):
     assert "There is no member M9" in excel.click("member_statement", "M9")[-1][1]
     excel.click("member_statement", "M1")
-    assert [path.name.split()[2] for path in saved()] == ["balances", "history"]
+    assert [path.name.split()[2] for path in saved()] == ["statement"]
 
 
 def test_a_member_can_be_selected_in_a_report(excel, book, saved):

@@ -1,4 +1,4 @@
-"""One lease, from its room to the refund of its deposit, typed in Excel and posted by the ribbon."""
+"""One lease, from its room to its refund, typed in Excel and posted from the ribbon."""
 
 from datetime import date
 
@@ -80,16 +80,33 @@ def test_a_whole_lease_is_run_from_the_ribbon(excel, book, rowers, type_row, dra
     assert excel.column("Lease Actions", "Status") == ["Already posted"] * 7
     assert not verify(rowers.book).faults
 
+    book.sheets.add("Readings Report")
+    assert "Rent Roll" in excel.click("refresh")[0][1]
+    header, *rows = excel.rows("Readings Report")[4:]
+    assert [rows[-1][header.index(title)] for title in ("Used", "Unit Price")] == [200, 0.245]
 
-def test_a_copied_lease_is_another_draft(excel, book, rowers, type_row, draft):
+
+def test_a_copied_lease_is_another_draft(excel, rowers, type_row, draft):
     excel.click("post")
-    leases = book.sheets["Leases"]
-    leases.range("A2:R2").copy(leases.range("A3"))
-    leases.range("A3").value = "L2"
-    leases.range("D3:E3").value = [date(2027, 2, 1), date(2028, 1, 31)]
+    [row_id] = excel.column("Leases", "Row ID")
+    type_row(
+        "Leases", Lease_No="L2", Room="007", Member_No="T1", Start=date(2027, 2, 1), Row_ID=row_id
+    )
     excel.click("post")
     assert excel.column("Leases", "Status") == ["Already posted", "Posted"]
     assert book_lists(rowers.book).leases == ["L1", "L2"]
+    assert len(set(excel.column("Leases", "Row ID"))) == 2
+
+
+def test_a_note_stays_beside_its_room_when_the_room_is_let(excel, book, type_row, draft):
+    excel.click("post")
+    tab = book.sheets.add("Occupancy")
+    excel.click("refresh")
+    tab.range("P6").value = "Repaint"
+    type_row("Lease Actions", Lease_No="L1", Date=date(2026, 1, 10), Action="Sign")
+    excel.click("post")
+    assert excel.click("refresh")[0][0] == "tell"
+    assert [tab.range(cell).value for cell in ("A6", "D6", "P6")] == ["007", "L1", "Repaint"]
 
 
 def test_a_lease_row_is_not_put_right_on_corrections(excel, book, draft):

@@ -58,6 +58,7 @@ def test_any_report_fills_an_empty_tab_named_after_it_and_is_never_posted(
     excel, book, rowers, tmp_path
 ):
     pay(rowers, "M1", 130)
+    rowers.given("# Rooms\nRoom | Monthly Rent\nAttic | 390")
     names = [f"{report.title} Report" for report in REPORTS.values()]
     for name in names:
         book.sheets.add(name)

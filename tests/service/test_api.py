@@ -48,6 +48,8 @@ ROUTES = [
     ("/api/v1/receipts", "GET /api/v1/receipts?payment=1&from=2025-01-01", None, "auditor"),
     ("/api/v1/export", "GET /api/v1/export?year=2025", None, "auditor"),
     ("/api/v1/export", "GET /api/v1/export?format=beancount", None, "auditor"),
+    ("/api/v1/settlement", "GET /api/v1/settlement?lease=L1", None, "auditor"),
+    ("/api/v1/settlement", "GET /api/v1/settlement?lease=L1&format=xlsx", None, "auditor"),
     ("/api/v1/closes", "POST /api/v1/closes", {"year": 2025}, "finance"),
     ("/api/v1/reopenings", "POST /api/v1/reopenings", {"year": 2025, "reason": "Late"}, "admin"),
     ("/api/v1/verify", "GET /api/v1/verify", None, "auditor"),
@@ -58,7 +60,21 @@ def fits(spec, value, schema):
     jsonschema.validate(value, schema | {"components": spec["components"]})
 
 
-def test_every_route_answers_every_role_as_its_description_says(service):
+def test_every_route_answers_every_role_as_its_description_says(service, rowers):
+    rowers.given("""
+        # Rooms
+        Room  | Monthly Rent
+        Attic | 390
+        # Leases
+        Lease No | Room  | Member No | Start      | End
+        L1       | Attic | M2        | 2026-01-01 | 2026-01-31
+        # Lease Actions
+        Lease No | Date       | Action
+        L1       | 2026-01-01 | Sign
+        L1       | 2026-01-10 | Request Move-out
+        L1       | 2026-01-20 | Handover
+        L1       | 2026-01-21 | Settle
+    """)
     spec = service.call("GET /openapi.json", role=None).json
     assert set(spec["paths"]) == {"/health", *(path for path, *_ in ROUTES)}
     callers = [None, "auditor", "secretary", "finance", "admin"]

@@ -247,7 +247,7 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     advice = _how_to_name(tab, first.name)
     above = ([c for c in row if not is_blank(c)] for index, row in top if index < best[first][0])
     titles = {_undated(str(cells[0])) for cells in above if len(cells) == 1}
-    other = _name_in(label, _OTHER_NAMES) or titles & _OTHER_NAMES
+    other = _name_in(label, _OTHER_NAMES) or bool(titles & _OTHER_NAMES)
     if first.module is None and ((hinted and hinted.module) or titles & _MODULE_NAMES):
         other = other or not (first is sheets.PAYMENTS and _says_paid(tab, best[first][0]))
     own_charges = first is hinted is sheets.CHARGES

@@ -166,6 +166,12 @@ class YearPath(BaseModel):
     )
 
 
+class SettlementQuery(_Request):
+    lease: str = Field(min_length=1, description="A Lease No.")
+    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
+    format: Literal["pdf", "xlsx"] = "pdf"
+
+
 class TemplateQuery(_Request):
     members: Literal["yes", "no"] = Field("yes", description="Whether to include the member list.")
     leases: Literal["yes", "no"] = Field(

@@ -53,7 +53,7 @@ _WORKBOOK: Any = {200: {"description": "A workbook.", "content": _XLSX_BODY}}
 _OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY | _PDF_BODY}}
 _RECEIPTS: Any = {200: {"description": "A page for each payment.", "content": _PDF_BODY}}
 _JOURNAL: Any = {200: {"description": "The journal.", "content": _CSV_BODY | _TEXT_BODY}}
-_USUAL_REPORTS = ("balances", "arrears", "credits")
+_USUAL_REPORTS = ("balances", "arrears", "credits", "rent-roll")
 
 public = APIBlueprint("public", __name__, tag="Service")
 v1 = APIBlueprint("v1", __name__, url_prefix="/api/v1", tag="Book")
@@ -198,10 +198,10 @@ def posted(query: PostedQuery) -> answers.Posted:
 @v1.get("/reports")
 @v1.output(answers.Reports)
 def reports() -> answers.Reports:
-    """List the reports, with their columns."""
-    return answers.Reports.model_validate(
-        {"reports": offered_reports(book()), "usual": _USUAL_REPORTS}
-    )
+    """List the reports that the book has a use for, with their columns."""
+    offered = offered_reports(book())
+    usual = [name for name in _USUAL_REPORTS if any(each.name == name for each in offered)]
+    return answers.Reports.model_validate({"reports": offered, "usual": usual})
 
 
 @v1.get("/reports/<name>")

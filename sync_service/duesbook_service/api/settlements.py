@@ -2,16 +2,15 @@
 
 from datetime import date
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from apiflask import APIBlueprint
 from flask import Response
-from pydantic import Field
 from werkzeug.utils import secure_filename
 
 from duesbook_ledger.reports.settlement_papers import settlement_paper
 from duesbook_service.api.downloads import PDF, XLSX, attachment
-from duesbook_service.api.requests import _Date, _Request
+from duesbook_service.api.requests import SettlementQuery
 from duesbook_service.api.signing_in import auth, book
 from duesbook_workbooks.pdf.settlements import write_settlement_pdf
 from duesbook_workbooks.writing.settlement_sheet import write_settlement_sheet
@@ -20,12 +19,6 @@ _BODIES = {kind: {"schema": {"type": "string", "contentMediaType": kind}} for ki
 _FILE: Any = {200: {"description": "The settlement.", "content": _BODIES}}
 
 blueprint = APIBlueprint("settlements", __name__, url_prefix="/api/v1", tag="Book")
-
-
-class SettlementQuery(_Request):
-    lease: str = Field(min_length=1, description="A Lease No.")
-    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
-    format: Literal["pdf", "xlsx"] = "pdf"
 
 
 @blueprint.before_request

@@ -116,6 +116,6 @@ SAMPLE = Sample(
     ),
     rows=rows,
     reports={"balances": "who owes what, today"},
-    shown=("balances",),
+    shown={"balances": ()},
     bank_lines=_BANK_LINES,
 )

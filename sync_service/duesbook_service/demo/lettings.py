@@ -114,7 +114,20 @@ SAMPLE = Sample(
         "bills": "every bill, and what paid it",
         "settlements": "the move-out",
     },
-    shown=("settlements", "rent-roll"),
+    shown={
+        "settlements": (
+            "Member No",
+            "Deposit Held",
+            "Unused Rent",
+            "Refund Due",
+            "Drawn Up",
+            "Approved",
+            "Approved By",
+            "Still Owing",
+            "Status",
+        ),
+        "rent-roll": ("Building", "Member No", "Start", "Pay Every", "Outstanding"),
+    },
     bank_lines=_BANK_LINES,
     modules=(Module.LEASES,),
 )

@@ -27,7 +27,7 @@ class Sample:
     story: Sequence[str]  # what its workbook holds, in lines
     rows: Callable[[date], Rows]  # as typed by that day
     reports: Mapping[str, str]  # that are left as workbooks, with what each tells
-    shown: Sequence[str]  # the reports that are printed
+    shown: Mapping[str, Sequence[str]]  # the reports that are printed, less these columns
     bank_lines: Sequence[str]  # for a visitor to the console to decide
     modules: Sequence[Module] = ()
 

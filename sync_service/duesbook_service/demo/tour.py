@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from duesbook_ledger.book import Book, Clock, system_clock
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.lists import BookLists, book_lists
 from duesbook_ledger.reports.catalogue import run_report
+from duesbook_ledger.reports.table import ReportTable
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.text import listed
 from duesbook_ledger.verification import verify
@@ -41,8 +43,8 @@ def run_demo(sample: Sample, folder: Path, show: Show, clock: Clock = system_clo
         access.revoke(book, "treasurer", admin)
 
         show(f"3. The {listed([name.replace('-', ' ') for name in sample.shown])}.", "")
-        for name in sample.shown:
-            show(*to_terminal(run_report(book, name)).splitlines(), "")
+        for name, left_out in sample.shown.items():
+            show(*to_terminal(_without(run_report(book, name), left_out)).splitlines(), "")
         verdict = verify(book)
         if verdict.faults:
             raise DuesbookError(f"The sample book does not verify: {verdict.faults[0]}")
@@ -53,6 +55,13 @@ def run_demo(sample: Sample, folder: Path, show: Show, clock: Clock = system_clo
         f'   duesbook post "{folder / sample.entry}" --db "{folder / sample.book}"',
     )
     return folder / sample.book
+
+
+def _without(report: ReportTable, titles: Collection[str]) -> ReportTable:
+    """The report, narrowed to fit a screen."""
+    kept = [column.title not in titles for column in report.columns]
+    rows = [tuple(itertools.compress(row, kept)) for row in report.rows]
+    return replace(report, columns=tuple(itertools.compress(report.columns, kept)), rows=rows)
 
 
 def _free_place(folder: Path, files: Collection[str]) -> Path:

@@ -99,10 +99,12 @@ class AmountColumn:
         fine = self._kind in (Kind.NUMBER, Kind.PRICE)
         if written != mark:
             # A unit seldom costs thousands, so the locale alone doesn't make it so.
-            plausible = self._kind is not Kind.PRICE or self._examples
+            plausible = self._kind is not Kind.PRICE or bool(self._examples)
         else:
             # Money seldom has three decimals, so that needs the column and the locale to agree.
-            plausible = fine or (mark == self._usual and (self._examples or self._three_places))
+            plausible = fine or (
+                mark == self._usual and (bool(self._examples) or self._three_places)
+            )
         if plausible and not mixed:
             return mark
         small = _number(either[0], written)
