@@ -165,7 +165,7 @@ def test_a_settlement_prints_its_three_parts_as_a_pdf_and_as_a_sheet(duesbook, r
         150,
         350,
     ]
-    assert sheet["Unused part of B000003 rent 15 Feb 2025 to 14 Mar 2025"] == 50
+    assert sheet["Unused: B000003 rent 15 Feb 2025 to 14 Mar 2025"] == 50
 
     route = "GET /api/v1/settlement?lease=L1"
     Path("out.pdf").write_bytes(service.call(route, role="auditor").body)

@@ -118,7 +118,7 @@ def _parts(view: View, settlement: SettlementPosition) -> list[PaperPart]:
     )
     lines: dict[str, list[Line]] = {part: [] for part in Part}
     for part, words, amount in view.connection.execute(query):
-        lines[part].append((f"Unused part of {words}" if part == Part.RENT else words, amount))
+        lines[part].append((f"Unused: {words}" if part == Part.RENT else words, amount))
     for part, taken in (
         (Part.DEPOSIT, figures.deposit_held - figures.deposit_refund),
         (Part.RENT, figures.unused_rent - figures.rent_refund),

@@ -18,16 +18,11 @@ from duesbook_workbooks.writing.settlement_sheet import write_settlement_sheet
 _BODIES = {kind: {"schema": {"type": "string", "contentMediaType": kind}} for kind in (PDF, XLSX)}
 _FILE: Any = {200: {"description": "The settlement.", "content": _BODIES}}
 
-blueprint = APIBlueprint("settlements", __name__, url_prefix="/api/v1", tag="Book")
-
-
-@blueprint.before_request
-@blueprint.auth_required(auth)
-def sign_in() -> None:
-    """Runs before the view below."""
+blueprint = APIBlueprint("settlements", __name__, url_prefix="/api/v1", tag="Leases")
 
 
 @blueprint.get("/settlement")
+@blueprint.auth_required(auth)
 @blueprint.input(SettlementQuery, location="query", arg_name="query")
 @blueprint.doc(responses=_FILE)
 def settlement(query: SettlementQuery) -> Response:

@@ -19,7 +19,7 @@ from duesbook_service.console.reports import Grid, grid_of
 from duesbook_service.console.typed import typed
 
 _LISTS = {  # the reports on the page, each with the columns that it does without
-    "bills": ("Date", "Description"),
+    "bills": ("Outstanding", "Date", "Billed", "Paid On", "Description"),
     "readings": (),
     "lease-log": ("From State", "Recorded At", "Event No"),
 }

@@ -105,7 +105,8 @@ def _lines(history: BillHistory, freed: _Freed, as_of: date) -> Iterator[tuple[A
     if cut_by and AdjustmentKind.DEPOSIT_BACK in adjusted:
         _add(money, history.freed(cut_by))
 
-    negatives, set_against = [], {}
+    negatives: list[tuple[Any, ...]] = []
+    set_against = {}
     for negative in history.negatives:
         taken = history.freed(negative.EventID)
         _add(money, taken)

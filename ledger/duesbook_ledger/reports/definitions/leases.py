@@ -45,7 +45,7 @@ def _signed(view: View) -> Iterator[ReportRow]:
             *(lease.letting.monthly_rent, signing.deposit, held[number].held),
             *(owed[number].outstanding, owed[number].overdue, owed_back[number], signing.currency),
             *(signing.pay_every, "in advance" if signing.in_advance else "in arrears"),
-            *(lease.moved_out, before and before.lease_no),
+            *(lease.moved_out, before.lease_no if before else None),
         )
 
 
