@@ -64,3 +64,23 @@ def test_racing_posts_reversals_and_renewals_each_take_effect_once(race, rowers,
     paid = rowers.report("balances", "Year", "Paid", member="M1")
     assert paid == ["2025 | 100", "2026 | 60"]  # 55 + 120 - 15
     assert "sound" in duesbook("verify").stdout
+
+
+def test_of_leases_racing_for_one_room_one_wins(race, rowers):
+    drafts = "".join(f"L{n} | 101 | M{n % 2 + 1} | 2025-0{n + 1}-01\n" for n in range(CALLERS))
+    rowers.given(f"""
+        # Rooms
+        Room | Monthly Rent
+        101  | 300
+        # Leases
+        Lease No | Room | Member No | Start
+        {drafts}
+    """)
+
+    def signing(caller):
+        rows = [["Lease No", "Date", "Action"], [f"L{caller}", "2025-01-01", "Sign"]]
+        return {"source": f"{caller}.xlsx", "tabs": [{"name": "Lease Actions", "rows": rows}]}
+
+    assert race([signing(caller) for caller in range(CALLERS)]) == 1
+    [winner] = rowers.query("SELECT LeaseID FROM SignedLeases")
+    assert rowers.query("SELECT DISTINCT LeaseID FROM Bills") == [winner]

@@ -8,6 +8,7 @@ import pytest
 import sqlalchemy as sa
 
 from duesbook_ledger.store.columns import Money
+from lettings import let_and_leave
 
 
 @pytest.fixture
@@ -80,6 +81,13 @@ def test_arrears_are_the_arrears_report_part_by_part(club):
         overdue[member_no] += amount
     assert overdue == dict(report(club, "arrears", "Member No", "Overdue"))
     assert (overdue["M1"], overdue["M3"]) == (Decimal("26.50"), 130)
+
+
+def test_arrears_under_leases_are_the_arrears_report_too(club):
+    let_and_leave(club)
+    found = view(club, "Arrears", "MemberNo", amounts=["Overdue"])
+    assert [row for row in found if row[0][0] == "T"] == [("T2", 100), ("T2", 270), ("T2", 300)]
+    assert ("T2", 670) in report(club, "arrears", "Member No", "Overdue")
 
 
 def test_payment_history_shows_every_payment_allocated_or_not(club):

@@ -10,11 +10,15 @@ In the book being forged (see lettings.py), with £1 stored as 10000:
 """
 
 import fnmatch
+from datetime import timedelta
 
 import pytest
 
+from club import TREASURER
+from duesbook_ledger.posting.tending import tend
 from duesbook_ledger.verification import stored, verify
 from duesbook_ledger.verification.leases import files
+from lettings import LET
 
 
 def row(table, number, changes):
@@ -200,6 +204,21 @@ def test_a_forgery_with_a_sound_chain_is_found(letting, script, expected):
     faults = letting.faults()
     assert fnmatch.filter(faults, expected), faults
     assert not fnmatch.filter(faults, "*not as it was posted*")
+
+
+def test_a_nightly_bill_that_a_fall_in_rent_straddles_is_sound(club):
+    club.given(f"""{LET}
+        L3 | 2025-07-01 | Sign
+    """)
+    club.given("""
+        # Lease Actions
+        Lease No | Date       | Action      | Monthly Rent
+        L3       | 2026-07-22 | Change Rent | 320
+    """)
+    club.now += timedelta(days=16)
+    tend(club.book, club.now.date(), TREASURER)
+    assert club.report("bills", "Amount", member="T2")[-2:] == ["350", "-10"]
+    assert club.faults() == []
 
 
 def test_the_size_of_a_page_changes_no_verdict(letting, monkeypatch):

@@ -49,7 +49,7 @@ _UNASKED_KINDS = (
     AdjustmentKind.REPRICING,
     AdjustmentKind.UNUSED,
 )
-# These come only of a step in a lease, or of a corrected reading.
+# These come only of a step in a lease, a corrected reading or the billing of rent.
 _LEASE_KINDS = (
     AdjustmentKind.VOID,
     AdjustmentKind.NEGATIVE_BILL,
@@ -189,7 +189,7 @@ def _subscriptions(rows: _Rows) -> Iterator[str]:
 
 def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
     asked = "Corrections" in rows or "MemberSubscriptions" in rows
-    under_lease = "LeaseSteps" in rows or "MeterReadings" in rows
+    under_lease = "LeaseSteps" in rows or "MeterReadings" in rows or _bills_rent(rows)
     for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
         if each.Kind in _LEASE_KINDS and not under_lease:
             yield f"it adjusts a bill ({each.Kind}), but is no step of a lease, nor a reading."
@@ -211,6 +211,11 @@ def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
             yield f"{reverses}, which had not been posted."
         if day > correction.CorrectionDate:
             yield f"{reverses} on {correction.CorrectionDate}, before its date of {day}."
+
+
+def _bills_rent(rows: _Rows) -> bool:
+    """A period that is billed with a fall in rent still to come takes a negative bill at once."""
+    return any(each.Kind == ChargeKind.RENT for each in rows.get("Charges", ()))
 
 
 def _journal(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
