@@ -93,7 +93,7 @@ def check_action(row: LeaseActionRow, draft: Draft) -> None:
         elif field not in (*needed, *rule.uses.split(), "reason"):
             raise Refusal.COLUMN_UNUSED.error(action=row.action, column=column)
     # Whether they are in whole minor units depends on the lease's currency.
-    if any(abs(each or 0) > limits.MAX_AMOUNT for each in (row.amount, row.monthly_rent)):
+    if any(abs(each) > limits.MAX_AMOUNT for each in (row.amount, row.monthly_rent) if each):
         _check_amounts(row, row.currency or draft.settings.currency)
     if row.day > draft.today and not rule.ahead:
         raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))

@@ -20,7 +20,7 @@ from duesbook_ledger.leasing.states import State, Step
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.receivables.allocation import has_started
 from duesbook_ledger.receivables.cuts import Cut, plan_cut, take
-from duesbook_ledger.receivables.positions import CreditPosition
+from duesbook_ledger.receivables.positions import CreditPosition, Link
 from duesbook_ledger.records import AdjustmentKind, ChargeKind, Correction, CreditKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.rows import Action
@@ -61,7 +61,7 @@ def approve(act: Act) -> str:
         for each in act.bills(ChargeKind.DEPOSIT)
         for release in act.reduce(each, each.owed.worth, AdjustmentKind.DEPOSIT_BACK, act.day)
     ]
-    rent = []
+    rent: list[tuple[Link, Decimal]] = []
     for each, amount in plan.unused.items():
         void = each.first > settlement.moved_out and each.owed.allocated < each.owed.worth
         kind = AdjustmentKind.VOID if void else AdjustmentKind.UNUSED_RENT
