@@ -221,6 +221,21 @@ def test_a_nightly_bill_that_a_fall_in_rent_straddles_is_sound(club):
     assert club.faults() == []
 
 
+def test_an_increase_of_a_bill_that_was_taken_back_is_no_overlap(club):
+    steps = "# Lease Actions\nLease No | Date | Action | Reason\n"
+    club.given(LET)
+    club.given(f"{steps}L2 | 2025-07-25 | Request Move-out\nL2 | 2025-07-25 | Handover")
+    club.given("# Payments\nMember No | Date | Amount\nT2 | 2025-07-25 | 710")
+    club.given(f"{steps}L2 | 2025-07-26 | Undo Handover | Still here")
+    club.post("""
+        # Corrections
+        Action   | Member No | Date       | Reason | Charge | Amount
+        Increase | T2        | 2025-07-26 | Keys   | 9      | 5
+    """)
+    club.given(f"{steps}L2 | 2025-07-27 | Handover")
+    assert club.faults() == []
+
+
 def test_the_size_of_a_page_changes_no_verdict(letting, monkeypatch):
     letting.forge(row("LeaseTerms", 2, "EffectiveFrom = '2025-03-10'"))
     damaged = verify(letting.book)

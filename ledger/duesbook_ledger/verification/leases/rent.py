@@ -8,7 +8,8 @@ from duesbook_ledger.verification.leases.files import File, Found, handover
 from duesbook_ledger.verification.stored import Stored
 
 _DAYS_IN_MONTH = 30
-_STILL_CHARGED = (AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY)
+# These neither take back the days that a bill charges for, nor charge for them again.
+_BESIDE_THE_DAYS = (AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY, AdjustmentKind.INCREASE)
 
 
 def check(file: File) -> Found:
@@ -61,10 +62,10 @@ def _check_for_gaps(bills: list[Stored], file: File) -> Found:
 def _check_for_overlaps(bills: list[Stored], file: File) -> Found:
     worth = {number: charge.Amount for number, charge in file.charges.items()}
     for each in file.adjustments:
-        if each.Kind not in _STILL_CHARGED:
+        if each.Kind not in _BESIDE_THE_DAYS:
             worth[each.ChargeID] += each.Amount
     longest = None
-    for bill in (each for each in bills if worth[each.ChargeID]):
+    for bill in (each for each in bills if worth[each.ChargeID] > 0):
         if longest and bill.PeriodStart <= longest.PeriodEnd:
             yield (
                 max(longest.EventID, bill.EventID),
