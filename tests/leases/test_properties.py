@@ -250,7 +250,7 @@ class Chaos(Story):
         assert not any(net[each.ChargeID] for each in charges if each.Kind == "deposit")
         out = self.rows(lease_tables.settlements)[-1].MovedOutOn
         later = self.rows(lease_tables.bills, lease_tables.bills.c.PeriodStart > out)
-        assert not any(net[bill.ChargeID] for bill in later if bill.MonthlyRent)
+        assert not any(net[bill.ChargeID] for bill in later if (bill.MonthlyRent or 0) > 0)
 
     def check_redrawing(self, lease):
         """Voided and drawn up again at once, a settlement comes to the same."""

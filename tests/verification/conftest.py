@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
@@ -100,16 +101,13 @@ class Copy:
         """Change the book and recompute the chain, so that only the rules can tell."""
         self.run(script)
         tip, updates = GENESIS, []
-        for event in self.rows("SELECT * FROM Events ORDER BY 1"):
-            rows = {
-                str(table.name): found
-                for table in schema.POSTED[1:]
-                if (
-                    found := self.rows(
-                        f"SELECT * FROM {table} WHERE EventID = {event[0]} ORDER BY 1"
-                    )
-                )
-            }
+        with self._connect(self._path) as db:
+            postings = {event: {} for event in db.execute("SELECT * FROM Events ORDER BY 1")}
+            for (event, rows), table in product(postings.items(), schema.POSTED[1:]):
+                query = f"SELECT * FROM {table} WHERE EventID = ? ORDER BY 1"
+                if found := db.execute(query, event[:1]).fetchall():
+                    rows[str(table.name)] = found
+        for event, rows in postings.items():
             tip = event_hash(tip, event, rows)
             updates.append(f"UPDATE Events SET EventHash = '{tip}' WHERE EventID = {event[0]};")
         self.run(f"{''.join(updates)} UPDATE LedgerHead SET LastHash = '{tip}'")
