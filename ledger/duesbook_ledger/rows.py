@@ -141,6 +141,7 @@ class ChargeRow(Row):
     due_date: date | None = None
     account: str | None = None
     currency: str | None = None
+    lease_no: str | None = None  # makes it a bill; only a late fee on a bill has one
 
 
 @dataclass(slots=True, kw_only=True)

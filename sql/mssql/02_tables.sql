@@ -390,6 +390,7 @@ CREATE TABLE dbo.[Leases] (
     [BillFrom] DATE NULL,
     [DepositHeld] DECIMAL(19, 4) NULL,
     [DepositScheme] NVARCHAR(200) NULL,
+    [Arrears] DECIMAL(19, 4) NULL,
     CONSTRAINT [PK_Leases] PRIMARY KEY ([LeaseID]),
     CONSTRAINT [FK_Leases_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
     CONSTRAINT [FK_Leases_RoomID] FOREIGN KEY([RoomID]) REFERENCES dbo.[Rooms] ([RoomID]),

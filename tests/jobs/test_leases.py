@@ -61,7 +61,9 @@ def reminded(club, notices=False):
 
 
 def fines(club):
-    return [row for (row,) in club.query("SELECT Description FROM Charges WHERE Kind = 'sundry'")]
+    """Each is a bill of the lease, and starts with its own number."""
+    found = club.query("SELECT Description FROM Charges WHERE Kind = 'other' AND LeaseID > 0")
+    return [words.partition(" ")[2] for (words,) in found]
 
 
 def to_do(club):

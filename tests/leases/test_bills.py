@@ -123,7 +123,7 @@ def test_a_wrong_reading_is_reversed_and_its_money_pays_the_right_bill(club):
     message = given(club, reading(150, "2026-02-01", corrects="A slip"))
     assert "50 units at 2, £100.00" in message
     assert "£2,700.00 is due back" in message
-    given(club, act("Reverse Reading", "2026-02-03", meter="Water", reason="Next door's"))
+    given(club, reading(150, "2026-02-01", reverses="Next door's"))
     assert "20 units" in given(club, reading(120, "2026-02-04"))
 
 
@@ -135,3 +135,25 @@ def test_after_a_room_change_each_room_has_its_own_meter(club):
     given(club, reading(130, "2026-04-01"), reading(900, "2026-04-01", new_meter="yes"))
     given(club, reading(905, "2026-05-01"))
     assert of_kind(club, "water", "Amount") == ["30", "5"]
+
+
+def test_a_reading_and_its_reversal_give_the_same_in_one_post_as_in_several(club):
+    club.given("""
+        # Readings
+        Lease No | Date       | Meter | Reading | Unit Price | Reverses
+        L1       | 2026-01-15 | Water | 0       | 1
+        L1       | 2026-02-01 | Water | 100
+        L1       | 2026-03-01 | Water | 900
+        L1       | 2026-03-01 | Water | 900     |            | Next door's
+        L1       | 2026-03-01 | Water | 210
+    """)
+    assert of_kind(club, "water", "Amount") == ["100", "0", "110"]
+
+
+def test_a_refund_typed_after_the_next_period_started_is_as_good_as_one_typed_on_its_day(club):
+    given(club, pay(8000, "2026-01-15"))
+    refund = {"action": "Refund", "member_no": "T1", "date": "2026-01-20", "reason": "Asked"}
+    assert "£3,000.00 refunded" in given(club, row("Corrections", **refund))
+    given(club, act("Negative Bill", "2026-01-21", bill=2, reason="Flooded"))
+    assert "£3,000.00 refunded" in given(club, act("Pay Refund", "2026-01-22"))
+    assert of_kind(club, "rent", "Paid", "Status")[2] == "0 | overdue"

@@ -136,3 +136,30 @@ def test_a_renewals_own_rows_can_be_in_the_same_post(short):
         act("Renew", "2026-03-01", new_lease_no="L9") + "".join(move_out("2026-05-01", "L9"))
     )
     assert len(short.query("SELECT 1 FROM LeaseSteps WHERE ToState = 'settling'")) == 1
+
+
+def test_arrears_brought_in_come_out_of_the_deposit(club):
+    terms = {"deposit": 2000, "bill_from": "2026-03-01", "arrears": 700, "end": "2026-03-31"}
+    given(club, lease("L2", "2020-04-01", "102", **terms), act("Sign", "2026-03-01", "L2"))
+    given(club, pay(3600, "2026-03-01", "T2", for_bill=2), *move_out("2026-03-31", "L2"))
+    assert "deposit back £1,300.00" in given(club, act("Settle", "2026-03-31", "L2"))
+
+
+def test_a_refund_is_put_to_other_debts_by_reallocating_it(left):
+    given(left, row("Charges", member_no="T1", date="2026-01-01", amount=50, description="Bar"))
+    assert "also owes £50.00" in given(left, *(act(s, "2026-03-11") for s in ("Settle", "Approve")))
+    move = {"action": "Reallocate", "member_no": "T1", "date": "2026-03-12", "reason": "Agreed"}
+    assert "£50.00 to charge 14" in given(left, row("Corrections", **move, amount=50))
+    assert "£5,450.00 refunded" in given(left, act("Pay Refund", "2026-03-13"))
+
+
+def test_rent_paid_ahead_on_a_lease_with_no_end_comes_back_too(club):
+    given(club, lease("L2", "2026-05-15", "101"), act("Sign", "2026-05-15", "L2"))
+    given(club, pay(12000, "2026-05-15", "T2", for_lease="L2"), *move_out("2026-06-14", "L2"))
+    assert "rent back £9,000.00" in given(club, act("Settle", "2026-06-14", "L2"))
+
+
+def test_a_charge_due_later_is_an_open_bill_now(left):
+    given(left, act("Charge", "2026-09-01", amount=80, reason="Cleaning"))
+    given(left, *(act(step, "2026-06-15") for step in ("Settle", "Approve", "Pay Refund")))
+    assert left.report("settlements", *PARTS) == ["80 | 1920 | 3500 | 0 | refunded"]

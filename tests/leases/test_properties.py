@@ -223,7 +223,6 @@ class Chaos(Story):
             "Concession": {"Bill": dice.choice([self.some_bill(), None]), "Amount": amount},
             "Charge": {"Amount": amount},
             "Deduct": {"Amount": amount},
-            "Reverse Reading": {"Meter": "Water"},
             "Pay Refund": {"Method": "Cheque"},
         }.get(step, {})
         if step in ("Change Rent", "Change Room", "Concession", "Charge") and day == self.today:

@@ -23,6 +23,10 @@ EXAMPLES = {
         [row("Opening Balances", member_no="T1", date="2026-03-01", owing=9), SIGN],
         "Fill in Bill From",
     ),
+    Hold.FOLLOWS_ON: (
+        [SIGN, pay(2000, DAY), lease("L2", "2027-01-15", member="T1"), act("Sign", DAY, "L2")],
+        "post Renew on L1 instead",
+    ),
     Hold.HANDOVER_BACK_DATED: (
         [SIGN, move_out(DAY)[0], act("Handover", "2026-03-01")],
         "(Request Move-out, 10 Mar 2026)",
@@ -96,7 +100,20 @@ EXAMPLES = {
         "moved to 102 on 20 Mar",
     ),
     Refusal.NO_UNIT_PRICE: ([*READ, reading(101, "2026-03-11")], "Fill in Unit Price"),
-    Refusal.NO_READING: ([SIGN, reading(1, DAY, corrects="Why")], "no water reading"),
+    Refusal.NOT_THE_LAST_READING: (
+        [*READ, reading(1, "2026-03-09", corrects="Why")],
+        "last water reading of L1 is 100 on 10 Mar",
+    ),
+    Refusal.WAIVED_PAST_END: (
+        [
+            lease("L1", "2026-01-15", member="T1", end="2026-02-14"),
+            SIGN,
+            *move_out(DAY),
+            row("Corrections", action="Waive", member_no="T1", date=DAY, reason="Why", charge=3),
+            act("Undo Handover", DAY, reason="Why"),
+        ],
+        "B000003",
+    ),
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 from club import TREASURER, statuses
 from duesbook_ledger.posting.tending import Tended, tend
 from duesbook_ledger.settings import RentDue
-from landlord import DRAFTED, act, bills, given, lease, move_out, pay, row, turned_away
+from landlord import DRAFTED, act, bills, given, lease, move_out, pay, reading, row, turned_away
 
 PERIOD = ("Period Start", "Period End", "Due Date", "Amount")
 
@@ -107,3 +107,8 @@ def test_a_payment_for_a_draft_waits_for_it_whatever_else_is_owing(club):
     given(club, row("Charges", member_no="T1", date="2026-01-01", amount=50, description="Key"))
     assert "not billed yet" in given(club, pay(2000, "2026-01-05", for_lease="L1"))
     assert "£2,000.00 to B000001 deposit" in given(club, act("Sign", "2026-01-10"))
+
+
+def test_a_meter_read_before_the_signing_opens_it(club):
+    readings = reading(100, "2026-01-08", unit_price=1) + reading(150, "2026-02-01")
+    assert "50 units" in club.given(act("Sign", "2026-01-10") + readings).rows[-1].message

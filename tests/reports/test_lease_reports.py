@@ -247,3 +247,23 @@ def test_a_book_without_rooms_is_offered_no_lease_report(club, mill):
         *("leases", "bills", "settlements", "rent-roll", "occupancy", "deposits"),
         *("expiring-leases", "lease-log", "readings"),
     }
+
+
+def test_arrears_brought_in_are_no_income_and_the_year_end_still_passes(club, tmp_path):
+    club.given("""
+        # Members
+        Member No | Name
+        T1        | Tess Moreau
+        # Rooms
+        Room | Monthly Rent
+        101  | 300
+        # Leases
+        Lease No | Room | Member No | Start      | End        | Bill From  | Arrears
+        A        | 101  | T1        | 2024-01-01 | 2025-12-31 | 2025-12-01 | 70
+        # Lease Actions
+        Lease No | Date       | Action
+        A        | 2025-12-01 | Sign
+    """)
+    assert club.report("income", "Earned", as_of="2025-12-31") == ["300"]
+    write_year_end(club.book, 2025, path := tmp_path / "year-end.xlsx")
+    assert openpyxl.load_workbook(path, data_only=True)["Cover"]["B4"].value == "All checks pass."

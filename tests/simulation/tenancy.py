@@ -7,7 +7,7 @@ from datetime import date, timedelta
 DAY = timedelta(days=1)
 
 # For each state, where each step that is possible in it leads.
-_BILLING = ["Concession", "Charge", "Void Bill", "Negative Bill", "Reverse Reading"]
+_BILLING = ["Concession", "Charge", "Void Bill", "Negative Bill"]
 _PAYING_OUT = ["Pay Refund", "Release Deposit"]
 _LIVING = [*_BILLING, *_PAYING_OUT, "Change Room", "Change Rent", "Lodge Deposit"]
 STEPS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from duesbook_ledger import limits
 from duesbook_ledger.amounts import check_amount, check_positive
 from duesbook_ledger.journal.draft import Draft
-from duesbook_ledger.leasing import changes, deposits, meters, move_out, settlement, signing
+from duesbook_ledger.leasing import changes, deposits, move_out, settlement, signing
 from duesbook_ledger.leasing.act import Act
 from duesbook_ledger.leasing.drafts import require_currency
 from duesbook_ledger.leasing.estate import Estate
@@ -30,7 +30,6 @@ _COLUMNS = {
     "room": "Room",
     "new_lease_no": "New Lease No",
     "bill": "Bill",
-    "meter": "Meter",
     "method": "Method",
 }
 
@@ -54,7 +53,6 @@ _RULES = {
     Step.CHARGE: _Rule(changes.charge, "amount reason", ahead=True),
     Step.VOID_BILL: _Rule(changes.void_bill, "bill reason", finance=True),
     Step.NEGATIVE_BILL: _Rule(changes.negative_bill, "bill reason", "amount", finance=True),
-    Step.REVERSE_READING: _Rule(meters.reverse, "meter reason", finance=True),
     Step.LODGE_DEPOSIT: _Rule(deposits.lodge, uses="amount", finance=True),
     Step.RELEASE_DEPOSIT: _Rule(deposits.release, uses="amount", finance=True),
     Step.REQUEST_MOVE_OUT: _Rule(move_out.request),

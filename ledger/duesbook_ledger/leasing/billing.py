@@ -72,13 +72,13 @@ class Billing:
     def deposit_held(self) -> Decimal:
         return sum((each.owed.allocated for each in self.bills(ChargeKind.DEPOSIT)), ZERO)
 
-    def refunds_due(self) -> list[CreditPosition]:
+    def kept_for_refund(self) -> list[CreditPosition]:
         run = self.tenancy.signed.first_lease_id
-        return [
-            each
-            for each in self.accounts.of(self.tenant_id).credits
-            if each.credit.refund_due and each.credit.for_lease_id == run and each.left
-        ]
+        credits = self.accounts.of(self.tenant_id).credits
+        return [e for e in credits if e.credit.refund_due and e.credit.for_lease_id == run]
+
+    def refund_due(self) -> Decimal:
+        return sum((each.left for each in self.kept_for_refund()), ZERO)
 
     # Raising.
 
@@ -260,7 +260,7 @@ class Billing:
         """Put free credit to use, and word the result."""
         went = applied_to(self.accounts.settle(self.tenant_id), self.tenant_id, self.accounts)
         outcome += f" Credit applied: {', '.join(went)}." if went else ""
-        if due := sum((each.left for each in self.refunds_due()), ZERO):
+        if due := self.refund_due():
             outcome += f" {self.spoken(due)} is due back to the tenant; record it with Pay Refund."
         return outcome
 

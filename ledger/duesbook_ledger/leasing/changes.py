@@ -1,19 +1,23 @@
 """Changes to a running lease and its bills. Each leaves what was billed before as it was."""
 
+from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.leasing.act import Act
-from duesbook_ledger.leasing.billing import Billed, counted
+from duesbook_ledger.leasing.billing import Billed, Billing, counted
 from duesbook_ledger.leasing.drafts import require_currency
 from duesbook_ledger.leasing.estate import span
 from duesbook_ledger.leasing.records import Room, Terms, bill_no
 from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.leasing.tenancy import Stay
+from duesbook_ledger.receivables.sundries import income_account
 from duesbook_ledger.receivables.wording import paid_from_credit
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.rows import ChargeRow
 from duesbook_ledger.text import spoken_date
 
 
@@ -75,9 +79,23 @@ def charge(act: Act) -> str:
     assert row.amount
     account = journal.DAMAGE if row.action is Step.DEDUCT else journal.LEASE_CHARGES
     act.step()
-    billed = act.raise_bill(ChargeKind.OTHER, account, act.reason, row.amount, row.day, row.day)
-    act.accounts.settle(act.tenant_id)
-    return f"Bill {billed.number}: {act.spoken(row.amount)}.{paid_from_credit(billed.owed)}"
+    return _one_off(act, account, act.reason, row.amount, act.day, row.day)
+
+
+def bill_sundry(row: ChargeRow, billing: Billing) -> Outcome:
+    """A late fee on a bill is a bill too, so that the deposit covers it."""
+    billing.estate.draft.authorise(row)
+    billing.estate.draft.begin_event("charge", row.day, row)
+    message = _one_off(billing, income_account(row), row.description, row.amount, row.day, row.day)
+    return Outcome(Status.POSTED, message)
+
+
+def _one_off(
+    billing: Billing, account: str, words: str, amount: Decimal, day: date, due_date: date
+) -> str:
+    billed = billing.raise_bill(ChargeKind.OTHER, account, words, amount, day, due_date)
+    billing.accounts.settle(billing.tenant_id)
+    return f"Bill {billed.number}: {billing.spoken(amount)}.{paid_from_credit(billed.owed)}"
 
 
 def void_bill(act: Act) -> str:

@@ -32,6 +32,7 @@ _OPTIONAL_COLUMNS = {
     "bill_from": "Bill From",
     "deposit_held": "Deposit Held",
     "scheme": "Deposit Scheme",
+    "arrears": "Arrears",
 }
 _MONTHS_IN_YEAR = 12
 _UNCHANGED = Outcome(Status.ALREADY_POSTED, "No change.")
@@ -133,13 +134,15 @@ def _as_agreed(tenancy: Tenancy) -> Lease:
 
 
 def _check(lease: Lease, currency: str) -> None:
-    for field in ("monthly_rent", "deposit", "deposit_held"):
+    for field in ("monthly_rent", "deposit", "deposit_held", "arrears"):
         if (amount := getattr(lease, field)) is not None:
             check_amount(_OPTIONAL_COLUMNS[field], amount, currency)
     if lease.pay_every is not None and not 1 <= lease.pay_every <= _MONTHS_IN_YEAR:
         raise LeaseRefusal.PAY_EVERY.error(months=lease.pay_every)
     if lease.deposit_held and not (lease.bill_from and lease.deposit_held <= (lease.deposit or 0)):
         raise LeaseRefusal.DEPOSIT_HELD.error()
+    if lease.arrears and not lease.bill_from:
+        raise Refusal.COLUMN_NEEDED.error(action="Arrears", columns="a Bill From")
 
     def wrong(column: str, day: date, problem: str) -> Exception:
         return LeaseRefusal.LEASE_DATES.error(column=column, day=spoken_date(day), problem=problem)

@@ -124,6 +124,12 @@ class Estate:
         found = self._starting.get((room_id, start), ())
         return [each for each in found if each.state is State.DRAFT]
 
+    def staying(self, room_id: int, day: date) -> Tenancy | None:
+        for tenancy in self._in_room.get(room_id, ()):
+            if any(e.room_id == room_id and e.first <= day <= e.last for e in tenancy.stays()):
+                return tenancy
+        return None
+
     def require_free(self, wanted: Stay, tenancy: Tenancy) -> None:
         for other in self._in_room.get(wanted.room_id, ()):
             for stay in other.stays() if other is not tenancy else ():

@@ -8,7 +8,6 @@ from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.leasing import fees
-from duesbook_ledger.leasing.act import Act
 from duesbook_ledger.leasing.billing import Billing, days
 from duesbook_ledger.leasing.drafts import require_currency
 from duesbook_ledger.leasing.estate import Estate
@@ -38,6 +37,8 @@ def check_reading(row: ReadingRow, draft: Draft) -> tuple[date, None]:
             raise Refusal.AMOUNT_TOO_LARGE.error(column=column, limit=f"{limits.MAX_AMOUNT:,}")
         if value % _FINEST:
             raise LeaseRefusal.READING_TOO_FINE.error(column=column, value=f"{value:f}")
+    if row.corrects and row.reverses:
+        raise Refusal.COLUMN_UNUSED.error(action="Reverses", column="Corrects")
     if row.day > draft.today:
         raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
     return row.day, None
@@ -52,22 +53,21 @@ def read(row: ReadingRow, estate: Estate, accounts: Accounts) -> Outcome:
     standing = _standing(billing, row.meter)
     prices = [row.unit_price, *(each.unit_price for each in reversed(standing))]
     price = next((each for each in prices if each is not None), None)
-    wrong = None
-    if row.corrects:
-        if not draft.actor.may(Role.FINANCE):
-            raise LeaseRefusal.NEEDS_FINANCE.error(step="Correcting a reading")
-        wrong = _last(standing, billing, row.meter)
+    wrong, day = None, row.day
+    if row.corrects or row.reverses:
+        wrong, day = _wrong(row, standing, billing), max(day, draft.first_open_day)
         standing.pop()
+    if wrong and row.reverses:
+        draft.begin_event("reading reversed", day, row, row.reverses, wrong.event_id)
+        return Outcome(Status.POSTED, billing.finish(_take_back(billing, wrong, day)))
     if standing and row.day < standing[-1].day:
         raise LeaseRefusal.READING_TOO_EARLY.error(day=spoken_date(standing[-1].day))
     opening = row.new_meter or not standing or (wrong is not None and wrong.previous is None)
     last = None if opening else standing[-1]
     amount = _price(row, last, price, billing) if last else None
 
-    draft.begin_event(
-        "meter reading", row.day, row, row.corrects, wrong.event_id if wrong else None
-    )
-    outcome = f"{_take_back(billing, wrong, row.day)} " if wrong else ""
+    draft.begin_event("meter reading", day, row, row.corrects, wrong.event_id if wrong else None)
+    outcome = f"{_take_back(billing, wrong, day)} " if wrong else ""
     billed = None
     if last and amount:
         period = fees.Period(last.day, row.day, whole=False)
@@ -94,14 +94,6 @@ def read(row: ReadingRow, estate: Estate, accounts: Accounts) -> Outcome:
     return Outcome(Status.POSTED, billing.finish(outcome))
 
 
-def reverse(act: Act) -> str:
-    assert act.row.meter
-    wrong = _last(_standing(act, act.row.meter), act, act.row.meter)
-    act.begin(reverses=wrong.event_id)
-    act.log()
-    return act.finish(_take_back(act, wrong, act.day))
-
-
 def _standing(billing: Billing, meter: Meter) -> list[Reading]:
     """A renewal goes on with the same meters."""
     run = billing.estate.run_of(billing.tenancy)
@@ -110,10 +102,18 @@ def _standing(billing: Billing, meter: Meter) -> list[Reading]:
     return [each for each in readings if not each.reverses_id and each.id not in reversed_ids]
 
 
-def _last(standing: list[Reading], billing: Billing, meter: Meter) -> Reading:
-    if not standing:
-        raise LeaseRefusal.NO_READING.error(lease=billing.tenancy.number, meter=meter.lower())
-    return standing[-1]
+def _wrong(row: ReadingRow, standing: list[Reading], billing: Billing) -> Reading:
+    """The reading to take back. It must be the last, since each is billed from the one before."""
+    if not billing.estate.draft.actor.may(Role.FINANCE):
+        raise LeaseRefusal.NEEDS_FINANCE.error(step="Taking a reading back")
+    last = standing[-1] if standing else None
+    if not last or row.day < last.day or (row.reverses and last.reading != row.reading):
+        raise LeaseRefusal.NOT_THE_LAST_READING.error(
+            lease=billing.tenancy.number,
+            meter=row.meter.lower(),
+            last=f"{_plain(last.reading)} on {spoken_date(last.day)}" if last else "yet to come",
+        )
+    return last
 
 
 def _price(row: ReadingRow, last: Reading, price: Decimal | None, billing: Billing) -> Decimal:

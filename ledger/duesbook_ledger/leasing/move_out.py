@@ -10,6 +10,8 @@ from duesbook_ledger.leasing.tenancy import Stay
 from duesbook_ledger.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.text import spoken_date
 
+_MOST_PERIODS_AHEAD = 60
+
 
 def request(act: Act) -> str:
     act.step()
@@ -32,7 +34,7 @@ def hand_over(act: Act) -> str:
     if end:
         raised = [act.bill_period(period) for period in act.periods(end + DAY, day)]
     else:
-        raised = act.bill_started(day)
+        raised = act.bill_started(day) + _bill_what_is_paid_ahead(act)
     unused = [each for each in _regular(act) if each.first > day and each.owed.worth]
     voided = 0
     for period in map(act.of_period, unused):
@@ -53,16 +55,38 @@ def undo_handover(act: Act) -> str:
     end = tenancy.signed.end or date.max
     for stay in tenancy.stays(end):
         act.estate.require_free(stay, tenancy)
+    past_end = [each for each in act.bills(ChargeKind.RENT) if each.first > end]
+    for each in past_end:
+        if not each.owed.worth and each.owed.adjusted_by(AdjustmentKind.WAIVER):
+            raise LeaseRefusal.WAIVED_PAST_END.error(bill=each.number)
     act.begin(reverses=handover.event_id)
     act.log()
-    for each in act.bills(ChargeKind.RENT):
-        if each.first > end and each.owed.worth:
+    for each in past_end:
+        if each.owed.worth:
             act.cancel(each, act.day)
     for each in _regular(act):
         made = (a.kind for a in each.owed.adjustments if a.event_id == handover.event_id)
         if AdjustmentKind.VOID in made:
             act.bill_period(act.period_of(each))
     return act.finish("The handover is undone, and rent is billed as it was before it.")
+
+
+def _bill_what_is_paid_ahead(act: Act) -> list[Billed]:
+    """With no End, money for later periods has had no bills to pay. It must come back as rent."""
+    signed, accounts = act.tenancy.signed, act.accounts
+    named = [
+        each
+        for each in accounts.of(act.tenant_id).credits
+        if each.credit.for_lease_id in (signed.lease_id, signed.first_lease_id)
+        and not each.credit.refund_due
+    ]
+    raised: list[Billed] = []
+    accounts.settle(act.tenant_id)
+    while any(each.left for each in named) and len(raised) < _MOST_PERIODS_AHEAD:
+        raised += act.bill_started(max(each.last for each in _regular(act)) + DAY)
+        if not accounts.settle(act.tenant_id):
+            break
+    return raised
 
 
 def _regular(act: Act) -> list[Billed]:

@@ -37,6 +37,7 @@ class Lease(NamedTuple):
     bill_from: date | None = None
     deposit_held: Decimal | None = None
     scheme: str | None = None
+    arrears: Decimal | None = None
 
 
 # Posted rows. Each belongs to one event, and is covered by that event's hash.

@@ -12,6 +12,10 @@ class LeaseHold(Doubt):
         "This would bill rent from {start}, which the opening balances of {cut_over} should count "
         "already. Fill in Bill From on the Leases sheet, or to bill it all, put yes in Confirm."
     )
+    FOLLOWS_ON = (
+        "{lease} follows on from {before}, whose deposit is held. To carry that over, post Renew "
+        "on {before} instead, which signs {lease}. To keep the two apart, put yes in Confirm."
+    )
     HANDOVER_BACK_DATED = (
         "The Handover is dated before the lease's last step ({step}, {day}). If the tenant really "
         "left on this day, put yes in Confirm."
@@ -57,10 +61,14 @@ class LeaseRefusal(Reason):
     )
     NOTHING_BILLED = "{subject} is void, or has been taken back in full. Check the Bill."
     NO_RENT_AHEAD = "{lease} has no rent billed from {day} on. Put a bill's number in Bill."
+    WAIVED_PAST_END = (
+        "Bill {bill}, for days past End, has been waived, and would be billed again. "
+        "Reverse the waiver first; the corrections report lists it."
+    )
     NO_SETTLEMENT = "{lease} has no settlement drawn up. Post Settle first."
     SETTLEMENT_STALE = (
         "Money has moved since the settlement of {lease} was drawn up. Post Settle again, as a new "
-        "row, check the new figures, and then Approve."
+        "row (with yes in Confirm, if it has the same date), check the figures, and then Approve."
     )
     REFUND_IS_GONE = (
         "Some of this settlement's money has since been paid out, moved or reversed. Reverse that "
@@ -79,4 +87,7 @@ class LeaseRefusal(Reason):
         "new room's first, put yes in New Meter."
     )
     NO_UNIT_PRICE = "This meter has no price yet. Fill in Unit Price."
-    NO_READING = "{lease} has no {meter} reading to take back. Check Lease No and Meter."
+    NOT_THE_LAST_READING = (
+        "Only a meter's last reading can be taken back, and the last {meter} reading of {lease} is "
+        "{last}. Check this row against it. For an earlier one, first reverse those after it."
+    )

@@ -39,6 +39,7 @@ class LeaseRow(Row):
     bill_from: date | None = None
     deposit_held: Decimal | None = None
     scheme: str | None = None
+    arrears: Decimal | None = None
     currency: str | None = None
     cleared: frozenset[str] = frozenset()
 
@@ -54,7 +55,8 @@ class ReadingRow(Row):
     reading: Decimal
     unit_price: Decimal | None = None
     new_meter: bool = False  # this is the opening reading of a replacement
-    corrects: str | None = None  # why the meter's last reading was wrong; this takes its place
+    corrects: str | None = None  # why the last reading was wrong; this takes its place
+    reverses: str | None = None  # why this reading, posted before, should not be there
     currency: str | None = None
 
 
@@ -72,6 +74,5 @@ class LeaseActionRow(Row):
     room: str | None = None
     new_lease_no: str | None = None
     bill: str | None = None
-    meter: Meter | None = None
     method: str | None = None
     currency: str | None = None

@@ -19,7 +19,7 @@ from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.states import State, Step
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.receivables.allocation import has_started
-from duesbook_ledger.receivables.cuts import Cut, plan_cut, take
+from duesbook_ledger.receivables.cuts import plan_cut, plan_refund, refundable, take
 from duesbook_ledger.receivables.positions import CreditPosition, Link
 from duesbook_ledger.records import AdjustmentKind, ChargeKind, Correction, CreditKind
 from duesbook_ledger.refusals import Refusal
@@ -47,7 +47,7 @@ def draw_up(act: Act) -> str:
             )
         )
     act.log(settlement.id)
-    return f"Drawn up: {_in_words(act, settlement)}. Finance must now Approve it."
+    return f"Drawn up: {_in_words(act, settlement)}.{_outside(act)} Finance must now Approve it."
 
 
 def approve(act: Act) -> str:
@@ -68,7 +68,7 @@ def approve(act: Act) -> str:
         rent += act.reduce(each, amount, kind, act.day)
     act.hold_for_refund([deposit, rent], act.day)
     act.accounts.settle(act.tenant_id)
-    return act.finish(f"Approved: {_in_words(act, settlement)}.")
+    return act.finish(f"Approved: {_in_words(act, settlement)}.{_outside(act)}")
 
 
 def void(act: Act) -> str:
@@ -82,15 +82,16 @@ def void(act: Act) -> str:
     else:
         act.begin()
     act.log(settlement.id)
-    return act.finish("The settlement is void. Post Settle to draw up another.")
+    return act.finish("The settlement is void. Post Settle again; on the same date, Confirm it.")
 
 
 def pay_refund(act: Act) -> str:
     """It is also a refund among the corrections, where a mistaken one can be reversed."""
-    tenancy, draft, due = act.tenancy, act.draft, act.refunds_due()
+    tenancy, draft = act.tenancy, act.draft
+    due = {each: refundable(each, act.day) for each in act.kept_for_refund()}
     advice = "For other credit, use Refund on the Corrections sheet."
-    amount = act.amount_up_to(sum((each.left for each in due), ZERO), "refund", advice)
-    cuts = [Cut(money, share, ()) for money, share in take(amount, ((e, e.left) for e in due))]
+    amount = act.amount_up_to(sum(due.values(), ZERO), "refund", advice)
+    cuts = [plan_refund(money, share, act.day) for money, share in take(amount, due.items())]
     if (earliest := max(cut.earliest_day for cut in cuts)) > act.day:
         raise Refusal.CORRECTION_TOO_EARLY.error(
             day=spoken_date(act.day), earliest=spoken_date(earliest)
@@ -219,6 +220,27 @@ def _undo_approval(act: Act) -> None:
                 accounts.adjust(position, each.kind, max(day, each.day), -each.amount)
     for link, amount in undone:
         accounts.pay(link.credit, link.charge, amount, day)
+
+
+def _outside(act: Act) -> str:
+    """What the tenant owes, or has in hand, that is no part of the settlement."""
+    account, signed = act.accounts.of(act.tenant_id), act.tenancy.signed
+    owing = sum(
+        each.left
+        for each in account.charges
+        if each.charge.first_lease_id != signed.first_lease_id
+        and each.charge.currency == signed.currency
+        and each.start <= act.day
+    )
+    if owing:
+        return (
+            f" The tenant also owes {act.spoken(Decimal(owing))} outside this lease; to take that "
+            "from the refund, use Reallocate on Corrections before Pay Refund."
+        )
+    free = (each for each in account.credits if not each.credit.refund_due)
+    if credit := sum(each.left for each in free if each.credit.currency == signed.currency):
+        return f" The tenant also has {act.spoken(credit)} of credit, to Refund on Corrections."
+    return ""
 
 
 def _in_words(act: Act, settlement: Settlement) -> str:

@@ -36,9 +36,14 @@ def sign(act: Act) -> str:
             start=spoken_date(first), cut_over=spoken_date(cut_over)
         )
     held = (lease.deposit if lease.deposit_held is None else lease.deposit_held) or ZERO
-    if brought_in := held if lease.bill_from else ZERO:
+    brought_in = held if lease.bill_from else ZERO
+    if brought_in or lease.arrears:
         act.require_finance()
     _require_room(act, act.tenancy)
+    before = act.estate.staying(lease.room_id, lease.start - DAY)
+    follows = before and before.lease.member_id == lease.member_id and not before.handover
+    if before and follows and _holds_deposit(act, before) and not act.row.confirm:
+        raise LeaseHold.FOLLOWS_ON.error(lease=lease.lease_no, before=before.number)
 
     act.begin()
     deposit_day = lease.bill_from or min(act.day, lease.start)
@@ -46,6 +51,10 @@ def sign(act: Act) -> str:
     if deposit and brought_in:
         deposits.bring_in(act, deposit, brought_in)
         outcome += f" {act.spoken(brought_in)} of deposit brought in."
+    if owing := lease.arrears:
+        account, words = journal.OPENING_BALANCES, "arrears brought in"
+        billed = act.raise_bill(ChargeKind.OTHER, account, words, owing, first, first)
+        outcome += f" Arrears {act.spoken(owing)}, bill {billed.number}."
     return act.finish(outcome)
 
 
@@ -66,6 +75,14 @@ def renew(act: Act) -> str:
     if carried := deposits.carry_over(act, renewal, deposit):
         outcome += f" {act.spoken(carried)} of deposit carried over."
     return renewal.finish(f"Renewed as {lease.lease_no}. {outcome}")
+
+
+def _holds_deposit(act: Act, tenancy: Tenancy) -> bool:
+    return any(
+        each.allocated
+        for each in act.accounts.of(act.tenant_id).charges
+        if (each.charge.kind, each.charge.lease_id) == (ChargeKind.DEPOSIT, tenancy.lease.id)
+    )
 
 
 def _require_room(act: Act, tenancy: Tenancy) -> None:

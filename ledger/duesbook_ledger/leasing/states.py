@@ -40,7 +40,6 @@ class Step(StrEnum):
     CHARGE = "Charge"
     VOID_BILL = "Void Bill"
     NEGATIVE_BILL = "Negative Bill"
-    REVERSE_READING = "Reverse Reading"
     LODGE_DEPOSIT = "Lodge Deposit"
     RELEASE_DEPOSIT = "Release Deposit"
 
@@ -83,7 +82,6 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.CHARGE: _staying(*_BILLABLE),
     Step.VOID_BILL: _staying(*_BILLABLE),
     Step.NEGATIVE_BILL: _staying(*_BILLABLE),
-    Step.REVERSE_READING: _staying(*_BILLABLE),
     Step.PAY_REFUND: _staying(*_BILLABLE, State.MOVED_OUT),
     Step.LODGE_DEPOSIT: _staying(*_OCCUPIED, State.EXPIRED),
     Step.RELEASE_DEPOSIT: _staying(*_BILLABLE, State.MOVED_OUT),

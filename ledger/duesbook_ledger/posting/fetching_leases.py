@@ -14,7 +14,7 @@ from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.leasing.tenancy import History
 from duesbook_ledger.membership.changes import ChangeLog
 from duesbook_ledger.posting.fetching import changes_to
-from duesbook_ledger.rows import PaymentRow, Row
+from duesbook_ledger.rows import ChargeRow, PaymentRow, Row
 from duesbook_ledger.store.lease_tables import bills, leases, rooms, signings, terms
 from duesbook_ledger.store.loading import load, values_where
 from duesbook_ledger.store.schema import TABLE_OF
@@ -30,6 +30,7 @@ def fetch_estate(connection: sa.Connection, draft: Draft, rows: Sequence[Row]) -
         for row in rows
         if isinstance(row, RoomRow | LeaseRow | ReadingRow | LeaseActionRow)
         or (isinstance(row, PaymentRow) and (row.for_lease or row.for_bill))
+        or (isinstance(row, ChargeRow) and row.lease_no)
     ]
 
     def typed(*fields: str) -> set[str]:

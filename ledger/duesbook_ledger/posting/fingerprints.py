@@ -146,6 +146,8 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Unit Price": _number(row.unit_price),
             "New Meter": row.new_meter and "yes",
             "Corrects": row.corrects,
+            "Reverses": row.reverses,
+            "Action": (row.corrects and "correct") or (row.reverses and "reverse") or "read",
         }
     elif isinstance(row, LeaseActionRow):
         values |= {
@@ -158,7 +160,6 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Room": row.room,
             "New Lease No": row.new_lease_no,
             "Bill": _bill(row.bill),
-            "Meter": row.meter,
             "Method": row.method and Methods.name_for(row.method),
         }
     return {column: str(value) for column, value in values.items() if value}

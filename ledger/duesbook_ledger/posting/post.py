@@ -23,7 +23,8 @@ from duesbook_ledger.posting import fetching
 from duesbook_ledger.posting.exactly_once import Matching, Verdict
 from duesbook_ledger.posting.fetching_leases import fetch_estate
 from duesbook_ledger.posting.fingerprints import Claim
-from duesbook_ledger.posting.rules import RULES, Desk, in_order
+from duesbook_ledger.posting.ordering import in_order
+from duesbook_ledger.posting.rules import RULES, Desk
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.refusals import RowError

@@ -1,6 +1,6 @@
 """For each sheet whose rows become events: when it is applied, how, and how it is known again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,18 +11,18 @@ from duesbook_ledger import limits, rows
 from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.leasing import actions, meters
+from duesbook_ledger.leasing.billing import Billing
+from duesbook_ledger.leasing.changes import bill_sundry
 from duesbook_ledger.leasing.estate import Estate
 from duesbook_ledger.leasing.naming import what_it_names
 from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.membership.subscriptions import Subscriptions
-from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.receivables import corrections, openings, payments, sundries
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.records import Member
 from duesbook_ledger.results import Outcome, Status
-from duesbook_ledger.text import key
 
 Dated = tuple[date, Decimal | None]
 
@@ -96,6 +96,14 @@ def _pay(row: rows.PaymentRow, member: Member, desk: Desk) -> Outcome:
     return Outcome(Status.POSTED, message)
 
 
+def _charge(row: rows.ChargeRow, member: Member, desk: Desk) -> Outcome:
+    if row.lease_no:
+        return bill_sundry(
+            row, Billing(desk.estate.tenancy(row.lease_no), desk.estate, desk.accounts)
+        )
+    return sundries.post_charge(row, member, desk.accounts)
+
+
 def _correct(row: rows.CorrectionRow, member: Member, desk: Desk) -> Outcome:
     desk.accounts.draft.authorise(row)
     to_member = desk.register.member(row.to_member) if row.to_member else member
@@ -125,7 +133,7 @@ RULES: dict[type[rows.Row], Rule] = {
         rows.ChargeRow.sheet,
         Stage.CHARGES,
         _dated_by(sundries.check_charge),
-        lambda row, member, desk: sundries.post_charge(row, member, desk.accounts),
+        _charge,
     ),
     rows.PaymentRow: _PAYMENT,
     rows.DonationRow: _PAYMENT,
@@ -163,23 +171,3 @@ RULES: dict[type[rows.Row], Rule] = {
         member=_tenant,
     ),
 }
-
-
-def in_order(claims: Iterable[Claim]) -> list[Claim]:
-    """By stage, then date. On one date payers are billed first, so a household's fee is theirs."""
-    waiting: set[tuple[str, date]] = set()
-
-    def place(claim: Claim) -> tuple[object, ...]:
-        row, rule = claim.row, RULES[type(claim.row)]
-        turn = rule.turn
-        if isinstance(row, LeaseActionRow):
-            # A settlement waits for the day's money, and a lease's later steps wait behind it.
-            if row.action in actions.AFTER_MONEY:
-                waiting.add((key(row.lease_no), claim.day))
-            if (key(row.lease_no), claim.day) in waiting:
-                turn = Turn.LATE_LEASE_STEP
-        elif not rule.by_content and claim.member.paid_by_id:
-            turn = Turn.AFTER_MONEY
-        return rule.stage, claim.day, turn, claim.index
-
-    return sorted(sorted(claims, key=lambda claim: claim.index), key=place)

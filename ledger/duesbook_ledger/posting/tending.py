@@ -109,4 +109,4 @@ def _tend(billing: Billing, day: date, tended: Tended) -> None:
 
 def _is_all_square(billing: Billing) -> bool:
     unpaid = any(each.owed.left for each in billing.bills(whole_run=True))
-    return not (unpaid or billing.deposit_held() or billing.refunds_due() or billing.tenancy.lodged)
+    return not (unpaid or billing.deposit_held() or billing.refund_due() or billing.tenancy.lodged)

@@ -50,6 +50,7 @@ _OTHER_SIDE_OF_CREDIT: dict[str, str] = {
 }
 
 BAD_DEBT_KINDS = (AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY)
+TAKEN_BACK = (AdjustmentKind.VOID, AdjustmentKind.UNUSED_RENT, AdjustmentKind.NEGATIVE_BILL)
 
 
 class Accounts:

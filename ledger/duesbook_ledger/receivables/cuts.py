@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition, Link
+from duesbook_ledger.records import ChargeKind
 
 T = TypeVar("T")
 
@@ -31,6 +32,30 @@ def plan_cut(position: ChargePosition | CreditPosition, amount: Decimal) -> Cut:
         return Cut(position, amount, ())
     allocated = ((link, link.amount) for link in newest_first(position.links))
     return Cut(position, amount, take(amount - position.left, allocated))
+
+
+def rent_to_come(money: CreditPosition, day: date) -> list[tuple[Link, Decimal]]:
+    """Where money that was still credit on a day has gone since, only because rent then started."""
+    credit = money.credit
+    if credit.for_lease_id and not credit.refund_due:
+        return []
+    return [
+        (link, link.amount)
+        for link in sorted(money.links, key=lambda link: link.charge.start, reverse=True)
+        if link.amount
+        and link.charge.charge.kind == ChargeKind.RENT
+        and link.charge.charge.id != credit.for_charge_id
+        and money.start <= day < link.charge.start
+    ]
+
+
+def refundable(money: CreditPosition, day: date) -> Decimal:
+    return money.left + sum(amount for _, amount in rent_to_come(money, day))
+
+
+def plan_refund(money: CreditPosition, amount: Decimal, day: date) -> Cut:
+    """So a refund that is typed late gives what it would have on its day."""
+    return Cut(money, amount, take(amount - money.left, rent_to_come(money, day)))
 
 
 def newest_first(links: Iterable[Link]) -> list[Link]:

@@ -49,6 +49,7 @@ leases = table(
     optional("BillFrom", sa.Date),
     optional("DepositHeld", Money),
     optional("DepositScheme", NAME),
+    optional("Arrears", Money),
     sa.UniqueConstraint("LeaseKey", name="UQ_Leases_LeaseKey"),
     sa.Index("IX_Leases_MemberID", "MemberID"),
     sa.Index("IX_Leases_RoomID", "RoomID"),

@@ -19,6 +19,7 @@ import sqlalchemy as sa
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.journal import accounts
+from duesbook_ledger.leasing.records import Lease
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.reports.declaration import View
@@ -26,7 +27,8 @@ from duesbook_ledger.results import Status
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import ChargeRow, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.loading import locked_to
+from duesbook_ledger.store.lease_tables import leases
+from duesbook_ledger.store.loading import load, locked_to
 from duesbook_ledger.text import spoken_date
 from duesbook_ledger.unattended.chasing import parts_to_chase
 from duesbook_ledger.unattended.options import Option, Options, amount, one_of, whole_number
@@ -108,6 +110,10 @@ def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
     }
     day = view.as_of + _DAY
     entered = days_entered(view, (charge.EventID for charge, *_ in late.values()))
+    lease_ids = filter(None, (charge.LeaseID for charge, *_ in late.values()))
+    lease_nos = {
+        e.id: e.lease_no for e in load(view.connection, Lease, leases.c.LeaseID, lease_ids)
+    }
     return [
         ChargeRow(
             tab="Late fees",
@@ -118,6 +124,7 @@ def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
             amount=fee,
             description=f"Late fee on {bill or f'charge {number}'}, due {spoken_date(due_date)}",
             account=_ACCOUNT,
+            lease_no=lease_nos.get(charge.LeaseID),
         )
         for number, (charge, due_date, bill) in late.items()
         if entered[charge.EventID] < day

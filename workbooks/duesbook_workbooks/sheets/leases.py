@@ -78,14 +78,6 @@ _LEASE_NO = Column(
     max_length=limits.CODE_LENGTH,
     choices=Choices.LEASES,
 )
-_METER = Column(
-    "Meter",
-    "meter",
-    Kind.WORD,
-    "Water or Electricity.",
-    aliases=names("Meter Type, Utility"),
-    words=_METERS,
-)
 # What was paid, and when, is on the Payments sheet.
 _PAYMENT_HEADERS = names("Amount, Amount Paid, Paid, Rent Paid, Date Paid, Payment Date, Method")
 
@@ -219,6 +211,14 @@ LEASES = Sheet(
             clearable=True,
         ),
         Column(
+            "Arrears",
+            "arrears",
+            Kind.MONEY,
+            "With Bill From: what was owing under the lease before then.",
+            blank_is_nil=True,
+            clearable=True,
+        ),
+        Column(
             "Deposit Scheme",
             "scheme",
             Kind.CODE,
@@ -259,7 +259,7 @@ LEASE_ACTIONS = Sheet(
         replace(
             REASON,
             help="Why. Void, Void Bill, Negative Bill, Concession, Charge, Deduct and "
-            "Reverse Reading need one.",
+            "Undo Handover need one.",
             required=False,
         ),
         Column(
@@ -297,7 +297,6 @@ LEASE_ACTIONS = Sheet(
             aliases=("Bill No",),
             max_length=limits.CODE_LENGTH,
         ),
-        replace(_METER, help="For Reverse Reading: Water or Electricity."),
         replace(METHOD, help="For Pay Refund: how it was paid."),
         CURRENCY,
     ),
@@ -318,7 +317,15 @@ READINGS = Sheet(
             required=True,
             aliases=names("Reading Date, Date Read, Read On"),
         ),
-        replace(_METER, required=True),
+        Column(
+            "Meter",
+            "meter",
+            Kind.WORD,
+            "Water or Electricity.",
+            required=True,
+            aliases=names("Meter Type, Utility"),
+            words=_METERS,
+        ),
         Column(
             "Reading",
             "reading",
@@ -347,6 +354,13 @@ READINGS = Sheet(
             "corrects",
             Kind.TEXT,
             "To replace the meter's last reading with this one, say why that was wrong.",
+            max_length=limits.REASON_LENGTH,
+        ),
+        Column(
+            "Reverses",
+            "reverses",
+            Kind.TEXT,
+            "To take back the meter's last reading, type it again and say why here.",
             max_length=limits.REASON_LENGTH,
         ),
         CURRENCY,

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from duesbook_ledger.money import ZERO, spoken
+from duesbook_ledger.receivables.accounts import TAKEN_BACK
 from duesbook_ledger.receivables.corrections.request import Request, several_fit
 from duesbook_ledger.receivables.cuts import plan_cut, take
 from duesbook_ledger.receivables.positions import ChargePosition
@@ -58,7 +59,8 @@ def _targets(request: Request) -> tuple[list[ChargePosition], str]:
     fees = [
         each
         for each in charges
-        if each.charge.kind != ChargeKind.DEPOSIT and not each.adjusted_by(AdjustmentKind.VOID)
+        if each.charge.kind != ChargeKind.DEPOSIT
+        and (each.worth or not each.adjusted_by(*TAKEN_BACK))
     ]
     if row.charge and charges and not fees:
         raise Refusal.NOT_CORRECTED_HERE.error(charge=row.charge)

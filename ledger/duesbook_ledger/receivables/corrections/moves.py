@@ -4,7 +4,14 @@ from decimal import Decimal
 
 from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables.corrections.request import Request
-from duesbook_ledger.receivables.cuts import Cut, newest_first, plan_cut, take
+from duesbook_ledger.receivables.cuts import (
+    Cut,
+    newest_first,
+    plan_cut,
+    plan_refund,
+    refundable,
+    take,
+)
 from duesbook_ledger.receivables.positions import CreditPosition, Link, Naming
 from duesbook_ledger.receivables.wording import applied_to, kept_as_credit
 from duesbook_ledger.records import AdjustmentKind, Payment
@@ -50,14 +57,15 @@ def donate(request: Request) -> str:
 def _take_credit(request: Request, kind: AdjustmentKind, done: str) -> str:
     """Take credit out of the account, newest money first. With no Amount, all of it."""
     row, payment = request.row, request.payment()
-    credits = _newest([each for each in _credits(request, payment) if each.left])
+    held = {each: refundable(each, row.day) for each in _credits(request, payment)}
+    credits = _newest([each for each, amount in held.items() if amount])
     if row.year:
         named = [each for each in credits if each.credit.for_year == row.year]
         credits = named or [each for each in credits if each.credit.for_year is None]
     currency = request.currency(each.credit.currency for each in credits)
     credits = [each for each in credits if each.credit.currency == currency]
 
-    free = sum((each.left for each in credits), ZERO)
+    free = sum((held[each] for each in credits), ZERO)
     words = {
         "verb": row.action.lower(),
         "member": request.member.member_no,
@@ -70,12 +78,13 @@ def _take_credit(request: Request, kind: AdjustmentKind, done: str) -> str:
     if not free:
         raise Refusal.NO_CREDIT.error(**words)
 
-    shares = take(row.amount or free, ((each, each.spare_from(row.day)) for each in credits))
+    then = ((each, each.spare_from(row.day) + held[each] - each.left) for each in credits)
+    shares = take(row.amount or free, then)
     spare = sum((share for _, share in shares), ZERO)
     amount = row.amount or spare or free
     if amount > spare:  # it wasn't credit yet on that date; `begin` will say when it was
-        shares = take(amount, ((each, each.left) for each in reversed(credits)))
-    cuts = [Cut(money, share, ()) for money, share in shares]
+        shares = take(amount, ((each, held[each]) for each in reversed(credits)))
+    cuts = [plan_refund(money, share, row.day) for money, share in shares]
 
     label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
     for cut in cuts:
@@ -86,14 +95,16 @@ def _take_credit(request: Request, kind: AdjustmentKind, done: str) -> str:
 def reallocate(request: Request) -> str:
     """Move money to another year or member, as a new credit that names where it is to go."""
     row, accounts, draft = request.row, request.accounts, request.accounts.draft
-    if row.to_year is None and row.to_member is None:
-        raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="To Year or To Member")
     same_member = request.to_member.id == request.member.id
-    if same_member and row.to_year in (None, row.year):
-        raise Refusal.MOVES_NOWHERE.error()
-
     payment = request.payment()
     pieces = _pieces(request, payment, row.to_year if same_member else None)
+    if same_member and row.to_year is None:
+        # A refund that is due goes nowhere in particular, and so becomes plain credit.
+        pieces = [each for each in pieces if each[0][0].credit.refund_due and not each[0][1]]
+        if not pieces and row.to_member is None:
+            raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="To Year or To Member")
+    if same_member and (row.to_year == row.year if row.to_year else not pieces):
+        raise Refusal.MOVES_NOWHERE.error()
     currency = request.currency(money.credit.currency for (money, _), _ in pieces)
     pieces = [piece for piece in pieces if piece[0][0].credit.currency == currency]
     available = sum((amount for _, amount in pieces), ZERO)

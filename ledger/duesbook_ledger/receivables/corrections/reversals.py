@@ -4,6 +4,7 @@ import re
 
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.money import spoken
+from duesbook_ledger.receivables.accounts import TAKEN_BACK
 from duesbook_ledger.receivables.corrections.request import Request, describe_payment, several_fit
 from duesbook_ledger.receivables.cuts import Cut, plan_cut
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
@@ -11,8 +12,6 @@ from duesbook_ledger.records import AdjustmentKind, Charge, ChargeKind, Correcti
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.rows import Action
 from duesbook_ledger.text import key, spoken_date
-
-_TAKING_BACK = (AdjustmentKind.VOID, AdjustmentKind.UNUSED_RENT, AdjustmentKind.NEGATIVE_BILL)
 
 
 def reverse(request: Request) -> str:
@@ -184,7 +183,7 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
 def _taken_back_since(owed: ChargePosition, correction: Correction) -> bool:
     """Whether a later void or move-out was worked out from the bill as the correction left it."""
     later = (each for each in owed.adjustments if each.event_id > correction.event_id)
-    return bool(sum(each.amount for each in later if each.kind in _TAKING_BACK))
+    return bool(sum(each.amount for each in later if each.kind in TAKEN_BACK))
 
 
 def _made_by(

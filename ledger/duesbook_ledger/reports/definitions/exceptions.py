@@ -35,7 +35,6 @@ _LEASE_CORRECTIONS: dict[str, str] = {
     Step.VOID_BILL: "bill voided",
     Step.NEGATIVE_BILL: "negative bill",
     Step.CONCESSION: "concession",
-    Step.REVERSE_READING: "reading reversed",
 }
 
 

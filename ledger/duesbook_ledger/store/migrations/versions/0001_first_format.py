@@ -406,6 +406,7 @@ def upgrade() -> None:
         sa.Column("BillFrom", sa.Date(), nullable=True),
         sa.Column("DepositHeld", Money(), nullable=True),
         sa.Column("DepositScheme", sa.Unicode(200), nullable=True),
+        sa.Column("Arrears", Money(), nullable=True),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Leases_MemberID"),
         sa.ForeignKeyConstraint(["RoomID"], ["Rooms.RoomID"], name="FK_Leases_RoomID"),
         sa.PrimaryKeyConstraint("LeaseID", name="PK_Leases"),
