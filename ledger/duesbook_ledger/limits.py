@@ -11,6 +11,10 @@ LAST_YEAR = 2199
 MAX_NUMBER = 2**31 - 1  # of a payment or any other record
 MAX_INSTALMENTS = 12
 MAX_LEASE_YEARS = 125
+MAX_QUANTITY = 1_000_000  # of a product on one row, its bundle's parts multiplied out
+MAX_BUNDLE_DEPTH = 10
+MAX_TENDERS = 20
+MAX_BOOKING_DAYS = 366
 MAX_TOKEN_DAYS = 3650
 
 CODE_LENGTH = 50  # a Member No, a membership type, a payment method

@@ -8,3 +8,4 @@ from enum import StrEnum
 
 class Module(StrEnum):
     LEASES = "leases"
+    SHOP = "shop"

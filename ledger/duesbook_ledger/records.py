@@ -184,6 +184,7 @@ class Entry(NamedTuple):
     from_member_id: int | None
     to_account: str
     to_member_id: int | None
+    kind: str | None = None  # a `journal.resources.Resource`; empty for ordinary money
 
 
 class PostedRow(NamedTuple):
@@ -194,7 +195,7 @@ class PostedRow(NamedTuple):
     row_id: str | None
     source_key: str | None
     edition: int
-    member_id: int
+    member_id: int | None  # empty for a row that is about nobody, such as a receipt of stock
     day: date
     amount: Decimal | None
     fingerprint_version: int
@@ -214,6 +215,10 @@ class ChargeKind(StrEnum):
     WATER = "water"
     ELECTRICITY = "electricity"
     OTHER = "other"
+    # The shop's.
+    ORDER = "order"
+    BOOKING = "booking"
+    TOP_UP = "top-up"  # of a stored balance, which is its account
 
 
 class Charge(NamedTuple):
@@ -277,6 +282,10 @@ class CreditKind(StrEnum):
     OPENING = "opening balance"
     MOVED = "moved"
     DEPOSIT = "deposit brought in"  # with a lease that was already running
+    # Tenders that are no money received.
+    BALANCE = "balance"
+    POINTS = "points"
+    COUPON = "coupon"
 
 
 class Credit(NamedTuple):
@@ -294,7 +303,7 @@ class Credit(NamedTuple):
     moved_from_id: int | None = None
     for_lease_id: int | None = None
     for_charge_id: int | None = None
-    refund_due: bool | None = None  # owed back under that lease, so no other debt takes it
+    refund_due: bool | None = None  # owed back for what it names, so no other debt takes it
 
 
 class Correction(NamedTuple):
@@ -327,6 +336,10 @@ class AdjustmentKind(StrEnum):
     NEGATIVE_BILL = "negative bill"
     UNUSED_RENT = "unused rent"  # the days after a move-out
     DEPOSIT_BACK = "deposit back"  # at a move-out, or to be carried over to a renewal
+    ORDER_LINE = "order line"  # an order's second line, and each after it
+    CANCELLED = "cancelled"  # the unshipped part of an order, or a booking
+    RETURN = "return"
+    TENDER_BACK = "tender back"  # to the balance, points or coupon that a credit came from
 
 
 class ChargeAdjustment(NamedTuple):
@@ -407,6 +420,17 @@ class ChargeBalance(NamedTuple):
     adjusted: Decimal
     paid: Decimal
     changed_on: date  # the latest date among the charge, its adjustments and its allocations
+
+
+class Holding(NamedTuple):
+    """How much of a resource an agent has now."""
+
+    id: int
+    kind: str
+    resource: str
+    account: str
+    member_id: int | None
+    quantity: Decimal
 
 
 Record = tuple[object, ...]

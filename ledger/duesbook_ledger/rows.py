@@ -105,6 +105,7 @@ class PaymentRow(Row):
     for_year: int | None = None
     for_lease: str | None = None
     for_bill: str | None = None
+    for_order: str | None = None  # or a booking
     bank_line: int | None = None  # the line that it comes from, which is what knows it again
 
 
@@ -238,3 +239,4 @@ class Submission:
     rows: Sequence[Row]
     other_row_ids: frozenset[str] = frozenset()  # in the workbook, on rows that were not sent
     notes: Sequence[str] = ()  # what the reader passed over or decided, for the sender to see
+    keyed: bool = False  # the sender has made sure, by a key, that it is no repeat

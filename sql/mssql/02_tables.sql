@@ -83,6 +83,20 @@ CREATE TABLE dbo.[Events] (
 );
 GO
 
+CREATE TABLE dbo.[Facilities] (
+    [FacilityID] INTEGER NOT NULL,
+    [FacilityCode] NVARCHAR(50) NOT NULL,
+    [FacilityKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [FacilityName] NVARCHAR(200) NOT NULL,
+    [Capacity] INTEGER NOT NULL,
+    [HourlyPrice] DECIMAL(19, 4) NOT NULL,
+    [Version] INTEGER NOT NULL,
+    CONSTRAINT [PK_Facilities] PRIMARY KEY ([FacilityID]),
+    CONSTRAINT [CK_Facilities_Figures] CHECK (Capacity > 0 AND HourlyPrice >= 0),
+    CONSTRAINT [UQ_Facilities_FacilityKey] UNIQUE ([FacilityKey])
+);
+GO
+
 CREATE TABLE dbo.[HeaderMappings] (
     [HeaderKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
     [Header] NVARCHAR(50) NOT NULL,
@@ -124,6 +138,15 @@ CREATE TABLE dbo.[LedgerHead] (
     [LastHash] NVARCHAR(64) NOT NULL,
     CONSTRAINT [PK_LedgerHead] PRIMARY KEY ([HeadID]),
     CONSTRAINT [CK_LedgerHead_OneRow] CHECK (HeadID = 1)
+);
+GO
+
+CREATE TABLE dbo.[Locations] (
+    [LocationID] INTEGER NOT NULL,
+    [LocationName] NVARCHAR(50) NOT NULL,
+    [NameKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    CONSTRAINT [PK_Locations] PRIMARY KEY ([LocationID]),
+    CONSTRAINT [UQ_Locations_NameKey] UNIQUE ([NameKey])
 );
 GO
 
@@ -175,6 +198,21 @@ CREATE TABLE dbo.[PeriodCloses] (
     [TipEventID] INTEGER NOT NULL,
     [TipHash] NVARCHAR(64) NOT NULL,
     CONSTRAINT [PK_PeriodCloses] PRIMARY KEY ([PeriodCloseID])
+);
+GO
+
+CREATE TABLE dbo.[Products] (
+    [ProductID] INTEGER NOT NULL,
+    [ProductCode] NVARCHAR(50) NOT NULL,
+    [ProductKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [ProductName] NVARCHAR(200) NOT NULL,
+    [Price] DECIMAL(19, 4) NOT NULL,
+    [IsStocked] BIT NOT NULL,
+    [Parts] NVARCHAR(max) NULL,
+    [Version] INTEGER NOT NULL,
+    CONSTRAINT [PK_Products] PRIMARY KEY ([ProductID]),
+    CONSTRAINT [CK_Products_Price] CHECK (Price >= 0),
+    CONSTRAINT [UQ_Products_ProductKey] UNIQUE ([ProductKey])
 );
 GO
 
@@ -281,6 +319,37 @@ GO
 CREATE INDEX [IX_Members_PaidByMemberID] ON dbo.[Members] ([PaidByMemberID]) WHERE PaidByMemberID IS NOT NULL;
 GO
 
+CREATE TABLE dbo.[PointsRules] (
+    [PointsRuleID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [EffectiveFrom] DATE NOT NULL,
+    [PointsEarned] DECIMAL(19, 4) NOT NULL,
+    [PointValue] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_PointsRules] PRIMARY KEY ([PointsRuleID]),
+    CONSTRAINT [CK_PointsRules_Figures] CHECK (PointsEarned >= 0 AND PointValue > 0),
+    CONSTRAINT [FK_PointsRules_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID])
+);
+GO
+
+CREATE TABLE dbo.[StockMoves] (
+    [StockMoveID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [ProductID] INTEGER NOT NULL,
+    [MoveDate] DATE NOT NULL,
+    [ActionName] NVARCHAR(50) NOT NULL,
+    [Quantity] INTEGER NOT NULL,
+    [LocationID] INTEGER NOT NULL,
+    [ToLocationID] INTEGER NULL,
+    [Counted] INTEGER NULL,
+    [ReferenceNumber] NVARCHAR(100) NULL,
+    CONSTRAINT [PK_StockMoves] PRIMARY KEY ([StockMoveID]),
+    CONSTRAINT [FK_StockMoves_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_StockMoves_LocationID] FOREIGN KEY([LocationID]) REFERENCES dbo.[Locations] ([LocationID]),
+    CONSTRAINT [FK_StockMoves_ProductID] FOREIGN KEY([ProductID]) REFERENCES dbo.[Products] ([ProductID]),
+    CONSTRAINT [FK_StockMoves_ToLocationID] FOREIGN KEY([ToLocationID]) REFERENCES dbo.[Locations] ([LocationID])
+);
+GO
+
 CREATE TABLE dbo.[SubscriptionRates] (
     [SubscriptionRateID] INTEGER NOT NULL,
     [MembershipTypeID] INTEGER NOT NULL,
@@ -325,6 +394,33 @@ CREATE TABLE dbo.[Tokens] (
 );
 GO
 
+CREATE TABLE dbo.[Bookings] (
+    [BookingID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [BookingNo] NVARCHAR(50) NOT NULL,
+    [BookingKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [FacilityID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [StartsAt] DATETIME2(0) NOT NULL,
+    [EndsAt] DATETIME2(0) NOT NULL,
+    [Places] INTEGER NOT NULL,
+    [Price] DECIMAL(19, 4) NOT NULL,
+    [HeldUntil] DATETIME2(0) NULL,
+    CONSTRAINT [PK_Bookings] PRIMARY KEY ([BookingID]),
+    CONSTRAINT [CK_Bookings_Figures] CHECK (EndsAt > StartsAt AND Places > 0 AND Price >= 0),
+    CONSTRAINT [FK_Bookings_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Bookings_FacilityID] FOREIGN KEY([FacilityID]) REFERENCES dbo.[Facilities] ([FacilityID]),
+    CONSTRAINT [FK_Bookings_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [UQ_Bookings_BookingKey] UNIQUE ([BookingKey])
+);
+GO
+
+CREATE INDEX [IX_Bookings_FacilityEnds] ON dbo.[Bookings] ([FacilityID], [EndsAt]);
+GO
+
+CREATE INDEX [IX_Bookings_MemberID] ON dbo.[Bookings] ([MemberID]);
+GO
+
 CREATE TABLE dbo.[Callbacks] (
     [CallbackID] INTEGER NOT NULL,
     [Provider] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
@@ -343,6 +439,25 @@ GO
 CREATE INDEX [IX_Callbacks_Status] ON dbo.[Callbacks] ([Status]);
 GO
 
+CREATE TABLE dbo.[Coupons] (
+    [CouponID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [CouponCode] NVARCHAR(50) NOT NULL,
+    [CouponKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [MemberID] INTEGER NULL,
+    [IssuedOn] DATE NOT NULL,
+    [CouponValue] DECIMAL(19, 4) NOT NULL,
+    [ExpiresOn] DATE NULL,
+    [ReplacesCouponID] INTEGER NULL,
+    CONSTRAINT [PK_Coupons] PRIMARY KEY ([CouponID]),
+    CONSTRAINT [CK_Coupons_CouponValue] CHECK (CouponValue > 0),
+    CONSTRAINT [FK_Coupons_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Coupons_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [FK_Coupons_ReplacesCouponID] FOREIGN KEY([ReplacesCouponID]) REFERENCES dbo.[Coupons] ([CouponID]),
+    CONSTRAINT [UQ_Coupons_CouponKey] UNIQUE ([CouponKey])
+);
+GO
+
 CREATE TABLE dbo.[Entries] (
     [EntryID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -353,12 +468,35 @@ CREATE TABLE dbo.[Entries] (
     [FromMemberID] INTEGER NULL,
     [ToAccount] NVARCHAR(200) NOT NULL,
     [ToMemberID] INTEGER NULL,
+    [ResourceKind] NVARCHAR(50) NULL,
     CONSTRAINT [PK_Entries] PRIMARY KEY ([EntryID]),
     CONSTRAINT [CK_Entries_Quantity] CHECK (Quantity > 0),
     CONSTRAINT [FK_Entries_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
     CONSTRAINT [FK_Entries_FromMemberID] FOREIGN KEY([FromMemberID]) REFERENCES dbo.[Members] ([MemberID]),
     CONSTRAINT [FK_Entries_ToMemberID] FOREIGN KEY([ToMemberID]) REFERENCES dbo.[Members] ([MemberID])
 );
+GO
+
+CREATE INDEX [IX_Entries_Resource] ON dbo.[Entries] ([ResourceKind], [ResourceCode], [EntryDate]) WHERE ResourceKind IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[Holdings] (
+    [HoldingID] INTEGER NOT NULL,
+    [ResourceKind] NVARCHAR(50) NOT NULL,
+    [ResourceCode] NVARCHAR(50) NOT NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    [MemberID] INTEGER NULL,
+    [Quantity] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_Holdings] PRIMARY KEY ([HoldingID]),
+    CONSTRAINT [CK_Holdings_Quantity] CHECK (Quantity >= 0),
+    CONSTRAINT [FK_Holdings_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_Holdings_MemberID] ON dbo.[Holdings] ([MemberID]) WHERE MemberID IS NOT NULL;
+GO
+
+CREATE INDEX [IX_Holdings_ResourceCode] ON dbo.[Holdings] ([ResourceCode]);
 GO
 
 CREATE TABLE dbo.[HouseholdLinks] (
@@ -469,7 +607,7 @@ CREATE TABLE dbo.[PostedRows] (
     [RowID] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
     [SourceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
     [Edition] INTEGER NOT NULL,
-    [MemberID] INTEGER NOT NULL,
+    [MemberID] INTEGER NULL,
     [RowDate] DATE NOT NULL,
     [Amount] DECIMAL(19, 4) NULL,
     [FingerprintVersion] INTEGER NOT NULL,
@@ -482,7 +620,7 @@ CREATE TABLE dbo.[PostedRows] (
 );
 GO
 
-CREATE INDEX [IX_PostedRows_MemberID] ON dbo.[PostedRows] ([MemberID]);
+CREATE INDEX [IX_PostedRows_MemberID] ON dbo.[PostedRows] ([MemberID], [RowDate]);
 GO
 
 CREATE INDEX [IX_PostedRows_Source] ON dbo.[PostedRows] ([SourceKey], [RowDate]);
@@ -548,6 +686,23 @@ CREATE TABLE dbo.[Sessions] (
 );
 GO
 
+CREATE TABLE dbo.[StoredValueMoves] (
+    [StoredValueMoveID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [MoveDate] DATE NOT NULL,
+    [ActionName] NVARCHAR(50) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_StoredValueMoves] PRIMARY KEY ([StoredValueMoveID]),
+    CONSTRAINT [CK_StoredValueMoves_Amount] CHECK (Amount <> 0),
+    CONSTRAINT [FK_StoredValueMoves_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_StoredValueMoves_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_StoredValueMoves_MemberID] ON dbo.[StoredValueMoves] ([MemberID]);
+GO
+
 CREATE TABLE dbo.[BankLinks] (
     [BankLinkID] INTEGER NOT NULL,
     [BankLineID] INTEGER NOT NULL,
@@ -611,6 +766,18 @@ CREATE INDEX [IX_Corrections_MemberID] ON dbo.[Corrections] ([MemberID]);
 GO
 
 CREATE UNIQUE INDEX [UQ_Corrections_ReversesCorrectionID] ON dbo.[Corrections] ([ReversesCorrectionID]) WHERE ReversesCorrectionID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[CouponVoids] (
+    [CouponVoidID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [CouponID] INTEGER NOT NULL,
+    [VoidDate] DATE NOT NULL,
+    CONSTRAINT [PK_CouponVoids] PRIMARY KEY ([CouponVoidID]),
+    CONSTRAINT [FK_CouponVoids_CouponID] FOREIGN KEY([CouponID]) REFERENCES dbo.[Coupons] ([CouponID]),
+    CONSTRAINT [FK_CouponVoids_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [UQ_CouponVoids_CouponID] UNIQUE ([CouponID])
+);
 GO
 
 CREATE TABLE dbo.[Deliveries] (
@@ -785,6 +952,26 @@ GO
 CREATE INDEX [IX_Bills_LeaseID] ON dbo.[Bills] ([LeaseID]);
 GO
 
+CREATE TABLE dbo.[BookingSteps] (
+    [BookingStepID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [BookingID] INTEGER NOT NULL,
+    [StepDate] DATE NOT NULL,
+    [Step] NVARCHAR(50) NOT NULL,
+    [BookingState] NVARCHAR(50) NOT NULL,
+    [ChargeID] INTEGER NULL,
+    [PaymentMethodID] INTEGER NULL,
+    CONSTRAINT [PK_BookingSteps] PRIMARY KEY ([BookingStepID]),
+    CONSTRAINT [FK_BookingSteps_BookingID] FOREIGN KEY([BookingID]) REFERENCES dbo.[Bookings] ([BookingID]),
+    CONSTRAINT [FK_BookingSteps_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_BookingSteps_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_BookingSteps_PaymentMethodID] FOREIGN KEY([PaymentMethodID]) REFERENCES dbo.[PaymentMethods] ([PaymentMethodID])
+);
+GO
+
+CREATE INDEX [IX_BookingSteps_BookingID] ON dbo.[BookingSteps] ([BookingID]);
+GO
+
 CREATE TABLE dbo.[ChargeAdjustments] (
     [ChargeAdjustmentID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -920,6 +1107,27 @@ GO
 CREATE INDEX [IX_MemberSubscriptions_SubscriptionRateID] ON dbo.[MemberSubscriptions] ([SubscriptionRateID]);
 GO
 
+CREATE TABLE dbo.[Orders] (
+    [OrderID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderNo] NVARCHAR(50) NOT NULL,
+    [OrderKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [OrderDate] DATE NOT NULL,
+    [ExpiresOn] DATE NULL,
+    [ChargeID] INTEGER NOT NULL,
+    CONSTRAINT [PK_Orders] PRIMARY KEY ([OrderID]),
+    CONSTRAINT [FK_Orders_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_Orders_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Orders_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID]),
+    CONSTRAINT [UQ_Orders_ChargeID] UNIQUE ([ChargeID]),
+    CONSTRAINT [UQ_Orders_OrderKey] UNIQUE ([OrderKey])
+);
+GO
+
+CREATE INDEX [IX_Orders_MemberID] ON dbo.[Orders] ([MemberID]);
+GO
+
 CREATE TABLE dbo.[OverdueLog] (
     [OverdueLogID] INTEGER NOT NULL,
     [ChargeID] INTEGER NOT NULL,
@@ -948,6 +1156,28 @@ CREATE TABLE dbo.[ReminderItems] (
 GO
 
 CREATE INDEX [IX_ReminderItems_ReminderID] ON dbo.[ReminderItems] ([ReminderID]);
+GO
+
+CREATE TABLE dbo.[Commitments] (
+    [CommitmentID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderID] INTEGER NOT NULL,
+    [ProductID] INTEGER NOT NULL,
+    [CommitmentDate] DATE NOT NULL,
+    [Quantity] INTEGER NOT NULL,
+    [CommitmentState] NVARCHAR(50) NOT NULL,
+    CONSTRAINT [PK_Commitments] PRIMARY KEY ([CommitmentID]),
+    CONSTRAINT [CK_Commitments_Quantity] CHECK (Quantity <> 0),
+    CONSTRAINT [FK_Commitments_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Commitments_OrderID] FOREIGN KEY([OrderID]) REFERENCES dbo.[Orders] ([OrderID]),
+    CONSTRAINT [FK_Commitments_ProductID] FOREIGN KEY([ProductID]) REFERENCES dbo.[Products] ([ProductID])
+);
+GO
+
+CREATE INDEX [IX_Commitments_CommitmentDate] ON dbo.[Commitments] ([CommitmentDate]);
+GO
+
+CREATE INDEX [IX_Commitments_OrderID] ON dbo.[Commitments] ([OrderID]);
 GO
 
 CREATE TABLE dbo.[CreditAdjustments] (
@@ -996,6 +1226,46 @@ CREATE INDEX [IX_MeterReadings_LeaseID] ON dbo.[MeterReadings] ([LeaseID]);
 GO
 
 CREATE UNIQUE INDEX [UQ_MeterReadings_ReversesReadingID] ON dbo.[MeterReadings] ([ReversesReadingID]) WHERE ReversesReadingID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[OrderLines] (
+    [OrderLineID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderID] INTEGER NOT NULL,
+    [ProductID] INTEGER NOT NULL,
+    [ProductName] NVARCHAR(200) NOT NULL,
+    [Quantity] INTEGER NOT NULL,
+    [UnitPrice] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_OrderLines] PRIMARY KEY ([OrderLineID]),
+    CONSTRAINT [CK_OrderLines_Figures] CHECK (Quantity > 0 AND UnitPrice >= 0),
+    CONSTRAINT [FK_OrderLines_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_OrderLines_OrderID] FOREIGN KEY([OrderID]) REFERENCES dbo.[Orders] ([OrderID]),
+    CONSTRAINT [FK_OrderLines_ProductID] FOREIGN KEY([ProductID]) REFERENCES dbo.[Products] ([ProductID])
+);
+GO
+
+CREATE INDEX [IX_OrderLines_OrderID] ON dbo.[OrderLines] ([OrderID]);
+GO
+
+CREATE TABLE dbo.[OrderSteps] (
+    [OrderStepID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderID] INTEGER NOT NULL,
+    [StepDate] DATE NOT NULL,
+    [Step] NVARCHAR(50) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [Points] DECIMAL(19, 4) NULL,
+    [LocationID] INTEGER NULL,
+    [PaymentMethodID] INTEGER NULL,
+    CONSTRAINT [PK_OrderSteps] PRIMARY KEY ([OrderStepID]),
+    CONSTRAINT [FK_OrderSteps_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_OrderSteps_LocationID] FOREIGN KEY([LocationID]) REFERENCES dbo.[Locations] ([LocationID]),
+    CONSTRAINT [FK_OrderSteps_OrderID] FOREIGN KEY([OrderID]) REFERENCES dbo.[Orders] ([OrderID]),
+    CONSTRAINT [FK_OrderSteps_PaymentMethodID] FOREIGN KEY([PaymentMethodID]) REFERENCES dbo.[PaymentMethods] ([PaymentMethodID])
+);
+GO
+
+CREATE INDEX [IX_OrderSteps_OrderID] ON dbo.[OrderSteps] ([OrderID]);
 GO
 
 CREATE TABLE dbo.[PaymentAllocations] (
@@ -1047,6 +1317,68 @@ CREATE TABLE dbo.[SettlementLines] (
 GO
 
 CREATE INDEX [IX_SettlementLines_SettlementID] ON dbo.[SettlementLines] ([SettlementID]);
+GO
+
+CREATE TABLE dbo.[Tenders] (
+    [TenderID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [CreditID] INTEGER NOT NULL,
+    [TenderDate] DATE NOT NULL,
+    [Kind] NVARCHAR(50) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [Points] DECIMAL(19, 4) NULL,
+    [CouponID] INTEGER NULL,
+    CONSTRAINT [PK_Tenders] PRIMARY KEY ([TenderID]),
+    CONSTRAINT [CK_Tenders_Amount] CHECK (Amount <> 0),
+    CONSTRAINT [FK_Tenders_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID]),
+    CONSTRAINT [FK_Tenders_CouponID] FOREIGN KEY([CouponID]) REFERENCES dbo.[Coupons] ([CouponID]),
+    CONSTRAINT [FK_Tenders_CreditID] FOREIGN KEY([CreditID]) REFERENCES dbo.[Credits] ([CreditID]),
+    CONSTRAINT [FK_Tenders_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID])
+);
+GO
+
+CREATE INDEX [IX_Tenders_ChargeID] ON dbo.[Tenders] ([ChargeID]);
+GO
+
+CREATE INDEX [IX_Tenders_CouponID] ON dbo.[Tenders] ([CouponID]) WHERE CouponID IS NOT NULL;
+GO
+
+CREATE INDEX [IX_Tenders_TenderDate] ON dbo.[Tenders] ([TenderDate]);
+GO
+
+CREATE TABLE dbo.[OrderMoves] (
+    [OrderMoveID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderStepID] INTEGER NOT NULL,
+    [OrderLineID] INTEGER NOT NULL,
+    [Quantity] INTEGER NOT NULL,
+    CONSTRAINT [PK_OrderMoves] PRIMARY KEY ([OrderMoveID]),
+    CONSTRAINT [CK_OrderMoves_Quantity] CHECK (Quantity > 0),
+    CONSTRAINT [FK_OrderMoves_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_OrderMoves_OrderLineID] FOREIGN KEY([OrderLineID]) REFERENCES dbo.[OrderLines] ([OrderLineID]),
+    CONSTRAINT [FK_OrderMoves_OrderStepID] FOREIGN KEY([OrderStepID]) REFERENCES dbo.[OrderSteps] ([OrderStepID])
+);
+GO
+
+CREATE INDEX [IX_OrderMoves_OrderLineID] ON dbo.[OrderMoves] ([OrderLineID]);
+GO
+
+CREATE TABLE dbo.[OrderParts] (
+    [OrderPartID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [OrderLineID] INTEGER NOT NULL,
+    [ProductID] INTEGER NOT NULL,
+    [Quantity] INTEGER NOT NULL,
+    CONSTRAINT [PK_OrderParts] PRIMARY KEY ([OrderPartID]),
+    CONSTRAINT [CK_OrderParts_Quantity] CHECK (Quantity > 0),
+    CONSTRAINT [FK_OrderParts_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_OrderParts_OrderLineID] FOREIGN KEY([OrderLineID]) REFERENCES dbo.[OrderLines] ([OrderLineID]),
+    CONSTRAINT [FK_OrderParts_ProductID] FOREIGN KEY([ProductID]) REFERENCES dbo.[Products] ([ProductID])
+);
+GO
+
+CREATE INDEX [IX_OrderParts_OrderLineID] ON dbo.[OrderParts] ([OrderLineID]);
 GO
 
 INSERT INTO dbo.alembic_version (version_num) VALUES ('0001');

@@ -418,6 +418,633 @@ GO
 ENABLE TRIGGER dbo.TR_SchemeMoves_Delete ON dbo.SchemeMoves;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_Products_Delete ON dbo.Products AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Products are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Products_Delete ON dbo.Products;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Locations_Delete ON dbo.Locations AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Locations are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Locations_Delete ON dbo.Locations;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Facilities_Delete ON dbo.Facilities AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Facilities are never deleted or replaced.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Facilities_Delete ON dbo.Facilities;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StockMoves_Insert ON dbo.StockMoves AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StockMoves_Insert ON dbo.StockMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StockMoves_Update ON dbo.StockMoves AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of StockMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StockMoves_Update ON dbo.StockMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StockMoves_Delete ON dbo.StockMoves AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of StockMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StockMoves_Delete ON dbo.StockMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Orders_Insert ON dbo.Orders AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Orders_Insert ON dbo.Orders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Orders_Update ON dbo.Orders AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Orders are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Orders_Update ON dbo.Orders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Orders_Delete ON dbo.Orders AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Orders are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Orders_Delete ON dbo.Orders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderLines_Insert ON dbo.OrderLines AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderLines_Insert ON dbo.OrderLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderLines_Update ON dbo.OrderLines AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderLines_Update ON dbo.OrderLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderLines_Delete ON dbo.OrderLines AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderLines_Delete ON dbo.OrderLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderParts_Insert ON dbo.OrderParts AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderParts_Insert ON dbo.OrderParts;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderParts_Update ON dbo.OrderParts AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderParts are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderParts_Update ON dbo.OrderParts;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderParts_Delete ON dbo.OrderParts AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderParts are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderParts_Delete ON dbo.OrderParts;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderSteps_Insert ON dbo.OrderSteps AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderSteps_Insert ON dbo.OrderSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderSteps_Update ON dbo.OrderSteps AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderSteps_Update ON dbo.OrderSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderSteps_Delete ON dbo.OrderSteps AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderSteps_Delete ON dbo.OrderSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderMoves_Insert ON dbo.OrderMoves AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderMoves_Insert ON dbo.OrderMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderMoves_Update ON dbo.OrderMoves AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderMoves_Update ON dbo.OrderMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_OrderMoves_Delete ON dbo.OrderMoves AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of OrderMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_OrderMoves_Delete ON dbo.OrderMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Commitments_Insert ON dbo.Commitments AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Commitments_Insert ON dbo.Commitments;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Commitments_Update ON dbo.Commitments AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Commitments are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Commitments_Update ON dbo.Commitments;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Commitments_Delete ON dbo.Commitments AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Commitments are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Commitments_Delete ON dbo.Commitments;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StoredValueMoves_Insert ON dbo.StoredValueMoves AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StoredValueMoves_Insert ON dbo.StoredValueMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StoredValueMoves_Update ON dbo.StoredValueMoves AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of StoredValueMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StoredValueMoves_Update ON dbo.StoredValueMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_StoredValueMoves_Delete ON dbo.StoredValueMoves AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of StoredValueMoves are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_StoredValueMoves_Delete ON dbo.StoredValueMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_PointsRules_Insert ON dbo.PointsRules AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_PointsRules_Insert ON dbo.PointsRules;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_PointsRules_Update ON dbo.PointsRules AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of PointsRules are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_PointsRules_Update ON dbo.PointsRules;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_PointsRules_Delete ON dbo.PointsRules AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of PointsRules are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_PointsRules_Delete ON dbo.PointsRules;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Coupons_Insert ON dbo.Coupons AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Coupons_Insert ON dbo.Coupons;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Coupons_Update ON dbo.Coupons AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Coupons are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Coupons_Update ON dbo.Coupons;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Coupons_Delete ON dbo.Coupons AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Coupons are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Coupons_Delete ON dbo.Coupons;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_CouponVoids_Insert ON dbo.CouponVoids AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CouponVoids_Insert ON dbo.CouponVoids;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_CouponVoids_Update ON dbo.CouponVoids AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of CouponVoids are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CouponVoids_Update ON dbo.CouponVoids;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_CouponVoids_Delete ON dbo.CouponVoids AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of CouponVoids are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CouponVoids_Delete ON dbo.CouponVoids;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Tenders_Insert ON dbo.Tenders AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Tenders_Insert ON dbo.Tenders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Tenders_Update ON dbo.Tenders AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Tenders are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Tenders_Update ON dbo.Tenders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Tenders_Delete ON dbo.Tenders AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Tenders are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Tenders_Delete ON dbo.Tenders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bookings_Insert ON dbo.Bookings AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bookings_Insert ON dbo.Bookings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bookings_Update ON dbo.Bookings AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Bookings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bookings_Update ON dbo.Bookings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Bookings_Delete ON dbo.Bookings AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Bookings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Bookings_Delete ON dbo.Bookings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BookingSteps_Insert ON dbo.BookingSteps AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BookingSteps_Insert ON dbo.BookingSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BookingSteps_Update ON dbo.BookingSteps AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BookingSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BookingSteps_Update ON dbo.BookingSteps;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BookingSteps_Delete ON dbo.BookingSteps AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BookingSteps are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BookingSteps_Delete ON dbo.BookingSteps;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_LedgerHead_Update ON dbo.LedgerHead AFTER UPDATE AS
 BEGIN
     SET NOCOUNT ON;

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger import limits, records
-from duesbook_ledger.store import declaring, lease_tables
+from duesbook_ledger.store import declaring, lease_tables, shop_tables
 from duesbook_ledger.store.columns import Instant, Key, Money
 from duesbook_ledger.store.declaring import (
     CODE,
@@ -266,7 +266,9 @@ entries = table(
     link("FromMemberID", "Members.MemberID", nullable=True),
     required("ToAccount", NAME),
     link("ToMemberID", "Members.MemberID", nullable=True),
+    optional("ResourceKind", CODE),
     check("Quantity", "Quantity > 0"),
+    index_where_given("IX_Entries_Resource", "ResourceKind", "ResourceCode", "EntryDate"),
 )
 
 posted_rows = table(
@@ -277,7 +279,7 @@ posted_rows = table(
     optional("RowID", KEY),
     optional("SourceKey", KEY),
     required("Edition", sa.Integer),
-    link("MemberID", "Members"),
+    link("MemberID", "Members", nullable=True),
     required("RowDate", sa.Date),
     optional("Amount", Money),
     required("FingerprintVersion", sa.Integer),
@@ -285,7 +287,7 @@ posted_rows = table(
     required("Confirmed", sa.Boolean),
     required("Outcome", sa.Unicode()),
     index_where_given("UQ_PostedRows_RowID", "RowID", "SheetName", unique=True),
-    sa.Index("IX_PostedRows_MemberID", "MemberID"),
+    sa.Index("IX_PostedRows_MemberID", "MemberID", "RowDate"),
     sa.Index("IX_PostedRows_Source", "SourceKey", "RowDate"),
 )
 
@@ -536,6 +538,21 @@ charge_balances = table(
     may=("UPDATE", "DELETE"),
 )
 
+holdings = table(
+    "Holdings",
+    records.Holding,
+    number("HoldingID"),
+    required("ResourceKind", CODE),
+    required("ResourceCode", CODE),
+    required("Account", NAME),
+    link("MemberID", "Members", nullable=True),
+    required("Quantity", Money),
+    check("Quantity", "Quantity >= 0"),
+    sa.Index("IX_Holdings_ResourceCode", "ResourceCode"),
+    index_where_given("IX_Holdings_MemberID", "MemberID"),
+    may=("UPDATE", "DELETE"),
+)
+
 TABLE_OF = declaring.in_order_of_insertion(events)
 """The table of each kind of record."""
 
@@ -551,6 +568,9 @@ KEPT = (
     bank_lines,
     lease_tables.rooms,
     lease_tables.leases,
+    shop_tables.products,
+    shop_tables.locations,
+    shop_tables.facilities,
 )
 """Editable tables whose rows are never deleted."""
 

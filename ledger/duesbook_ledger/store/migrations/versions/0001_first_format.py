@@ -71,6 +71,20 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_table(
+        "Facilities",
+        sa.Column("FacilityID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("FacilityCode", sa.Unicode(50), nullable=False),
+        sa.Column("FacilityKey", Key(100), nullable=False),
+        sa.Column("FacilityName", sa.Unicode(200), nullable=False),
+        sa.Column("Capacity", sa.Integer(), nullable=False),
+        sa.Column("HourlyPrice", Money(), nullable=False),
+        sa.Column("Version", sa.Integer(), nullable=False),
+        sa.CheckConstraint("Capacity > 0 AND HourlyPrice >= 0", name="CK_Facilities_Figures"),
+        sa.PrimaryKeyConstraint("FacilityID", name="PK_Facilities"),
+        sa.UniqueConstraint("FacilityKey", name="UQ_Facilities_FacilityKey"),
+        info={"may": ("UPDATE",)},
+    )
+    op.create_table(
         "HeaderMappings",
         sa.Column("HeaderKey", Key(100), nullable=False),
         sa.Column("Header", sa.Unicode(50), nullable=False),
@@ -113,6 +127,15 @@ def upgrade() -> None:
         sa.CheckConstraint("HeadID = 1", name="CK_LedgerHead_OneRow"),
         sa.PrimaryKeyConstraint("HeadID", name="PK_LedgerHead"),
         info={"may": ("UPDATE",)},
+    )
+    op.create_table(
+        "Locations",
+        sa.Column("LocationID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("LocationName", sa.Unicode(50), nullable=False),
+        sa.Column("NameKey", Key(100), nullable=False),
+        sa.PrimaryKeyConstraint("LocationID", name="PK_Locations"),
+        sa.UniqueConstraint("NameKey", name="UQ_Locations_NameKey"),
+        info={"may": ()},
     )
     op.create_table(
         "MembershipTypes",
@@ -164,6 +187,21 @@ def upgrade() -> None:
         sa.Column("TipHash", sa.Unicode(64), nullable=False),
         sa.PrimaryKeyConstraint("PeriodCloseID", name="PK_PeriodCloses"),
         info={"may": ()},
+    )
+    op.create_table(
+        "Products",
+        sa.Column("ProductID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ProductCode", sa.Unicode(50), nullable=False),
+        sa.Column("ProductKey", Key(100), nullable=False),
+        sa.Column("ProductName", sa.Unicode(200), nullable=False),
+        sa.Column("Price", Money(), nullable=False),
+        sa.Column("IsStocked", sa.Boolean(), nullable=False),
+        sa.Column("Parts", sa.Unicode(), nullable=True),
+        sa.Column("Version", sa.Integer(), nullable=False),
+        sa.CheckConstraint("Price >= 0", name="CK_Products_Price"),
+        sa.PrimaryKeyConstraint("ProductID", name="PK_Products"),
+        sa.UniqueConstraint("ProductKey", name="UQ_Products_ProductKey"),
+        info={"may": ("UPDATE",)},
     )
     op.create_table(
         "RecordChanges",
@@ -289,6 +327,43 @@ def upgrade() -> None:
         mssql_where=sa.text("PaidByMemberID IS NOT NULL"),
     )
     op.create_table(
+        "PointsRules",
+        sa.Column("PointsRuleID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("EffectiveFrom", sa.Date(), nullable=False),
+        sa.Column("PointsEarned", Money(), nullable=False),
+        sa.Column("PointValue", Money(), nullable=False),
+        sa.CheckConstraint("PointsEarned >= 0 AND PointValue > 0", name="CK_PointsRules_Figures"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_PointsRules_EventID"),
+        sa.PrimaryKeyConstraint("PointsRuleID", name="PK_PointsRules"),
+        info={"may": ()},
+    )
+    op.create_table(
+        "StockMoves",
+        sa.Column("StockMoveID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ProductID", sa.Integer(), nullable=False),
+        sa.Column("MoveDate", sa.Date(), nullable=False),
+        sa.Column("ActionName", sa.Unicode(50), nullable=False),
+        sa.Column("Quantity", sa.Integer(), nullable=False),
+        sa.Column("LocationID", sa.Integer(), nullable=False),
+        sa.Column("ToLocationID", sa.Integer(), nullable=True),
+        sa.Column("Counted", sa.Integer(), nullable=True),
+        sa.Column("ReferenceNumber", sa.Unicode(100), nullable=True),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_StockMoves_EventID"),
+        sa.ForeignKeyConstraint(
+            ["LocationID"], ["Locations.LocationID"], name="FK_StockMoves_LocationID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["ProductID"], ["Products.ProductID"], name="FK_StockMoves_ProductID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["ToLocationID"], ["Locations.LocationID"], name="FK_StockMoves_ToLocationID"
+        ),
+        sa.PrimaryKeyConstraint("StockMoveID", name="PK_StockMoves"),
+        info={"may": ()},
+    )
+    op.create_table(
         "SubscriptionRates",
         sa.Column("SubscriptionRateID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("MembershipTypeID", sa.Integer(), nullable=False),
@@ -339,6 +414,33 @@ def upgrade() -> None:
         info={"may": ("UPDATE",)},
     )
     op.create_table(
+        "Bookings",
+        sa.Column("BookingID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("BookingNo", sa.Unicode(50), nullable=False),
+        sa.Column("BookingKey", Key(100), nullable=False),
+        sa.Column("FacilityID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("StartsAt", Instant(), nullable=False),
+        sa.Column("EndsAt", Instant(), nullable=False),
+        sa.Column("Places", sa.Integer(), nullable=False),
+        sa.Column("Price", Money(), nullable=False),
+        sa.Column("HeldUntil", Instant(), nullable=True),
+        sa.CheckConstraint(
+            "EndsAt > StartsAt AND Places > 0 AND Price >= 0", name="CK_Bookings_Figures"
+        ),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Bookings_EventID"),
+        sa.ForeignKeyConstraint(
+            ["FacilityID"], ["Facilities.FacilityID"], name="FK_Bookings_FacilityID"
+        ),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Bookings_MemberID"),
+        sa.PrimaryKeyConstraint("BookingID", name="PK_Bookings"),
+        sa.UniqueConstraint("BookingKey", name="UQ_Bookings_BookingKey"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Bookings_FacilityEnds", "Bookings", ["FacilityID", "EndsAt"])
+    op.create_index("IX_Bookings_MemberID", "Bookings", ["MemberID"])
+    op.create_table(
         "Callbacks",
         sa.Column("CallbackID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("Provider", Key(100), nullable=False),
@@ -355,6 +457,27 @@ def upgrade() -> None:
     )
     op.create_index("IX_Callbacks_Status", "Callbacks", ["Status"])
     op.create_table(
+        "Coupons",
+        sa.Column("CouponID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("CouponCode", sa.Unicode(50), nullable=False),
+        sa.Column("CouponKey", Key(100), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=True),
+        sa.Column("IssuedOn", sa.Date(), nullable=False),
+        sa.Column("CouponValue", Money(), nullable=False),
+        sa.Column("ExpiresOn", sa.Date(), nullable=True),
+        sa.Column("ReplacesCouponID", sa.Integer(), nullable=True),
+        sa.CheckConstraint("CouponValue > 0", name="CK_Coupons_CouponValue"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Coupons_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Coupons_MemberID"),
+        sa.ForeignKeyConstraint(
+            ["ReplacesCouponID"], ["Coupons.CouponID"], name="FK_Coupons_ReplacesCouponID"
+        ),
+        sa.PrimaryKeyConstraint("CouponID", name="PK_Coupons"),
+        sa.UniqueConstraint("CouponKey", name="UQ_Coupons_CouponKey"),
+        info={"may": ()},
+    )
+    op.create_table(
         "Entries",
         sa.Column("EntryID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -365,6 +488,7 @@ def upgrade() -> None:
         sa.Column("FromMemberID", sa.Integer(), nullable=True),
         sa.Column("ToAccount", sa.Unicode(200), nullable=False),
         sa.Column("ToMemberID", sa.Integer(), nullable=True),
+        sa.Column("ResourceKind", sa.Unicode(50), nullable=True),
         sa.CheckConstraint("Quantity > 0", name="CK_Entries_Quantity"),
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Entries_EventID"),
         sa.ForeignKeyConstraint(
@@ -374,6 +498,34 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("EntryID", name="PK_Entries"),
         info={"may": ()},
     )
+    op.create_index(
+        "IX_Entries_Resource",
+        "Entries",
+        ["ResourceKind", "ResourceCode", "EntryDate"],
+        sqlite_where=sa.text("ResourceKind IS NOT NULL"),
+        mssql_where=sa.text("ResourceKind IS NOT NULL"),
+    )
+    op.create_table(
+        "Holdings",
+        sa.Column("HoldingID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("ResourceKind", sa.Unicode(50), nullable=False),
+        sa.Column("ResourceCode", sa.Unicode(50), nullable=False),
+        sa.Column("Account", sa.Unicode(200), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=True),
+        sa.Column("Quantity", Money(), nullable=False),
+        sa.CheckConstraint("Quantity >= 0", name="CK_Holdings_Quantity"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Holdings_MemberID"),
+        sa.PrimaryKeyConstraint("HoldingID", name="PK_Holdings"),
+        info={"may": ("UPDATE", "DELETE")},
+    )
+    op.create_index(
+        "IX_Holdings_MemberID",
+        "Holdings",
+        ["MemberID"],
+        sqlite_where=sa.text("MemberID IS NOT NULL"),
+        mssql_where=sa.text("MemberID IS NOT NULL"),
+    )
+    op.create_index("IX_Holdings_ResourceCode", "Holdings", ["ResourceCode"])
     op.create_table(
         "HouseholdLinks",
         sa.Column("HouseholdLinkID", sa.Integer(), autoincrement=False, nullable=False),
@@ -481,7 +633,7 @@ def upgrade() -> None:
         sa.Column("RowID", Key(100), nullable=True),
         sa.Column("SourceKey", Key(100), nullable=True),
         sa.Column("Edition", sa.Integer(), nullable=False),
-        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=True),
         sa.Column("RowDate", sa.Date(), nullable=False),
         sa.Column("Amount", Money(), nullable=True),
         sa.Column("FingerprintVersion", sa.Integer(), nullable=False),
@@ -493,7 +645,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("EventID", name="PK_PostedRows"),
         info={"may": ()},
     )
-    op.create_index("IX_PostedRows_MemberID", "PostedRows", ["MemberID"])
+    op.create_index("IX_PostedRows_MemberID", "PostedRows", ["MemberID", "RowDate"])
     op.create_index("IX_PostedRows_Source", "PostedRows", ["SourceKey", "RowDate"])
     op.create_index(
         "UQ_PostedRows_RowID",
@@ -562,6 +714,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("SessionHash", name="PK_Sessions"),
         info={"may": ("DELETE",)},
     )
+    op.create_table(
+        "StoredValueMoves",
+        sa.Column("StoredValueMoveID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("MoveDate", sa.Date(), nullable=False),
+        sa.Column("ActionName", sa.Unicode(50), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.CheckConstraint("Amount <> 0", name="CK_StoredValueMoves_Amount"),
+        sa.ForeignKeyConstraint(
+            ["EventID"], ["Events.EventID"], name="FK_StoredValueMoves_EventID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["MemberID"], ["Members.MemberID"], name="FK_StoredValueMoves_MemberID"
+        ),
+        sa.PrimaryKeyConstraint("StoredValueMoveID", name="PK_StoredValueMoves"),
+        info={"may": ()},
+    )
+    op.create_index("IX_StoredValueMoves_MemberID", "StoredValueMoves", ["MemberID"])
     op.create_table(
         "BankLinks",
         sa.Column("BankLinkID", sa.Integer(), autoincrement=False, nullable=False),
@@ -637,6 +808,18 @@ def upgrade() -> None:
         unique=True,
         sqlite_where=sa.text("ReversesCorrectionID IS NOT NULL"),
         mssql_where=sa.text("ReversesCorrectionID IS NOT NULL"),
+    )
+    op.create_table(
+        "CouponVoids",
+        sa.Column("CouponVoidID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("CouponID", sa.Integer(), nullable=False),
+        sa.Column("VoidDate", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(["CouponID"], ["Coupons.CouponID"], name="FK_CouponVoids_CouponID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_CouponVoids_EventID"),
+        sa.PrimaryKeyConstraint("CouponVoidID", name="PK_CouponVoids"),
+        sa.UniqueConstraint("CouponID", name="UQ_CouponVoids_CouponID"),
+        info={"may": ()},
     )
     op.create_table(
         "Deliveries",
@@ -822,6 +1005,32 @@ def upgrade() -> None:
     op.create_index("IX_Bills_ChargeID", "Bills", ["ChargeID"])
     op.create_index("IX_Bills_LeaseID", "Bills", ["LeaseID"])
     op.create_table(
+        "BookingSteps",
+        sa.Column("BookingStepID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("BookingID", sa.Integer(), nullable=False),
+        sa.Column("StepDate", sa.Date(), nullable=False),
+        sa.Column("Step", sa.Unicode(50), nullable=False),
+        sa.Column("BookingState", sa.Unicode(50), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=True),
+        sa.Column("PaymentMethodID", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["BookingID"], ["Bookings.BookingID"], name="FK_BookingSteps_BookingID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["ChargeID"], ["Charges.ChargeID"], name="FK_BookingSteps_ChargeID"
+        ),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_BookingSteps_EventID"),
+        sa.ForeignKeyConstraint(
+            ["PaymentMethodID"],
+            ["PaymentMethods.PaymentMethodID"],
+            name="FK_BookingSteps_PaymentMethodID",
+        ),
+        sa.PrimaryKeyConstraint("BookingStepID", name="PK_BookingSteps"),
+        info={"may": ()},
+    )
+    op.create_index("IX_BookingSteps_BookingID", "BookingSteps", ["BookingID"])
+    op.create_table(
         "ChargeAdjustments",
         sa.Column("ChargeAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
@@ -984,6 +1193,25 @@ def upgrade() -> None:
         "IX_MemberSubscriptions_SubscriptionRateID", "MemberSubscriptions", ["SubscriptionRateID"]
     )
     op.create_table(
+        "Orders",
+        sa.Column("OrderID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderNo", sa.Unicode(50), nullable=False),
+        sa.Column("OrderKey", Key(100), nullable=False),
+        sa.Column("MemberID", sa.Integer(), nullable=False),
+        sa.Column("OrderDate", sa.Date(), nullable=False),
+        sa.Column("ExpiresOn", sa.Date(), nullable=True),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_Orders_ChargeID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Orders_EventID"),
+        sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Orders_MemberID"),
+        sa.PrimaryKeyConstraint("OrderID", name="PK_Orders"),
+        sa.UniqueConstraint("ChargeID", name="UQ_Orders_ChargeID"),
+        sa.UniqueConstraint("OrderKey", name="UQ_Orders_OrderKey"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Orders_MemberID", "Orders", ["MemberID"])
+    op.create_table(
         "OverdueLog",
         sa.Column("OverdueLogID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("ChargeID", sa.Integer(), nullable=False),
@@ -1013,6 +1241,26 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_ReminderItems_ReminderID", "ReminderItems", ["ReminderID"])
+    op.create_table(
+        "Commitments",
+        sa.Column("CommitmentID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderID", sa.Integer(), nullable=False),
+        sa.Column("ProductID", sa.Integer(), nullable=False),
+        sa.Column("CommitmentDate", sa.Date(), nullable=False),
+        sa.Column("Quantity", sa.Integer(), nullable=False),
+        sa.Column("CommitmentState", sa.Unicode(50), nullable=False),
+        sa.CheckConstraint("Quantity <> 0", name="CK_Commitments_Quantity"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Commitments_EventID"),
+        sa.ForeignKeyConstraint(["OrderID"], ["Orders.OrderID"], name="FK_Commitments_OrderID"),
+        sa.ForeignKeyConstraint(
+            ["ProductID"], ["Products.ProductID"], name="FK_Commitments_ProductID"
+        ),
+        sa.PrimaryKeyConstraint("CommitmentID", name="PK_Commitments"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Commitments_CommitmentDate", "Commitments", ["CommitmentDate"])
+    op.create_index("IX_Commitments_OrderID", "Commitments", ["OrderID"])
     op.create_table(
         "CreditAdjustments",
         sa.Column("CreditAdjustmentID", sa.Integer(), autoincrement=False, nullable=False),
@@ -1071,6 +1319,50 @@ def upgrade() -> None:
         sqlite_where=sa.text("ReversesReadingID IS NOT NULL"),
         mssql_where=sa.text("ReversesReadingID IS NOT NULL"),
     )
+    op.create_table(
+        "OrderLines",
+        sa.Column("OrderLineID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderID", sa.Integer(), nullable=False),
+        sa.Column("ProductID", sa.Integer(), nullable=False),
+        sa.Column("ProductName", sa.Unicode(200), nullable=False),
+        sa.Column("Quantity", sa.Integer(), nullable=False),
+        sa.Column("UnitPrice", Money(), nullable=False),
+        sa.CheckConstraint("Quantity > 0 AND UnitPrice >= 0", name="CK_OrderLines_Figures"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_OrderLines_EventID"),
+        sa.ForeignKeyConstraint(["OrderID"], ["Orders.OrderID"], name="FK_OrderLines_OrderID"),
+        sa.ForeignKeyConstraint(
+            ["ProductID"], ["Products.ProductID"], name="FK_OrderLines_ProductID"
+        ),
+        sa.PrimaryKeyConstraint("OrderLineID", name="PK_OrderLines"),
+        info={"may": ()},
+    )
+    op.create_index("IX_OrderLines_OrderID", "OrderLines", ["OrderID"])
+    op.create_table(
+        "OrderSteps",
+        sa.Column("OrderStepID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderID", sa.Integer(), nullable=False),
+        sa.Column("StepDate", sa.Date(), nullable=False),
+        sa.Column("Step", sa.Unicode(50), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("Points", Money(), nullable=True),
+        sa.Column("LocationID", sa.Integer(), nullable=True),
+        sa.Column("PaymentMethodID", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_OrderSteps_EventID"),
+        sa.ForeignKeyConstraint(
+            ["LocationID"], ["Locations.LocationID"], name="FK_OrderSteps_LocationID"
+        ),
+        sa.ForeignKeyConstraint(["OrderID"], ["Orders.OrderID"], name="FK_OrderSteps_OrderID"),
+        sa.ForeignKeyConstraint(
+            ["PaymentMethodID"],
+            ["PaymentMethods.PaymentMethodID"],
+            name="FK_OrderSteps_PaymentMethodID",
+        ),
+        sa.PrimaryKeyConstraint("OrderStepID", name="PK_OrderSteps"),
+        info={"may": ()},
+    )
+    op.create_index("IX_OrderSteps_OrderID", "OrderSteps", ["OrderID"])
     op.create_table(
         "PaymentAllocations",
         sa.Column("PaymentAllocationID", sa.Integer(), autoincrement=False, nullable=False),
@@ -1136,3 +1428,69 @@ def upgrade() -> None:
         info={"may": ()},
     )
     op.create_index("IX_SettlementLines_SettlementID", "SettlementLines", ["SettlementID"])
+    op.create_table(
+        "Tenders",
+        sa.Column("TenderID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("ChargeID", sa.Integer(), nullable=False),
+        sa.Column("CreditID", sa.Integer(), nullable=False),
+        sa.Column("TenderDate", sa.Date(), nullable=False),
+        sa.Column("Kind", sa.Unicode(50), nullable=False),
+        sa.Column("Amount", Money(), nullable=False),
+        sa.Column("Points", Money(), nullable=True),
+        sa.Column("CouponID", sa.Integer(), nullable=True),
+        sa.CheckConstraint("Amount <> 0", name="CK_Tenders_Amount"),
+        sa.ForeignKeyConstraint(["ChargeID"], ["Charges.ChargeID"], name="FK_Tenders_ChargeID"),
+        sa.ForeignKeyConstraint(["CouponID"], ["Coupons.CouponID"], name="FK_Tenders_CouponID"),
+        sa.ForeignKeyConstraint(["CreditID"], ["Credits.CreditID"], name="FK_Tenders_CreditID"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Tenders_EventID"),
+        sa.PrimaryKeyConstraint("TenderID", name="PK_Tenders"),
+        info={"may": ()},
+    )
+    op.create_index("IX_Tenders_ChargeID", "Tenders", ["ChargeID"])
+    op.create_index(
+        "IX_Tenders_CouponID",
+        "Tenders",
+        ["CouponID"],
+        sqlite_where=sa.text("CouponID IS NOT NULL"),
+        mssql_where=sa.text("CouponID IS NOT NULL"),
+    )
+    op.create_index("IX_Tenders_TenderDate", "Tenders", ["TenderDate"])
+    op.create_table(
+        "OrderMoves",
+        sa.Column("OrderMoveID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderStepID", sa.Integer(), nullable=False),
+        sa.Column("OrderLineID", sa.Integer(), nullable=False),
+        sa.Column("Quantity", sa.Integer(), nullable=False),
+        sa.CheckConstraint("Quantity > 0", name="CK_OrderMoves_Quantity"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_OrderMoves_EventID"),
+        sa.ForeignKeyConstraint(
+            ["OrderLineID"], ["OrderLines.OrderLineID"], name="FK_OrderMoves_OrderLineID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["OrderStepID"], ["OrderSteps.OrderStepID"], name="FK_OrderMoves_OrderStepID"
+        ),
+        sa.PrimaryKeyConstraint("OrderMoveID", name="PK_OrderMoves"),
+        info={"may": ()},
+    )
+    op.create_index("IX_OrderMoves_OrderLineID", "OrderMoves", ["OrderLineID"])
+    op.create_table(
+        "OrderParts",
+        sa.Column("OrderPartID", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("EventID", sa.Integer(), nullable=False),
+        sa.Column("OrderLineID", sa.Integer(), nullable=False),
+        sa.Column("ProductID", sa.Integer(), nullable=False),
+        sa.Column("Quantity", sa.Integer(), nullable=False),
+        sa.CheckConstraint("Quantity > 0", name="CK_OrderParts_Quantity"),
+        sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_OrderParts_EventID"),
+        sa.ForeignKeyConstraint(
+            ["OrderLineID"], ["OrderLines.OrderLineID"], name="FK_OrderParts_OrderLineID"
+        ),
+        sa.ForeignKeyConstraint(
+            ["ProductID"], ["Products.ProductID"], name="FK_OrderParts_ProductID"
+        ),
+        sa.PrimaryKeyConstraint("OrderPartID", name="PK_OrderParts"),
+        info={"may": ()},
+    )
+    op.create_index("IX_OrderParts_OrderLineID", "OrderParts", ["OrderLineID"])
