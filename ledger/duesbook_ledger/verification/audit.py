@@ -17,6 +17,7 @@ from duesbook_ledger.verification import (
     projections,
     rates,
     references,
+    stored,
     suspense,
 )
 from duesbook_ledger.verification.faults import Faults, Layer
@@ -63,8 +64,9 @@ def rebuild(book: Book, actor: Actor) -> int:
 
 def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]:
     walk = chain.Walk(connection, faults)
+    currency = stored.setting(connection, "currency")
     for page in walk.pages():
-        events.check(connection, page, faults)
+        events.check(connection, page, currency, faults)
         postings.check(connection, page, faults)
     references.check(connection, faults)
     # The remaining checks follow references and add up columns, so they need those to be sound.

@@ -21,7 +21,12 @@ from duesbook_ledger.verification.stored import Stored
 PAGE_MEMBERS = 100
 
 # Every other kind lowers its charge or credit. Undoing one can only bring its total back to zero.
-_RAISING_KINDS = (AdjustmentKind.INCREASE, AdjustmentKind.CHARGE_BACK, AdjustmentKind.RECOVERY)
+_RAISING_KINDS = (
+    AdjustmentKind.INCREASE,
+    AdjustmentKind.CHARGE_BACK,
+    AdjustmentKind.RECOVERY,
+    AdjustmentKind.ORDER_LINE,
+)
 
 _Found = Iterator[tuple[int, str]]  # the event at fault, and what is wrong
 _Change = tuple[str, int, int]  # date, event, amount
@@ -207,6 +212,8 @@ def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) ->
         names: list[object] = [("year", row.MembershipYear)]
         if row.LeaseID:
             names = [("bill", row.ChargeID), ("lease", row.LeaseID), ("lease", row.FirstLeaseID)]
+        elif row.Kind in (ChargeKind.ORDER, ChargeKind.BOOKING):
+            names.append(("bill", row.ChargeID))
         billed.update((row.MemberID, row.CurrencyCode, name) for name in names)
         if each.left > 0:
             if row.Kind != ChargeKind.RENT:
@@ -219,7 +226,7 @@ def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) ->
         purse = row.MemberID, row.CurrencyCode
         awaited = [name for name in (("year", row.ForYear), ("lease", row.ForLeaseID)) if name[1]]
         if row.IsRefundDue:
-            names = [("refund", row.ForLeaseID)]
+            names = [("refund", row.ForLeaseID) if row.ForLeaseID else ("bill", row.ForChargeID)]
         elif any((*purse, name) not in billed for name in awaited):
             continue
         else:

@@ -1,9 +1,9 @@
 """The rows of one event tell one story.
 
 A payment and its credit agree, and so do a subscription, its charge and its instalments. The
-journal's entries are exactly those that the charges, credits, adjustments and allocations between
-members call for. So on any date a member's journal balance is what they owe less their credit, and
-the bank's is the money received less what went back.
+journal's entries of money are exactly those that the charges, credits, adjustments, shipments and
+allocations between members call for. So on any date a member's journal balance is what they owe
+less their credit, and the bank's is the money received less what went back.
 """
 
 from collections import Counter
@@ -13,7 +13,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.journal import accounts
+from duesbook_ledger.journal.resources import MONEY_KINDS, Resource
 from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
+from duesbook_ledger.shop.records import OrderAction, ValueAction
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import stored
 from duesbook_ledger.verification.chain import Posting
@@ -29,13 +31,17 @@ _CREDIT_ACCOUNTS: dict[str, str] = {
     CreditKind.MOVED: accounts.TRANSFERS,
     CreditKind.OPENING: accounts.OPENING_BALANCES,
     CreditKind.DEPOSIT: accounts.OPENING_BALANCES,
+    CreditKind.BALANCE: accounts.STORED_BALANCES,
+    CreditKind.POINTS: accounts.POINTS_REDEEMED,
+    CreditKind.COUPON: accounts.COUPONS_REDEEMED,
     AdjustmentKind.DONATION: accounts.DONATIONS,
     AdjustmentKind.REFUND: accounts.BANK,
     AdjustmentKind.REVERSAL: accounts.BANK,
     AdjustmentKind.CHARGE_BACK: accounts.TRANSFERS,
 }
 # Any other adjustment of a charge goes to the charge's own account.
-_LOSS_ACCOUNTS: dict[str, str] = {
+_OTHER_ACCOUNTS: dict[str, str] = {
+    AdjustmentKind.RETURN: accounts.SALES,
     AdjustmentKind.WAIVER: accounts.WAIVERS,
     AdjustmentKind.WRITE_OFF: accounts.BAD_DEBTS,
     AdjustmentKind.RECOVERY: accounts.BAD_DEBTS,
@@ -56,6 +62,13 @@ _LEASE_KINDS = (
     AdjustmentKind.UNUSED_RENT,
     AdjustmentKind.DEPOSIT_BACK,
 )
+# These come only of a step in an order or a booking.
+_SHOP_KINDS = (
+    AdjustmentKind.ORDER_LINE,
+    AdjustmentKind.CANCELLED,
+    AdjustmentKind.RETURN,
+    AdjustmentKind.TENDER_BACK,
+)
 _BANKED_KINDS = (AdjustmentKind.REFUND, AdjustmentKind.REVERSAL)
 
 
@@ -67,9 +80,10 @@ class _Earlier(NamedTuple):
     payments: dict[int, Stored]
     corrections: dict[int, Stored]
     shared: dict[int, Stored]  # see `_shared`
+    currency: str  # the book's, in which the shop trades
 
 
-def check(connection: sa.Connection, page: list[Posting], faults: Faults) -> None:
+def check(connection: sa.Connection, page: list[Posting], currency: str, faults: Faults) -> None:
     def pointed_at(target: sa.Table, table: str, column: str) -> dict[int, Stored]:
         numbers = {getattr(row, column) for _, rows in page for row in rows.get(table, ())}
         return stored.numbered(connection, target, numbers - {None})
@@ -80,6 +94,7 @@ def check(connection: sa.Connection, page: list[Posting], faults: Faults) -> Non
         pointed_at(schema.payments, "Corrections", "ReversesPaymentID"),
         pointed_at(schema.corrections, "Corrections", "ReversesCorrectionID"),
         _shared(connection, page),
+        currency,
     )
     for event, rows in page:
         found = [*_payments(rows), *_journal(rows, earlier)]
@@ -190,7 +205,13 @@ def _subscriptions(rows: _Rows) -> Iterator[str]:
 def _corrections(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
     asked = "Corrections" in rows or "MemberSubscriptions" in rows
     under_lease = "LeaseSteps" in rows or "MeterReadings" in rows or _bills_rent(rows)
+    in_shop = "OrderSteps" in rows or "BookingSteps" in rows
     for each in (*rows.get("ChargeAdjustments", ()), *rows.get("CreditAdjustments", ())):
+        if each.Kind in _SHOP_KINDS and not in_shop:
+            yield f"it adjusts a sale ({each.Kind}), but is no step of an order or a booking."
+            break
+        if in_shop and each.Kind in (*_SHOP_KINDS, AdjustmentKind.MOVED):
+            continue
         if each.Kind in _LEASE_KINDS and not under_lease:
             yield f"it adjusts a bill ({each.Kind}), but is no step of a lease, nor a reading."
             break
@@ -229,7 +250,12 @@ def _journal(rows: _Rows, earlier: _Earlier) -> Iterator[str]:
             (e.ToAccount, e.ToMemberID),
         )
         for e in rows.get("Entries", ())
+        if e.ResourceKind in MONEY_KINDS
     ]
+    for e in rows.get("Entries", ()):
+        is_stored = accounts.STORED_BALANCES in (e.FromAccount, e.ToAccount)
+        if is_stored != (e.ResourceKind == Resource.BALANCE):
+            yield f"entry {e[0]} should be of a balance if, and only if, it moves a stored balance."
     if expected != written:
         lacking, extra = Counter(expected) - Counter(written), Counter(written) - Counter(expected)
         if lacking or extra:
@@ -267,16 +293,31 @@ def _entries_called_for(rows: _Rows, earlier: _Earlier) -> Iterator[_Entry]:
     for fee in rows.get("ProviderFees", ()):
         sides = (accounts.BANK, None), (accounts.PROVIDER_FEES, None)
         yield fee.FeeDate, fee.CurrencyCode, fee.Amount, *sides
+    for step in rows.get("OrderSteps", ()):
+        if step.Step == OrderAction.SHIP and step.Amount:
+            sides = (accounts.SALES, None), (accounts.UNSHIPPED, None)
+            yield step.StepDate, earlier.currency, step.Amount, *sides
+    for move in rows.get("StoredValueMoves", ()):
+        if move.ActionName == ValueAction.BRING_IN:
+            kept = (accounts.STORED_BALANCES, move.MemberID)
+            yield (
+                move.MoveDate,
+                earlier.currency,
+                move.Amount,
+                kept,
+                (accounts.OPENING_BALANCES, None),
+            )
     for credit in rows.get("Credits", ()):
         yield _entry(credit, credit.CreditDate, -credit.Amount, _credit_account(credit.Kind))
     # A reference that leads nowhere is reported with the other references.
     for each in rows.get("ChargeAdjustments", ()):
         if charge := earlier.charges.get(each.ChargeID):
-            account = _LOSS_ACCOUNTS.get(each.Kind, charge.Account)
+            account = _OTHER_ACCOUNTS.get(each.Kind, charge.Account)
             yield _entry(charge, each.AdjustmentDate, each.Amount, account)
     for each in rows.get("CreditAdjustments", ()):
         if credit := earlier.credits.get(each.CreditID):
-            yield _entry(credit, each.AdjustmentDate, -each.Amount, _credit_account(each.Kind))
+            kind = credit.Kind if each.Kind == AdjustmentKind.TENDER_BACK else each.Kind
+            yield _entry(credit, each.AdjustmentDate, -each.Amount, _credit_account(kind))
     for each in rows.get("PaymentAllocations", ()) if earlier.shared else ():
         if debtor := earlier.shared.get(each[0]):
             yield _entry(
@@ -291,6 +332,8 @@ def _credit_account(kind: str) -> str:
 def _entry(
     subject: Stored, day: str, more_owed: int, account: str, holder: int | None = None
 ) -> _Entry:
+    if account == accounts.STORED_BALANCES:
+        holder = subject.MemberID
     member, other = (accounts.MEMBER, subject.MemberID), (account, holder)
     if more_owed > 0:
         return day, subject.CurrencyCode, more_owed, other, member

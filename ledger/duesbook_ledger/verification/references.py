@@ -13,7 +13,7 @@ from duesbook_ledger.verification.faults import Faults, Layer
 
 def check(connection: sa.Connection, faults: Faults) -> None:
     for table in schema.TABLE_OF.values():
-        if table is schema.charge_balances:
+        if table in (schema.charge_balances, schema.holdings):
             continue  # a projection is compared whole, and can be rebuilt
         if table not in schema.POSTED:
             for page in stored.pages(connection, table):

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.store import dialects
+from duesbook_ledger.store import dialects, schema
 from duesbook_ledger.store.columns import Instant, Money, instant_text, scaled
 from duesbook_ledger.verification.faults import Faults, Layer
 
@@ -88,6 +88,11 @@ def numbered(connection: sa.Connection, table: sa.Table, numbers: set[int]) -> d
         rows = readable(table, fetch(connection, table, query), Faults())
         found.update({row[0]: row for row in rows})
     return found
+
+
+def setting(connection: sa.Connection, name: str) -> str:
+    c = schema.settings.c
+    return str(connection.scalar(sa.select(c.SettingValue).where(c.SettingName == name)))
 
 
 def readable(table: sa.Table, rows: list[Stored], faults: Faults) -> list[Stored]:
