@@ -5,7 +5,7 @@ from typing import Any
 from duesbook_addin import grid
 from duesbook_addin.client import Client
 from duesbook_workbooks.named_lists import NamedList
-from duesbook_workbooks.sheets import OWN_TABS
+from duesbook_workbooks.sheets import OWN_TABS, Choices
 
 _, LISTS_TAB = OWN_TABS
 
@@ -20,7 +20,7 @@ def refill(book: Any, client: Client) -> bool:
     if not names:
         return False
     sheet = book.sheets[LISTS_TAB]
-    known = client.get("lists", "members", "types", "methods", "rooms", "leases")
+    known = client.get("lists", *Choices)
     lists = {
         NamedList.MEMBER_NOS: [member["member_no"] for member in known["members"]],
         NamedList.MEMBER_NAMES: [member["name"] for member in known["members"]],
@@ -29,6 +29,9 @@ def refill(book: Any, client: Client) -> bool:
         NamedList.METHODS: known["methods"],
         NamedList.ROOMS: known["rooms"],
         NamedList.LEASES: known["leases"],
+        NamedList.PRODUCTS: known["products"],
+        NamedList.LOCATIONS: known["locations"],
+        NamedList.FACILITIES: known["facilities"],
     }
     for title, name in names.items():
         values, was = lists[title], grid.block_of(name.refers_to_range)

@@ -11,6 +11,7 @@ from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.store.lease_tables import leases, rooms
 from duesbook_ledger.store.schema import members, membership_types, payment_methods
+from duesbook_ledger.store.shop_tables import facilities, locations, products
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,9 @@ class BookLists:
     rooms: Sequence[str] = ()
     leases: Sequence[str] = ()
     modules: frozenset[Module] = frozenset()  # that the book uses
+    products: Sequence[str] = ()
+    locations: Sequence[str] = ()
+    facilities: Sequence[str] = ()
 
 
 def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
@@ -30,23 +34,26 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
                 members.c.MergedIntoMemberID.is_(None)
             )
         ).all()
-        types = connection.scalars(sa.select(membership_types.c.MembershipTypeName)).all()
         methods = connection.scalars(
             sa.select(payment_methods.c.PaymentMethodName).order_by(
                 payment_methods.c.PaymentMethodID
             )
         ).all()
-        room_names = connection.scalars(sa.select(rooms.c.RoomName)).all()
-        lease_nos = connection.scalars(sa.select(leases.c.LeaseNo)).all()
-        modules = modules_in_use(connection)
-    return BookLists(
-        sorted(
-            ((no, name) for no, name in people if with_members),
-            key=lambda member: natural(member[0]),
-        ),
-        sorted(types, key=natural),
-        methods,
-        sorted(room_names, key=natural),
-        sorted(lease_nos, key=natural),
-        modules,
-    )
+        return BookLists(
+            sorted(
+                ((no, name) for no, name in people if with_members),
+                key=lambda member: natural(member[0]),
+            ),
+            _names(connection, membership_types.c.MembershipTypeName),
+            methods,
+            _names(connection, rooms.c.RoomName),
+            _names(connection, leases.c.LeaseNo),
+            modules_in_use(connection),
+            _names(connection, products.c.ProductCode),
+            _names(connection, locations.c.LocationName),
+            _names(connection, facilities.c.FacilityCode),
+        )
+
+
+def _names(connection: sa.Connection, column: sa.ColumnElement[str]) -> list[str]:
+    return sorted(connection.scalars(sa.select(column)), key=natural)

@@ -68,6 +68,14 @@ class Fault(Reason):
         "the same column as text. Check the dates, and type them like 3 Apr 2026."
     )
 
+    NOT_A_TIME = "{column} is {value}, which is not a time of day. Type it like 18:30 or 6.30pm."
+    AMBIGUOUS_TIME = "{column} is {value}, which could be {morning} or {evening}. Type one of them."
+    DATE_FOR_TIME = (
+        "{column} holds the date {value}. Put the day under Date, and only a time such as 18:30 "
+        "here."
+    )
+    STARTS_AT_DAYS_END = "{column} is {value}, which is the end of a day. Type 00:00 on the next."
+
     NOT_AN_AMOUNT = "{column} is {value}, which is not an amount. Type a number such as 12.50."
     AMBIGUOUS_AMOUNT = (
         "{column} is {value}, which is ambiguous: it could be {small} or {large}. "
@@ -89,6 +97,9 @@ class Fault(Reason):
 
     NOT_A_YEAR = "{column} is {value}, which is not a year. Type it like 2025 or 2025/26."
     NOT_A_COUNT = "{column} is {value}, which is not a whole number. Type one such as 4."
+    AMBIGUOUS_QUANTITY = (
+        "{column} is {value}, which could be {small} or {large}. Type it as digits alone."
+    )
     NOT_A_NUMBER = "{column} is {value}, which is not a number. Type one such as 1234.5."
     AMBIGUOUS_NUMBER = "{column} is {value}, which is ambiguous. Type {small} or {large}."
     NOT_A_CHOICE = "{column} is {value}. Choose {choices}."

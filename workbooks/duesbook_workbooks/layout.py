@@ -20,15 +20,18 @@ from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_header
 from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet, lookalikes
+from duesbook_workbooks.sheets.shop import ORDER_ACTIONS, ORDERS, STOCK
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
 _OTHER_NAMES = frozenset(map(str.casefold, lookalikes.OTHER_NAMES))
 _BILLING_NAMES = frozenset(map(str.casefold, lookalikes.BILLING_NAMES))
+_NOT_RECEIVED = frozenset(map(str.casefold, lookalikes.NOT_STOCK_RECEIVED))
 _MODULE_NAMES = frozenset(
     name.casefold() for sheet in SHEETS if sheet.module for name in (sheet.name, *sheet.aliases)
 )
 _ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
-_WEIGHTY = (Kind.MONEY, Kind.NUMBER, Kind.DATE)
+_WAYS_TO_PAY = re.compile(r"\b(standing|postal|money|banker s|bankers) orders\b")
+_WEIGHTY = (Kind.MONEY, Kind.NUMBER, Kind.QUANTITY, Kind.SIGNED_QUANTITY, Kind.DATE)
 _MOST_RIVALS = 10
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
 
@@ -91,10 +94,16 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if named := sheet_asked_for(tab.sheet) if tab.sheet else sheet_named(name):
         return _as_named(tab, top, named)
     named = None if _name_in(name, _OTHER_NAMES) or _is_billing(name) else _sheet_mentioned(name)
-    if named and _bears_out(tab, top, named):
-        return _as_named(tab, top, named)
     anonymous = not name or _DEFAULT_TAB_NAME.fullmatch(name)
     label = PurePath(source).stem if source and anonymous else name
+    if _is_not_stock_received(top, label):
+        reason = (
+            "its name or title suggests goods that were counted or went out, and it has no Action "
+            "column to say so. Add one, or put sales on Orders"
+        )
+        return _refuse(tab, top, STOCK, reason)
+    if named and _bears_out(tab, top, named):
+        return _as_named(tab, top, named)
     # Only its name tells some sheets from others, and a CSV file has no name but its own.
     named = sheet_named(_undated(label))
     # Nor is `opening balances.csv` to be taken for a report of balances.
@@ -163,14 +172,24 @@ def _is_billing(name: str) -> bool:
     return _name_in(name, _BILLING_NAMES) and not _ENDS_AS_PAID.search(_undated(name))
 
 
+def _is_not_stock_received(top: _Top, label: str) -> bool:
+    """A stocktake and a list of sales have the columns of Stock, and would be added to it."""
+    index, found = _best_row(top, STOCK)
+    if _missing(STOCK, found) or any(column.field == "action" for column in found):
+        return False
+    titles = (str(cell) for at, row in top if at < index for cell in row if not is_blank(cell))
+    suspect = any(_name_in(text, _NOT_RECEIVED) for text in (label, *titles))
+    return suspect and all(_missing(s, _best_row(top, s)[1]) for s in (ORDERS, ORDER_ACTIONS))
+
+
 def _name_in(name: str, names: frozenset[str]) -> bool:
-    words = f" {_words(name)} ".replace(" standing orders ", " ")
+    words = f" {_WAYS_TO_PAY.sub('', _words(name))} "
     return any(f" {other} " in words for other in names)
 
 
 def _sheet_mentioned(name: str) -> Sheet | None:
     """In `Member Payments (May)` it is the last sheet mentioned that says what the rows are."""
-    words = _words(name).split()
+    words = _WAYS_TO_PAY.sub("", _words(name)).split()
     for end in range(len(words), 0, -1):
         for start in range(max(end - 2, 0), end):
             if sheet := sheet_named(" ".join(words[start:end])):

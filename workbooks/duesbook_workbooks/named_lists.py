@@ -11,3 +11,6 @@ class NamedList(StrEnum):
     MEMBERS_OWING = "MembersOwing"
     ROOMS = "RoomNames"
     LEASES = "LeaseNos"
+    PRODUCTS = "ProductCodes"
+    LOCATIONS = "StockLocations"
+    FACILITIES = "FacilityCodes"

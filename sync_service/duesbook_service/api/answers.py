@@ -179,6 +179,9 @@ class Lists(_Answer):
     methods: list[str]
     rooms: list[str]
     leases: list[str]
+    products: list[str]
+    locations: list[str]
+    facilities: list[str]
 
 
 class ReportColumn(_Answer):

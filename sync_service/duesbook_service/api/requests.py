@@ -177,3 +177,6 @@ class TemplateQuery(_Request):
     leases: Literal["yes", "no"] = Field(
         "no", description="Whether to include the lease sheets before the book has any rooms."
     )
+    shop: Literal["yes", "no"] = Field(
+        "no", description="Whether to include the shop's sheets before the book has any products."
+    )

@@ -172,7 +172,7 @@ def sheets() -> answers.Sheets:
 @v1.get("/lists")
 @v1.output(answers.Lists)
 def lists() -> answers.Lists:
-    """List the book's members with what they owe, and its types, methods, rooms and leases."""
+    """List the book's members with what they owe, and the names in its other drop-downs."""
     known = book_lists(book())
     members = [
         answers.Member(member_no=number, name=name, owing=owes)
@@ -184,6 +184,9 @@ def lists() -> answers.Lists:
         methods=list(known.methods),
         rooms=list(known.rooms),
         leases=list(known.leases),
+        products=list(known.products),
+        locations=list(known.locations),
+        facilities=list(known.facilities),
     )
 
 
@@ -269,7 +272,8 @@ def template(query: TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
     known = book_lists(book(), with_members=query.members == "yes")
     owes = owing(book(), known)
-    modules = [Module.LEASES] if query.leases == "yes" else []
+    asked = {Module.LEASES: query.leases, Module.SHOP: query.shop}
+    modules = [module for module, answer in asked.items() if answer == "yes"]
     write = partial(write_template, book().settings, known, owing=owes, modules=modules)
     return attachment("entry.xlsx", XLSX, write)
 

@@ -138,12 +138,17 @@ def _machine_zone() -> str:
 @click.argument("out", metavar="OUT.xlsx", type=PATH)
 @click.option("--no-members", is_flag=True, help="Leave out the member list, for volunteers.")
 @click.option("--leases", is_flag=True, help="Add the lease sheets. A book with rooms has them.")
+@click.option(
+    "--shop",
+    is_flag=True,
+    help="Add the shop and booking sheets. A book with products or facilities has them.",
+)
 @db_option
-def template(out: Path, no_members: bool, leases: bool) -> None:
+def template(out: Path, no_members: bool, leases: bool, shop: bool) -> None:
     """Make an entry workbook.
 
-    Its drop-downs hold the book's members, types, methods, rooms and leases. An existing file is
-    never replaced.
+    Its drop-downs hold the book's members, types, methods and the like. An existing file is never
+    replaced.
     """
     from duesbook_ledger.lists import book_lists
     from duesbook_ledger.modules import Module
@@ -153,6 +158,6 @@ def template(out: Path, no_members: bool, leases: bool) -> None:
 
     with output_file(out, workbook=True, replace=False) as file, options.open_book() as book:
         lists = book_lists(book, with_members=not no_members)
-        modules = [Module.LEASES] if leases else []
+        modules = [Module.LEASES] * leases + [Module.SHOP] * shop
         write_template(book.settings, lists, file, owing=owing(book, lists), modules=modules)
     terminal.tell(f"Wrote {out}. Fill it in, then post it with `duesbook post`.")

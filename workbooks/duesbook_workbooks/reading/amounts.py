@@ -55,7 +55,7 @@ class AmountColumn:
         self._usual = "," if numbers.get_decimal_symbol(settings.locale) == "," else "."
         self._three_places = money.decimal_places(settings.currency) >= 3
         self._typed = {
-            value: _take_apart(_MEASURE.sub("", value) if kind is Kind.NUMBER else value)
+            value: _take_apart(value if kind.is_money else _MEASURE.sub("", value))
             for value in values
             if isinstance(value, str)
         }
@@ -77,9 +77,7 @@ class AmountColumn:
             raise CellError(Fault.BECAME_DATE)
         typed = self._typed[value]
         if typed is None:
-            raise CellError(
-                Fault.NOT_A_NUMBER if self._kind is Kind.NUMBER else Fault.NOT_AN_AMOUNT
-            )
+            raise CellError(not_a_figure(self._kind))
         number = without_noise(_number(typed.digits, self._mark_for(typed)))
         return Amount(-number if typed.negative else number, typed.unit)
 
@@ -102,9 +100,8 @@ class AmountColumn:
             plausible = self._kind is not Kind.PRICE or bool(self._examples)
         else:
             # Money seldom has three decimals, so that needs the column and the locale to agree.
-            plausible = fine or (
-                mark == self._usual and (bool(self._examples) or self._three_places)
-            )
+            agreed = mark == self._usual and (bool(self._examples) or self._three_places)
+            plausible = fine or (agreed and not self._kind.is_quantity)
         if plausible and not mixed:
             return mark
         small = _number(either[0], written)
@@ -113,7 +110,14 @@ class AmountColumn:
             raise CellError(
                 Fault.AMBIGUOUS_NUMBER, small=f"{small:.4f}".replace(".", self._usual), large=large
             )
-        raise CellError(Fault.AMBIGUOUS_AMOUNT, small=f"{small.normalize():f}", large=large)
+        fault = Fault.AMBIGUOUS_QUANTITY if self._kind.is_quantity else Fault.AMBIGUOUS_AMOUNT
+        raise CellError(fault, small=f"{small.normalize():f}", large=large)
+
+
+def not_a_figure(kind: Kind) -> Fault:
+    if kind.is_quantity:
+        return Fault.NOT_A_COUNT
+    return Fault.NOT_A_NUMBER if kind is Kind.NUMBER else Fault.NOT_AN_AMOUNT
 
 
 def _take_apart(text: str) -> _Typed | None:

@@ -14,13 +14,15 @@ from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import parse_header
 from duesbook_workbooks.number_formats import meaning, padded
 from duesbook_workbooks.reading import values
-from duesbook_workbooks.reading.amounts import AmountColumn
+from duesbook_workbooks.reading.amounts import AmountColumn, not_a_figure
 from duesbook_workbooks.reading.dates import DateColumn
+from duesbook_workbooks.reading.times import read_time
 from duesbook_workbooks.reading.values import CellError, Value
 from duesbook_workbooks.sheets import Column, Kind
 
 CLEARED = object()  # the value of a cell that asks for its field to be erased
 
+_MOST_DIGITS = 9
 _DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}"})
 _NOTHING = frozenset({"n/a", "na", "none", "null", "nil"})
 
@@ -43,10 +45,10 @@ def read_column(
     note = None
     signs: dict[Cell, tuple[str, ...]] = {}
     convert: Callable[[Cell, Value], object]
-    if column.kind.has_decimals:
+    if column.kind.is_figure:
         amounts = AmountColumn(present, settings, column.kind)
         note = amounts.note
-        convert = _money_reader(column, parse_header(header).unit, amounts, signs)
+        convert = _figure_reader(column, parse_header(header).unit, amounts, signs)
     elif column.kind in (Kind.CODE, Kind.TEXT):
         convert = partial(_read_identifier, column)
     else:
@@ -99,12 +101,14 @@ def _means_blank(word: str, column: Column) -> bool:
     if column.required or column.kind in (Kind.CODE, Kind.TEXT, Kind.PRICE):
         return word in _DASHES
     # A blank amount can mean "all of it", which is the opposite of "nil".
-    nil_is_blank = column.kind is not Kind.MONEY or column.blank_is_nil
+    nil_is_blank = column.kind not in (Kind.MONEY, Kind.QUANTITY) or column.blank_is_nil
     return nil_is_blank and (word in _DASHES or word in _NOTHING)
 
 
 def _simple_reader(kind: Kind, settings: Settings) -> Callable[[Value], object]:
     readers: dict[Kind, Callable[[Value], object]] = {
+        Kind.TIME: partial(read_time, ending=False),
+        Kind.END_TIME: partial(read_time, ending=True),
         Kind.YEAR: values.read_year,
         Kind.COUNT: values.read_count,
         Kind.CURRENCY: partial(values.read_currency, usual=settings.currency),
@@ -120,23 +124,25 @@ def _read_identifier(column: Column, cell: Cell, value: Value) -> str:
     return text
 
 
-def _money_reader(
+def _figure_reader(
     column: Column,
     header_unit: str | None,
     amounts: AmountColumn,
     signs: dict[Cell, tuple[str, ...]],
-) -> Callable[[Cell, Value], Decimal | Percent]:
+) -> Callable[[Cell, Value], Decimal | int | Percent]:
     """A reader that records, in `signs`, the currency signs that it finds for each cell."""
 
-    def read(cell: Cell, value: Value) -> Decimal | Percent:
+    def read(cell: Cell, value: Value) -> Decimal | int | Percent:
         number, unit = amounts.read(value)
         if isinstance(cell, Formatted):
             shown = meaning(cell.format)
             unit = "%" if shown.percent else shown.sign
             if shown.percent:
                 number = values.without_noise(cell.number * 100)
-        if column.kind is Kind.NUMBER and (unit or header_unit):
-            raise CellError(Fault.NOT_A_NUMBER)
+        if not column.kind.is_money and (unit or header_unit):
+            raise CellError(not_a_figure(column.kind))
+        if column.kind.is_quantity:
+            return _whole(number, column.kind)
         if (unit or header_unit) == "%":
             if column.kind is not Kind.DISCOUNT:
                 raise CellError(Fault.PERCENT_AMOUNT)
@@ -149,3 +155,10 @@ def _money_reader(
         return number
 
     return read
+
+
+def _whole(number: Decimal, kind: Kind) -> Decimal | int:
+    whole = number.to_integral_value()
+    if whole != number or whole.adjusted() >= _MOST_DIGITS:
+        raise CellError(Fault.NOT_A_COUNT)
+    return whole if kind is Kind.SIGNED_QUANTITY else int(whole)

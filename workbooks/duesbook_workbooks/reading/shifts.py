@@ -29,7 +29,7 @@ def shifted_rows(
 
     # Where a row leaves off its last cells, a split amount doesn't make it too long.
     for column, index in layout.columns.items():
-        if not column.kind.has_decimals or column.kind is Kind.DISCOUNT:
+        if not column.kind.is_figure or column.kind is Kind.DISCOUNT:
             continue
         after = index + 1
         if trailing or after >= width or is_blank(header[after]):

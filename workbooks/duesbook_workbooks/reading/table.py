@@ -98,7 +98,7 @@ class Table:
             if start < done or self._numbers[start : start + 1] != [top] or is_blank(cells[start]):
                 continue
             done = end
-            if not column.kind.has_decimals:
+            if not column.kind.is_figure:
                 cells[start:end] = [cells[start]] * (end - start)
             elif end - start > 1:
                 error = Fault.MERGED_AMOUNT.error(column=column.title)

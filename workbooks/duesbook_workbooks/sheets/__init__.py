@@ -7,7 +7,7 @@ duesbook declares its sheets in a file of its own, and joins `SHEETS` below.
 from collections.abc import Collection
 
 from duesbook_ledger.modules import Module
-from duesbook_workbooks.sheets import leases, membership
+from duesbook_workbooks.sheets import bookings, leases, membership, shop
 from duesbook_workbooks.sheets.columns import CONFIRM, MESSAGE, ROW_ID, SHARED, STATUS, WHO
 from duesbook_workbooks.sheets.declaring import (
     CLEAR,
@@ -60,7 +60,13 @@ __all__ = [
     "entry_sheets",
 ]
 
-SHEETS = (*membership.EVERYDAY, *leases.SHEETS, *membership.OCCASIONAL)
+SHEETS = (
+    *membership.EVERYDAY,
+    *leases.SHEETS,
+    *shop.SHEETS,
+    *bookings.SHEETS,
+    *membership.OCCASIONAL,
+)
 
 
 def entry_sheets(modules: Collection[Module] = ()) -> list[Sheet]:

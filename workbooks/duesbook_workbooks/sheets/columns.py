@@ -59,3 +59,5 @@ METHOD = Column(
     max_length=limits.CODE_LENGTH,
     choices=Choices.METHODS,
 )
+# What was paid, and when, is on the Payments sheet.
+PAYMENT_HEADERS = names("Amount, Amount Paid, Paid, Rent Paid, Date Paid, Payment Date, Method")

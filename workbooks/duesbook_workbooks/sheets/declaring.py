@@ -20,10 +20,14 @@ class Kind(StrEnum):
     CODE = "code"  # an identifier, kept as text
     TEXT = "text"
     DATE = "date"
+    TIME = "time"  # of day
+    END_TIME = "end_time"  # which may be 24:00
     YEAR = "year"
     MONEY = "money"
     DISCOUNT = "discount"
     COUNT = "count"
+    QUANTITY = "quantity"  # of things, so whole, and perhaps with a thousands mark
+    SIGNED_QUANTITY = "signed_quantity"
     NUMBER = "number"  # with any decimals, such as a meter's reading
     PRICE = "price"  # of one unit, which can be finer than the smallest coin
     CURRENCY = "currency"
@@ -35,8 +39,16 @@ class Kind(StrEnum):
         return self in (Kind.MONEY, Kind.DISCOUNT, Kind.PRICE)
 
     @property
-    def has_decimals(self) -> bool:
-        return self.is_money or self is Kind.NUMBER
+    def is_quantity(self) -> bool:
+        return self in (Kind.QUANTITY, Kind.SIGNED_QUANTITY)
+
+    @property
+    def is_figure(self) -> bool:
+        return self.is_money or self.is_quantity or self is Kind.NUMBER
+
+    @property
+    def is_time(self) -> bool:
+        return self in (Kind.TIME, Kind.END_TIME)
 
 
 class Choices(StrEnum):
@@ -47,6 +59,9 @@ class Choices(StrEnum):
     METHODS = "methods"
     ROOMS = "rooms"
     LEASES = "leases"
+    PRODUCTS = "products"
+    LOCATIONS = "locations"
+    FACILITIES = "facilities"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from duesbook_ledger.leasing import rows
 from duesbook_ledger.leasing.records import Meter
 from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.modules import Module
-from duesbook_workbooks.sheets.columns import CURRENCY, MEMBER_NO, METHOD, REASON
+from duesbook_workbooks.sheets.columns import CURRENCY, MEMBER_NO, METHOD, PAYMENT_HEADERS, REASON
 from duesbook_workbooks.sheets.declaring import (
     Choices,
     Column,
@@ -78,8 +78,6 @@ _LEASE_NO = Column(
     max_length=limits.CODE_LENGTH,
     choices=Choices.LEASES,
 )
-# What was paid, and when, is on the Payments sheet.
-_PAYMENT_HEADERS = names("Amount, Amount Paid, Paid, Rent Paid, Date Paid, Payment Date, Method")
 
 PAID_FOR = (
     Column(
@@ -126,7 +124,7 @@ ROOMS = Sheet(
     ),
     aliases=("Room List", "Room Rates"),
     doubts=(
-        *_PAYMENT_HEADERS,
+        *PAYMENT_HEADERS,
         *names("Date, Month, Member No, Member ID, Tenant, Tenant No, Start"),
     ),
     module=Module.LEASES,
@@ -230,7 +228,7 @@ LEASES = Sheet(
         CURRENCY,
     ),
     aliases=("Tenancies", "Lease List"),
-    doubts=_PAYMENT_HEADERS,
+    doubts=PAYMENT_HEADERS,
     module=Module.LEASES,
 )
 

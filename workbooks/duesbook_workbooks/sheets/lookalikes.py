@@ -40,7 +40,7 @@ CREDITS_HEADERS = names("Member No, Name, Credit, Currency")  # too plain, unles
 # headers that give them away. A declared sheet's own name and columns take precedence.
 OTHER_NAMES = names(
     "Payments Due, Balances, Rent Roll, Rent Due, Rents Due, Occupancy, Deposits Held, "
-    "Products, Stock, Orders, Order Actions, Refunds, Refund, Refunded, Expenses, Expense, "
+    "Refunds, Refund, Refunded, Expenses, Expense, "
     "Expenditure, Outgoings, Outgoing, Payments Out, Paid Out, Fines, "
     "Donations, Arrears, Owing, Owed, Unpaid, Outstanding, Expected, Budget, "
     "Forecast, Summary, Bounced, Reversals, Waivers, Write Offs, Adjustments, Allocations, "
@@ -48,6 +48,11 @@ OTHER_NAMES = names(
 )
 # These name what is owed as often as what was paid, so they cast doubt on Payments alone.
 BILLING_NAMES = names("Bills, Bill, Dues, Due, Charges, Charge, Credits, Invoices, Invoice")
+NOT_STOCK_RECEIVED = names(
+    "Stocktake, Stocktakes, Take, Count, Counts, Check, Inventory, Level, Levels, On Hand, Sale, "
+    "Sales, Sold, Out, Issued, Used, Shipped, Shipments, Returns, Waste, Wastage, Breakages, "
+    "Damaged, Lost, Losses, Order, Orders, Reorder, Transfers"
+)
 # Parts of a header that suggest a payment's column under a name that is not known.
 STAND_INS = {
     "Member No": "name|member|who|payer",

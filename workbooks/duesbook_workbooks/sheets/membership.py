@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from duesbook_ledger import limits, rows
-from duesbook_workbooks.sheets import leases
+from duesbook_workbooks.sheets import leases, shop
 from duesbook_workbooks.sheets.columns import CURRENCY, MEMBER_NO, METHOD, REASON
 from duesbook_workbooks.sheets.declaring import CLEAR, Choices, Column, Kind, Sheet, Words, names
 
@@ -222,9 +222,10 @@ PAYMENTS = Sheet(
             fallbacks=("Year",),
         ),
         *leases.PAID_FOR,
+        shop.FOR_ORDER,
     ),
     aliases=("Receipts",),
-    doubts=names("Due Date, Reason, Joined, Bill No"),
+    doubts=names("Due Date, Reason, Joined, Bill No, Order No, Booking No"),
     signs=names(
         "Method, For Year, Paid, Amount Paid, Paid Amount, Payment Amount, Amount Received, "
         "Date Paid, Paid Date, Paid On, Payment Date, Date of Payment, Date Received, Received On"
@@ -352,8 +353,8 @@ CHARGES = Sheet(
     ),
     aliases=("Fines",),
     doubts=names(
-        "Method, Reference, For Year, For Lease, For Bill, Paid, Amount Paid, Date Paid, "
-        "Payment Date"
+        "Method, Reference, For Year, For Lease, For Bill, For Order, Paid, Amount Paid, "
+        "Date Paid, Payment Date"
     ),
 )
 

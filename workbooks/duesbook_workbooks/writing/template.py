@@ -38,13 +38,16 @@ _LIST_NAMES = {
     Choices.METHODS: NamedList.METHODS,
     Choices.ROOMS: NamedList.ROOMS,
     Choices.LEASES: NamedList.LEASES,
+    Choices.PRODUCTS: NamedList.PRODUCTS,
+    Choices.LOCATIONS: NamedList.LOCATIONS,
+    Choices.FACILITIES: NamedList.FACILITIES,
 }
 _WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14}
 
 # Excel would turn 00123 into 123, and the year 2011/12 into a date, in any cell not set to text.
 _AS_TEXT = Style(num_format="@", align="left", indent=1, valign="bottom")
 _AS_NUMBER = Style(align="right", indent=2, valign="bottom")
-_NUMBER_KINDS = (Kind.MONEY, Kind.DISCOUNT, Kind.COUNT, Kind.NUMBER, Kind.PRICE)
+_NUMBER_KINDS = [kind for kind in Kind if kind.is_figure or kind is Kind.COUNT]
 
 
 def write_template(
@@ -205,6 +208,12 @@ def _write_lists(
         columns += [
             ("Rooms", lists.rooms, NamedList.ROOMS, 22),
             ("Leases", lists.leases, NamedList.LEASES, 22),
+        ]
+    if Module.SHOP in modules:
+        columns += [
+            ("Products", lists.products, NamedList.PRODUCTS, 22),
+            ("Locations", lists.locations, NamedList.LOCATIONS, 22),
+            ("Facilities", lists.facilities, NamedList.FACILITIES, 22),
         ]
     tab.set_tab_color(style.MUTED)
     tab.set_row(0, style.HEADER_HEIGHT)
