@@ -677,6 +677,48 @@ BEGIN
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
     END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE NOT EXISTS (
+            SELECT 1 FROM OrderSteps AS s
+            JOIN OrderLines AS l ON l.OrderID = s.OrderID
+            WHERE s.OrderStepID = new.OrderStepID AND l.OrderLineID = new.OrderLineID
+              AND 0 <= CASE
+                  WHEN s.Step IN ('Ship', 'Cancel', 'Expire')
+                  THEN l.Quantity - (
+                      SELECT COALESCE(SUM(m.Quantity), 0) FROM OrderMoves AS m
+                      JOIN OrderSteps AS x ON x.OrderStepID = m.OrderStepID
+                      WHERE m.OrderLineID = new.OrderLineID AND m.OrderMoveID <= new.OrderMoveID
+                        AND x.Step IN ('Ship', 'Cancel', 'Expire')
+                  )
+                  WHEN s.Step = 'Receive' THEN (
+                      SELECT COALESCE(SUM(m.Quantity), 0) FROM OrderMoves AS m
+                      JOIN OrderSteps AS x ON x.OrderStepID = m.OrderStepID
+                      WHERE m.OrderLineID = new.OrderLineID AND m.OrderMoveID <= new.OrderMoveID
+                        AND x.Step IN ('Ship')
+                  ) - (
+                      SELECT COALESCE(SUM(m.Quantity), 0) FROM OrderMoves AS m
+                      JOIN OrderSteps AS x ON x.OrderStepID = m.OrderStepID
+                      WHERE m.OrderLineID = new.OrderLineID AND m.OrderMoveID <= new.OrderMoveID
+                        AND x.Step IN ('Receive')
+                  )
+                  WHEN s.Step = 'Return' THEN (
+                      SELECT COALESCE(SUM(m.Quantity), 0) FROM OrderMoves AS m
+                      JOIN OrderSteps AS x ON x.OrderStepID = m.OrderStepID
+                      WHERE m.OrderLineID = new.OrderLineID AND m.OrderMoveID <= new.OrderMoveID
+                        AND x.Step IN ('Ship')
+                  ) - (
+                      SELECT COALESCE(SUM(m.Quantity), 0) FROM OrderMoves AS m
+                      JOIN OrderSteps AS x ON x.OrderStepID = m.OrderStepID
+                      WHERE m.OrderLineID = new.OrderLineID AND m.OrderMoveID <= new.OrderMoveID
+                        AND x.Step IN ('Return')
+                  )
+              END
+        )
+    )
+    BEGIN
+        THROW 50001, N'Only what was ordered can be shipped or cancelled, and what was shipped arrive or return.', 1;
+    END;
 END;
 GO
 
@@ -887,6 +929,13 @@ BEGIN
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
     END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE EXISTS (SELECT 1 FROM Tenders AS t WHERE t.CouponID = new.CouponID AND t.Amount > 0)
+    )
+    BEGIN
+        THROW 50001, N'A coupon that has been used cannot be voided.', 1;
+    END;
 END;
 GO
 
@@ -928,6 +977,22 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.Amount > 0 AND new.CouponID IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM Coupons AS c
+            WHERE c.CouponID = new.CouponID AND new.Amount <= c.CouponValue
+              AND new.TenderDate BETWEEN c.IssuedOn AND COALESCE(c.ExpiresOn, new.TenderDate)
+              AND NOT EXISTS (SELECT 1 FROM CouponVoids AS v WHERE v.CouponID = c.CouponID)
+              AND NOT EXISTS (
+                  SELECT 1 FROM Tenders AS t
+                  WHERE t.CouponID = c.CouponID AND t.Amount > 0 AND t.TenderID <> new.TenderID
+              )
+        )
+    )
+    BEGIN
+        THROW 50001, N'A coupon is used once, while it is valid, and for no more than its value.', 1;
     END;
 END;
 GO
@@ -1012,6 +1077,26 @@ BEGIN
     )
     BEGIN
         THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE NOT EXISTS (
+            SELECT 1 FROM Bookings AS b
+            LEFT JOIN BookingSteps AS s ON s.BookingStepID = (
+                SELECT MAX(x.BookingStepID) FROM BookingSteps AS x
+                WHERE x.BookingID = new.BookingID AND x.BookingStepID < new.BookingStepID
+            )
+            WHERE b.BookingID = new.BookingID AND (
+                new.BookingState COLLATE Latin1_General_100_BIN2 = COALESCE(s.BookingState, 'held')
+                OR s.BookingState = 'held'
+                   AND new.BookingState COLLATE Latin1_General_100_BIN2 IN ('confirmed', 'cancelled', 'expired')
+                OR s.BookingState = 'confirmed'
+                   AND new.BookingState COLLATE Latin1_General_100_BIN2 IN ('fulfilled', 'cancelled')
+            )
+        )
+    )
+    BEGIN
+        THROW 50001, N'A booking goes from held to confirmed to fulfilled, or ends as cancelled or expired.', 1;
     END;
 END;
 GO

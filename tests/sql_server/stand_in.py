@@ -156,6 +156,7 @@ class Connection:
 def _for_sqlite(sql):
     sql = re.sub(r"\bdbo\.|\bN(?=')| INCLUDE \(.*?\)|\b(NON)?CLUSTERED ", "", sql)
     sql = re.sub(r"(?i)\(max\)", "", sql.replace("DECIMAL(19, 4)", "REAL"))
+    sql = re.sub(r"\+ (?=CAST\(\S+ AS NVARCHAR)", "|| ", sql)
     sql = re.sub(r"OFFSET (\S+) ROWS\s+FETCH FIRST (\S+) ROWS ONLY", r"LIMIT \1, \2", sql)
     return re.sub(r"(?s)\ASELECT TOP (\d+) (.*)", r"SELECT \2 LIMIT \1", sql)
 

@@ -46,11 +46,11 @@ WITH Owed AS (
             WHERE a.ChargeID = c.ChargeID AND a.AllocationDate <= {today})
          - (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
             WHERE j.ChargeID = c.ChargeID AND j.AdjustmentDate <= {today}
-              AND j.Kind NOT IN ('increase', 'repricing', 'unused')) AS SettledTo,
+              AND j.Kind NOT IN ('increase', 'repricing', 'unused', 'order line')) AS SettledTo,
            c.Amount
          + (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
             WHERE j.ChargeID = c.ChargeID AND j.AdjustmentDate <= {today}
-              AND j.Kind IN ('increase', 'repricing', 'unused')) AS EndsAt
+              AND j.Kind IN ('increase', 'repricing', 'unused', 'order line')) AS EndsAt
     FROM Charges AS c
     JOIN ChargeBalances AS b ON b.ChargeID = c.ChargeID
     WHERE c.StartDate <= {today}
@@ -60,8 +60,8 @@ WITH Owed AS (
            COALESCE(i.DueDate, c.DueDate) AS DueDate,
            COALESCE(i.Amount, c.Amount)
          + (SELECT COALESCE(SUM(j.Amount), 0) FROM ChargeAdjustments AS j
-            WHERE j.ChargeID = c.ChargeID AND j.DueDate = COALESCE(i.DueDate, c.DueDate)
-              AND j.AdjustmentDate <= {today}) AS Amount
+            WHERE j.ChargeID = c.ChargeID AND j.AdjustmentDate <= {today}
+              AND (j.DueDate = COALESCE(i.DueDate, c.DueDate) OR j.Kind = 'order line')) AS Amount
     FROM Charges AS c
     LEFT JOIN Instalments AS i ON i.ChargeID = c.ChargeID
     UNION ALL
@@ -96,7 +96,7 @@ FROM Unpaid AS u
 JOIN Members AS m ON m.MemberID = u.MemberID
 WHERE u.Overdue > 0 AND u.DueDate < {today}""",
     "Journal": """\
--- One row for each entry, with its event. An entry credits From and debits To.
+-- One row for each entry of money, with its event. An entry credits From and debits To.
 SELECT e.EventID, e.Kind, n.EntryID, n.EntryDate, n.ResourceCode, n.Quantity,
        n.FromAccount, giver.MemberNo AS FromMemberNo, n.ToAccount, taker.MemberNo AS ToMemberNo,
        e.Reason, e.ReversesEventID, e.RecordedAt, e.RecordedBy,
@@ -104,5 +104,6 @@ SELECT e.EventID, e.Kind, n.EntryID, n.EntryDate, n.ResourceCode, n.Quantity,
 FROM Entries AS n
 JOIN Events AS e ON e.EventID = n.EventID
 LEFT JOIN Members AS giver ON giver.MemberID = n.FromMemberID
-LEFT JOIN Members AS taker ON taker.MemberID = n.ToMemberID""",
+LEFT JOIN Members AS taker ON taker.MemberID = n.ToMemberID
+WHERE n.ResourceKind IS NULL OR n.ResourceKind = 'balance'""",
 }

@@ -12,6 +12,7 @@ from duesbook_ledger.verification import (
     chain,
     closes,
     events,
+    holdings,
     leases,
     merges,
     projections,
@@ -42,6 +43,7 @@ def examine(connection: sa.Connection) -> Verdict:
     count, tip = _check_history(connection, faults)
     if not faults:
         projections.check(connection, faults)
+        holdings.check_kept(connection, faults)
     return Verdict(faults.in_words(connection), count, tip)
 
 
@@ -57,7 +59,7 @@ def rebuild(book: Book, actor: Actor) -> int:
                 "The balances were not rebuilt, since the records they come from are at fault. "
                 f"{faults.in_words(connection)[0]} Restore the book from a backup."
             )
-        return projections.rewrite(connection)
+        return projections.rewrite(connection) + holdings.rewrite(connection)
 
     return book.write(work)
 
@@ -73,6 +75,7 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
     if not faults.found_in(Layer.STORAGE):
         balances.check(connection, faults)
         leases.check(connection, faults)
+        holdings.check_history(connection, faults)
         rates.check(connection, faults)
         merges.check(connection, faults)
         closes.check(connection, faults)

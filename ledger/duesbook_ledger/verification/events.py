@@ -19,7 +19,7 @@ from duesbook_ledger.shop.records import OrderAction, ValueAction
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import stored
 from duesbook_ledger.verification.chain import Posting
-from duesbook_ledger.verification.faults import Faults, Layer, amount
+from duesbook_ledger.verification.faults import Faults, Layer, agent, amount
 from duesbook_ledger.verification.stored import Stored
 
 _Rows = dict[str, list[Stored]]
@@ -341,9 +341,6 @@ def _entry(
 
 
 def _in_words(entries: Counter[_Entry]) -> str:
-    def agent(account: str, member: int | None) -> str:
-        return account if member is None else f"{account} (MemberID {member})"
-
     return (
         " and ".join(
             f"{amount(units, currency)} from {agent(*source)} to {agent(*destination)} on {day}"

@@ -14,6 +14,8 @@ from duesbook_ledger import limits, money
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.columns import SCALE
 
+REMEDY = "Run `duesbook rebuild`."
+
 
 class Layer(Enum):
     STORAGE = auto()  # a value that can't be read, or a reference to nothing
@@ -66,6 +68,15 @@ def amount(units: int, currency: str) -> str:
     if money.is_currency(currency) and not exact % money.minor_unit(currency):
         return money.spoken(exact, currency)
     return f"{exact:f} {currency}"
+
+
+def figure(units: int) -> str:
+    """Stored ten-thousandths of something other than money."""
+    return f"{Decimal(units) / SCALE:f}"
+
+
+def agent(account: str, member: object) -> str:
+    return account if member is None else f"{account} (MemberID {member})"
 
 
 def _place(connection: sa.Connection, event_id: int | None) -> str:

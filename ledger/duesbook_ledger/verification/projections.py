@@ -11,14 +11,13 @@ import sqlalchemy as sa
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.columns import SCALE
 from duesbook_ledger.verification import stored
-from duesbook_ledger.verification.faults import Faults, Layer, amount
+from duesbook_ledger.verification.faults import REMEDY, Faults, Layer, amount
 from duesbook_ledger.verification.stored import Stored
 
 _Balance = tuple[int, int, int, str]  # a row of ChargeBalances, in canonical form
 
 _KEPT = schema.charge_balances
 _OF_NO_CHARGE = ~sa.exists().where(schema.charges.c.ChargeID == _KEPT.c.ChargeID)
-_REMEDY = "Run `duesbook rebuild`."
 
 
 def check(connection: sa.Connection, faults: Faults) -> None:
@@ -29,11 +28,11 @@ def check(connection: sa.Connection, faults: Faults) -> None:
                 Layer.RULES,
                 charge.EventID,
                 f"the balance kept for charge {charge.ChargeID} should be "
-                f"{_in_words(right, currency)}, but is {_in_words(kept, currency)}. {_REMEDY}",
+                f"{_in_words(right, currency)}, but is {_in_words(kept, currency)}. {REMEDY}",
             )
     extra = connection.scalar(sa.select(sa.func.min(_KEPT.c.ChargeID)).where(_OF_NO_CHARGE))
     if extra is not None:
-        text = f"A balance is kept for charge {extra}, but there is no such charge. {_REMEDY}"
+        text = f"A balance is kept for charge {extra}, but there is no such charge. {REMEDY}"
         faults.add(Layer.RULES, None, text)
 
 

@@ -6,7 +6,7 @@ ten-thousandths, dates as ISO text, which sorts by date), and are checked before
 Each page is fetched whole, because SQL Server allows one open result on a connection.
 """
 
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -66,7 +66,7 @@ def fetch(connection: sa.Connection, table: sa.Table, query: sa.Select[Any]) -> 
     """Run a query that gives the columns of `table`."""
     rows: Sequence[Iterable[Any]] = connection.execute(query).all()
     if not dialects.of(connection).stores_canonical_form:
-        rows = [map(_canonical, row) for row in rows]
+        rows = [map(canonical, row) for row in rows]
     return list(map(_maker(table), rows))
 
 
@@ -82,11 +82,19 @@ def pages(connection: sa.Connection, table: sa.Table) -> Iterator[list[Stored]]:
 
 def numbered(connection: sa.Connection, table: sa.Table, numbers: set[int]) -> dict[int, Stored]:
     """The readable rows among those that have these numbers."""
-    wanted, found = sorted(numbers), {}
+    found = grouped(connection, table, table.c[0].name, numbers)
+    return {number: row for number, (row,) in found.items()}
+
+
+def grouped(
+    connection: sa.Connection, table: sa.Table, column: str, numbers: Collection[int]
+) -> dict[int, list[Stored]]:
+    """The readable rows that have each of these numbers in a column."""
+    wanted, found = sorted(numbers), defaultdict(list)
     for start in range(0, len(wanted), PAGE_ROWS):
-        query = select(table).where(table.columns[0].in_(wanted[start : start + PAGE_ROWS]))
-        rows = readable(table, fetch(connection, table, query), Faults())
-        found.update({row[0]: row for row in rows})
+        query = select(table).where(table.c[column].in_(wanted[start : start + PAGE_ROWS]))
+        for row in readable(table, fetch(connection, table, query), Faults()):
+            found[getattr(row, column)].append(row)
     return found
 
 
@@ -116,7 +124,7 @@ def readable(table: sa.Table, rows: list[Stored], faults: Faults) -> list[Stored
     return [row for row in rows if row[0] not in spoilt] if spoilt else rows
 
 
-def _canonical(value: object) -> object:
+def canonical(value: object) -> object:
     convert = _FROM_DRIVER.get(type(value))
     return convert(value) if convert else value
 

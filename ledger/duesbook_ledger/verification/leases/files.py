@@ -1,6 +1,5 @@
 """All that the book stores about each lease, read a few leases at a time."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -72,7 +71,7 @@ def _runs(connection: sa.Connection, numbers: list[int]) -> list[list[int]]:
     """Only a later signing counts as a renewal, so a damaged book can't lead round in a circle."""
 
     def signings(column: str, wanted: Collection[int]) -> dict[int, Stored]:
-        found = grouped(connection, lease_tables.signings, column, wanted)
+        found = stored.grouped(connection, lease_tables.signings, column, wanted)
         return {number: rows[0] for number, rows in found.items()}
 
     last = signings("LeaseID", numbers)
@@ -93,26 +92,14 @@ def _runs(connection: sa.Connection, numbers: list[int]) -> list[list[int]]:
     return list(found.values())
 
 
-def grouped(
-    connection: sa.Connection, table: sa.Table, column: str, numbers: Collection[int]
-) -> dict[int, list[Stored]]:
-    """The rows that have each of these numbers in a column."""
-    wanted, found = sorted(numbers), defaultdict(list)
-    for start in range(0, len(wanted), stored.PAGE_ROWS):
-        some = table.c[column].in_(wanted[start : start + stored.PAGE_ROWS])
-        for row in stored.fetch(connection, table, stored.select(table).where(some)):
-            found[getattr(row, column)].append(row)
-    return found
-
-
 def _files(connection: sa.Connection, numbers: set[int]) -> dict[int, File]:
     def own(table: sa.Table) -> dict[int, list[Stored]]:
-        return grouped(connection, table, "LeaseID", numbers)
+        return stored.grouped(connection, table, "LeaseID", numbers)
 
     def under(table: sa.Table, column: str, of: dict[int, list[Stored]]) -> dict[int, list[Stored]]:
         """By lease, the rows that share a column with one of that lease's rows."""
         keys = {lease: {getattr(row, column) for row in of[lease]} for lease in numbers}
-        found = grouped(connection, table, column, set().union(*keys.values()))
+        found = stored.grouped(connection, table, column, set().union(*keys.values()))
         return {
             lease: sorted(row for key in keys[lease] for row in found[key]) for lease in numbers
         }

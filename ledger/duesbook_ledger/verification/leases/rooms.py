@@ -27,10 +27,10 @@ def check(connection: sa.Connection) -> files.Found:
 
 
 def _check(connection: sa.Connection, rooms: list[Stored]) -> files.Found:
-    lettings = files.grouped(connection, lease_tables.terms, "RoomID", [each[0] for each in rooms])
+    lettings = stored.grouped(connection, lease_tables.terms, "RoomID", [each[0] for each in rooms])
     numbers = {terms.LeaseID for each in lettings.values() for terms in each}
     leases, signings, terms, steps = (
-        files.grouped(connection, table, "LeaseID", numbers)
+        stored.grouped(connection, table, "LeaseID", numbers)
         for table in (
             lease_tables.leases,
             lease_tables.signings,
