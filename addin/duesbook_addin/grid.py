@@ -17,7 +17,16 @@ from duesbook_addin import platforms
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_workbooks import number_formats
-from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, column_letters, quoted
+from duesbook_workbooks.cells import (
+    Block,
+    Broken,
+    Cell,
+    Formatted,
+    Tab,
+    clock_text,
+    column_letters,
+    quoted,
+)
 from duesbook_workbooks.layout import find_layout
 from duesbook_workbooks.mappings import Mappings, mapped
 
@@ -196,7 +205,8 @@ def _cell(stored: object, is_date: bool, from_1904: bool) -> Cell:
     if not isinstance(stored, float | int):
         return str(stored) or None
     if is_date and stored >= 0:
-        return _day_zero(from_1904) + _elapsed(stored) if stored >= 1 else _time(stored)
+        is_time = stored < 2 and stored != 1  # as 25:30 is
+        return _time(stored) if is_time else _day_zero(from_1904) + _elapsed(stored)
     return Decimal(f"{stored:.15g}")  # Excel shows, and keeps of what is typed, 15 digits
 
 
@@ -223,7 +233,7 @@ def _elapsed(days: float) -> timedelta:
 
 
 def _time(days: float) -> str:
-    return str(_elapsed(days)).zfill(8)
+    return clock_text(_elapsed(days))
 
 
 def _formats(sheet: Any, column: int, rows: Sequence[int]) -> Iterator[tuple[Sequence[int], str]]:

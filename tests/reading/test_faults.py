@@ -27,7 +27,20 @@ def meter(reading, price):
     return Tab("Readings", [header, ["L1", "2025-04-03", "Water", reading, price]])
 
 
+def booking(start):
+    header = ["Booking No", "Facility", "Member No", "Date", "Start", "End"]
+    return Tab("Bookings", [header, ["B1", "C1", "M1", "2025-04-03", start, "23:00"]])
+
+
 EXAMPLES = {
+    Fault.NOT_A_TIME: (booking("teatime"), 'Start is "teatime", which is not a time of day'),
+    Fault.AMBIGUOUS_TIME: (booking("6.30"), "could be 06:30 or 18:30"),
+    Fault.DATE_FOR_TIME: (booking(date(2025, 4, 3)), 'Start holds the date "3 Apr 2025"'),
+    Fault.STARTS_AT_DAYS_END: (booking("24:00"), "Type 00:00 on the next"),
+    Fault.AMBIGUOUS_QUANTITY: (
+        Tab("Stock", [["Product", "Date", "Quantity"], ["TIE", "2025-04-03", "1.000"]]),
+        "could be 1 or 1000",
+    ),
     Fault.MISSING_COLUMN: (Tab("Payments", [HEADER[:2], ["M1", "x"]]), "column headed Amount."),
     Fault.DOUBLED_COLUMN: (column("Paid", "4"), 'C ("Amount") and F ("Paid") could both be Amount'),
     Fault.OTHER_TABLE: (Tab("Payments", [HEADER, ["Refunds"], ["M1"]]), '"Refunds" in row 2'),

@@ -26,7 +26,8 @@ def test_each_sheet_is_known_by_its_headers_alone_and_may_be_empty(read, sheet):
     assert {column.field for column in sheet.columns} <= {f.name for f in fields(sheet.row_type)}
     header = [column.title for column in sheet.columns]
     assert read(Sheet1=[header]).rows == []
-    assert read(Sheet1=[header, ["M1"]]).rows[0].kind is sheet.row_type
+    (row,) = read(Sheet1=[header, ["M1"]]).rows
+    assert getattr(row, "kind", type(row)) is sheet.row_type
 
 
 def test_headers_may_be_anywhere_in_any_order_and_by_other_names(read):
@@ -211,9 +212,9 @@ def test_tabs_that_are_not_members_money_are_only_named(read):
 def test_columns_that_mean_nothing_to_the_book_are_named(read):
     submission = read(
         Members=["Member No|Name|Boat", "M1|Ada|Swift"],
-        Payments=[f"{PAID[0]}|For Lease|For Bill|For Order", "M1|3/4/25|10|L1|B1|O1"],
+        Payments=[f"{PAID[0]}|For Lease|For Bill|For Boat", "M1|3/4/25|10|L1|B1|O1"],
     )
     assert submission.notes == [
         'Members: did not read column "Boat".',
-        'Payments: did not read column "For Order".',
+        'Payments: did not read column "For Boat".',
     ]

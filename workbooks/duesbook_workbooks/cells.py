@@ -5,11 +5,14 @@ Files, the API and Excel all deliver this form. It holds no floats.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from duesbook_ledger.text import spoken_date
+
+# What 24:00 comes out as, in Excel's two date systems, where its format passes for a date's.
+SERIAL_ONE = frozenset({date(1899, 12, 31), date(1900, 1, 1), date(1904, 1, 2)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,13 @@ class Tab:
 
 def is_blank(cell: Cell) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def clock_text(elapsed: timedelta) -> str:
+    """The cell for one of Excel's times or durations, to the second: `18:30:00`, `24:00:00`."""
+    seconds = round(elapsed.total_seconds())
+    minutes, second = divmod(abs(seconds), 60)
+    return f"{'-' if seconds < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{second:02}"
 
 
 def quoted(cell: Cell) -> str:

@@ -69,7 +69,7 @@ class Fault(Reason):
     )
 
     NOT_A_TIME = "{column} is {value}, which is not a time of day. Type it like 18:30 or 6.30pm."
-    AMBIGUOUS_TIME = "{column} is {value}, which could be {morning} or {evening}. Type one of them."
+    AMBIGUOUS_TIME = "{column} is {value}, which could be {early} or {late}. Type one of them."
     DATE_FOR_TIME = (
         "{column} holds the date {value}. Put the day under Date, and only a time such as 18:30 "
         "here."

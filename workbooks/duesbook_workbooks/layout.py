@@ -20,7 +20,7 @@ from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import FALLBACK, candidates, header_key, parse_header
 from duesbook_workbooks.sheets import SHEETS, Column, Kind, Sheet, lookalikes
-from duesbook_workbooks.sheets.shop import ORDER_ACTIONS, ORDERS, STOCK
+from duesbook_workbooks.sheets.shop import ORDER_ACTIONS, ORDERS, STOCK, STORED_VALUE
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
 _OTHER_NAMES = frozenset(map(str.casefold, lookalikes.OTHER_NAMES))
@@ -107,7 +107,7 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     # Only its name tells some sheets from others, and a CSV file has no name but its own.
     named = sheet_named(_undated(label))
     # Nor is `opening balances.csv` to be taken for a report of balances.
-    decides = named and (named.only_by_name or named is sheets.OPENING_BALANCES)
+    decides = named and (named.only_by_name or named in (sheets.OPENING_BALANCES, STORED_VALUE))
     if named and decides and not _missing(named, _best_row(top, named)[1]):
         return _as_named(tab, top, named)
     found = _by_headers(tab, top, label)
@@ -244,6 +244,13 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     hinted = _sheet_mentioned(label)
     best = {s: _best_row(top, s) for s in SHEETS if not s.only_by_name}
     whole = [sheet for sheet in best if not _missing(sheet, best[sheet][1])]
+    if STORED_VALUE in whole:
+        # It has the headers of Corrections, so only the words under Action tell the two apart.
+        if _has_actions_of(STORED_VALUE, tab, best[STORED_VALUE][0]):
+            return _lay_out(tab, STORED_VALUE, best[STORED_VALUE][0])
+        if _has_actions_of(sheets.CORRECTIONS, tab, best[STORED_VALUE][0]):
+            whole.remove(STORED_VALUE)
+            del best[STORED_VALUE]
     nearest = max(best, key=lambda sheet: (len(best[sheet][1]), sheet is hinted))
     if not whole:
         found = best[nearest][1]
@@ -294,6 +301,17 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
         reason = f"it could be {sure[0].name} or {sure[1].name}. {_how_to_name(tab)}"
         return _refuse(tab, top, sure[0], reason)
     return _lay_out(tab, sure[0], best[sure[0]][0])
+
+
+def _has_actions_of(sheet: Sheet, tab: Tab, header_index: int) -> bool:
+    for column, places in candidates(sheet, tab.rows[header_index]).items():
+        if column.words:
+            at = places[0][1]
+            typed = {str(row[at]) for row in tab.rows[header_index + 1 :] if at < len(row)}
+            return not set(map(header_key, column.words.meanings)).isdisjoint(
+                map(header_key, typed)
+            )
+    return False
 
 
 def _says_paid(tab: Tab, header_index: int) -> bool:

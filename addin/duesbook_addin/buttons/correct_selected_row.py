@@ -18,7 +18,7 @@ from duesbook_workbooks import sheets
 from duesbook_workbooks.cells import Block, Tab, is_blank, quoted
 from duesbook_workbooks.layout import Layout, find_layout, sheet_named
 from duesbook_workbooks.mappings import Mappings
-from duesbook_workbooks.sheets import leases
+from duesbook_workbooks.sheets import bookings, leases, shop
 
 _ELSEWHERE = {
     sheets.MEMBERS: "A member's details need no correction. Change the row and press Post.",
@@ -31,6 +31,19 @@ _ELSEWHERE = {
     "Void Bill, Negative Bill or Withdraw Request.",
     leases.READINGS: "To put the last reading right, add a row with the right one, and say under "
     "Corrects what was wrong.",
+    shop.PRODUCTS: "A product's details need no correction. Change the row and press Post.",
+    shop.STOCK: "Stock is put right by another row on this tab: Adjust, Count or Transfer.",
+    shop.ORDERS: "An order is put right on Order Actions, with Cancel or Return.",
+    shop.ORDER_ACTIONS: "A step is put right by another row on this tab, such as Return, Cancel "
+    "or Refund.",
+    shop.STORED_VALUE: "A balance or points are put right by another row on this tab, such as "
+    "To Credit or Take Points.",
+    shop.POINTS_RULES: "To change the rule, add another row to this tab.",
+    shop.COUPONS: "To withdraw a coupon, add a row for it with the Action Void.",
+    bookings.FACILITIES: "A facility's details need no correction. Change the row and press Post.",
+    bookings.BOOKINGS: "To change a booking, Cancel it on Booking Actions and book again.",
+    bookings.BOOKING_ACTIONS: "A step is put right by another row on this tab, such as Cancel or "
+    "Refund.",
 }
 _NOT_POSTED = "That row has not been posted from here. Change it where it is, then press Post."
 _NAMED_BY = {

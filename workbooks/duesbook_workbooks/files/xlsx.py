@@ -8,7 +8,7 @@ import io
 import math
 import zlib
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -21,7 +21,16 @@ from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_ledger.text import key
 from duesbook_workbooks import number_formats
-from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, column_letters, quoted
+from duesbook_workbooks.cells import (
+    SERIAL_ONE,
+    Broken,
+    Cell,
+    Formatted,
+    Tab,
+    clock_text,
+    column_letters,
+    quoted,
+)
 from duesbook_workbooks.files.survey import Survey, survey
 
 _WORKBOOK = "xl/workbook.xml"
@@ -177,9 +186,21 @@ class _Cells(dict[object, Cell]):
         if isinstance(value, float | int):
             # Excel shows, and keeps of what is typed, 15 digits.
             cell = Decimal(f"{value:.15g}") if math.isfinite(value) else Broken("#NUM!")
+        elif isinstance(value, timedelta):
+            cell = clock_text(value)
+        elif isinstance(value, time):
+            cell = clock_text(_since_midnight(value))
+        elif isinstance(value, datetime) and value.date() in SERIAL_ONE and value.time() != time():
+            cell = clock_text(timedelta(days=1) + _since_midnight(value.time()))
         elif isinstance(value, date):
             cell = value.date() if isinstance(value, datetime) else value
         else:
-            cell = str(value) or None  # text, a time of day or a duration
+            cell = str(value) or None
         self[value] = cell
         return cell
+
+
+def _since_midnight(at: time) -> timedelta:
+    return timedelta(
+        hours=at.hour, minutes=at.minute, seconds=at.second, microseconds=at.microsecond
+    )

@@ -75,8 +75,10 @@ FACILITIES = Sheet(
     ),
     aliases=("Facility List",),
     one_of=("Name", "Capacity", "Hourly Price"),
-    doubts=(*PAYMENT_HEADERS, *names("Date, Member No, Member ID, Booking No, Start")),
-    only_by_name=True,  # any list may say which court its rows concern
+    doubts=(
+        *PAYMENT_HEADERS,
+        *names("Date, Member No, Member ID, Booking No, Start, Court, Resource"),
+    ),
     module=Module.SHOP,
 )
 

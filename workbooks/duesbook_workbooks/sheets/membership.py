@@ -297,6 +297,7 @@ CORRECTIONS = Sheet(
         ),
         CURRENCY,
     ),
+    doubts=("Coupon",),
 )
 
 RATE_CORRECTIONS = Sheet(

@@ -284,7 +284,8 @@ STORED_VALUE = Sheet(
         replace(_REFERENCE, help="For Top Up: a cheque number, bank reference or receipt number."),
         OPTIONAL_REASON,
     ),
-    only_by_name=True,  # it has the headers of Corrections
+    doubts=names("Reason, Payment, Year, To Member"),  # as Corrections have
+    signs=("Method",),
     module=Module.SHOP,
 )
 
@@ -356,7 +357,8 @@ COUPONS = Sheet(
         OPTIONAL_REASON,
     ),
     aliases=("Coupon List",),
-    only_by_name=True,  # a list of payments may note the coupon that went with each
+    one_of=("Value", "Action"),
+    doubts=(*PAYMENT_HEADERS, *names("Code, Voucher, Voucher No, Used, Used On, Redeemed")),
     module=Module.SHOP,
 )
 
