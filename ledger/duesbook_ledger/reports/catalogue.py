@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
@@ -11,6 +12,7 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.reports import definitions
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.reports.table import ReportTable
@@ -38,6 +40,7 @@ def run_report(
     as_of: date | None = None,
     member_no: str | None = None,
     since: date | None = None,
+    only: Mapping[Filter, str | None] | None = None,
     sees_debits: bool = True,
 ) -> ReportTable:
     """A report from one snapshot of the book: as of today and for everyone, unless told."""
@@ -47,15 +50,23 @@ def run_report(
         )
     if report.whole_book and member_no is not None:
         raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
+    narrowed = {what: text for what, text in (only or {}).items() if text is not None}
+    for what in narrowed:
+        if what not in report.filters:
+            able = listed([each.name for each in _DECLARED if what in each.filters], "or")
+            raise DuesbookError(
+                f"The {name} report has no {what} to choose. Leave that out, or run {able}."
+            )
     if since and not report.takes_since:
         raise DuesbookError(f"The {name} report has no first day to choose. Leave that out.")
     if since and since > (as_of or book.today()):
         raise DuesbookError("The period ends before it starts. Check both dates.")
     with book.reading() as connection:
         view = view_of(book, connection, as_of, member_no, household=report.by_household)
-        view = replace(view, since=since, sees_debits=sees_debits)
+        view = replace(view, since=since, only=narrowed, sees_debits=sees_debits)
         member = None if member_no is None else _find(connection, member_no)[1]
-        return replace(table_of(report, view), member=member)
+        words = tuple(f"{what} {text}" for what, text in narrowed.items())
+        return replace(table_of(report, view), member=member, narrowed=words, since=since)
 
 
 def table_of(report: Report, view: View) -> ReportTable:
@@ -74,7 +85,7 @@ def view_of(
     ids = None
     if member_no is not None:
         ids = records_of(connection, _find(connection, member_no)[0], household=household)
-    return View(connection, book.settings, as_of or book.today(), ids)
+    return View(connection, book.settings, as_of or book.today(), ids, now=book.now())
 
 
 def _find(connection: sa.Connection, member_no: str) -> tuple[int, str]:

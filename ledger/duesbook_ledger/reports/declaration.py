@@ -1,13 +1,14 @@
 """What a report is: its columns, and a function from a view of the book to its rows."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
 from typing import Any, Self
 
 import sqlalchemy as sa
 
 from duesbook_ledger.modules import Module
+from duesbook_ledger.reports.filters import Filter, find_record
 from duesbook_ledger.reports.people import before_later_merges, people
 from duesbook_ledger.reports.table import ReportColumn, ReportRow
 from duesbook_ledger.settings import Settings
@@ -24,6 +25,8 @@ class View:
     unmerged: Mapping[int, int] | None = None  # see `at_year_end`
     since: date | None = None  # the first day, for a report of any period
     sees_debits: bool = True  # on bank statements; a secretary does not
+    only: Mapping[Filter, str] = field(default_factory=dict)
+    now: datetime | None = None
 
     @classmethod
     def at_year_end(cls, connection: sa.Connection, settings: Settings, year: int) -> Self:
@@ -39,6 +42,18 @@ class View:
         """The first day of the year that the date is in."""
         years = self.settings.years
         return years.start(years.containing(self.as_of))
+
+    @property
+    def moment(self) -> datetime:
+        """The end of the date, or now if the date is today."""
+        end = datetime.combine(self.as_of, time.max, self.settings.zone)
+        is_today = self.now and self.now.astimezone(self.settings.zone).date() == self.as_of
+        return self.now if self.now and is_today else end
+
+    def wanted(self, what: Filter) -> int | None:
+        """The id of the record that the report is narrowed to, if it is."""
+        name = self.only.get(what)
+        return None if name is None else find_record(self.connection, what, name)
 
     def covers(self, member_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
         return sa.true() if self.member_ids is None else member_id.in_(self.member_ids)
@@ -59,6 +74,7 @@ class Report:
     by_household: bool = False  # asked for one member, it covers their whole household
     whole_book: bool = False  # it means nothing for one member
     takes_since: bool = False
+    filters: tuple[Filter, ...] = ()
     module: Module | None = None  # it is offered only to a book that uses this
 
     def records(self, view: View) -> list[dict[str, Any]]:

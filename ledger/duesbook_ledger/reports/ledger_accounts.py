@@ -7,7 +7,14 @@ each income account from the Charges sheet is 4900 followed by its own name.
 from functools import cache
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from duesbook_ledger.journal import accounts
+from duesbook_ledger.journal.resources import MONEY_KINDS
+from duesbook_ledger.store.schema import entries
+
+IS_MONEY = sa.or_(*(entries.c.ResourceKind == (kind and kind.value) for kind in MONEY_KINDS))
+"""The entries that belong in the accounts. Goods, points, coupons and slots do not."""
 
 
 class LedgerAccount(NamedTuple):
@@ -34,6 +41,8 @@ FIXED = {
     accounts.TRANSFERS: LedgerAccount("1900", "Transfers", "Assets"),
     accounts.SUSPENSE: LedgerAccount("2200", "Suspense", "Liabilities"),
     accounts.DEPOSITS: LedgerAccount("2300", "Deposits held", "Liabilities"),
+    accounts.UNSHIPPED: LedgerAccount("2400", "Orders not shipped", "Liabilities"),
+    accounts.STORED_BALANCES: LedgerAccount("2500", "Stored balances", "Liabilities"),
     accounts.OPENING_BALANCES: LedgerAccount("3000", "Opening balances", "Equity"),
     accounts.SUBSCRIPTIONS: LedgerAccount("4000", "Subscriptions", "Income"),
     accounts.DONATIONS: LedgerAccount("4100", "Donations", "Income"),
@@ -42,9 +51,13 @@ FIXED = {
     accounts.ELECTRICITY: LedgerAccount("4220", "Electricity", "Income"),
     accounts.DAMAGE: LedgerAccount("4230", "Damage", "Income"),
     accounts.LEASE_CHARGES: LedgerAccount("4240", "Lease charges", "Income"),
+    accounts.SALES: LedgerAccount("4300", "Sales", "Income"),
+    accounts.BOOKINGS: LedgerAccount("4310", "Bookings", "Income"),
     accounts.WAIVERS: LedgerAccount("7000", "Fees waived", "Expenses"),
     accounts.BAD_DEBTS: LedgerAccount("7100", "Bad debts", "Expenses"),
     accounts.PROVIDER_FEES: LedgerAccount("7200", "Payment provider fees", "Expenses"),
+    accounts.POINTS_REDEEMED: LedgerAccount("7300", "Points redeemed", "Expenses"),
+    accounts.COUPONS_REDEEMED: LedgerAccount("7310", "Coupons redeemed", "Expenses"),
 }
 
 

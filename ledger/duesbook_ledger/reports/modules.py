@@ -6,13 +6,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.modules import Module
+from duesbook_ledger.store import shop_tables as shop
 from duesbook_ledger.store.lease_tables import rooms, signings
 from duesbook_ledger.store.schema import charges, events
 
 
 def modules_in_use(connection: sa.Connection) -> frozenset[Module]:
     """Those that the book is set up for."""
-    return _shown_by(connection, [(Module.LEASES, sa.select(rooms.c.RoomID))])
+    tables = (shop.products, shop.facilities, shop.value_moves, shop.points_rules, shop.coupons)
+    of_shop = [(Module.SHOP, sa.select(table.c[0])) for table in tables]
+    return _shown_by(connection, [(Module.LEASES, sa.select(rooms.c.RoomID)), *of_shop])
 
 
 def modules_active_by(connection: sa.Connection, day: date) -> frozenset[Module]:
@@ -21,7 +24,15 @@ def modules_active_by(connection: sa.Connection, day: date) -> frozenset[Module]
     billed = sa.select(charges.c.ChargeID).where(
         charges.c.LeaseID.is_not(None), charges.c.StartDate <= day
     )
-    return _shown_by(connection, [(Module.LEASES, signed), (Module.LEASES, billed)])
+    dates = (
+        shop.stock_moves.c.MoveDate,
+        shop.orders.c.OrderDate,
+        shop.value_moves.c.MoveDate,
+        shop.coupons.c.IssuedOn,
+        shop.booking_steps.c.StepDate,
+    )
+    of_shop = [(Module.SHOP, sa.select(each.table.c[0]).where(each <= day)) for each in dates]
+    return _shown_by(connection, [(Module.LEASES, signed), (Module.LEASES, billed), *of_shop])
 
 
 def _shown_by(

@@ -33,7 +33,7 @@ def refunds_due(view: View) -> list[RefundDue]:
         sa.select(*credits.c["CreditID", "EventID", "MovedFromCreditID", "ForLeaseID"])
         .add_columns(*held.c["EventID", "Kind", "Amount"])
         .join_from(held, credits, credits.c.CreditID == held.c.Number)
-        .where(credits.c.IsRefundDue == sa.true())
+        .where(credits.c.IsRefundDue == sa.true(), credits.c.ForLeaseID.is_not(None))
     )
     found: dict[int, RefundDue] = {}
     for number, *origin, event_id, kind, amount in view.connection.execute(query):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 Value = str | int | Decimal | date | datetime | None
 ReportRow = tuple[Value, ...]
@@ -19,6 +19,11 @@ class Measure(Decimal):
 
     __slots__ = ()
 
+    @classmethod
+    def of(cls, figure: Decimal) -> Self:
+        """With no more places than it needs."""
+        return cls(f"{figure.normalize():zf}")
+
 
 class ColumnKind(StrEnum):
     TEXT = "text"
@@ -28,6 +33,7 @@ class ColumnKind(StrEnum):
     MONEY = "money"
     UNTOTALLED_MONEY = "untotalled_money"  # amounts whose sum would mean nothing
     MEASURE = "measure"  # a `Measure`
+    COUNT = "count"  # a whole number of things
 
     @property
     def is_money(self) -> bool:
@@ -35,7 +41,7 @@ class ColumnKind(StrEnum):
 
     @property
     def is_figure(self) -> bool:
-        return self.is_money or self is ColumnKind.MEASURE
+        return self.is_money or self in (ColumnKind.MEASURE, ColumnKind.COUNT)
 
 
 class ReportColumn(NamedTuple):
@@ -45,6 +51,10 @@ class ReportColumn(NamedTuple):
 
 def money_columns(*titles: str) -> list[ReportColumn]:
     return [ReportColumn(title, ColumnKind.MONEY) for title in titles]
+
+
+def count_columns(*titles: str) -> list[ReportColumn]:
+    return [ReportColumn(title, ColumnKind.COUNT) for title in titles]
 
 
 def date_columns(*titles: str) -> list[ReportColumn]:
@@ -66,6 +76,8 @@ class ReportTable:
     columns: tuple[ReportColumn, ...]
     rows: Sequence[ReportRow]
     member: str | None = None  # number and name, where the report is for one member
+    narrowed: tuple[str, ...] = ()  # what else it is limited to, such as `order A12`
+    since: date | None = None
 
 
 class Totals:

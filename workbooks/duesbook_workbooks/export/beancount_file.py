@@ -20,7 +20,7 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.journal import accounts
 from duesbook_ledger.money import plain
 from duesbook_ledger.reports.declaration import View
-from duesbook_ledger.reports.ledger_accounts import EARLIER_YEARS, FIXED, ledger_account
+from duesbook_ledger.reports.ledger_accounts import EARLIER_YEARS, FIXED, IS_MONEY, ledger_account
 from duesbook_ledger.reports.people import people
 from duesbook_ledger.store.schema import entries
 from duesbook_workbooks.export.period import exported_entries, narration, period
@@ -79,7 +79,7 @@ def _balances(first_day: date, view: View) -> tuple[_Balances, _Balances, dict[s
         query: sa.Executable = (
             sa.select(*same, sa.func.sum(earlier), sa.func.sum(entry.Quantity))
             .outerjoin_from(entries, who, who.c.MemberID == member_id)
-            .where(entry.EntryDate <= view.as_of)
+            .where(IS_MONEY, entry.EntryDate <= view.as_of)
             .group_by(*same)
         )
         for account, member_no, currency, before, in_all in view.connection.execute(query):
@@ -98,7 +98,8 @@ def account_name(account: str, member_no: str | None = None) -> str:
     """A valid name that depends on nothing else in the book, so it is the same in every export."""
     known = ledger_account(account)
     if member_no is not None:
-        return f"Assets:Members:{member_no if _VALID.fullmatch(member_no) else _tagged(member_no)}"
+        whose = member_no if _VALID.fullmatch(member_no) else _tagged(member_no)
+        return f"{account_name(account)}:{whose}"
     if account in FIXED:
         return f"{known.kind}:{known.name.replace(' ', '-')}"
     name = account.removeprefix(accounts.INCOME)

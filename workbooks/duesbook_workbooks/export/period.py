@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.definitions.journal import entries_since
+from duesbook_ledger.reports.ledger_accounts import IS_MONEY
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.store.schema import entries, payments
 
@@ -18,19 +19,21 @@ def period(connection: sa.Connection, settings: Settings, year: int | None) -> t
     if year is not None:
         return years.start(year), View(connection, settings, years.end(year))
     day = entries.c.EntryDate
-    first, last = connection.execute(sa.select(sa.func.min(day), sa.func.max(day))).one()
+    span = sa.select(sa.func.min(day), sa.func.max(day)).where(IS_MONEY)
+    first, last = connection.execute(span).one()
     return first or date.min, View(connection, settings, last or date.min)
 
 
 def exported_entries(first_day: date, view: View) -> Iterable[sa.Row[Any]]:
-    query = entries_since(view, first_day).add_columns(
-        entries.c.EntryID, payments.c.ReferenceNumber
+    paid = (  # an order paid by two methods is two payments in one event
+        sa.select(payments.c.EventID, sa.func.min(payments.c.ReferenceNumber).label("Reference"))
+        .group_by(payments.c.EventID)
+        .subquery()
     )
-    return view.connection.execute(
-        query.outerjoin(payments, payments.c.EventID == entries.c.EventID)
-    )
+    query = entries_since(view, first_day).add_columns(entries.c.EntryID, paid.c.Reference)
+    return view.connection.execute(query.outerjoin(paid, paid.c.EventID == entries.c.EventID))
 
 
 def narration(entry: sa.Row[Any]) -> str:
-    about = entry.Reason or entry.ReferenceNumber
+    about = entry.Reason or entry.Reference
     return f"{entry.Kind}: {about}" if about else str(entry.Kind)

@@ -17,7 +17,7 @@ from duesbook_ledger.reports.table import (
     ReportTable,
     Totals,
 )
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import listed, spoken_date
 
 Plain = str | int | None
 
@@ -70,9 +70,11 @@ def to_terminal(table: ReportTable) -> str:
 
 
 def scope(table: ReportTable) -> str:
-    """`as of 3 Apr 2026`, after the member if the report is for one."""
-    as_of = f"as of {spoken_date(table.as_of)}"
-    return f"for {table.member} {as_of}" if table.member else as_of
+    """`as of 3 Apr 2026`, after the member or whatever else the report is narrowed to."""
+    day = spoken_date(table.as_of)
+    when = f"from {spoken_date(table.since)} to {day}" if table.since else f"as of {day}"
+    about = [table.member, *table.narrowed] if table.member else table.narrowed
+    return f"for {listed(about)} {when}" if about else when
 
 
 def _plain_rows(table: ReportTable, text: Callable[[str], str]) -> Iterator[list[Plain]]:

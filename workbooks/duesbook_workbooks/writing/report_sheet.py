@@ -24,6 +24,7 @@ _STYLES = {
     ColumnKind.TEXT: style.TEXT,
     ColumnKind.NUMBER: style.TEXT._replace(num_format="0", text_wrap=None),
     ColumnKind.MEASURE: style.FIGURE,
+    ColumnKind.COUNT: style.FIGURE._replace(num_format="#,##0"),
     ColumnKind.DATE: style.DATE,
     ColumnKind.INSTANT: style.INSTANT,
 }

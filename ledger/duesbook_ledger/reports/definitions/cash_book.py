@@ -27,6 +27,7 @@ from duesbook_ledger.store.schema import (
     provider_fees,
     suspense_moves,
 )
+from duesbook_ledger.store.shop_tables import booking_steps, bookings, order_steps, orders
 
 _KINDS = (CreditKind.PAYMENT.value, AdjustmentKind.REFUND.value, AdjustmentKind.REVERSAL.value)
 PROVIDER_FEE = "provider fee"
@@ -38,12 +39,18 @@ _NO_PAYMENT = [sa.null().label(n) for n in ("PaymentID", "PaymentMethodID", "Ref
 
 def _through_bank(view: View) -> sa.Subquery:
     money, fee = movements.in_hand(view), provider_fees.c
-    paid_out = (  # a lease's refund has its own method
-        sa.select(*steps.c["EventID", "PaymentMethodID"])
-        .join(signings, signings.c.LeaseID == steps.c.LeaseID)
-        .where(steps.c.PaymentMethodID.is_not(None), view.covers(signings.c.MemberID))
-        .subquery()
-    )
+    paid_out = sa.union_all(  # a refund under a lease, an order or a booking has its own method
+        *(
+            sa.select(*table.c["EventID", "PaymentMethodID"])
+            .join_from(table, owner, owner.c[number] == table.c[number])
+            .where(table.c.PaymentMethodID.is_not(None), view.covers(owner.c.MemberID))
+            for table, owner, number in (
+                (steps, signings, "LeaseID"),
+                (order_steps, orders, "OrderID"),
+                (booking_steps, bookings, "BookingID"),
+            )
+        )
+    ).subquery()
     method = sa.func.coalesce(paid_out.c.PaymentMethodID, payments.c.PaymentMethodID)
     members_money = (
         sa.select(

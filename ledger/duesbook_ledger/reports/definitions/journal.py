@@ -1,4 +1,4 @@
-"""The journal for the year so far: each entry, and the typed row that it came from."""
+"""The journal for the year so far: each entry of money, and the typed row that it came from."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,13 +7,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.ledger_accounts import ledger_account
+from duesbook_ledger.reports.ledger_accounts import IS_MONEY, ledger_account
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import entries, events
 
 
 def entries_since(view: View, first_day: date) -> sa.Select[*tuple[Any, ...]]:
-    """Entries in date order, with their events, and a FromMemberNo or ToMemberNo as they have."""
+    """Money in date order, with their events, and a FromMemberNo or ToMemberNo as they have."""
     giver, taker = view.people("giver"), view.people("taker")
     return (
         sa.select(
@@ -27,7 +27,7 @@ def entries_since(view: View, first_day: date) -> sa.Select[*tuple[Any, ...]]:
         .select_from(entries.join(events))
         .outerjoin(giver, giver.c.MemberID == entries.c.FromMemberID)
         .outerjoin(taker, taker.c.MemberID == entries.c.ToMemberID)
-        .where(entries.c.EntryDate.between(first_day, view.as_of))
+        .where(IS_MONEY, entries.c.EntryDate.between(first_day, view.as_of))
         .where(sa.or_(view.covers(entries.c.FromMemberID), view.covers(entries.c.ToMemberID)))
         .order_by(entries.c.EntryDate, entries.c.EntryID)
     )
@@ -37,7 +37,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     for row in view.connection.execute(entries_since(view, view.year_start)):
         number, day, source, to, amount, currency, giver, taker, kind, _, *origin = row
         debit, credit = ledger_account(to).name, ledger_account(source).name
-        who = f"{taker} for {giver}" if giver and taker else giver or taker
+        who = f"{taker} for {giver}" if giver and taker and giver != taker else giver or taker
         yield (number, day, kind, who, debit, credit, amount, currency, *origin)
 
 

@@ -14,7 +14,7 @@ from duesbook_ledger.journal import accounts
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports import ledger_accounts, movements
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.ledger_accounts import LedgerAccount, ledger_account
+from duesbook_ledger.reports.ledger_accounts import IS_MONEY, LedgerAccount, ledger_account
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import entries
 
@@ -26,7 +26,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     earlier = sa.case((entry.EntryDate < view.year_start, entry.Quantity))
     query: sa.Executable = (
         sa.select(*same, sa.func.sum(earlier), sa.func.sum(entry.Quantity))
-        .where(entry.EntryDate <= view.as_of)
+        .where(IS_MONEY, entry.EntryDate <= view.as_of)
         .group_by(*same)
     )
     for currency, source, to, before, in_all in view.connection.execute(query):

@@ -32,7 +32,7 @@ class Detail:
         self.section, self._view = section, view
         self.at = {column.title: at for at, column in enumerate(section.report.columns)}
         self.money = self._columns(ColumnKind.MONEY, ColumnKind.UNTOTALLED_MONEY)
-        self._numbers = self._columns(ColumnKind.NUMBER)
+        self._numbers = self._columns(ColumnKind.NUMBER, ColumnKind.COUNT)
         self._dates = self._columns(ColumnKind.DATE)
         # By currency and the section's `by` columns, the sum at each money column's position.
         self.groups: defaultdict[tuple[Any, ...], dict[int, Decimal]]

@@ -1,0 +1,159 @@
+"""Where each order stood on a date: its lines, and the money of its charge or of a booking's."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.reports import movements
+from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.filters import Filter
+from duesbook_ledger.reports.positions import charge_positions
+from duesbook_ledger.reports.table import ReportColumn
+from duesbook_ledger.shop.status import LineTally, OrderStatus, status_of
+from duesbook_ledger.store.schema import credits, events
+from duesbook_ledger.store.shop_tables import (
+    booking_steps,
+    bookings,
+    order_lines,
+    order_moves,
+    order_steps,
+    orders,
+    products,
+)
+
+ORDER_NO = ReportColumn("Order No")
+
+
+class Settled(NamedTuple):
+    paid: Decimal = ZERO
+    outstanding: Decimal = ZERO
+    refund_due: Decimal = ZERO
+
+
+class Line(NamedTuple):
+    product_id: int
+    product: str
+    name: str  # when it was ordered
+    unit_price: Decimal
+    tally: LineTally
+
+    @property
+    def total(self) -> Decimal:
+        """Less what was cancelled, expired or returned."""
+        return self.unit_price * (self.tally.to_ship + self.tally.to_return)
+
+
+@dataclass(frozen=True, slots=True)
+class OrderPosition:
+    order: sa.Row[Any]  # of `Orders`, with MemberNo and MemberName
+    lines: list[Line]
+    money: Settled
+    version: int
+
+    @property
+    def status(self) -> OrderStatus:
+        tallies = (line.tally for line in self.lines)
+        return status_of(tallies, self.money.paid, self.money.outstanding)
+
+
+def in_view(view: View) -> sa.ColumnElement[bool]:
+    """Which rows of `Orders` a report covers."""
+    wanted = view.wanted(Filter.ORDER)
+    return sa.and_(
+        orders.c.OrderDate <= view.as_of,
+        view.covers(orders.c.MemberID),
+        sa.true() if wanted is None else orders.c.OrderID == wanted,
+    )
+
+
+def order_positions(view: View) -> Iterator[OrderPosition]:
+    """In date order."""
+    covered, who = in_view(view), view.people()
+    lines = _lines(view, covered)
+    money = settled(view, sa.select(orders.c.ChargeID).where(covered))
+    steps = (
+        sa.select(order_steps.c.OrderID, sa.func.count())
+        .join_from(order_steps, orders, orders.c.OrderID == order_steps.c.OrderID)
+        .where(covered, order_steps.c.StepDate <= view.as_of)
+        .group_by(order_steps.c.OrderID)
+    )
+    versions = {row[0]: row[1] for row in view.connection.execute(steps)}
+    query = (
+        sa.select(orders, *who.c["MemberNo", "MemberName"])
+        .join_from(orders, who, who.c.MemberID == orders.c.MemberID)
+        .where(covered)
+        .order_by(orders.c.OrderDate, orders.c.OrderID)
+    )
+    for order in view.connection.execute(query):
+        number = order.OrderID
+        yield OrderPosition(order, lines[number], money[order.ChargeID], versions[number])
+
+
+def settled(view: View, charge_ids: sa.Select[Any]) -> dict[int, Settled]:
+    """For each of these charges that had started."""
+    held, position = movements.in_hand(view), charge_positions(view)
+    owed_back = (
+        sa.select(credits.c.ForChargeID, sa.func.sum(held.c.Amount))
+        .join_from(held, credits, credits.c.CreditID == held.c.Number)
+        .where(credits.c.IsRefundDue == sa.true(), credits.c.ForChargeID.is_not(None))
+        .group_by(credits.c.ForChargeID)
+    )
+    due = {row[0]: row[1] for row in view.connection.execute(owed_back)}
+    query: sa.Executable = sa.select(*position.c["ChargeID", "Amount", "Adjusted", "Paid"]).where(
+        position.c.ChargeID.in_(charge_ids)
+    )
+    return {
+        number: Settled(paid, amount + adjusted - paid, due.get(number, ZERO))
+        for number, amount, adjusted, paid in view.connection.execute(query)
+    }
+
+
+def numbers_by_charge(view: View) -> dict[int, str]:
+    """The Order No or Booking No that goes with each charge of the shop's."""
+    booked = (
+        sa.select(booking_steps.c.ChargeID, bookings.c.BookingNo)
+        .join_from(booking_steps, bookings, bookings.c.BookingID == booking_steps.c.BookingID)
+        .where(booking_steps.c.ChargeID.is_not(None))
+    )
+    queries: Iterable[sa.Executable] = (sa.select(*orders.c["ChargeID", "OrderNo"]), booked)
+    return {row[0]: row[1] for query in queries for row in view.connection.execute(query)}
+
+
+def moves_of(view: View, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
+    """The moves of goods up to the date, each with its step, line and order."""
+    return (
+        sa.select(*columns)
+        .join_from(order_moves, order_steps, order_steps.c.OrderStepID == order_moves.c.OrderStepID)
+        .join(order_lines, order_lines.c.OrderLineID == order_moves.c.OrderLineID)
+        .join(orders, orders.c.OrderID == order_lines.c.OrderID)
+        .where(order_steps.c.StepDate <= view.as_of)
+    )
+
+
+def _lines(view: View, covered: sa.ColumnElement[bool]) -> dict[int, list[Line]]:
+    line = order_lines.c
+    query: sa.Executable = (
+        sa.select(*line["OrderLineID", "OrderID", "Quantity", "ProductID"])
+        .add_columns(products.c.ProductCode, *line["ProductName", "UnitPrice"])
+        .join_from(order_lines, orders, orders.c.OrderID == line.OrderID)
+        .join(products, products.c.ProductID == line.ProductID)
+        .join(events, events.c.EventID == line.EventID)
+        .where(covered, events.c.EventDate <= view.as_of)
+        .order_by(line.OrderLineID)
+    )
+    tallies: dict[int, LineTally] = {}
+    found = defaultdict(list)
+    for number, order_id, quantity, product_id, code, name, price in view.connection.execute(query):
+        tallies[number] = LineTally(quantity)
+        found[order_id].append(Line(product_id, code, name, price, tallies[number]))
+    moves = moves_of(view, line.OrderLineID, order_steps.c.Step, order_moves.c.Quantity)
+    for number, step, quantity in view.connection.execute(
+        moves.where(covered).order_by(order_moves.c.OrderMoveID)
+    ):
+        tallies[number].count(step, quantity)
+    return found
