@@ -131,6 +131,12 @@ class ReportQuery(_Request):
     as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
     since: _Date | None = Field(None, description="The first day, for a report of a period.")
     member: str | None = Field(None, description="A Member No. By default everyone.")
+    resource: str | None = Field(None, description="A resource or a kind of one, for movements.")
+    product: str | None = Field(None, description="A product's code.")
+    location: str | None = Field(None, description="A stock location.")
+    account: str | None = Field(None, description="An account's name or code, for movements.")
+    order: str | None = Field(None, description="An Order No.")
+    booking: str | None = Field(None, description="A Booking No.")
     format: Literal["json", "csv", "xlsx", "pdf"] = Field(
         "json", description="`pdf` is for the statement."
     )

@@ -17,6 +17,7 @@ from duesbook_ledger.owing import owing
 from duesbook_ledger.posted import find_posted
 from duesbook_ledger.posting import renewing
 from duesbook_ledger.reports.catalogue import offered_reports, run_report
+from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.roles import Role
 from duesbook_ledger.store import schema
 from duesbook_service.api import answers
@@ -213,8 +214,9 @@ def reports() -> answers.Reports:
 @v1.doc(responses=_OTHER_FORMATS)
 def report(name: str, query: ReportQuery) -> Response | answers.Report:
     """Run a report, as of any date."""
+    only = {what: getattr(query, what) for what in Filter}
     if query.format == "pdf":
-        require_statement(name)
+        require_statement(name, only)
         if query.since:
             raise DuesbookError("A PDF statement has no first day to choose. Leave since out.")
         day = query.as_of or book().today()
@@ -226,6 +228,7 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
         as_of=query.as_of,
         member_no=query.member,
         since=query.since,
+        only=only,
         sees_debits=sees_debits(actor()),
     )
     file_name = f"{table.name}-{table.as_of}.{query.format}"
