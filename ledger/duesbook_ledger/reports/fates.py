@@ -52,6 +52,19 @@ class Fate:
 UNTOUCHED = Fate()
 
 
+def origins(view: View) -> dict[int, str]:
+    """For each credit that no payment is behind, the kind that it had before it was ever moved."""
+    query: sa.Executable = (
+        sa.select(*credits.c["CreditID", "Kind", "MovedFromCreditID"])
+        .where(credits.c.PaymentID.is_(None))
+        .order_by(credits.c.CreditID)
+    )
+    found: dict[int, str] = {}
+    for number, kind, moved_from in view.connection.execute(query):
+        found[number] = found.get(moved_from, kind)
+    return found
+
+
 def payment_fates(view: View) -> dict[int, Fate]:
     """By Payment No. A payment that is not here is `UNTOUCHED`."""
     in_view: sa.ColumnElement[bool] = sa.true()

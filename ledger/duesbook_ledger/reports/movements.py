@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.records import AdjustmentKind
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.store.schema import (
     allocations,
@@ -18,6 +19,7 @@ from duesbook_ledger.store.schema import (
 )
 
 APPLIED = "applied"
+_NOT_INCOME = (APPLIED, AdjustmentKind.WAIVER, AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY)
 
 
 def owing(view: View) -> sa.Subquery:
@@ -25,8 +27,14 @@ def owing(view: View) -> sa.Subquery:
     return _side(view, charges, charges.c.StartDate, charge_adjustments)
 
 
+def earned(view: View) -> sa.Subquery:
+    """The part of `owing` that is booked to each charge's own account."""
+    owed = owing(view)
+    return sa.select(owed).where(owed.c.Kind.not_in(map(str, _NOT_INCOME))).subquery()
+
+
 def in_hand(view: View) -> sa.Subquery:
-    """As `owing`, for credits. A new credit's Kind is `payment`, `moved` or `opening balance`."""
+    """As `owing`, for credits. A new credit's Kind is its `CreditKind`."""
     return _side(view, credits, credits.c.CreditDate, credit_adjustments)
 
 

@@ -1,6 +1,6 @@
 """Commands that read the ledger: `report`, `receipts`, `settlement`, `year-end` and `export`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from duesbook_service.cli.options import PATH, db_option
 
 if TYPE_CHECKING:
     from duesbook_ledger.book import Book
+    from duesbook_ledger.reports.filters import Filter
     from duesbook_ledger.reports.table import ReportTable
     from duesbook_workbooks.export import Format
 
@@ -35,6 +36,12 @@ class _ListsReports(click.Command):
 @click.option("--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today.")
 @click.option("--since", metavar="DATE", type=options.day, help="The first day of a period.")
 @click.option("--member", metavar="NO", help="Only this member.")
+@click.option("--resource", metavar="NAME", help="Only this resource, or kind, in movements.")
+@click.option("--product", metavar="CODE", help="Only this product.")
+@click.option("--location", metavar="NAME", help="Only this stock location.")
+@click.option("--account", metavar="NAME", help="Only this account, in movements.")
+@click.option("--order", metavar="NO", help="Only this order.")
+@click.option("--booking", metavar="NO", help="Only this booking.")
 @click.option(
     "--format",
     "form",
@@ -50,22 +57,25 @@ def report(
     member: str | None,
     form: str | None,
     output: Path | None,
+    **filters: str | None,
 ) -> None:
     """Show a report, as of any date."""
     from duesbook_ledger.reports.catalogue import run_report
+    from duesbook_ledger.reports.filters import Filter
     from duesbook_service.outputs import output_file
 
     member_no = member and options.storable(member)
+    only = {Filter(what): text and options.storable(text) for what, text in filters.items()}
     form = form or (_ending(output) if output else None)
     if form == "pdf":
         if since:
             raise DuesbookError("A PDF statement has no first day to choose. Leave --since out.")
-        _statements(name, as_of, member_no, output)
+        _statements(name, only, as_of, member_no, output)
         return
 
     def run() -> "ReportTable":
         with options.open_book() as book:
-            return run_report(book, name, as_of=as_of, member_no=member_no, since=since)
+            return run_report(book, name, as_of=as_of, member_no=member_no, since=since, only=only)
 
     if output is None:
         if form == "xlsx":
@@ -87,10 +97,16 @@ def _ending(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _statements(name: str, as_of: date | None, member_no: str | None, output: Path | None) -> None:
+def _statements(
+    name: str,
+    only: Mapping["Filter", str | None],
+    as_of: date | None,
+    member_no: str | None,
+    output: Path | None,
+) -> None:
     from duesbook_workbooks.pdf.statements import require_statement, write_statements
 
-    require_statement(name)
+    require_statement(name, only)
     _write_pdf(output, partial(write_statements, as_of=as_of, member_no=member_no))
 
 

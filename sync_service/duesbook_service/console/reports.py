@@ -13,6 +13,7 @@ from duesbook_ledger.bank.importing import sees_debits
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.money import decimal_places
 from duesbook_ledger.reports.catalogue import REPORTS, offered_reports, run_report
+from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.reports.table import (
     CURRENCY,
     Measure,
@@ -86,7 +87,7 @@ def show(name: str) -> str:
 @blueprint.get("/reports/<name>/<form>")
 def download(name: str, form: str) -> Response:
     if form == "pdf":
-        require_statement(name)
+        require_statement(name, _filters())
         day = _day("as_of") or book().today()
         write = partial(write_statements, book(), as_of=day, member_no=typed("member"))
         return attachment(f"{name}-{day}.pdf", PDF, write)
@@ -106,6 +107,7 @@ def _run(name: str) -> ReportTable:
         as_of=_day("as_of"),
         member_no=typed("member"),
         since=_day("since"),
+        only=_filters(),
         sees_debits=sees_debits(actor()),
     )
     if not (words := (typed("search") or "").casefold().split()):
@@ -113,6 +115,10 @@ def _run(name: str) -> ReportTable:
     texts = (" ".join(str(v) for v in row if v is not None).casefold() for row in table.rows)
     found = [r for r, t in zip(table.rows, texts, strict=True) if all(w in t for w in words)]
     return replace(table, rows=found, title=f"{table.title} (search results)")
+
+
+def _filters() -> dict[Filter, str | None]:
+    return {what: typed(what) for what in Filter}
 
 
 def _worth_showing(table: ReportTable) -> list[tuple[int, ReportColumn]]:

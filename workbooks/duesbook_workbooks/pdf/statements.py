@@ -1,5 +1,6 @@
 """The statement report as pages to send out: one statement for each household."""
 
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from itertools import groupby
@@ -11,6 +12,7 @@ from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.money import decimal_places, spoken
 from duesbook_ledger.reports.catalogue import view_of
 from duesbook_ledger.reports.definitions import statement
+from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.text import spoken_date
 from duesbook_workbooks.pdf.pages import HEADLINE, NOTE, Column, Pages
 
@@ -22,9 +24,12 @@ _COLUMNS = (
 )
 
 
-def require_statement(report_name: str) -> None:
+def require_statement(report_name: str, only: Mapping[Filter, str | None]) -> None:
     if report_name != statement.REPORT.name:
         raise DuesbookError("Only the statement report comes as a PDF. Choose another format.")
+    for what, text in only.items():
+        if text is not None:
+            raise DuesbookError(f"A statement has no {what} to choose. Leave that out.")
 
 
 def write_statements(

@@ -20,9 +20,18 @@ from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions import corrections, lease_log, members
 from duesbook_ledger.reports.definitions.audit_trail import rate_names
-from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    ColumnKind,
+    Measure,
+    ReportColumn,
+    ReportRow,
+)
 from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
+from duesbook_ledger.shop.records import StockAction, ValueAction
 from duesbook_ledger.store import schema
+from duesbook_ledger.store import shop_tables as shop
 from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import spoken_date
 
@@ -40,9 +49,14 @@ _LEASE_CORRECTIONS: dict[str, str] = {
 
 def _rows(view: View) -> Iterator[ReportRow]:
     found = [*_typed_rows(view), *_money_back(view), *_discounts(view), *_never_billed(view)]
-    found += _lease_corrections(view)
+    found += [*_lease_corrections(view), *_value_given(view)]
     if view.member_ids is None:
-        found += [*_rate_corrections(view), *_reopenings(view), *_gaps(view)]
+        found += [
+            *_rate_corrections(view),
+            *_reopenings(view),
+            *_gaps(view),
+            *_stock_differences(view),
+        ]
     return iter(sorted(found, key=lambda row: str(row[0])))
 
 
@@ -66,7 +80,7 @@ def _typed_rows(view: View) -> Iterator[ReportRow]:
         sa.select(*posted["EventID", "SheetName", "RowDate", "Amount", "Confirmed", "Fingerprint"])
         .add_columns(*events["Kind", "RecordedAt", "RecordedBy"], who.c.MemberNo)
         .join_from(schema.posted_rows, schema.events)
-        .join(who, who.c.MemberID == posted.MemberID)
+        .outerjoin(who, who.c.MemberID == posted.MemberID)
         .where(posted.RowDate.between(view.year_start, view.as_of), view.covers(posted.MemberID))
         .order_by(posted.EventID)
     )
@@ -113,6 +127,54 @@ def _lease_corrections(view: View) -> Iterator[ReportRow]:
                 *(view, kind, details, step["Date"], step["Member No"], None),
                 *(step["Currency"], step["Recorded By"], step["Event No"]),
             )
+
+
+def _by_event(view: View, day: sa.Column[date]) -> sa.Select[*tuple[Any, ...]]:
+    """The year's rows of the table that has this date, with who posted each and why."""
+    table = day.table
+    return (
+        sa.select(table, *schema.events.c["RecordedBy", "Reason"])
+        .join_from(table, schema.events, schema.events.c.EventID == table.c.EventID)
+        .where(day.between(view.year_start, view.as_of))
+        .order_by(table.c[0])
+    )
+
+
+def _value_given(view: View) -> Iterator[ReportRow]:
+    """Points and balances that no money was received for."""
+    move, who = shop.value_moves.c, view.people()
+    unpaid = (ValueAction.BRING_IN, ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
+    query = (
+        _by_event(view, move.MoveDate)
+        .add_columns(who.c.MemberNo)
+        .join(who, who.c.MemberID == move.MemberID)
+        .where(move.ActionName.in_(map(str, unpaid)), view.covers(move.MemberID))
+    )
+    for m in view.connection.execute(query):
+        kind, what, amount = "points by hand", f"{Measure.of(m.Amount):+,f} points", None
+        if m.ActionName == ValueAction.BRING_IN:
+            kind, what, amount = "balance brought in", "with no payment", m.Amount
+        details = ": ".join(filter(None, (what, m.Reason)))
+        about = m.MoveDate, m.MemberNo, amount, None, m.RecordedBy, m.EventID
+        yield _line(view, kind, details, *about)
+
+
+def _stock_differences(view: View) -> Iterator[ReportRow]:
+    move = shop.stock_moves.c
+    query = (
+        _by_event(view, move.MoveDate)
+        .add_columns(shop.products.c.ProductCode, shop.locations.c.LocationName)
+        .join(shop.products, shop.products.c.ProductID == move.ProductID)
+        .join(shop.locations, shop.locations.c.LocationID == move.LocationID)
+        .where(move.ActionName.in_([StockAction.COUNT.value, StockAction.ADJUST.value]))
+        .where(move.Quantity != 0)
+    )
+    for m in view.connection.execute(query):
+        what = f"{m.ProductCode} {m.Quantity:+,} at {m.LocationName}"
+        details = ": ".join(filter(None, (what, m.Reason)))
+        yield _line(
+            view, "stock difference", details, m.MoveDate, by=m.RecordedBy, event_id=m.EventID
+        )
 
 
 def _discounts(view: View) -> Iterator[ReportRow]:

@@ -2,7 +2,8 @@
 
 A payment that has gone nowhere still has a row. Money moved to another member shows under that
 member too, with the first Payment No and as much of the Amount as they were left with.
-Credit that was brought forward has no Payment No, and nor has a deposit that was brought in.
+Credit that was brought forward has no Payment No, and nor has a deposit that was brought in, or a
+tender that is no money.
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.records import CreditKind
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.fates import UNTOUCHED, payment_columns, payment_fates
+from duesbook_ledger.reports.fates import UNTOUCHED, origins, payment_columns, payment_fates
 from duesbook_ledger.reports.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.schema import (
     allocations,
@@ -26,18 +27,23 @@ from duesbook_ledger.store.schema import (
 _PAYMENT, _ALLOCATION = itemgetter(slice(-4)), itemgetter(slice(-4, None))
 _WITH_NO_PAYMENT: dict[str, str] = {
     CreditKind.DEPOSIT: "deposit brought in",
-    CreditKind.MOVED: "brought forward, moved",
+    CreditKind.BALANCE: "from balance",
+    CreditKind.POINTS: "from points",
+    CreditKind.COUPON: "from a coupon",
 }
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    fates = payment_fates(view)
+    fates, first_kinds = payment_fates(view), origins(view)
     for payment, found in groupby(view.connection.execute(_query(view)), _PAYMENT):
-        number, day, amount, reference, currency, method, origin, *whose = payment
+        number, day, amount, reference, currency, method, kind, credit_id, *whose = payment
         payer_id, payer_no, holder_id, holder_no, name = whose
         fate = fates.get(number, UNTOUCHED)
-        if number is None:
-            status = _WITH_NO_PAYMENT.get(origin, "brought forward")
+        if number is None and kind == CreditKind.MOVED:
+            stored = first_kinds[credit_id] == CreditKind.BALANCE
+            status = "from balance, moved" if stored else "brought forward, moved"
+        elif number is None:
+            status = _WITH_NO_PAYMENT.get(kind, "brought forward")
         elif holder_id == payer_id:
             status = fate.status(payer_id, amount)
         else:
@@ -62,6 +68,7 @@ def _query(view: View) -> sa.Executable:
     payer, holder = view.people("payer"), view.people("holder")
     day = sa.func.coalesce(payments.c.PaymentDate, credits.c.CreditDate).label("Day")
     origin = sa.case((credits.c.PaymentID.is_(None), credits.c.Kind)).label("Origin")
+    unpaid = sa.case((credits.c.PaymentID.is_(None), credits.c.CreditID)).label("OwnCredit")
     counted = sa.and_(
         allocations.c.CreditID == credits.c.CreditID, allocations.c.AllocationDate <= view.as_of
     )
@@ -74,6 +81,7 @@ def _query(view: View) -> sa.Executable:
             credits.c.CurrencyCode,
             payment_methods.c.PaymentMethodName,
             origin,
+            unpaid,
             *payer.c["PersonID", "MemberNo"],
             *holder.c["PersonID", "MemberNo", "MemberName"],
             *charges.c["ChargeID", "MembershipYear"],
@@ -94,7 +102,7 @@ def _query(view: View) -> sa.Executable:
             day,
             payments.c.PaymentID,
             sa.case((holder.c.PersonID == payer.c.PersonID, 0), else_=holder.c.PersonID),
-            sa.case((credits.c.PaymentID.is_(None), credits.c.CreditID)),
+            unpaid,
             allocations.c.AllocationDate,
             allocations.c.PaymentAllocationID,
         )

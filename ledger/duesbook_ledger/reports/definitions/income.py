@@ -6,6 +6,7 @@ Each month is rounded so that the months always add up to what the trial balance
 
 Rent is spread over its period in the same way, even into the next year. There it is earned as
 "Rent billed in earlier years", which the trial balance has in the surplus. A deposit is not income.
+An order is earned as it is shipped.
 """
 
 from collections import defaultdict
@@ -23,18 +24,14 @@ from duesbook_ledger.money import ZERO, round_half_up
 from duesbook_ledger.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions.sales import sold
 from duesbook_ledger.reports.ledger_accounts import LedgerAccount, ledger_account
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.lease_tables import bills
 from duesbook_ledger.store.schema import charges
+from duesbook_ledger.store.shop_tables import order_steps
 from duesbook_ledger.years import add_months
 
-_NOT_INCOME = (
-    movements.APPLIED,
-    AdjustmentKind.WAIVER,
-    AdjustmentKind.WRITE_OFF,
-    AdjustmentKind.RECOVERY,
-)
 EARLIER_RENT = ledger_account(accounts.RENT)._replace(name="Rent billed in earlier years")
 
 
@@ -69,7 +66,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 def _income(view: View) -> Iterator[tuple[LedgerAccount, str, date, date, Decimal]]:
     """Account, currency, the first and last day that an amount is earned on, and the amount."""
-    owed, held = movements.owing(view), movements.in_hand(view)
+    owed, held = movements.earned(view), movements.in_hand(view)
     same = (charges.c.Account, owed.c.CurrencyCode, owed.c.Day, charges.c.MembershipYear)
     rent = sa.and_(
         bills.c.ChargeID == charges.c.ChargeID,
@@ -81,7 +78,6 @@ def _income(view: View) -> Iterator[tuple[LedgerAccount, str, date, date, Decima
         .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
         .outerjoin(bills, rent)
         .where(sa.or_(owed.c.Day >= view.year_start, bills.c.PeriodEnd >= view.year_start))
-        .where(owed.c.Kind.not_in(map(str, _NOT_INCOME)))
         .group_by(*same, bills.c.PeriodEnd)
     )
     for account, currency, day, year, period_end, amount in view.connection.execute(billed).all():
@@ -89,6 +85,8 @@ def _income(view: View) -> Iterator[tuple[LedgerAccount, str, date, date, Decima
             last = view.settings.years.end(year) if year else period_end or day
             shown = ledger_account(account) if day >= view.year_start else EARLIER_RENT
             yield shown, currency, day, max(day, last), amount
+    for day, _, amount in sold(view, view.year_start, order_steps.c.StepDate):
+        yield ledger_account(accounts.SALES), view.settings.currency, day, day, amount
     gifts = (
         sa.select(held.c.CurrencyCode, held.c.Day, sa.func.sum(held.c.Amount))
         .where(held.c.Day >= view.year_start, held.c.Kind == AdjustmentKind.DONATION.value)

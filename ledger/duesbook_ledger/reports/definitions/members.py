@@ -2,7 +2,8 @@
 
 - left: their Left date has come
 - in arrears: something is overdue
-- never billed: they have had no subscription, no opening balance and no bill under a lease
+- never billed: they have had no subscription, no opening balance and no bill under a lease; nor, if
+  they have no membership type, any charge of the shop's
 - lapsed: they were billed dues once but not for the year that is running, or those were written off
 - paying to plan: something is outstanding, and none of it is overdue
 - paid up
@@ -19,7 +20,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.money import ZERO
-from duesbook_ledger.records import AdjustmentKind
+from duesbook_ledger.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.credits import held_credit
 from duesbook_ledger.reports.ordering import natural
@@ -40,6 +41,8 @@ from duesbook_ledger.store.schema import (
     membership_types,
     subscriptions,
 )
+
+_OF_THE_SHOP = [ChargeKind.ORDER.value, ChargeKind.BOOKING.value, ChargeKind.TOP_UP.value]
 
 
 @dataclass(slots=True)
@@ -65,7 +68,8 @@ def _rows(view: View) -> Iterator[ReportRow]:
     for held in view.connection.execute(held_credit(view)):
         money[held.PersonID][held.CurrencyCode].credit = held.Credit
     fees, given_up = _fees(wide), _written_off(wide)
-    tenants = _tenants(view)
+    tenants = _charged(view, charges.c.LeaseID.is_not(None))
+    customers = _charged(view, charges.c.Kind.in_(_OF_THE_SHOP))
     year = view.settings.years.containing(view.as_of)
 
     def status(member: sa.Row[Any]) -> str:
@@ -74,7 +78,8 @@ def _rows(view: View) -> Iterator[ReportRow]:
             return "left"
         if any(each.overdue for each in own) or late.get(billed.get(year, 0)):
             return "in arrears"
-        if not billed and member.MemberID not in tenants:
+        only_buys = member.MemberID in customers and member.MembershipTypeID is None
+        if not billed and member.MemberID not in tenants and not only_buys:
             return "never billed"
         if billed and (year not in billed or billed[year] in given_up):
             return "lapsed"
@@ -122,12 +127,12 @@ def _fees(view: View) -> dict[int, dict[int, int]]:
     return fees
 
 
-def _tenants(view: View) -> set[int]:
+def _charged(view: View, how: sa.ColumnElement[bool]) -> set[int]:
     who = view.people()
     query = (
         sa.select(who.c.PersonID)
         .join_from(charges, who, who.c.MemberID == charges.c.MemberID)
-        .where(charges.c.LeaseID.is_not(None), charges.c.StartDate <= view.as_of)
+        .where(how, charges.c.StartDate <= view.as_of)
         .where(view.covers(charges.c.MemberID))
     )
     return set(view.connection.scalars(query.distinct()))

@@ -4,8 +4,9 @@ Opening Owing + Billed - Waived - Written Off - Applied = Closing Owing
 Opening Credit + Received + Moved In - Paid Back - Donated - Used = Closing Credit
 
 Billed includes opening balances, increases and changes of type. Written Off is less what was
-recovered. Moved In includes credit brought forward, and is less what was moved out. Applied is what
-paid this member's charges and Used is what their money paid, so the two differ within a household.
+recovered. Moved In includes credit brought forward and tenders that are no money, and is less what
+was moved out or given back. Applied is what paid this member's charges and Used is what their money
+paid, so the two differ within a household.
 """
 
 from collections import defaultdict

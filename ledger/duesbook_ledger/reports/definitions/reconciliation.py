@@ -43,7 +43,7 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
         line.id: line for line in lines_in(view, first) if not moment or line.imported_at <= moment
     }
     unidentified = _in_suspense(view)
-    line_of, called_back = _links(view, first)
+    line_of, linked_to, called_back = _links(view, first)
     booked: defaultdict[int, list[Any]] = defaultdict(list)
     rows: list[tuple[Any, ...]] = []
     for money in view.connection.execute(cash_book.movements_since(view, first)):
@@ -51,7 +51,8 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
             continue
         is_payment = money.Kind == CreditKind.PAYMENT
         provider = money.Amount if money.EventID in called_back else None
-        if (number := line_of.get(money.EventID)) in unidentified:
+        number = linked_to.get(money.PaymentID) if is_payment else None
+        if (number := number or line_of.get(money.EventID)) in unidentified:
             number = None
         if number in lines:
             booked[number].append((money, provider))
@@ -96,15 +97,18 @@ def _line_row(line: BankLine, booked: list[Any], unidentified: bool) -> tuple[An
     return line.day, line.id, all_of(line), *sums, line.currency, why
 
 
-def _links(view: View, first: date) -> tuple[dict[int, int], set[int]]:
-    """The bank line behind each event that has one, and the events that came by callback."""
+def _links(view: View, first: date) -> tuple[dict[int, int], dict[int, int], set[int]]:
+    """The bank line behind each event and each linked payment, and the events from callbacks.
+
+    A link is to one payment, since an order paid by two methods is two payments in one event.
+    """
     events, paid = schema.events.c, schema.payments.c
     in_period = events.EventDate.between(first, view.as_of)
     from_bank = sa.select(events.EventID, events.SourceRow).where(
         in_period, events.SourceSheet == TAB
     )
     linked = (
-        sa.select(paid.EventID, schema.bank_links.c.BankLineID)
+        sa.select(paid.PaymentID, schema.bank_links.c.BankLineID)
         .join_from(schema.bank_links, schema.payments)
         .where(paid.PaymentDate.between(first, view.as_of))
     )
@@ -115,11 +119,12 @@ def _links(view: View, first: date) -> tuple[dict[int, int], set[int]]:
     )
     line_of = {
         row[0]: row[1]
-        for query in (from_bank, linked, fees)
+        for query in (from_bank, fees)
         for row in view.connection.execute(query).all()
     }
     by_callback = sa.select(events.EventID).where(in_period, events.SourceSheet.like("% callback"))
-    return line_of, set(view.connection.scalars(by_callback))
+    linked_to = {row[0]: row[1] for row in view.connection.execute(linked)}
+    return line_of, linked_to, set(view.connection.scalars(by_callback))
 
 
 def _waiting_callbacks(view: View, first: date) -> Iterator[tuple[Any, ...]]:

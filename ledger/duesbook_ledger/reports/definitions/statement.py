@@ -4,6 +4,9 @@ A household has one statement, under its payer's number. A balance below zero is
 
 Two things that leases book are left out, since they come to nothing on their day: a bill that was
 taken back before it started, and a tenant's own money being set apart for a refund.
+
+The lines that an order had on its first day are one charge. A last line, with no amount, says what
+a member has in a stored balance, points and coupons.
 """
 
 from collections import defaultdict
@@ -15,16 +18,19 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.leasing.records import bill_no
-from duesbook_ledger.money import ZERO
+from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.definitions.stored_value import stored_value
+from duesbook_ledger.reports.fates import origins
 from duesbook_ledger.reports.ordering import natural
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
     NAME,
     ColumnKind,
+    Measure,
     ReportColumn,
     ReportRow,
 )
@@ -39,6 +45,7 @@ from duesbook_ledger.store.schema import (
     payment_methods,
     payments,
 )
+from duesbook_ledger.text import listed
 
 # What each kind of adjustment is called, and the sign that it has when it isn't being undone.
 _ADJUSTMENTS: dict[str, tuple[str, int]] = {
@@ -57,7 +64,20 @@ _ADJUSTMENTS: dict[str, tuple[str, int]] = {
     AdjustmentKind.NEGATIVE_BILL: ("Negative bill", -1),
     AdjustmentKind.UNUSED_RENT: ("Unused rent", -1),
     AdjustmentKind.DEPOSIT_BACK: ("Deposit released", -1),
+    AdjustmentKind.ORDER_LINE: ("Added", 1),
+    AdjustmentKind.CANCELLED: ("Cancelled", -1),
+    AdjustmentKind.RETURN: ("Returned", -1),
+    AdjustmentKind.TENDER_BACK: ("Given back", -1),
 }
+_TENDERS: dict[str, str] = {
+    CreditKind.BALANCE: "stored balance",
+    CreditKind.POINTS: "points",
+    CreditKind.COUPON: "coupon",
+}
+_TENDER_KIND = sa.case(  # written out, since SQL Server can't group by a parameter
+    (credits.c.Kind.in_([sa.literal_column(f"'{kind}'") for kind in _TENDERS]), credits.c.Kind)
+)
+_LAST = 2**63  # in place of an Event No
 
 
 class _Line(NamedTuple):
@@ -70,6 +90,7 @@ class _Line(NamedTuple):
     more_owed: Decimal
     charge_id: int | None = None
     is_move: bool = False
+    is_order_line: bool = False
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -77,7 +98,9 @@ def _rows(view: View) -> Iterator[ReportRow]:
     found = view.connection.execute(sa.select(who).where(view.covers(who.c.MemberID)))
     person = {each.MemberID: each for each in found}
     place = {number: natural(person[each.HeadID].MemberNo) for number, each in person.items()}
-    lines = [*_charges(view), *_credits(view), *_adjustments(view), *_other_households(view)]
+    kinds = origins(view)
+    lines = _whole_orders([*_charges(view), *_credits(view, kinds), *_adjustments(view, kinds)])
+    lines += [*_other_households(view), *_stored_value(view)]
     lines = _worth_showing(view, lines, {number: each.PersonID for number, each in person.items()})
     lines.sort(key=lambda line: (place[line.member_id], line.currency, line.day, line.event_id))
     balances: dict[tuple[int, str], Decimal] = {}
@@ -88,10 +111,36 @@ def _rows(view: View) -> Iterator[ReportRow]:
         yield (
             *(person[member.HeadID].MemberNo, line.day, member.MemberNo, member.MemberName),
             *(line.details, line.reference),
-            line.more_owed if line.more_owed >= 0 else None,
+            line.more_owed if line.more_owed >= 0 and line.event_id != _LAST else None,
             -line.more_owed if line.more_owed < 0 else None,
             *(balances[account], line.currency),
         )
+
+
+def _whole_orders(lines: list[_Line]) -> list[_Line]:
+    """A charge comes before its adjustments in `lines`."""
+    kept: list[_Line] = []
+    first: dict[tuple[int | None, date], int] = {}
+    for line in lines:
+        at = first.setdefault((line.charge_id, line.day), len(kept))
+        if line.is_order_line and at < len(kept) and kept[at].more_owed >= 0:
+            kept[at] = kept[at]._replace(more_owed=kept[at].more_owed + line.more_owed)
+        else:
+            kept.append(line)
+    return kept
+
+
+def _stored_value(view: View) -> Iterator[_Line]:
+    currency = view.settings.currency
+    for person, held in stored_value(view).items():
+        if person is not None:
+            has = {
+                f"a stored balance of {spoken(held.balance, currency)}": held.balance,
+                f"{Measure.of(held.points):,f} point{'s' * (held.points != 1)}": held.points,
+                f"{spoken(held.coupons, currency)} in coupons": held.coupons,
+            }
+            details = f"Also has {listed([words for words, some in has.items() if some])}"
+            yield _Line(person, currency, view.as_of, _LAST, details, None, ZERO)
 
 
 def _worth_showing(view: View, lines: list[_Line], person: dict[int, int]) -> list[_Line]:
@@ -150,17 +199,18 @@ def _charges(view: View) -> Iterator[_Line]:
         yield _Line(*when, c.Description, None, c.Amount, c.ChargeID)
 
 
-def _credits(view: View) -> Iterator[_Line]:
+def _credits(view: View, kinds: dict[int, str]) -> Iterator[_Line]:
     query = sa.select(credits, payments.c.ReferenceNumber, payment_methods.c.PaymentMethodName)
     query = query.select_from(credits.outerjoin(payments).outerjoin(payment_methods))
     for c in _dated(view, query, credits, credits.c.CreditDate):
-        details = _money(c.PaymentID).capitalize()
+        money = _money(c.PaymentID, kinds.get(c.CreditID))
+        details = f"From {money}" if c.Kind in _TENDERS else money.capitalize()
         if c.Kind == CreditKind.PAYMENT:
             details += f" ({c.PaymentMethodName})"
         elif c.Kind == CreditKind.DEPOSIT:
             details = c.Kind.capitalize()
         elif c.Kind == CreditKind.MOVED:
-            details = f"Moved in: {_money(c.PaymentID)}"
+            details = f"Moved in: {money}"
         yield _Line(
             c.MemberID,
             c.CurrencyCode,
@@ -173,7 +223,7 @@ def _credits(view: View) -> Iterator[_Line]:
         )
 
 
-def _adjustments(view: View) -> Iterator[_Line]:
+def _adjustments(view: View, kinds: dict[int, str]) -> Iterator[_Line]:
     negatives = defaultdict(list)
     for bill in view.connection.execute(
         sa.select(bills)
@@ -182,16 +232,16 @@ def _adjustments(view: View) -> Iterator[_Line]:
         .order_by(bills.c.BillID)
     ):
         negatives[bill.EventID, bill.ChargeID].append(bill_no(bill.BillID))
-    for owner, table, subject in (
-        (charges, charge_adjustments, charges.c.Description),
-        (credits, credit_adjustments, credits.c.PaymentID),
+    for owner, table, subject, apart in (
+        (charges, charge_adjustments, charges.c.Description, ()),
+        (credits, credit_adjustments, credits.c.PaymentID, (_TENDER_KIND,)),
     ):
         # A repricing has a row for each instalment, and one line.
         same = (*owner.c["MemberID", "CurrencyCode"], *table.c["AdjustmentDate", "EventID", "Kind"])
         query = (
             sa.select(*same, subject, sa.func.sum(table.c.Amount), sa.func.min(owner.c[0]))
             .join_from(table, owner)
-            .group_by(*same, subject)
+            .group_by(*same, subject, *apart)
             .order_by(sa.func.min(table.c[0]))
         )
         for member_id, currency, day, event_id, kind, what, amount, number in _dated(
@@ -202,10 +252,11 @@ def _adjustments(view: View) -> Iterator[_Line]:
                 words += " (undone)"
             if kind == AdjustmentKind.NEGATIVE_BILL:
                 words += f" {', '.join(negatives[event_id, number])}"
-            details = f"{words}: {what if owner is charges else _money(what)}"
+            details = f"{words}: {what if owner is charges else _money(what, kinds.get(number))}"
             more_owed = amount if owner is charges else -amount
             about = number if owner is charges else None, kind == AdjustmentKind.MOVED
-            yield _Line(member_id, currency, day, event_id, details, None, more_owed, *about)
+            line = _Line(member_id, currency, day, event_id, details, None, more_owed, *about)
+            yield line._replace(is_order_line=kind == AdjustmentKind.ORDER_LINE)
 
 
 def _other_households(view: View) -> Iterator[_Line]:
@@ -233,8 +284,10 @@ def _other_households(view: View) -> Iterator[_Line]:
             yield _Line(member_id, currency, day, event_id, details, None, sign * amount)
 
 
-def _money(payment_id: int | None) -> str:
-    return f"payment {payment_id}" if payment_id else "credit brought forward"
+def _money(payment_id: int | None, origin: str | None) -> str:
+    if payment_id:
+        return f"payment {payment_id}"
+    return _TENDERS.get(origin or "", "credit brought forward")
 
 
 REPORT = Report(

@@ -1,0 +1,46 @@
+"""Coupons: each is unused, used, void or expired. Redeemed is the part of its value that paid."""
+
+from collections.abc import Iterator
+
+from duesbook_ledger.modules import Module
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.reports.coupon_positions import coupon_positions
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.order_positions import numbers_by_charge
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    ReportColumn,
+    ReportRow,
+    date_columns,
+    money_columns,
+)
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    numbers = numbers_by_charge(view)
+    for c, status, owed in coupon_positions(view):
+        yield (
+            *(c.CouponCode, c.MemberNo, c.IssuedOn, c.ExpiresOn, status),
+            *(c.CouponValue, c.Amount or ZERO, owed, view.settings.currency),
+            *(c.TenderDate, numbers.get(c.ChargeID), c.Replaces),
+        )
+
+
+REPORT = Report(
+    "coupons",
+    "Coupons",
+    "Every coupon: whose it is, when it expires, and whether it has been used.",
+    (
+        ReportColumn("Coupon"),
+        MEMBER_NO,
+        *date_columns("Issued", "Expires"),
+        ReportColumn("Status"),
+        *money_columns("Face Value", "Redeemed", "Owed"),
+        CURRENCY,
+        *date_columns("Used On"),
+        *map(ReportColumn, ("Used For", "Replaces")),
+    ),
+    _rows,
+    module=Module.SHOP,
+)

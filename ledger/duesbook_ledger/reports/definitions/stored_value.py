@@ -1,0 +1,110 @@
+"""Stored value: what is owed to each member in a balance, in points and in unused coupons.
+
+Balance adds up to Stored balances on the trial balance. Points and coupons enter the accounts only
+when they are redeemed. Points are valued by the rule in force on the date.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+import sqlalchemy as sa
+
+from duesbook_ledger.journal import accounts
+from duesbook_ledger.journal.resources import Resource, gained_by_receiver
+from duesbook_ledger.modules import Module
+from duesbook_ledger.money import ZERO, round_half_up
+from duesbook_ledger.reports.coupon_positions import coupon_positions
+from duesbook_ledger.reports.declaration import Report, View
+from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.reports.table import (
+    CURRENCY,
+    MEMBER_NO,
+    NAME,
+    ColumnKind,
+    Measure,
+    ReportColumn,
+    ReportRow,
+    money_columns,
+)
+from duesbook_ledger.store.schema import entries
+from duesbook_ledger.store.shop_tables import points_rules
+
+_HOLDERS = {Resource.BALANCE: accounts.STORED_BALANCES, Resource.POINTS: accounts.POINTS_HELD}
+
+
+@dataclass(slots=True)
+class Held:
+    member_no: str | None
+    name: str
+    balance: Decimal = ZERO
+    points: Decimal = ZERO
+    coupons: Decimal = ZERO
+
+
+def stored_value(view: View) -> dict[int | None, Held]:
+    """By PersonID, for those who have something. Coupons that anyone may use are under None."""
+    entry, who = entries.c, view.people()
+    same = who.c["PersonID", "MemberNo", "MemberName"]
+    sums: defaultdict[tuple[int, str, str], defaultdict[Resource, Decimal]]
+    sums = defaultdict(lambda: defaultdict(Decimal))
+    for kind, holder in _HOLDERS.items():
+        for account, member_id, sign in (
+            (entry.ToAccount, entry.ToMemberID, 1),
+            (entry.FromAccount, entry.FromMemberID, -1),
+        ):
+            query: sa.Executable = (
+                sa.select(*same, sa.func.sum(entry.Quantity))
+                .join_from(entries, who, who.c.MemberID == member_id)
+                .where(entry.ResourceKind == kind.value, account == holder)
+                .where(entry.EntryDate <= view.as_of, view.covers(member_id))
+                .group_by(*same)
+            )
+            for person, member_no, name, quantity in view.connection.execute(query):
+                sums[person, member_no, name][kind] += sign * gained_by_receiver(kind) * quantity
+    found: dict[int | None, Held] = {
+        person: Held(member_no, name, own[Resource.BALANCE], own[Resource.POINTS])
+        for (person, member_no, name), own in sums.items()
+        if any(own.values())
+    }
+    for coupon, _, owed in coupon_positions(view):
+        if owed:
+            nothing = Held(coupon.MemberNo, coupon.MemberName or "Anyone")
+            found.setdefault(coupon.PersonID, nothing).coupons += owed
+    return found
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    rule, currency = points_rules.c, view.settings.currency
+    point_value = view.connection.scalar(
+        sa.select(rule.PointValue)
+        .where(rule.EffectiveFrom <= view.as_of)
+        .order_by(rule.EffectiveFrom.desc(), rule.PointsRuleID.desc())
+        .limit(1)
+    )
+    found = stored_value(view).values()
+    for own in sorted(found, key=lambda each: (not each.member_no, natural(each.member_no or ""))):
+        worth = round_half_up(Fraction(own.points) * Fraction(point_value or 0), currency)
+        yield (
+            *(own.member_no, own.name, own.balance, Measure.of(own.points), worth, own.coupons),
+            *(own.balance + worth + own.coupons, currency),
+        )
+
+
+REPORT = Report(
+    "stored-value",
+    "Stored Value",
+    "What is owed to each member in a stored balance, points and unused coupons.",
+    (
+        MEMBER_NO,
+        NAME,
+        *money_columns("Balance"),
+        ReportColumn("Points", ColumnKind.MEASURE),
+        *money_columns("Points Worth", "Coupons", "Owed"),
+        CURRENCY,
+    ),
+    _rows,
+    module=Module.SHOP,
+)
