@@ -25,3 +25,8 @@ def check_positive(amount: Decimal, currency: str, advice: str) -> None:
             column="Amount", amount=f"{amount:f}", advice=advice
         )
     check_amount("Amount", amount, currency)
+
+
+def require_currency(typed: str | None, currency: str, subject: str) -> None:
+    if typed not in (None, currency):
+        raise Refusal.WRONG_CURRENCY.error(typed=typed, subject=subject, expected=currency)

@@ -1,6 +1,7 @@
 """Money is a `Decimal` in whole minor units of one currency, and is rounded in one place."""
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -55,6 +56,16 @@ def round_half_up(exact: Fraction, currency: str) -> Decimal:
     """Round an exact amount, zero or more, to the minor unit."""
     unit = minor_unit(currency)
     return math.floor(exact / Fraction(unit) + Fraction(1, 2)) * unit
+
+
+def in_proportion(amount: Decimal, weights: Sequence[Decimal], currency: str) -> list[Decimal]:
+    """Split an amount into parts that add up to it; the largest fractions get the odd pennies."""
+    unit = minor_unit(currency)
+    units, total = int(amount / unit), int(sum(weights) / unit)
+    parts = [divmod(units * int(weight / unit), total) for weight in weights]
+    odd = units - sum(whole for whole, _ in parts)
+    lucky = set(sorted(range(len(parts)), key=lambda index: -parts[index][1])[:odd])
+    return [(whole + (index in lucky)) * unit for index, (whole, _) in enumerate(parts)]
 
 
 def shares(amount: Decimal, count: int, currency: str) -> list[Decimal]:

@@ -156,6 +156,13 @@ class Refusal(Reason):
         "type, add a row with the new type and a later From date."
     )
     WRONG_CURRENCY = "The amount is in {typed}, and {subject} is in {expected}. Check the row."
+    SOMEONE_ELSES = (
+        "{subject} is {debtor}'s, and this money is from {member}. Check the number, or put "
+        "{debtor} in Member No."
+    )
+    NAMES_TWO_THINGS = (
+        "A payment is for a year, a lease or an order, and not two. Keep one of them."
+    )
 
     CORRECTION_TOO_EARLY = (
         "This can't be dated {day}: what it corrects has only stood as it does since {earliest}. "
@@ -201,8 +208,8 @@ class Refusal(Reason):
     MORE_THAN_OWED = "Can't {verb} {amount}; {subject} is only {limit}. Lower the amount."
     NOT_A_FEE = "{charge} is not a fee, so it can't be increased. Choose another charge."
     NOT_CORRECTED_HERE = (
-        "Charge {charge} is a deposit or a void bill, which this sheet can't change. "
-        "Use the Lease Actions sheet."
+        "Charge {charge} is a deposit, a void bill or from the shop, so it can't be changed this "
+        "way. Use the sheet of actions for its lease, order or booking."
     )
     NOTHING_TO_MOVE = (
         "{member} has {available} to move{narrowed}. Check Amount, and that Payment or Year "

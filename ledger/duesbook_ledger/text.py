@@ -4,6 +4,7 @@ import hashlib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 
 from duesbook_ledger import limits
@@ -43,6 +44,15 @@ def shortened(text: str, limit: int) -> str:
 def spoken_date(day: date) -> str:
     """A date as messages show it, which no reader can take for another: `3 Apr 2026`."""
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+
+
+def figure(number: Decimal) -> str:
+    """A number that is no amount of money, without the zeros that storing it adds."""
+    return f"{number.normalize():f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

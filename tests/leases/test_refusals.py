@@ -5,6 +5,7 @@ import pytest
 from club import TREASURER
 from duesbook_ledger.leasing.refusals import LeaseHold as Hold
 from duesbook_ledger.leasing.refusals import LeaseRefusal as Refusal
+from duesbook_ledger.refusals import Refusal as AnyRefusal
 from duesbook_ledger.roles import Actor, Role
 from landlord import DRAFTED, act, given, lease, move_out, pay, reading, row, turned_away
 
@@ -34,8 +35,8 @@ EXAMPLES = {
     Refusal.UNKNOWN_ROOM: ([lease("L2", DAY, "103")], "no room 103"),
     Refusal.UNKNOWN_LEASE: ([pay(1, DAY, for_lease="L7")], "no lease L7"),
     Refusal.UNKNOWN_BILL: ([SIGN, pay(1, DAY, for_bill="B99")], "no bill B99"),
-    Refusal.SOMEONE_ELSES: ([SIGN, pay(1, DAY, "T2", for_bill=2)], "Bill B000002 is T1's"),
-    Refusal.NAMES_TWO_THINGS: ([pay(1, DAY, for_lease="L1", for_year=2026)], "Clear one"),
+    AnyRefusal.SOMEONE_ELSES: ([SIGN, pay(1, DAY, "T2", for_bill=2)], "Bill B000002 is T1's"),
+    AnyRefusal.NAMES_TWO_THINGS: ([pay(1, DAY, for_lease="L1", for_year=2026)], "Keep one"),
     Refusal.LEASE_DATES: ([lease("L2", DAY, end="2026-03-09")], "End (9 Mar 2026) is before Start"),
     Refusal.PAY_EVERY: ([lease("L2", DAY, pay_every=30)], "Pay Every is 30"),
     Refusal.DEPOSIT_HELD: ([lease("L2", DAY, deposit=5, deposit_held=5)], "use the Payments sheet"),
@@ -117,7 +118,9 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("reason", [*Hold, *Refusal], ids=lambda reason: reason.name.lower())
+@pytest.mark.parametrize(
+    "reason", dict.fromkeys([*Hold, *Refusal, *EXAMPLES]), ids=lambda reason: reason.name.lower()
+)
 def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
     (*setup, last), words = EXAMPLES[reason]
     given(club, DRAFTED, *setup)

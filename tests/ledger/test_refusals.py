@@ -178,6 +178,8 @@ ELSEWHERE = {
     Hold.LOOKS_BANKED,
     Hold.LOOKS_CALLED_BACK,
     Refusal.NOT_CORRECTED_HERE,
+    Refusal.SOMEONE_ELSES,
+    Refusal.NAMES_TWO_THINGS,
 }
 
 

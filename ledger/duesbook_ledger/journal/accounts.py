@@ -5,6 +5,8 @@ agent it is from and debits the agent it is to, so a member's balance is what th
 credit.
 """
 
+Agent = tuple[str, int | None]  # an account, and the member if it is a member's
+
 MEMBER = "members"
 BANK = "bank"
 SUBSCRIPTIONS = "income:subscriptions"

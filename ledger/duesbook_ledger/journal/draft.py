@@ -10,15 +10,16 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
+from duesbook_ledger.journal.accounts import Agent
 from duesbook_ledger.journal.hashing import HASH_VERSION
-from duesbook_ledger.records import Entry, Event, Record
+from duesbook_ledger.journal.holdings import Holdings
+from duesbook_ledger.journal.resources import Resource
+from duesbook_ledger.records import Entry, Event, Holding, Record
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.roles import Actor
 from duesbook_ledger.rows import Row
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import spoken_date
-
-Agent = tuple[str, int | None]  # an account, and the member if it is a member's
 
 
 class Draft:
@@ -40,6 +41,7 @@ class Draft:
         self.first_open_day = locked_to + timedelta(days=1) if locked_to else date.min
         self.added: defaultdict[type[Any], list[Any]] = defaultdict(list)
         self.changed: defaultdict[type[Any], dict[object, Record]] = defaultdict(dict)
+        self.holdings = Holdings()
         self._last_numbers = dict(last_numbers)
 
     @property
@@ -71,6 +73,10 @@ class Draft:
                 remedy=remedy.format(open=spoken_date(self.first_open_day)),
             )
 
+    def require_not_future(self, day: date) -> None:
+        if day > self.today:
+            raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(day))
+
     def begin_event(
         self, kind: str, day: date, row: Row, reason: str | None = None, reverses: int | None = None
     ) -> None:
@@ -92,11 +98,28 @@ class Draft:
             )
         )
 
-    def enter(self, day: date, resource: str, quantity: Decimal, source: Agent, to: Agent) -> None:
+    def enter(
+        self,
+        day: date,
+        resource: str,
+        quantity: Decimal,
+        source: Agent,
+        to: Agent,
+        kind: Resource | None = None,
+    ) -> None:
         """Move a quantity between two agents; a negative one moves the other way."""
         if quantity < 0:
             quantity, source, to = -quantity, to, source
         if quantity:
-            self.add(
-                Entry(self.number(Entry), self.event_id, day, resource, quantity, *source, *to)
-            )
+            number, named = self.number(Entry), kind and kind.value
+            entry = Entry(number, self.event_id, day, resource, quantity, *source, *to, named)
+            self.added[Entry].append(entry)
+            if kind:
+                self.holdings.know_entry(entry)
+
+    def project_holdings(self) -> None:
+        for holding in self.holdings.take_changed():
+            if holding.id:
+                self.change(holding)
+            else:
+                self.add(holding._replace(id=self.number(Holding)))

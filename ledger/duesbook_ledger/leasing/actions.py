@@ -5,11 +5,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from duesbook_ledger import limits
-from duesbook_ledger.amounts import check_amount, check_positive
+from duesbook_ledger.amounts import check_amount, check_positive, require_currency
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.leasing import changes, deposits, move_out, settlement, signing
 from duesbook_ledger.leasing.act import Act
-from duesbook_ledger.leasing.drafts import require_currency
 from duesbook_ledger.leasing.estate import Estate
 from duesbook_ledger.leasing.fees import DAY
 from duesbook_ledger.leasing.refusals import LeaseHold, LeaseRefusal

@@ -1,7 +1,6 @@
 """Raising a lease's bills and taking them back, as parts of the event that the draft is on."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -15,14 +14,13 @@ from duesbook_ledger.leasing.fees import DAY, Period
 from duesbook_ledger.leasing.records import Bill, bill_no
 from duesbook_ledger.leasing.tenancy import Tenancy
 from duesbook_ledger.money import ZERO, spoken
-from duesbook_ledger.receivables.accounts import BAD_DEBT_KINDS, Accounts
-from duesbook_ledger.receivables.cuts import Cut, plan_cut, take
-from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition, Link, Naming
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.cuts import plan_cut, take
+from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition, Naming
+from duesbook_ledger.receivables.refunds import Freed, keep_for_refund
 from duesbook_ledger.receivables.wording import applied_to
 from duesbook_ledger.records import AdjustmentKind, Charge, ChargeKind
 from duesbook_ledger.text import shortened, spoken_date
-
-Freed = Sequence[tuple[Link, Decimal]]
 
 
 class Billed(NamedTuple):
@@ -197,14 +195,9 @@ class Billing:
     # Taking back.
 
     def reduce(self, billed: Billed, amount: Decimal, kind: AdjustmentKind, day: date) -> Freed:
-        """Take from what is owing, then what was written off, and only then what was paid.
-
-        It counts from the day, or from when the bill does if that is later.
-        """
+        """It counts from the day, or from when the bill does if that is later."""
         owed, accounts = billed.owed, self.accounts
-        if (regained := min(owed.written_off, amount - owed.left)) > 0:
-            day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
-            accounts.adjust(owed, AdjustmentKind.RECOVERY, day, regained)
+        day = accounts.regain(owed, amount, day)
         cut = plan_cut(owed, amount)
         if amount:
             accounts.cut(cut, kind, max(day, cut.earliest_day))
@@ -243,18 +236,8 @@ class Billing:
 
     def hold_for_refund(self, parts: Iterable[Freed], day: date) -> None:
         """Keep freed money for the tenant. The lease's open bills take the parts in this order."""
-        cuts = []
-        total: defaultdict[CreditPosition, Decimal] = defaultdict(Decimal)
-        for freed in parts:
-            sums: defaultdict[CreditPosition, Decimal] = defaultdict(Decimal)
-            for link, amount in freed:
-                sums[link.credit] += amount
-                total[link.credit] += amount
-            cuts += [Cut(money, amount, ()) for money, amount in sums.items()]
-        day = max([day, *(money.first_day_with(amount, day) for money, amount in total.items())])
-        naming = Naming(for_lease_id=self.tenancy.signed.first_lease_id, refund_due=True)
-        for cut in cuts:
-            self.accounts.move(cut, day, self.tenant_id, naming)
+        naming = Naming(for_lease_id=self.tenancy.signed.first_lease_id)
+        keep_for_refund(self.accounts, parts, day, self.tenant_id, naming)
 
     def finish(self, outcome: str) -> str:
         """Put free credit to use, and word the result."""
@@ -267,7 +250,3 @@ class Billing:
 
 def days(period: Period) -> str:
     return f"{spoken_date(period.start)} to {spoken_date(period.end)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -3,10 +3,10 @@
 from datetime import date
 from decimal import Decimal
 
+from duesbook_ledger.amounts import require_currency
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.leasing.act import Act
-from duesbook_ledger.leasing.billing import Billed, Billing, counted
-from duesbook_ledger.leasing.drafts import require_currency
+from duesbook_ledger.leasing.billing import Billed, Billing
 from duesbook_ledger.leasing.estate import span
 from duesbook_ledger.leasing.records import Room, Terms, bill_no
 from duesbook_ledger.leasing.refusals import LeaseRefusal
@@ -18,7 +18,7 @@ from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.rows import ChargeRow
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import counted, spoken_date
 
 
 def change_rent(act: Act) -> str:

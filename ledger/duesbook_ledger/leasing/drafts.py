@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger import limits
-from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.amounts import check_amount, require_currency
 from duesbook_ledger.leasing.estate import Estate
 from duesbook_ledger.leasing.records import Lease, Room
 from duesbook_ledger.leasing.refusals import LeaseHold, LeaseRefusal
@@ -114,11 +114,6 @@ def add_draft(lease: Lease, row: Row, estate: Estate) -> Tenancy:
     estate.draft.add(lease)
     estate.changes.log((LEASE, lease.id), row, {"Lease No": (None, lease.lease_no)}, Cause.ADDED)
     return estate.know_lease(lease)
-
-
-def require_currency(typed: str | None, currency: str, subject: str) -> None:
-    if typed not in (None, currency):
-        raise Refusal.WRONG_CURRENCY.error(typed=typed, subject=subject, expected=currency)
 
 
 def _as_agreed(tenancy: Tenancy) -> Lease:

@@ -4,12 +4,11 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger import limits
-from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.amounts import check_amount, require_currency
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.leasing import fees
 from duesbook_ledger.leasing.billing import Billing, days
-from duesbook_ledger.leasing.drafts import require_currency
 from duesbook_ledger.leasing.estate import Estate
 from duesbook_ledger.leasing.records import Meter, Reading, bill_no
 from duesbook_ledger.leasing.refusals import LeaseRefusal
@@ -20,7 +19,7 @@ from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.roles import Role
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import figure, spoken_date
 
 _FINEST = Decimal("0.0001")
 _BILLED_AS = {
@@ -39,8 +38,7 @@ def check_reading(row: ReadingRow, draft: Draft) -> tuple[date, None]:
             raise LeaseRefusal.READING_TOO_FINE.error(column=column, value=f"{value:f}")
     if row.corrects and row.reverses:
         raise Refusal.COLUMN_UNUSED.error(action="Reverses", column="Corrects")
-    if row.day > draft.today:
-        raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
+    draft.require_not_future(row.day)
     return row.day, None
 
 
@@ -73,7 +71,7 @@ def read(row: ReadingRow, estate: Estate, accounts: Accounts) -> Outcome:
         period = fees.Period(last.day, row.day, whole=False)
         words = f"{row.meter.lower()} {days(period)}"
         billed = billing.raise_bill(*_BILLED_AS[row.meter], words, amount, row.day, row.day, period)
-        used = f"{_plain(row.reading - last.reading)} units at {_plain(price or Decimal(0))}"
+        used = f"{figure(row.reading - last.reading)} units at {figure(price or Decimal(0))}"
         outcome += f"Bill {billed.number}: {used}, {billing.spoken(amount)}."
     else:
         outcome += "Nothing to bill." if last else "Opening reading."
@@ -111,7 +109,7 @@ def _wrong(row: ReadingRow, standing: list[Reading], billing: Billing) -> Readin
         raise LeaseRefusal.NOT_THE_LAST_READING.error(
             lease=billing.tenancy.number,
             meter=row.meter.lower(),
-            last=f"{_plain(last.reading)} on {spoken_date(last.day)}" if last else "yet to come",
+            last=f"{figure(last.reading)} on {spoken_date(last.day)}" if last else "yet to come",
         )
     return last
 
@@ -127,7 +125,7 @@ def _price(row: ReadingRow, last: Reading, price: Decimal | None, billing: Billi
             )
     if row.reading < last.reading:
         raise LeaseRefusal.READING_TOO_LOW.error(
-            reading=_plain(row.reading), last=_plain(last.reading), day=spoken_date(last.day)
+            reading=figure(row.reading), last=figure(last.reading), day=spoken_date(last.day)
         )
     if price is None:
         raise LeaseRefusal.NO_UNIT_PRICE.error()
@@ -143,7 +141,7 @@ def _take_back(billing: Billing, wrong: Reading, day: date) -> str:
             id=draft.number(Reading), event_id=draft.event_id, bill_id=None, reverses_id=wrong.id
         )
     )
-    outcome = f"The reading {_plain(wrong.reading)} of {spoken_date(wrong.day)} is taken back"
+    outcome = f"The reading {figure(wrong.reading)} of {spoken_date(wrong.day)} is taken back"
     if wrong.bill_id is None:
         return f"{outcome}."
     own = Billing(estate.tenancies[wrong.lease_id], estate, billing.accounts)
@@ -151,7 +149,3 @@ def _take_back(billing: Billing, wrong: Reading, day: date) -> str:
     if billed.owed.worth:
         own.cancel(billed, day)
     return f"{outcome}, with bill {billed.number}."
-
-
-def _plain(number: Decimal) -> str:
-    return f"{number.normalize():f}"

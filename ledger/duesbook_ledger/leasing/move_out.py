@@ -3,12 +3,12 @@
 from datetime import date
 
 from duesbook_ledger.leasing.act import Act
-from duesbook_ledger.leasing.billing import Billed, counted
+from duesbook_ledger.leasing.billing import Billed
 from duesbook_ledger.leasing.fees import DAY
 from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.tenancy import Stay
 from duesbook_ledger.records import AdjustmentKind, ChargeKind
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import counted, spoken_date
 
 _MOST_PERIODS_AHEAD = 60
 

@@ -26,11 +26,6 @@ class LeaseRefusal(Reason):
     UNKNOWN_ROOM = "There is no room {room}. Check the name, or add it to the Rooms sheet."
     UNKNOWN_LEASE = "There is no lease {lease}. Check the number, or add it to the Leases sheet."
     UNKNOWN_BILL = "There is no bill {bill}{where}. Look it up in the bills report."
-    SOMEONE_ELSES = (
-        "{subject} is {tenant}'s, and this money is from {member}. Check the number, or put "
-        "{tenant} in Member No."
-    )
-    NAMES_TWO_THINGS = "A payment can't be both for a year and for a lease. Clear one of them."
     LEASE_DATES = "{column} ({day}) is {problem}. Check the dates."
     PAY_EVERY = "Pay Every is {months}. Give a number of months from 1 to 12."
     DEPOSIT_HELD = (

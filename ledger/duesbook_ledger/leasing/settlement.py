@@ -19,12 +19,10 @@ from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.states import State, Step
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.receivables.allocation import has_started
-from duesbook_ledger.receivables.cuts import plan_cut, plan_refund, refundable, take
+from duesbook_ledger.receivables.cuts import plan_cut, refundable, take
 from duesbook_ledger.receivables.positions import CreditPosition, Link
-from duesbook_ledger.records import AdjustmentKind, ChargeKind, Correction, CreditKind
-from duesbook_ledger.refusals import Refusal
-from duesbook_ledger.rows import Action
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.receivables.refunds import pay_out, plan_payout
+from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
 
 
 class _Plan(NamedTuple):
@@ -86,37 +84,17 @@ def void(act: Act) -> str:
 
 
 def pay_refund(act: Act) -> str:
-    """It is also a refund among the corrections, where a mistaken one can be reversed."""
-    tenancy, draft = act.tenancy, act.draft
+    tenancy = act.tenancy
     due = {each: refundable(each, act.day) for each in act.kept_for_refund()}
     advice = "For other credit, use Refund on the Corrections sheet."
     amount = act.amount_up_to(sum(due.values(), ZERO), "refund", advice)
-    cuts = [plan_refund(money, share, act.day) for money, share in take(amount, due.items())]
-    if (earliest := max(cut.earliest_day for cut in cuts)) > act.day:
-        raise Refusal.CORRECTION_TOO_EARLY.error(
-            day=spoken_date(act.day), earliest=spoken_date(earliest)
-        )
+    cuts = plan_payout(due, amount, act.day)
     method = act.methods.find_or_add(act.row.method, confirmed=act.row.confirm)
 
     act.begin()
     settlement = tenancy.settlement if tenancy.state is State.MOVED_OUT else None
     act.log(settlement.id if settlement else None, method.id)
-    correction = Correction(
-        draft.number(Correction),
-        draft.event_id,
-        act.tenant_id,
-        Action.REFUND.value,
-        act.day,
-        amount,
-        tenancy.signed.currency,
-        None,
-        None,
-    )
-    draft.add(correction)
-    act.accounts.of(act.tenant_id).know_correction(correction)
-    for cut in cuts:
-        act.accounts.cut(cut, AdjustmentKind.REFUND, act.day)
-    outcome = f"Correction C{correction.id}: {act.spoken(amount)} refunded."
+    outcome = pay_out(act.accounts, cuts, act.day, act.tenant_id, tenancy.signed.currency)
     if settlement and (lodged := tenancy.lodged):
         deposits.take_back(act, lodged)
         outcome += f" The scheme's {act.spoken(lodged)} is released."

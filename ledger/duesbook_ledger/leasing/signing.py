@@ -8,7 +8,7 @@ from duesbook_ledger import limits
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.leasing import deposits
 from duesbook_ledger.leasing.act import Act
-from duesbook_ledger.leasing.billing import Billed, counted
+from duesbook_ledger.leasing.billing import Billed
 from duesbook_ledger.leasing.drafts import add_draft
 from duesbook_ledger.leasing.estate import span
 from duesbook_ledger.leasing.fees import DAY
@@ -20,7 +20,7 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.settings import RentDue
-from duesbook_ledger.text import key, spoken_date, stored_length
+from duesbook_ledger.text import counted, key, spoken_date, stored_length
 from duesbook_ledger.years import add_months
 
 

@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
+from duesbook_ledger import limits
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.records import RecordChange
 from duesbook_ledger.refusals import Hold
 from duesbook_ledger.rows import Row
-from duesbook_ledger.text import key, spoken_date
+from duesbook_ledger.text import key, shortened, spoken_date
 
 Subject = tuple[str, int]  # the kind of record, and its number
 Edits = Mapping[str, tuple[str | None, str | None]]  # by column title: old value, new value
@@ -83,8 +84,8 @@ class ChangeLog:
                 draft.number(RecordChange),
                 *subject,
                 field,
-                old,
-                new,
+                old and shortened(old, limits.EMAIL_LENGTH),
+                new and shortened(new, limits.EMAIL_LENGTH),
                 draft.now,
                 draft.actor.name,
                 draft.source,

@@ -75,6 +75,10 @@ class Earlier:
         return values
 
     @property
+    def party(self) -> int | str:
+        return self.posted.member_id or key(self.values.get("Product", ""))
+
+    @property
     def origin(self) -> str:
         place = f"{self.source_tab} row {self.source_row}"
         return f"from {self.source_file}, {place}" if self.source_file else f"from {place}"
@@ -144,7 +148,7 @@ class Matching:
                 claim.row_id,
                 self._source,
                 self._edition,
-                claim.member.id,
+                claim.member.id or None,
                 claim.day,
                 claim.amount,
                 FINGERPRINT_VERSION,
@@ -196,20 +200,20 @@ class Matching:
             )
 
     def _pair_by_content(self, claims: list[Claim]) -> list[Claim]:
-        postings: defaultdict[int, list[Earlier]] = defaultdict(list)
+        postings: defaultdict[int | str, list[Earlier]] = defaultdict(list)
         for each in self.earlier:
             if each not in self._present:
-                postings[each.posted.member_id].append(each)
-        rows: defaultdict[int, list[Claim]] = defaultdict(list)
+                postings[each.party].append(each)
+        rows: defaultdict[int | str, list[Claim]] = defaultdict(list)
         for claim in claims:
-            if claim.member.id in postings:
-                rows[claim.member.id].append(claim)
+            if claim.party in postings:
+                rows[claim.party].append(claim)
 
-        for member_id, members_rows in rows.items():
+        for party, members_rows in rows.items():
             twins: dict[Identity, tuple[list[Claim], list[Earlier]]] = {}
             for claim in members_rows:
                 twins.setdefault(identity(self._values(claim)), ([], []))[0].append(claim)
-            for each in postings[member_id]:
+            for each in postings[party]:
                 if group := twins.get(identity(each.values)):
                     group[1].append(each)
             for group in twins.values():
@@ -310,26 +314,26 @@ class Matching:
                 continue
             posted, edition = each.posted, each.edition_in(self._source)
             if edition is None:
-                elsewhere[posted.member_id, posted.day, posted.amount].append(each)
+                elsewhere[each.party, posted.day, posted.amount].append(each)
             elif posted.source_key == self._source or identity(each.values) not in disowned:
                 about = subject(each.values)
-                lost[posted.member_id, posted.day, None, about] = each
+                lost[each.party, posted.day, None, about] = each
                 if edition in editions and posted.amount:
-                    lost[posted.member_id, None, posted.amount, about] = each
+                    lost[each.party, None, posted.amount, about] = each
                     lost[None, posted.day, posted.amount, about] = each
 
         lookalikes: dict[object, _Lookalikes] = {}
         for claim in doubtful:
-            member_id, day, amount = claim.member.id, claim.day, claim.amount
+            party, day, amount = claim.party, claim.day, claim.amount
             about = subject(self._values(claim)) if lost else ()
-            twos = ((member_id, day, None), (member_id, None, amount), (None, day, amount))
+            twos = ((party, day, None), (party, None, amount), (None, day, amount))
             pairs = ((*two, about) for two in twos)
             if edited := next((lost[pair] for pair in pairs if pair in lost), None):
                 self.verdicts[claim] = Hold.LOOKS_LIKE_EDIT.error(
                     origin=edited.origin,
                     differences=differences(edited.values, self._values(claim)),
                 )
-            elif (alike := (member_id, day, amount)) in elsewhere:
+            elif (alike := (party, day, amount)) in elsewhere:
                 if alike not in lookalikes:
                     lookalikes[alike] = _Lookalikes(elsewhere[alike])
                 if twin := lookalikes[alike].mistakable_for(self._values(claim)):

@@ -15,7 +15,7 @@ from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.membership.rates import RATE
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.posting.exactly_once import Banked, Earlier, source_key
-from duesbook_ledger.posting.fingerprints import BANK_LINE, Claim, encode
+from duesbook_ledger.posting.fingerprints import BANK_LINE, NOBODY, Claim, encode
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.rows import PaymentRow
@@ -141,8 +141,12 @@ def fetch_earlier(
     numbers = sa.select(posted.c.EventID).where(posted.c.SheetName == sheet)
     sighted = numbers.join_from(posted, seen)
     searches = [(numbers, posted.c.RowID, row_ids), (sighted, seen.c.RowID, row_ids)]
-    if source := source_key(register.draft.source):
-        days = {claim.day for claim in claims}
+    source, days = source_key(register.draft.source), {claim.day for claim in claims}
+    if any(claim.member is NOBODY for claim in claims):
+        nobodys = numbers.where(posted.c.MemberID.is_(None))
+        searches.append((nobodys, posted.c.RowDate, days))  # type: ignore[arg-type]
+        searches.append((nobodys, posted.c.SourceKey, [source] if source else []))
+    if source:
         searches.append((numbers.where(posted.c.SourceKey == source), posted.c.RowDate, days))  # type: ignore[arg-type]
         searches.append((sighted.where(seen.c.SourceKey == source), posted.c.RowDate, days))  # type: ignore[arg-type]
 
@@ -201,8 +205,8 @@ def _banked(
 
 def _as_merged(posted: records.PostedRow, register: Register) -> records.PostedRow:
     """A row posted under a number that has been merged away is now the other number's."""
-    person = register.households.person(posted.member_id)
-    if person == posted.member_id:
+    person = posted.member_id and register.households.person(posted.member_id)
+    if not person or person == posted.member_id:
         return posted
     member_no = register.households.members[person].member_no
     values = json.loads(posted.fingerprint) | {"Member No": member_no}

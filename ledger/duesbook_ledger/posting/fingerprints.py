@@ -7,7 +7,7 @@ needs a new version.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -29,15 +29,18 @@ from duesbook_ledger.rows import (
     SubscriptionRow,
 )
 from duesbook_ledger.settings import Settings
-from duesbook_ledger.text import key
+from duesbook_ledger.shop.rows import ShopRow
+from duesbook_ledger.text import figure, key
 
 FINGERPRINT_VERSION = 1
 BANK_LINE = "Bank Line"
 
+NOBODY = Member(0, "", "", "", None, None, None, None, None)
+
 Fingerprint = dict[str, str]
 Identity = frozenset[tuple[str, str]]
 
-_NAMING = ("For Lease", "For Bill")
+_NAMING = ("For Lease", "For Bill", "For Order")
 # The columns whose differing shows that two rows of one member, date and amount are not the same.
 _DISTINCTIVE = (
     "Reference",
@@ -52,6 +55,10 @@ _DISTINCTIVE = (
     "Meter",
     "Reading",
     "Bill",
+    "Order No",
+    "Booking No",
+    "Product",
+    "Location",
     *_NAMING,
 )
 
@@ -64,10 +71,15 @@ class Claim:
 
     index: int  # its place in the post
     row: Any  # of one of the sheets in `rules.RULES`
-    member: Member
+    member: Member  # or `NOBODY`
     day: date
     amount: Decimal | None
     row_id: str | None
+
+    @property
+    def party(self) -> int | str:
+        """Whom it is about or, for stock, what."""
+        return self.member.id or key(getattr(self.row, "product", ""))
 
 
 def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
@@ -84,6 +96,7 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "For Year": row.for_year,
             "For Lease": row.for_lease,
             "For Bill": _bill(row.for_bill),
+            "For Order": row.for_order,
             BANK_LINE: row.bank_line,
             "Donation": isinstance(row, DonationRow) and "yes",
         }
@@ -162,11 +175,27 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Bill": _bill(row.bill),
             "Method": row.method and Methods.name_for(row.method),
         }
+    elif isinstance(row, ShopRow):
+        values |= {title: _shown(getattr(row, field)) for field, title in _TITLES[type(row)]}
     return {column: str(value) for column, value in values.items() if value}
 
 
+def _titles(kind: type[ShopRow]) -> list[tuple[str, str]]:
+    """A shop row's own fields. Their names are in stored fingerprints, and so can't change."""
+    others = {each.name for each in fields(ShopRow)} | {"member_no", "version"}
+    own = (each.name for each in fields(kind) if each.name not in others)
+    return [(name, name.replace("day", "date").replace("_", " ").title()) for name in own]
+
+
+_TITLES = {kind: _titles(kind) for kind in ShopRow.__subclasses__()}
+
+
+def _shown(value: object) -> object:
+    return figure(value) if isinstance(value, Decimal) else value
+
+
 def _number(value: Decimal | None) -> str | None:
-    return None if value is None else f"{value.normalize():f}"
+    return None if value is None else figure(value)
 
 
 def _bill(typed: str | None) -> str | None:
@@ -176,9 +205,10 @@ def _bill(typed: str | None) -> str | None:
 
 def subject(values: Fingerprint) -> tuple[str, ...]:
     """What a row is about, besides its member. One about something else is no edit of it."""
-    if "Lease No" not in values:
+    number = values.get("Lease No") or values.get("Order No") or values.get("Booking No")
+    if number is None:
         return ()
-    return tuple(key(values.get(column, "")) for column in ("Lease No", "Action", "Meter"))
+    return key(number), key(values.get("Action", "")), key(values.get("Meter", ""))
 
 
 def identity(values: Fingerprint) -> Identity:

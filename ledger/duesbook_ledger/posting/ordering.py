@@ -11,26 +11,60 @@ from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.posting.rules import RULES, Turn
+from duesbook_ledger.shop.records import BookingAction, OrderAction, StockAction
+from duesbook_ledger.shop.rows import (
+    BookingActionRow,
+    BookingRow,
+    OrderActionRow,
+    OrderRow,
+    StockRow,
+)
 from duesbook_ledger.text import key
 
 _When = tuple[date, Turn]
 
 
-def in_order(claims: Iterable[Claim]) -> list[Claim]:
+def in_order(claims: Iterable[Claim], today: date) -> list[Claim]:
     typed = sorted(claims, key=lambda claim: claim.index)
-    exceptions = _lease_rows(typed)
+    moved = _lease_rows(typed) | _shop_rows(typed, today)
 
     def place(claim: Claim) -> tuple[object, ...]:
         rule = RULES[type(claim.row)]
+        day, turn = moved.get(claim) or (claim.day, rule.turn)
         # On one date payers are billed first, so a household's fee is theirs.
-        paid_for = not rule.by_content and claim.member.paid_by_id
-        day, turn = exceptions.get(claim) or (
-            claim.day,
-            Turn.AFTER_MONEY if paid_for else rule.turn,
-        )
+        if turn is Turn.USUAL and not rule.by_content and claim.member.paid_by_id:
+            turn = Turn.AFTER_MONEY
         return rule.stage, day, turn
 
     return sorted(typed, key=place)
+
+
+def _shop_rows(typed: list[Claim], today: date) -> dict[Claim, _When]:
+    moved: dict[Claim, _When] = {}
+    opened: dict[tuple[bool, str], Claim] = {}
+    first_step: dict[tuple[bool, str], Claim] = {}
+    for claim in typed:
+        row = claim.row
+        if isinstance(row, OrderRow | OrderActionRow):
+            about = False, key(row.order_no)
+        elif isinstance(row, BookingRow | BookingActionRow):
+            about = True, key(row.booking_no)
+        else:
+            if isinstance(row, StockRow) and row.action is StockAction.COUNT:
+                moved[claim] = row.day, Turn.STOCKTAKE
+            continue
+        if isinstance(row, OrderRow | BookingRow):
+            opened[about] = claim
+        elif about not in first_step or claim.day < first_step[about].day:
+            first_step[about] = claim
+
+    for about, claim in first_step.items():
+        if about not in opened and claim.row.action in (OrderAction.CANCEL, BookingAction.CANCEL):
+            moved[claim] = claim.day, Turn.MAKING_ROOM
+    for about, claim in opened.items():
+        if isinstance(claim.row, BookingRow):  # it is dated by its time, and was made before that
+            moved[claim] = min(claim.day, today, first_step.get(about, claim).day), Turn.ORDER
+    return moved
 
 
 def _lease_rows(typed: list[Claim]) -> dict[Claim, _When]:
@@ -54,7 +88,7 @@ def _lease_rows(typed: list[Claim]) -> dict[Claim, _When]:
             # A settlement waits for the day's money, and a lease's later steps wait behind it.
             if row.action in AFTER_MONEY or (lease, row.day) in waiting:
                 waiting.add((lease, row.day))
-                moved[claim] = row.day, Turn.LATE_LEASE_STEP
+                moved[claim] = row.day, Turn.LATE_STEP
             elif row.action is Step.SIGN:  # meters are often read before the papers are signed
                 moved[claim] = min(row.day, first_read.get(lease, row.day)), Turn.LEASE_STEP
     return moved

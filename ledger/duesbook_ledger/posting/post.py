@@ -22,9 +22,10 @@ from duesbook_ledger.membership.subscriptions import Subscriptions
 from duesbook_ledger.posting import fetching
 from duesbook_ledger.posting.exactly_once import Matching, Verdict
 from duesbook_ledger.posting.fetching_leases import fetch_estate
-from duesbook_ledger.posting.fingerprints import Claim
+from duesbook_ledger.posting.fetching_shop import fetch_holdings, fetch_shop
+from duesbook_ledger.posting.fingerprints import NOBODY, Claim
 from duesbook_ledger.posting.ordering import in_order
-from duesbook_ledger.posting.rules import RULES, Desk
+from duesbook_ledger.posting.rules import RULES, Desk, Directory
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.refusals import RowError
@@ -39,6 +40,8 @@ from duesbook_ledger.rows import (
     Submission,
     UnreadableRow,
 )
+from duesbook_ledger.shop.rows import FacilityRow, ProductRow, ShopRow
+from duesbook_ledger.shop.shop import Till
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load, load_all
 from duesbook_ledger.text import key
@@ -83,6 +86,7 @@ class _Post:
         for index, row in enumerate(submission.rows):
             self.rows[type(row)].append((index, row))
         self.estate = fetch_estate(self.connection, self.draft, submission.rows)
+        self.shop = fetch_shop(self.connection, self.draft, submission.rows)
         self.register = self._fetch_register()
 
     def run(self) -> PostResult:
@@ -94,6 +98,9 @@ class _Post:
         self._judge_each(in_payers_order(rows[MemberRow], register), post_member, register)
         self._judge_each(rows[RoomRow], post_room, self.estate)
         self._judge_each(rows[LeaseRow], post_lease, self.estate, register)
+        catalogue = self.shop.catalogue
+        self._judge_each(catalogue.parts_first(rows[ProductRow]), catalogue.post_product)
+        self._judge_each(rows[FacilityRow], catalogue.post_facility)
         repricings = [
             (index, row, register.rate(register.membership_type(row.membership_type).id, row.year))
             for index, row in rows[RateCorrectionRow]
@@ -104,12 +111,17 @@ class _Post:
         matchings = {sheet: self._match(sheet, each) for sheet, each in claims.items()}
         repeats = {c: first for each in matchings.values() for c, first in each.repeats.items()}
         new = [c for each in claims.values() for c in each if c.index not in self.results]
-        new = in_order(claim for claim in new if claim not in repeats)
+        new = in_order((claim for claim in new if claim not in repeats), self.draft.today)
 
         involved = self._named([c.row for c in new] + [row for _, row in rows[MergeRow]])
-        involved |= {claim.member.id for claim in new}
+        involved |= {claim.member.id for claim in new if claim.member is not NOBODY}
         involved |= fetching.billed_from(self.connection, (rate.id for *_, rate in repricings))
         desk = self._desk(involved)
+        if shop_days := [claim.day for claim in new if isinstance(claim.row, ShopRow)]:
+            members = register.households.members
+            self.draft.holdings = fetch_holdings(
+                self.connection, self.shop, members, min(shop_days)
+            )
         notes = list(self.submission.notes)
         for index, row, rate in repricings:
             summary, details = reprice(row, rate._replace(annual_fee=row.annual_fee), desk.accounts)
@@ -119,6 +131,7 @@ class _Post:
             self._apply(claim, desk, matchings)
         self._judge_each(rows[MergeRow], merge, register, desk.accounts)
         desk.accounts.project()
+        self.draft.project_holdings()
 
         for claim, first in repeats.items():
             self._answer_as(claim.index, self.results[first.index])
@@ -137,8 +150,8 @@ class _Post:
     def _fetch_register(self) -> Register:
         keys = _member_keys(self.submission.rows)
         members = load(self.connection, records.Member, schema.members.c.MemberKey, keys)
-        tenants = self.estate.tenant_ids() - {member.id for member in members}
-        members += load(self.connection, records.Member, schema.members.c.MemberID, tenants)
+        others = (self.estate.tenant_ids() | self.shop.member_ids()) - {each.id for each in members}
+        members += load(self.connection, records.Member, schema.members.c.MemberID, others)
         row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
         return fetching.fetch_register(self.connection, self.draft, members, row_ids)
 
@@ -148,11 +161,11 @@ class _Post:
 
     def _claims(self) -> dict[str, list[Claim]]:
         """The rows that could become events, under the sheet that each is remembered by."""
-        claims = defaultdict(list)
+        claims, directory = defaultdict(list), Directory(self.register, self.estate, self.shop)
         for kind, rule in RULES.items():
             for index, row in self.rows[kind]:
                 try:
-                    member = rule.member(row, self.register, self.estate)
+                    member = rule.member(directory, row)
                     day, amount = rule.check(row, self.draft)
                 except RowError as error:
                     self._answer(index, error)
@@ -167,7 +180,9 @@ class _Post:
         rows += [row for _, row in self.rows[UnreadableRow] if row.kind in kinds]
         typed = {row.row_id for row in rows if row.row_id} | self.submission.other_row_ids
         row_ids = {key(row_id) for row_id in typed}
-        earlier = fetching.fetch_earlier(self.connection, self.register, sheet, claims, row_ids)
+        earlier = []
+        if not self.submission.keyed:
+            earlier = fetching.fetch_earlier(self.connection, self.register, sheet, claims, row_ids)
         matching = Matching(self.draft, sheet, earlier)
         matching.judge(claims, row_ids, by_content=RULES[kinds[0]].by_content)
         for claim, verdict in matching.verdicts.items():
@@ -178,7 +193,8 @@ class _Post:
         accounts, openings = fetching.fetch_accounts(self.connection, self.register, member_ids)
         subscriptions = Subscriptions(self.register, accounts, openings)
         methods = Methods(self.draft, load_all(self.connection, records.PaymentMethod))
-        return Desk(self.register, accounts, subscriptions, methods, openings, self.estate)
+        till = Till(self.shop, accounts, methods)
+        return Desk(self.register, accounts, subscriptions, methods, openings, self.estate, till)
 
     def _apply(self, claim: Claim, desk: Desk, matchings: dict[str, Matching]) -> None:
         rule, last_event = RULES[type(claim.row)], self.draft.event_id

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from enum import IntEnum
-from typing import Any
+from enum import IntEnum, auto
+from typing import Any, NamedTuple
 
 from duesbook_ledger import limits, rows
 from duesbook_ledger.amounts import check_amount
@@ -14,15 +14,23 @@ from duesbook_ledger.leasing import actions, meters
 from duesbook_ledger.leasing.billing import Billing
 from duesbook_ledger.leasing.changes import bill_sundry
 from duesbook_ledger.leasing.estate import Estate
-from duesbook_ledger.leasing.naming import what_it_names
+from duesbook_ledger.leasing.naming import bill_or_lease
 from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.membership.subscriptions import Subscriptions
+from duesbook_ledger.posting.fingerprints import NOBODY
 from duesbook_ledger.receivables import corrections, openings, payments, sundries
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.receivables.positions import Naming
 from duesbook_ledger.records import Member
+from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.shop import booking, coupons, fulfilment, ordering, stock, stored_value
+from duesbook_ledger.shop import rows as shop_rows
+from duesbook_ledger.shop.naming import order_or_booking
+from duesbook_ledger.shop.shop import Shop, Till
+from duesbook_ledger.text import key
 
 Dated = tuple[date, Decimal | None]
 
@@ -37,6 +45,7 @@ class Desk:
     methods: Methods
     openings: openings.Openings
     estate: Estate
+    till: Till
 
 
 class Stage(IntEnum):
@@ -48,20 +57,47 @@ class Stage(IntEnum):
 class Turn(IntEnum):
     """The order among rows of one stage and date. Within a turn, rows go as they were typed."""
 
-    LEASE_STEP = 1
-    READING = 2
-    USUAL = 3
-    AFTER_MONEY = 4
-    LATE_LEASE_STEP = 5
+    MAKING_ROOM = auto()  # cancelling an earlier order or booking
+    LEASE_STEP = auto()
+    READING = auto()
+    STOCK = auto()
+    ORDER = auto()
+    USUAL = auto()
+    STORED_VALUE = auto()
+    AFTER_MONEY = auto()
+    LATE_STEP = auto()
+    STOCKTAKE = auto()  # a count is of the end of its day
 
 
-def _named_member(row: Any, register: Register, _estate: Estate) -> Member:
-    return register.member(row.member_no)
+class Directory(NamedTuple):
+    """Where to find whom a row is about, before any account is fetched."""
 
+    register: Register
+    estate: Estate
+    shop: Shop
 
-def _tenant(row: Any, register: Register, estate: Estate) -> Member:
-    households = register.households
-    return households.members[households.person(estate.tenant_id(row.lease_no))]
+    def named(self, row: Any) -> Member:
+        member_no = getattr(row, "member_no", None)
+        return self.register.member(member_no) if member_no else NOBODY
+
+    def tenant(self, row: Any) -> Member:
+        return self._person(self.estate.tenant_id(row.lease_no))
+
+    def customer(self, row: shop_rows.OrderActionRow) -> Member:
+        coming = self.shop.customers_to_come.get((shop_rows.OrderRow.sheet, key(row.order_no)))
+        if coming and key(row.order_no) not in self.shop.sales:
+            return self.register.member(coming)
+        return self._person(self.shop.sale(row.order_no).order.member_id)
+
+    def booker(self, row: shop_rows.BookingActionRow) -> Member:
+        coming = self.shop.customers_to_come.get((shop_rows.BookingRow.sheet, key(row.booking_no)))
+        if coming and key(row.booking_no) not in self.shop.bookings:
+            return self.register.member(coming)
+        return self._person(self.shop.booked(row.booking_no).booking.member_id)
+
+    def _person(self, member_id: int) -> Member:
+        households = self.register.households
+        return households.members[households.person(member_id)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +106,9 @@ class Rule:
     stage: Stage
     check: Callable[[Any, Draft], Dated]  # judges the row alone, and gives its date and amount
     apply: Callable[[Any, Member, Desk], Outcome]
-    by_content: bool = True  # False where a row is known by its Row ID, or its member and year
+    by_content: bool = True  # False where a row is known by its Row ID, or by what it names
     turn: Turn = Turn.USUAL
-    member: Callable[[Any, Register, Estate], Member] = _named_member
+    member: Callable[[Directory, Any], Member] = Directory.named
 
 
 def _dated_by(check: Callable[[Any, Draft], None]) -> Callable[[Any, Draft], Dated]:
@@ -89,9 +125,20 @@ def _check_subscription(row: rows.SubscriptionRow, draft: Draft) -> Dated:
     return row.start or draft.years.start(row.year), None
 
 
+def _naming(row: rows.PaymentRow, member: Member, desk: Desk) -> Naming:
+    for_lease = row.for_lease or row.for_bill
+    if not for_lease and not row.for_order:
+        return Naming(row.for_year)
+    if row.for_year or (for_lease and row.for_order):
+        raise Refusal.NAMES_TWO_THINGS.error()
+    if for_lease:
+        return bill_or_lease(row, member, desk.estate, desk.accounts)
+    return order_or_booking(row, member, desk.till)
+
+
 def _pay(row: rows.PaymentRow, member: Member, desk: Desk) -> Outcome:
     desk.accounts.draft.authorise(row)
-    naming = what_it_names(row, member, desk.estate, desk.accounts)
+    naming = _naming(row, member, desk)
     message = payments.receive(row, naming, member, desk.accounts, desk.methods, desk.openings)
     return Outcome(Status.POSTED, message)
 
@@ -158,7 +205,7 @@ RULES: dict[type[rows.Row], Rule] = {
         meters.check_reading,
         lambda row, _member, desk: meters.read(row, desk.estate, desk.accounts),
         turn=Turn.READING,
-        member=_tenant,
+        member=Directory.tenant,
     ),
     LeaseActionRow: Rule(
         LeaseActionRow.sheet,
@@ -168,6 +215,66 @@ RULES: dict[type[rows.Row], Rule] = {
             row, desk.estate, desk.accounts, desk.methods, desk.openings
         ),
         turn=Turn.LEASE_STEP,
-        member=_tenant,
+        member=Directory.tenant,
+    ),
+    shop_rows.PointsRuleRow: Rule(
+        shop_rows.PointsRuleRow.sheet,
+        Stage.OPENING,
+        stored_value.check_points_rule,
+        lambda row, _member, desk: stored_value.post_points_rule(row, desk.till.shop),
+        by_content=False,
+    ),
+    shop_rows.StockRow: Rule(
+        shop_rows.StockRow.sheet,
+        Stage.MONEY,
+        stock.check_stock,
+        lambda row, _member, desk: stock.post_stock(row, desk.till.shop.catalogue),
+        turn=Turn.STOCK,
+    ),
+    shop_rows.CouponRow: Rule(
+        shop_rows.CouponRow.sheet,
+        Stage.MONEY,
+        coupons.check_coupon,
+        lambda row, member, desk: coupons.post_coupon(row, member.id or None, desk.till),
+        by_content=False,
+        turn=Turn.STOCK,
+    ),
+    shop_rows.OrderRow: Rule(
+        shop_rows.OrderRow.sheet,
+        Stage.MONEY,
+        ordering.check_order,
+        lambda row, member, desk: ordering.post_order(row, member.id, desk.till),
+        turn=Turn.ORDER,
+    ),
+    shop_rows.BookingRow: Rule(
+        shop_rows.BookingRow.sheet,
+        Stage.MONEY,
+        booking.check_booking,
+        lambda row, member, desk: booking.post_booking(row, member.id, desk.till),
+        by_content=False,
+        turn=Turn.ORDER,
+    ),
+    shop_rows.StoredValueRow: Rule(
+        shop_rows.StoredValueRow.sheet,
+        Stage.MONEY,
+        stored_value.check_value,
+        lambda row, member, desk: stored_value.post_value(row, member.id, desk.till),
+        turn=Turn.STORED_VALUE,
+    ),
+    shop_rows.OrderActionRow: Rule(
+        shop_rows.OrderActionRow.sheet,
+        Stage.MONEY,
+        fulfilment.check_action,
+        lambda row, _member, desk: fulfilment.take_action(row, desk.till),
+        turn=Turn.LATE_STEP,
+        member=Directory.customer,
+    ),
+    shop_rows.BookingActionRow: Rule(
+        shop_rows.BookingActionRow.sheet,
+        Stage.MONEY,
+        booking.check_action,
+        lambda row, _member, desk: booking.take_action(row, desk.till),
+        turn=Turn.LATE_STEP,
+        member=Directory.booker,
     ),
 }

@@ -5,12 +5,13 @@ the same method that loads a stored row. So the rest of the post sees it exactly
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.journal.resources import Resource
 from duesbook_ledger.receivables.allocation import Share, allocations
 from duesbook_ledger.receivables.cuts import Cut
 from duesbook_ledger.receivables.households import Households
@@ -37,11 +38,15 @@ _OTHER_SIDE_OF_CHARGE: dict[str, str] = {
     AdjustmentKind.WAIVER: journal.WAIVERS,
     AdjustmentKind.WRITE_OFF: journal.BAD_DEBTS,
     AdjustmentKind.RECOVERY: journal.BAD_DEBTS,
+    AdjustmentKind.RETURN: journal.SALES,
 }
 _OTHER_SIDE_OF_CREDIT: dict[str, str] = {
     CreditKind.PAYMENT: journal.BANK,
     CreditKind.OPENING: journal.OPENING_BALANCES,
     CreditKind.DEPOSIT: journal.OPENING_BALANCES,
+    CreditKind.BALANCE: journal.STORED_BALANCES,
+    CreditKind.POINTS: journal.POINTS_REDEEMED,
+    CreditKind.COUPON: journal.COUPONS_REDEEMED,
     AdjustmentKind.DONATION: journal.DONATIONS,
     AdjustmentKind.REFUND: journal.BANK,
     AdjustmentKind.REVERSAL: journal.BANK,
@@ -50,7 +55,13 @@ _OTHER_SIDE_OF_CREDIT: dict[str, str] = {
 }
 
 BAD_DEBT_KINDS = (AdjustmentKind.WRITE_OFF, AdjustmentKind.RECOVERY)
-TAKEN_BACK = (AdjustmentKind.VOID, AdjustmentKind.UNUSED_RENT, AdjustmentKind.NEGATIVE_BILL)
+TAKEN_BACK = (
+    AdjustmentKind.VOID,
+    AdjustmentKind.UNUSED_RENT,
+    AdjustmentKind.NEGATIVE_BILL,
+    AdjustmentKind.CANCELLED,
+    AdjustmentKind.RETURN,
+)
 
 
 class Accounts:
@@ -117,13 +128,18 @@ class Accounts:
 
     def know_charge(self, charge: Charge, subscription: Subscription | None) -> ChargePosition:
         position = self._charges[charge.id] = ChargePosition(charge, subscription)
-        self.of(charge.member_id).charges.append(position)
+        account = self.of(charge.member_id)
+        account.charges.append(position)
+        account.perhaps_open[position] = None
+        account.billed_in.add(charge.currency)
         self._by_event[charge.event_id].append(position)
         return position
 
     def know_credit(self, credit: Credit, payment: Payment | None) -> CreditPosition:
         position = self._credits[credit.id] = CreditPosition(credit, payment)
-        self.of(credit.member_id).credits.append(position)
+        account = self.of(credit.member_id)
+        account.credits.append(position)
+        account.perhaps_free[position] = None
         if credit.kind == CreditKind.MOVED:
             self._moved[credit.payment_id].append(position)
             self._by_event[credit.event_id].append(position)
@@ -135,11 +151,13 @@ class Accounts:
             position = self._charges[adjustment.charge_id]
             position.adjustments += (adjustment,)
             position.last_event_id = max(position.last_event_id, adjustment.event_id)
+            self.of(position.charge.member_id).perhaps_open[position] = None
             if adjustment.kind in BAD_DEBT_KINDS:
                 position.written_off -= adjustment.amount
         else:
             position = self._credits[adjustment.credit_id]
             position.adjustments += (adjustment,)
+            self.of(position.credit.member_id).perhaps_free[position] = None
         position.move(adjustment.day, adjustment.amount)
         self._by_event[adjustment.event_id].append(position)
 
@@ -152,6 +170,8 @@ class Accounts:
         if allocation.undoes_id:
             link = self._links[allocation.undoes_id]
             link.amount += allocation.amount
+            self.of(charge.charge.member_id).perhaps_open[charge] = None
+            self.of(credit.credit.member_id).perhaps_free[credit] = None
             self._undone[allocation.event_id].append((link, -allocation.amount))
         else:
             link = self._links[allocation.id] = Link(allocation, credit, charge, allocation.amount)
@@ -198,7 +218,8 @@ class Accounts:
             credit = position.credit
             number = draft.number(CreditAdjustment)
             adjustment = CreditAdjustment(number, draft.event_id, credit.id, str(kind), day, amount)
-            other_side = _OTHER_SIDE_OF_CREDIT[kind]
+            undone = credit.kind if kind == AdjustmentKind.TENDER_BACK else kind
+            other_side = _OTHER_SIDE_OF_CREDIT[undone]
             self._debit(credit.member_id, day, -amount, credit.currency, other_side)
             self._unsettled.add(credit.member_id)
         draft.add(adjustment)
@@ -207,6 +228,17 @@ class Accounts:
     def cut(self, cut: Cut, kind: str, day: date) -> None:
         self.release(cut, day)
         self.adjust(cut.position, kind, day, -cut.amount)
+
+    def regain(self, owed: ChargePosition, amount: Decimal, day: date) -> date:
+        """Before an amount is taken off a charge, undo as much write-off as it needs.
+
+        So it comes off what is owing, then what was written off, and only then what was paid.
+        Give the first day on which it can.
+        """
+        if (regained := min(owed.written_off, amount - owed.left)) > 0:
+            day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
+            self.adjust(owed, AdjustmentKind.RECOVERY, day, regained)
+        return day
 
     def move(self, cut: Cut, day: date, member_id: int, naming: Naming) -> CreditPosition:
         """Make a cut of some money into a new credit, of any member, that names where it goes."""
@@ -254,19 +286,24 @@ class Accounts:
         shares = []
         for household in dict.fromkeys(map(self.households.of, involved)):
             for each in reversed(household):  # people's own money goes before their payer's
-                shares += self._spend(each, self._accounts[each].credits)
+                shares += self._spend(each, self._accounts[each].free_credits())
         self._unsettled.clear()
         return shares
 
     def could_settle(self, member_id: int) -> bool:
         """Whether time has brought a charge within reach of the household's credit."""
-        return any(
-            allocations(self.payable_by(each), self._accounts[each].credits, self.today)
-            for each in self.households.of(member_id)
-        )
+        household = self.households.of(member_id)
+        return any(self._shares(each, self._accounts[each].free_credits()) for each in household)
 
-    def _spend(self, member_id: int, credits: Iterable[CreditPosition]) -> list[Share]:
-        shares = allocations(self.payable_by(member_id), credits, self.today)
+    def _shares(self, member_id: int, credits: Collection[CreditPosition]) -> list[Share]:
+        if not credits:
+            return []
+        payable, account = self.payable_by(member_id), self.of(member_id)
+        still_open = account.open_charges() if payable is account.charges else payable
+        return allocations(payable, still_open, credits, self.today)
+
+    def _spend(self, member_id: int, credits: Collection[CreditPosition]) -> list[Share]:
+        shares = self._shares(member_id, credits)
         for money, owed, amount, recovered in shares:
             # An allocation never reaches back into a closed year.
             day = money.first_day_with(amount, self.draft.first_open_day)
@@ -317,4 +354,8 @@ class Accounts:
             )
 
     def _debit(self, member_id: int, day: date, amount: Decimal, currency: str, other: str) -> None:
-        self.draft.enter(day, currency, amount, (other, None), (journal.MEMBER, member_id))
+        member = journal.MEMBER, member_id
+        if other == journal.STORED_BALANCES:
+            self.draft.enter(day, currency, amount, (other, member_id), member, Resource.BALANCE)
+        else:
+            self.draft.enter(day, currency, amount, (other, None), member)

@@ -1,11 +1,11 @@
 """The allocation rule: which money pays which charge.
 
-1. Money goes first to the bill that it names, then to the year or lease that it names.
+1. Money goes first to the bill or order that it names, then to the year or lease that it names.
 2. Then it goes to the other open charges that it may pay, earliest due date first.
 3. What would otherwise be credit recovers any debt that was written off.
 4. Money that names a year or lease not yet billed waits for it. Arrears don't take it.
 5. Rent takes money that doesn't name it only once its period has started.
-6. A refund due under a lease pays that lease's bills, and no other debt.
+6. A refund due under a lease or an order pays that one's bills, and no other debt.
 
 The oldest money is used first, currencies never mix, and what is left is credit. The date of a
 payment never decides the year.
@@ -41,9 +41,13 @@ def has_started(charge: Charge, today: date) -> bool:
 
 
 def allocations(
-    charges: Sequence[ChargePosition], credits: Iterable[CreditPosition], today: date
+    charges: Sequence[ChargePosition],
+    still_open: Iterable[ChargePosition],
+    credits: Iterable[CreditPosition],
+    today: date,
 ) -> list[Share]:
-    unpaid = [each for each in charges if each.left or each.written_off]
+    """`charges` are all that the money may pay, and `still_open` has at least the unpaid ones."""
+    unpaid = [each for each in still_open if each.left or each.written_off]
     usable = [each for each in credits if each.left] if unpaid else []
     if not usable:
         return []

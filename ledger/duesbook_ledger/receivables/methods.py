@@ -35,6 +35,12 @@ class Methods:
     def name_for(typed: str | None) -> str:
         return _OTHER_NAMES.get(key(typed), typed) if typed else UNSPECIFIED
 
+    def find(self, typed: str) -> PaymentMethod | None:
+        return self._by_key.get(key(self.name_for(typed)))
+
+    def names(self) -> list[str]:
+        return [each.name for each in self._by_key.values()]
+
     def find_or_add(self, typed: str | None, *, confirmed: bool) -> PaymentMethod:
         if typed not in self._by_spelling:
             name = self.name_for(typed)

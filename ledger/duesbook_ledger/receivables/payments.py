@@ -1,5 +1,8 @@
 """Receiving a payment or a donation."""
 
+from datetime import date
+from decimal import Decimal
+
 from duesbook_ledger.amounts import check_positive
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
@@ -7,7 +10,7 @@ from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.receivables.openings import Openings
-from duesbook_ledger.receivables.positions import ChargePosition, Naming
+from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition, Naming
 from duesbook_ledger.receivables.wording import where_it_went
 from duesbook_ledger.records import (
     AdjustmentKind,
@@ -16,6 +19,7 @@ from duesbook_ledger.records import (
     CreditKind,
     Member,
     Payment,
+    PaymentMethod,
     ProviderFee,
 )
 from duesbook_ledger.refusals import Hold, Refusal
@@ -30,8 +34,7 @@ _NOT_POSITIVE_ADVICE = "Only money received goes here; for money paid back, use 
 def check_payment(row: PaymentRow | ProviderFeeRow, draft: Draft) -> None:
     """What can be judged from the row alone."""
     check_positive(row.amount, row.currency or draft.settings.currency, _NOT_POSITIVE_ADVICE)
-    if row.day > draft.today:
-        raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
+    draft.require_not_future(row.day)
 
 
 def receive(
@@ -48,7 +51,9 @@ def receive(
     gift = isinstance(row, DonationRow)
     payable = [] if gift else accounts.payable_by(member.id)
     if not row.currency:
-        billed = {owed.charge.currency for owed in payable}
+        account = accounts.of(member.id)
+        alone = payable is account.charges
+        billed = account.billed_in if alone else {owed.charge.currency for owed in payable}
         if billed and currency not in billed:
             raise Hold.CURRENCY_UNSTATED.error(
                 member=member.member_no, billed=listed(sorted(billed)), assumed=currency
@@ -65,41 +70,69 @@ def receive(
     method = methods.find_or_add(row.method, confirmed=row.confirm)
 
     draft.begin_event("donation" if gift else "payment", row.day, row)
-    payment = Payment(
-        draft.number(Payment),
-        member.id,
-        method.id,
-        row.day,
-        row.amount,
-        row.reference,
-        draft.now,
-        draft.event_id,
-        currency,
+    money = record(
+        accounts, member.id, method, row.day, row.amount, currency, row.reference, naming
     )
-    draft.add(payment)
+    payment = money.payment
+    assert payment
     if row.bank_line:
         draft.add(BankLink(draft.number(BankLink), row.bank_line, payment.id))
-    credit = Credit(
-        draft.number(Credit),
-        draft.event_id,
-        member.id,
-        CreditKind.PAYMENT.value,
-        payment.id,
-        row.day,
-        row.amount,
-        currency,
-        naming.for_year,
-        None,
-        naming.for_lease_id,
-        naming.for_charge_id,
-    )
-    money = accounts.add_credit(credit, payment)
     if gift:
         accounts.adjust(money, AdjustmentKind.DONATION, row.day, -row.amount)
         accounts.settle(member.id)
         return f"Payment {payment.id}: a donation of {spoken(row.amount, currency)}."
     shares = accounts.settle(member.id, money)
     return f"Payment {payment.id}: {where_it_went(money, shares, accounts)}."
+
+
+def require_payable(
+    row: PaymentRow, member: Member, accounts: Accounts, subject: str, debtor_id: int, currency: str
+) -> None:
+    """Refuse a payment that names something which its money couldn't pay."""
+    households = accounts.households
+    debtor = households.members[households.person(debtor_id)]
+    if member.id not in (debtor.id, debtor.paid_by_id):
+        raise Refusal.SOMEONE_ELSES.error(
+            subject=subject, debtor=debtor.member_no, member=member.member_no
+        )
+    if (paid_in := row.currency or accounts.draft.settings.currency) != currency:
+        raise Refusal.WRONG_CURRENCY.error(
+            typed=paid_in, subject=subject[0].lower() + subject[1:], expected=currency
+        )
+
+
+def record(
+    accounts: Accounts,
+    member_id: int,
+    method: PaymentMethod,
+    day: date,
+    amount: Decimal,
+    currency: str,
+    reference: str | None,
+    naming: Naming,
+) -> CreditPosition:
+    """Add money received to the event that the draft is on."""
+    draft = accounts.draft
+    number, event_id = draft.number(Payment), draft.event_id
+    payment = Payment(
+        number, member_id, method.id, day, amount, reference, draft.now, event_id, currency
+    )
+    draft.add(payment)
+    credit = Credit(
+        draft.number(Credit),
+        event_id,
+        member_id,
+        CreditKind.PAYMENT.value,
+        number,
+        day,
+        amount,
+        currency,
+        naming.for_year,
+        None,
+        naming.for_lease_id,
+        naming.for_charge_id,
+    )
+    return accounts.add_credit(credit, payment)
 
 
 def book_fee(row: ProviderFeeRow, member: Member, draft: Draft) -> Outcome:

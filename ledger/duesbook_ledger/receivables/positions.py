@@ -5,13 +5,13 @@ used up by allocations. What is `left` is outstanding on a charge, and free on a
 never be below zero on any date, which is why a position remembers when each change counted.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from duesbook_ledger.journal.timeline import Timeline
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import (
     Allocation,
@@ -26,8 +26,6 @@ from duesbook_ledger.records import (
 )
 from duesbook_ledger.text import key
 
-Move = tuple[date, Decimal]
-
 
 class Naming(NamedTuple):
     """What money is for. Each is a field of its `Credit`."""
@@ -38,56 +36,13 @@ class Naming(NamedTuple):
     refund_due: bool | None = None
 
 
-class Position:
-    __slots__ = ("_last_rise", "_moves", "allocated", "left", "links", "start")
+class Position(Timeline):
+    __slots__ = ("allocated", "links")
 
     def __init__(self, start: date, amount: Decimal) -> None:
-        self.start = start
-        self.left = amount
+        super().__init__(start, amount)
         self.links: list[Link] = []
         self.allocated = ZERO
-        self._moves: dict[date, Decimal] = {}
-        self._last_rise = start
-
-    @property
-    def changed_on(self) -> date:
-        return max(self._moves, default=self.start)
-
-    def move(self, day: date, amount: Decimal) -> None:
-        self.left += amount
-        self._moves[day] = self._moves.get(day, ZERO) + amount
-        if amount > 0 and day > self._last_rise:
-            self._last_rise = day
-
-    def first_day_with(self, amount: Decimal, since: date, extra: Iterable[Move] = ()) -> date:
-        """The first day, from `since`, after which `amount` is always left. It must be left now.
-
-        `extra` are changes to count as though they had been made.
-        """
-        since = max(since, self.start)
-        if not extra and self._last_rise <= since:
-            return since
-        for day, left_before in self._backwards(since, extra):
-            if left_before < amount:
-                return day
-        return since
-
-    def spare_from(self, day: date) -> Decimal:
-        """The most that could be taken on that day without a later day going below zero."""
-        if day < self.start:
-            return ZERO
-        return min([self.left, *(left for _, left in self._backwards(day, ()))])
-
-    def _backwards(self, since: date, extra: Iterable[Move]) -> Iterable[Move]:
-        """Each later day on which something moved, newest first, with what was left before it."""
-        left = self.left + sum(amount for _, amount in extra)
-        by_day: defaultdict[date, Decimal] = defaultdict(Decimal)
-        for day, amount in (*self._moves.items(), *extra):
-            if day > since:
-                by_day[day] += amount
-        for day in sorted(by_day, reverse=True):
-            left -= by_day[day]
-            yield day, left
 
 
 class ChargePosition(Position):
@@ -155,18 +110,32 @@ class Account:
     charges: list[ChargePosition] = field(default_factory=list)
     credits: list[CreditPosition] = field(default_factory=list)
     corrections: dict[int, Correction] = field(default_factory=dict)
+    # Among these are all that are still open, so that an event needn't look through a long history.
+    perhaps_open: dict[ChargePosition, None] = field(default_factory=dict)
+    perhaps_free: dict[CreditPosition, None] = field(default_factory=dict)
+    billed_in: set[str] = field(default_factory=set)
     _reversals: dict[tuple[int | None, int | None], list[Correction]] = field(default_factory=dict)
     _named: dict[str, list[CreditPosition]] = field(default_factory=dict)
     _indexed: int = 0
 
     @property
     def currencies(self) -> set[str]:
-        charged = {each.charge.currency for each in self.charges}
-        return charged | {each.credit.currency for each in self.credits}
+        return self.billed_in | {each.credit.currency for each in self.credits}
+
+    def open_charges(self) -> Collection[ChargePosition]:
+        self.perhaps_open = {e: None for e in self.perhaps_open if e.left or e.written_off}
+        return self.perhaps_open
+
+    def free_credits(self) -> Collection[CreditPosition]:
+        self.perhaps_free = {each: None for each in self.perhaps_free if each.left}
+        return self.perhaps_free
 
     def absorb(self, other: "Account") -> None:
         self.charges += other.charges
         self.credits += other.credits
+        self.perhaps_open |= other.perhaps_open
+        self.perhaps_free |= other.perhaps_free
+        self.billed_in |= other.billed_in
         for correction in other.corrections.values():
             self.know_correction(correction)
 

@@ -10,12 +10,13 @@ from duesbook_ledger.money import ZERO, spoken
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.allocation import Share, is_waiting
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
+from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.years import Years
 
 
 def charge_name(owed: ChargePosition, years: Years) -> str:
     charge = owed.charge
-    if charge.lease_id:
+    if charge.lease_id or charge.kind in (ChargeKind.ORDER, ChargeKind.BOOKING):
         return charge.description
     return years.label(charge.year) if charge.year else f"charge {charge.id} ({charge.description})"
 

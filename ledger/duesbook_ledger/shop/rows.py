@@ -140,7 +140,7 @@ class FacilityRow(ShopRow):
 
 @dataclass(slots=True, kw_only=True)
 class BookingRow(ShopRow):
-    """A time with no offset is on the book's clock."""
+    """A time with no offset is on the book's clock. An end of 24:00 is `time.max`."""
 
     sheet = "Bookings"
 

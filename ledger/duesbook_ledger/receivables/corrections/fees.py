@@ -55,13 +55,7 @@ def _targets(request: Request) -> tuple[list[ChargePosition], str]:
         for each in request.account.charges
         if row.charge in (None, each.charge.id) and row.year in (None, each.charge.year)
     ]
-    # A deposit is no income to be let off, and a void bill is no longer a charge.
-    fees = [
-        each
-        for each in charges
-        if each.charge.kind != ChargeKind.DEPOSIT
-        and (each.worth or not each.adjusted_by(*TAKEN_BACK))
-    ]
+    fees = [each for each in charges if _can_be_corrected(each, row.action)]
     if row.charge and charges and not fees:
         raise Refusal.NOT_CORRECTED_HERE.error(charge=row.charge)
     charges = fees
@@ -81,6 +75,14 @@ def _targets(request: Request) -> tuple[list[ChargePosition], str]:
     currency = request.currency(each.charge.currency for each in charges)
     charges = [each for each in charges if each.charge.currency == currency]
     return sorted(charges, key=lambda each: (each.charge.due_date, each.charge.id)), currency
+
+
+def _can_be_corrected(owed: ChargePosition, action: Action) -> bool:
+    """A deposit is no income to be let off, and what the shop charges follows from its goods."""
+    kind = owed.charge.kind
+    if kind in (ChargeKind.ORDER, ChargeKind.BOOKING, ChargeKind.TOP_UP):
+        return action is Action.WRITE_OFF
+    return kind != ChargeKind.DEPOSIT and bool(owed.worth or not owed.adjusted_by(*TAKEN_BACK))
 
 
 def _outstanding(request: Request, charges: list[ChargePosition], advice: str) -> Decimal:

@@ -1,0 +1,165 @@
+"""Fetching the part of the shop that a post names. None of it reads a product's whole history."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.journal.holdings import Holdings
+from duesbook_ledger.journal.resources import Resource
+from duesbook_ledger.membership.changes import ChangeLog
+from duesbook_ledger.posting.fetching import changes_to
+from duesbook_ledger.records import Entry, Holding
+from duesbook_ledger.rows import PaymentRow, Row
+from duesbook_ledger.shop import records
+from duesbook_ledger.shop.catalogue import FACILITY, PRODUCT, Catalogue, mentioned_in, parts_of
+from duesbook_ledger.shop.rows import BookingRow, FacilityRow, OrderRow, ProductRow, ShopRow
+from duesbook_ledger.shop.shop import History, Shop
+from duesbook_ledger.shop.slots import start_of
+from duesbook_ledger.shop.tendered import coupon_keys
+from duesbook_ledger.store import schema
+from duesbook_ledger.store import shop_tables as tables
+from duesbook_ledger.store.loading import load, load_all
+from duesbook_ledger.text import key
+
+_MARGIN = timedelta(days=2)  # a typed offset can put a time on another day
+
+
+def fetch_shop(connection: sa.Connection, draft: Draft, rows: Sequence[Row]) -> Shop:
+    about = [
+        row
+        for row in rows
+        if isinstance(row, ShopRow) or (isinstance(row, PaymentRow) and row.for_order)
+    ]
+    if not about:
+        return Shop(Catalogue(draft, (), (), (), ChangeLog(draft, ())), ())
+
+    def cells(*fields: str) -> set[Any]:
+        return {getattr(row, field, None) for row in about for field in fields} - {None}
+
+    def keys(*fields: str) -> set[str]:
+        return set(map(key, cells(*fields)))
+
+    facilities = load(
+        connection, records.Facility, tables.facilities.c.FacilityKey, keys("facility")
+    )
+    booked = tables.bookings.c
+    bookings = load(connection, records.Booking, booked.BookingKey, keys("booking_no", "for_order"))
+    if wanted := [row for row in about if isinstance(row, BookingRow)]:
+        zone = draft.settings.zone
+        first = start_of(min(row.day for row in wanted) - _MARGIN, zone)
+        last = start_of(max(max(row.day, row.end_day or row.day) for row in wanted) + _MARGIN, zone)
+        numbers, meets = (e.id for e in facilities), (booked.EndsAt > first, booked.StartsAt < last)
+        bookings += load(connection, records.Booking, booked.FacilityID, numbers, *meets)
+
+    product_keys = keys("product").union(*map(mentioned_in, cells("parts")))
+    shop = shop_of(
+        connection,
+        draft,
+        load(connection, records.Order, tables.orders.c.OrderKey, keys("order_no", "for_order")),
+        bookings,
+        load(connection, records.Product, tables.products.c.ProductKey, product_keys),
+        facilities,
+        keys("coupon").union(*map(coupon_keys, cells("tenders"))),
+        edits=any(isinstance(row, ProductRow | FacilityRow) for row in about),
+    )
+    for row in reversed(about):
+        if isinstance(row, OrderRow):
+            shop.customers_to_come[row.sheet, key(row.order_no)] = row.member_no
+        elif isinstance(row, BookingRow):
+            shop.customers_to_come[row.sheet, key(row.booking_no)] = row.member_no
+    return shop
+
+
+def shop_of(
+    connection: sa.Connection,
+    draft: Draft,
+    orders: Sequence[records.Order],
+    bookings: Iterable[records.Booking],
+    products: Iterable[records.Product] = (),
+    facilities: Iterable[records.Facility] = (),
+    coupon_codes: Collection[str] = (),
+    *,
+    edits: bool = False,
+) -> Shop:
+    order_ids, booked = [each.id for each in orders], sorted(set(bookings))
+    lines = load(connection, records.OrderLine, tables.order_lines.c.OrderID, order_ids)
+    parts = load(connection, records.OrderPart, tables.order_lines.c.OrderID, order_ids)
+    steps = load(
+        connection, records.BookingStep, tables.booking_steps.c.BookingID, (e.id for e in booked)
+    )
+    charge_ids = [each.charge_id for each in orders] + [e.charge_id for e in steps if e.charge_id]
+    tenders = load(connection, records.Tender, tables.tenders.c.ChargeID, charge_ids)
+    used = filter(None, (each.coupon_id for each in tenders))
+    coupons = {
+        *load(connection, records.Coupon, tables.coupons.c.CouponKey, coupon_codes),
+        *load(connection, records.Coupon, tables.coupons.c.CouponID, used),
+    }
+    history: list[History] = [
+        *orders,
+        *lines,
+        *parts,
+        *load(connection, records.OrderStep, tables.order_steps.c.OrderID, order_ids),
+        *load(connection, records.OrderMove, tables.order_lines.c.OrderID, order_ids),
+        *booked,
+        *steps,
+        *tenders,
+        *coupons,
+        *load(
+            connection, records.CouponVoid, tables.coupon_voids.c.CouponID, (c.id for c in coupons)
+        ),
+        *load_all(connection, records.PointsRule),
+    ]
+
+    found = {each.id: each for each in products}
+    wanted = {each.product_id for each in lines} | {each.product_id for each in parts}
+    wanted |= {part_id for each in found.values() for part_id, _ in parts_of(each)}
+    while new := load(
+        connection, records.Product, tables.products.c.ProductID, wanted - found.keys()
+    ):
+        found |= {each.id: each for each in new}
+        wanted = {part_id for each in new for part_id, _ in parts_of(each)}
+    facility_ids = {each.facility_id for each in booked}
+    places = {
+        *facilities,
+        *load(connection, records.Facility, tables.facilities.c[0], facility_ids),
+    }
+    changes = changes_to(connection, PRODUCT, found if edits else ())
+    changes += changes_to(connection, FACILITY, (each.id for each in places if edits))
+    locations = load_all(connection, records.Location)
+    return Shop(
+        Catalogue(draft, found.values(), places, locations, ChangeLog(draft, changes)), history
+    )
+
+
+def fetch_holdings(
+    connection: sa.Connection, shop: Shop, member_ids: Collection[int], since: date
+) -> Holdings:
+    """Those of the shop's products and coupons and of these members, exact from a day on."""
+    held, entries = schema.holdings.c, schema.entries.c
+    codes = {
+        Resource.PRODUCT: [Resource.PRODUCT.code(n) for n in shop.catalogue.products.by_id],
+        Resource.POINTS: [Resource.POINTS.value],
+        Resource.BALANCE: [shop.draft.settings.currency],
+    }
+    coupons = map(Resource.COUPON.code, shop.coupons_by_id)
+    stored = {
+        *load(connection, Holding, held.ResourceCode, [*codes[Resource.PRODUCT], *coupons]),
+        *load(connection, Holding, held.MemberID, member_ids),
+    }
+    later = [
+        entry
+        for kind, each in codes.items()
+        for entry in load(
+            connection,
+            Entry,
+            entries.ResourceCode,
+            each,
+            entries.ResourceKind == kind.value,
+            entries.ResourceKind.is_not(None),  # which lets SQL Server use the filtered index
+            entries.EntryDate > since,
+        )
+    ]
+    return Holdings(sorted(stored), later)

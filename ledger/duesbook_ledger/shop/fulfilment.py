@@ -1,0 +1,242 @@
+"""The Order Actions sheet: paying, shipping, receiving, returning and cancelling.
+
+A sale is made when it ships. That is when its price becomes income, and its points are earned.
+"""
+
+import math
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+
+from duesbook_ledger.journal import accounts as journal
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.journal.resources import Resource
+from duesbook_ledger.money import ZERO
+from duesbook_ledger.receivables.cuts import take
+from duesbook_ledger.receivables.positions import ChargePosition
+from duesbook_ledger.records import AdjustmentKind
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.shop import checks, stock, tenders
+from duesbook_ledger.shop.purses import Purse, move_points
+from duesbook_ledger.shop.records import EXPIRE, OrderAction, OrderMove, OrderStep, Promise
+from duesbook_ledger.shop.refusals import ShopRefusal
+from duesbook_ledger.shop.rows import OrderActionRow
+from duesbook_ledger.shop.sale import Picked, Sale, price_of, stock_of
+from duesbook_ledger.shop.shop import Till
+from duesbook_ledger.shop.status import OrderStatus, status_of
+from duesbook_ledger.text import figure, listed
+
+_GOODS = ("product", "quantity")
+_USES = {
+    OrderAction.PAY: ("tenders",),
+    OrderAction.SHIP: (*_GOODS, "location"),
+    OrderAction.RECEIVE: _GOODS,
+    OrderAction.RETURN: (*_GOODS, "location"),
+    OrderAction.CANCEL: _GOODS,
+    OrderAction.REFUND: ("method",),
+}
+_DRAWS_ON = {
+    OrderAction.SHIP: "to_ship",
+    OrderAction.RECEIVE: "in_transit",
+    OrderAction.RETURN: "to_return",
+    OrderAction.CANCEL: "to_ship",
+}
+
+
+def check_action(row: OrderActionRow, draft: Draft) -> tuple[date, Decimal | None]:
+    checks.refuse_unused(
+        row, row.action, "product quantity tenders location method", _USES[row.action]
+    )
+    if row.quantity is not None:
+        checks.whole("Quantity", row.quantity)
+    draft.require_not_future(row.day)
+    return row.day, Decimal(row.quantity) if row.quantity else None
+
+
+def take_action(row: OrderActionRow, till: Till) -> Outcome:
+    sale = till.shop.sale(row.order_no)
+    till.draft.authorise(row)
+    till.draft.require_open(row.day, "Date it on or after {open}.")
+    checks.require_version(sale.name, row.version, len(sale.steps))
+    if row.action in _DRAWS_ON:
+        checks.require_from(row.day, sale.last_moved, "the order's last step")
+    else:
+        checks.require_from(row.day, sale.order.day, "the order")
+    outcome = _RULES[row.action](row, sale, till)
+    return Outcome(Status.POSTED, f"{outcome} The order is {status(sale, till)}.")
+
+
+def status(sale: Sale, till: Till) -> OrderStatus:
+    owed = _owed(sale, till)
+    tallies = (line.tally for line in sale.lines.values())
+    return status_of(tallies, owed.allocated, owed.left)
+
+
+def expire(sale: Sale, day: date, till: Till) -> None:
+    """As part of the event that the draft is on."""
+    picked = sale.all_there_is("to_ship")
+    _log(sale, EXPIRE, day, picked, till)
+    stock.commit(till.draft, sale.order.id, stock_of(picked), day, Promise.EXPIRED)
+    kind = AdjustmentKind.CANCELLED
+    tenders.give_back(_owed(sale, till), price_of(picked), kind, day, till, as_credit=True)
+
+
+def _pay(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    owed = _owed(sale, till)
+    if (state := status(sale, till)) in (OrderStatus.EXPIRED, OrderStatus.CANCELLED):
+        advice = "Put any money received on the Payments sheet, where it becomes credit."
+        raise ShopRefusal.ALREADY_OVER.error(
+            subject=sale.name, state=state, step=row.action, advice=advice
+        )
+    planned, amount = tenders.plan(row, owed, sale.name, till), owed.left
+    _begin(row, till)
+    _log(sale, row.action, row.day, [], till, amount=amount)
+    return tenders.take(planned, owed, row.day, till)
+
+
+def _ship(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    draft, catalogue, day = till.draft, till.shop.catalogue, row.day
+    picked, member_id = _pick(row, sale, till), sale.order.member_id
+    goods, price, owed = stock_of(picked), price_of(picked), _owed(sale, till)
+    sources = {
+        number: stock.pick(catalogue, catalogue.products.by_id[number], quantity, day, row.location)
+        for number, quantity in goods.items()
+    }
+    points = ZERO
+    if (rule := till.shop.points_rule(day)) and owed.worth:
+        earning = 1 - Fraction(tenders.paid_in_kind(owed)) / Fraction(owed.worth)
+        points = Decimal(math.floor(Fraction(price * rule.earn) * earning))
+
+    _begin(row, till)
+    _log(sale, row.action, day, picked, till, points=points)
+    for number, places in sources.items():
+        for place, quantity in places:
+            stock.move(draft, number, quantity, day, place, (journal.IN_TRANSIT, member_id))
+    stock.commit(draft, sale.order.id, goods, day, Promise.FULFILLED)
+    draft.enter(day, till.currency, price, (journal.SALES, None), (journal.UNSHIPPED, None))
+    move_points(till, member_id, points, day, journal.POINTS_ISSUED)
+    earned = f" {figure(points)} points earned." if points else ""
+    return f"Shipped {_in_words(picked, till)}.{earned}"
+
+
+def _receive(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    picked, member_id = _pick(row, sale, till), sale.order.member_id
+    _begin(row, till)
+    _log(sale, row.action, row.day, picked, till)
+    sides = (journal.IN_TRANSIT, member_id), (journal.CUSTOMERS, member_id)
+    for number, quantity in stock_of(picked).items():
+        stock.move(till.draft, number, Decimal(quantity), row.day, *sides)
+    return f"Received {_in_words(picked, till)}."
+
+
+def _return(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    picked, member_id, day = _pick(row, sale, till), sale.order.member_id, row.day
+    kept = [(line, min(quantity, line.tally.kept)) for line, quantity in picked]
+    on_the_way = [(line, all_ - some) for (line, all_), (_, some) in zip(picked, kept, strict=True)]
+    price, out = price_of(picked), price_of(sale.all_there_is("to_return"))
+    earned = Decimal(math.floor(Fraction(sale.points_earned * price) / Fraction(out or 1)))
+
+    _begin(row, till)
+    catalogue = till.shop.catalogue
+    location = catalogue.location(row.location or stock.usual_location(catalogue))
+    for account, some in ((journal.CUSTOMERS, kept), (journal.IN_TRANSIT, on_the_way)):
+        for number, quantity in stock_of(some).items():
+            sides = (account, member_id), stock.at(location.name)
+            stock.move(till.draft, number, Decimal(quantity), day, *sides)
+    outcome = tenders.give_back(_owed(sale, till), price, AdjustmentKind.RETURN, day, till)
+    drawn = take(earned, Purse(till, member_id, Resource.POINTS).spare(day))
+    for record_id, part in drawn:
+        move_points(till, record_id, -part, day, journal.POINTS_ISSUED)
+    taken = sum((part for _, part in drawn), ZERO)
+    _log(sale, row.action, day, picked, till, points=-taken, location_id=location.id)
+    if earned:
+        spent = f", and {figure(earned - taken)} more had been spent" if taken < earned else ""
+        outcome += f" {figure(taken)} earned points taken back{spent}."
+    return f"Returned {_in_words(picked, till)}.{outcome}"
+
+
+def _cancel(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    picked = _pick(row, sale, till)
+    _begin(row, till)
+    _log(sale, row.action, row.day, picked, till)
+    stock.commit(till.draft, sale.order.id, stock_of(picked), row.day, Promise.CANCELLED)
+    kind = AdjustmentKind.CANCELLED
+    outcome = tenders.give_back(_owed(sale, till), price_of(picked), kind, row.day, till)
+    return f"Cancelled {_in_words(picked, till)}.{outcome}"
+
+
+def _refund(row: OrderActionRow, sale: Sale, till: Till) -> str:
+    outcome, amount, method_id = tenders.refund(row, _owed(sale, till), sale.name, till)
+    _log(sale, row.action, row.day, [], till, amount=amount, method_id=method_id)
+    return outcome
+
+
+_RULES: dict[OrderAction, Callable[[OrderActionRow, Sale, Till], str]] = {
+    OrderAction.PAY: _pay,
+    OrderAction.SHIP: _ship,
+    OrderAction.RECEIVE: _receive,
+    OrderAction.RETURN: _return,
+    OrderAction.CANCEL: _cancel,
+    OrderAction.REFUND: _refund,
+}
+
+
+def _pick(row: OrderActionRow, sale: Sale, till: Till) -> Picked:
+    """What the row is about. A blank means every line, or all that there is."""
+    products, lines = till.shop.catalogue.products, list(sale.lines.values())
+    codes = list(dict.fromkeys(products.by_id[line.record.product_id].code for line in lines))
+    if row.product:
+        product = products.find(row.product)
+        lines = [line for line in lines if product and line.record.product_id == product.id]
+        if not lines:
+            raise ShopRefusal.NOT_ON_ORDER.error(
+                order=sale.order.order_no, product=row.product, products=listed(codes)
+            )
+    elif row.quantity and len(codes) > 1:
+        raise Refusal.COLUMN_NEEDED.error(action="A Quantity", columns="a Product")
+    there = [(line, Decimal(getattr(line.tally, _DRAWS_ON[row.action]))) for line in lines]
+    total = int(sum(quantity for _, quantity in there))
+    if not 0 < (wanted := row.quantity or total) <= total:
+        counts = ("ordered", "shipped", "received", "returned", "cancelled", "expired")
+        sums = {count: sum(getattr(line.tally, count) for line in lines) for count in counts}
+        raise ShopRefusal.MORE_THAN_THERE_IS.error(
+            verb=row.action.lower(),
+            wanted=f"{wanted or 'any'} {row.product or 'of this order'}",
+            figures=listed([f"{n} {c}" for c, n in sums.items() if n or c == "shipped"]),
+        )
+    return [(line, int(quantity)) for line, quantity in take(Decimal(wanted), there)]
+
+
+def _begin(row: OrderActionRow, till: Till) -> None:
+    till.draft.begin_event(f"order {row.action.lower()}", row.day, row, row.reason)
+
+
+def _log(
+    sale: Sale,
+    step: str,
+    day: date,
+    picked: Picked,
+    till: Till,
+    *,
+    amount: Decimal | None = None,
+    points: Decimal | None = None,
+    location_id: int | None = None,
+    method_id: int | None = None,
+) -> None:
+    draft, shop = till.draft, till.shop
+    number, event_id = draft.number(OrderStep), draft.event_id
+    about = price_of(picked) if amount is None else amount, points or None, location_id, method_id
+    shop.add(OrderStep(number, event_id, sale.order.id, day, str(step), *about))
+    for line, quantity in picked:
+        shop.add(OrderMove(draft.number(OrderMove), event_id, number, line.record.id, quantity))
+
+
+def _owed(sale: Sale, till: Till) -> ChargePosition:
+    return till.accounts.charge(sale.order.charge_id)
+
+
+def _in_words(picked: Picked, till: Till) -> str:
+    products = till.shop.catalogue.products.by_id
+    return listed([f"{n} {products[line.record.product_id].code}" for line, n in picked])

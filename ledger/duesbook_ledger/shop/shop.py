@@ -1,0 +1,144 @@
+"""The part of the shop that a post names, and what its rules have to hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.money import spoken
+from duesbook_ledger.receivables.accounts import Accounts
+from duesbook_ledger.receivables.methods import Methods
+from duesbook_ledger.shop.catalogue import Catalogue
+from duesbook_ledger.shop.records import (
+    Booking,
+    BookingStep,
+    Coupon,
+    CouponVoid,
+    Order,
+    OrderLine,
+    OrderMove,
+    OrderPart,
+    OrderStep,
+    PointsRule,
+    Tender,
+)
+from duesbook_ledger.shop.refusals import ShopRefusal
+from duesbook_ledger.shop.rows import BookingRow, CouponRow, OrderRow
+from duesbook_ledger.shop.sale import Line, Sale
+from duesbook_ledger.shop.slots import Booked, Diary
+from duesbook_ledger.shop.status import LineTally
+from duesbook_ledger.text import key
+
+History = (
+    Order
+    | OrderLine
+    | OrderPart
+    | OrderStep
+    | OrderMove
+    | Booking
+    | BookingStep
+    | Coupon
+    | CouponVoid
+    | PointsRule
+    | Tender
+)
+
+
+class Shop:
+    def __init__(self, catalogue: Catalogue, history: Iterable[History]) -> None:
+        """Each record of the history must come after those that it points at."""
+        self.draft = catalogue.draft
+        self.catalogue = catalogue
+        self.sales: dict[str, Sale] = {}
+        self.bookings: dict[str, Booked] = {}
+        self.diary = Diary()
+        self.coupons: dict[str, Coupon] = {}
+        self.coupons_by_id: dict[int, Coupon] = {}
+        self.void_coupon_ids: set[int] = set()
+        self.points_rules: list[PointsRule] = []
+        self.tendered: dict[int, Tender] = {}  # by credit
+        self.customers_to_come: dict[tuple[str, str], str] = {}  # by sheet and number, in this post
+        self._sales_by_id: dict[int, Sale] = {}
+        self._sales_by_line: dict[int, Sale] = {}
+        self._bookings_by_id: dict[int, Booked] = {}
+        for record in history:
+            self._know(record)
+
+    def add(self, record: History) -> None:
+        self.draft.add(record)
+        self._know(record)
+
+    def _know(self, record: History) -> None:
+        match record:
+            case OrderStep():
+                self._sales_by_id[record.order_id].steps[record.id] = record
+            case OrderMove():
+                self._sales_by_line[record.line_id].know_move(record)
+            case Order():
+                self.sales[record.order_key] = self._sales_by_id[record.id] = Sale(record)
+            case OrderLine():
+                sale = self._sales_by_line[record.id] = self._sales_by_id[record.order_id]
+                sale.lines[record.id] = Line(record, LineTally(record.quantity))
+            case OrderPart():
+                self._sales_by_line[record.line_id].lines[record.line_id].parts.append(record)
+            case Tender():
+                self.tendered.setdefault(record.credit_id, record)
+            case Booking():
+                booked = self._bookings_by_id[record.id] = Booked(record)
+                self.bookings[record.booking_key] = booked
+                self.diary.file(booked)
+            case BookingStep():
+                self._bookings_by_id[record.booking_id].steps.append(record)
+            case Coupon():
+                self.coupons[record.code_key] = self.coupons_by_id[record.id] = record
+            case CouponVoid():
+                self.void_coupon_ids.add(record.coupon_id)
+            case PointsRule():
+                self.points_rules.append(record)
+
+    def sale(self, order_no: str) -> Sale:
+        if sale := self.sales.get(key(order_no)):
+            return sale
+        raise ShopRefusal.UNKNOWN.error(kind="order", name=order_no, sheet=OrderRow.sheet)
+
+    def booked(self, booking_no: str) -> Booked:
+        if booked := self.bookings.get(key(booking_no)):
+            return booked
+        raise ShopRefusal.UNKNOWN.error(kind="booking", name=booking_no, sheet=BookingRow.sheet)
+
+    def coupon(self, code: str) -> Coupon:
+        if coupon := self.coupons.get(key(code)):
+            return coupon
+        raise ShopRefusal.UNKNOWN.error(kind="coupon", name=code, sheet=CouponRow.sheet)
+
+    def points_rule(self, day: date) -> PointsRule | None:
+        in_force = (each for each in self.points_rules if each.day <= day)
+        return max(in_force, key=lambda each: (each.day, each.id), default=None)
+
+    def member_ids(self) -> set[int]:
+        holders = (each.member_id for each in self.coupons.values() if each.member_id)
+        customers = (each.order.member_id for each in self.sales.values())
+        return {*holders, *customers, *(e.booking.member_id for e in self.bookings.values())}
+
+
+@dataclass(frozen=True, slots=True)
+class Till:
+    shop: Shop
+    accounts: Accounts
+    methods: Methods
+
+    @property
+    def draft(self) -> Draft:
+        return self.shop.draft
+
+    @property
+    def currency(self) -> str:
+        return self.shop.draft.settings.currency
+
+    def spoken(self, amount: Decimal) -> str:
+        return spoken(amount, self.currency)
+
+    def member_no(self, member_id: int) -> str:
+        households = self.accounts.households
+        return households.members[households.person(member_id)].member_no

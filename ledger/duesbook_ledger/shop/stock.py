@@ -1,0 +1,149 @@
+"""Stock: where it is, how much of it is promised, and the Stock sheet."""
+
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger import limits
+from duesbook_ledger.journal import accounts as journal
+from duesbook_ledger.journal.accounts import Agent
+from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.journal.resources import Resource
+from duesbook_ledger.receivables.cuts import take
+from duesbook_ledger.refusals import Refusal
+from duesbook_ledger.results import Outcome, Status
+from duesbook_ledger.shop import checks
+from duesbook_ledger.shop.catalogue import MAIN_LOCATION, Catalogue
+from duesbook_ledger.shop.records import Commitment, Product, Promise, StockAction, StockMove
+from duesbook_ledger.shop.refusals import ShopRefusal
+from duesbook_ledger.shop.rows import StockRow
+from duesbook_ledger.text import key, spoken_date
+
+_COMMITTED = journal.COMMITTED, None
+_LEAST = {StockAction.COUNT: 0, StockAction.ADJUST: -limits.MAX_QUANTITY}
+
+
+def at(location: str) -> Agent:
+    return journal.STOCK + location, None
+
+
+def on_hand(draft: Draft, product_id: int) -> int:
+    holders = draft.holdings.holders(Resource.PRODUCT.code(product_id))
+    return int(sum(held.left for agent, held in holders.items() if agent != _COMMITTED))
+
+
+def committed(draft: Draft, product_id: int) -> int:
+    return int(draft.holdings.of(Resource.PRODUCT.code(product_id), _COMMITTED).left)
+
+
+def require_available(draft: Draft, product: Product, wanted: int) -> None:
+    held, promised = on_hand(draft, product.id), committed(draft, product.id)
+    if wanted > (free := max(held - promised, 0)):
+        raise ShopRefusal.NOT_ENOUGH_STOCK.error(
+            wanted=wanted,
+            product=product.code,
+            standing=f"{free} are available ({held} on hand, {promised} committed)",
+            advice="Lower the Quantity, or receive more on the Stock sheet.",
+        )
+
+
+def pick(
+    catalogue: Catalogue, product: Product, wanted: int, day: date, location: str | None
+) -> list[tuple[Agent, Decimal]]:
+    """Where to take it from: the location, or else each in turn, the oldest first."""
+    holdings, code = catalogue.draft.holdings, Resource.PRODUCT.code(product.id)
+    places = [
+        e for e in catalogue.locations.values() if not location or e.name_key == key(location)
+    ]
+    spare = [(at(each.name), holdings.of(code, at(each.name)).spare_from(day)) for each in places]
+    if (total := int(sum(quantity for _, quantity in spare))) < wanted:
+        where = f"at {location}" if location else "on hand"
+        raise ShopRefusal.NOT_ENOUGH_STOCK.error(
+            wanted=wanted,
+            product=product.code,
+            standing=f"{total} are {where} from {spoken_date(day)} on",
+            advice="Check the date and the location, or put the stock right on the Stock sheet.",
+        )
+    return take(Decimal(wanted), spare)
+
+
+def move(
+    draft: Draft, product_id: int, quantity: Decimal, day: date, source: Agent, to: Agent
+) -> None:
+    draft.enter(day, Resource.PRODUCT.code(product_id), quantity, source, to, Resource.PRODUCT)
+
+
+def commit(draft: Draft, order_id: int, stock: dict[int, int], day: date, state: Promise) -> None:
+    """Promise stock to an order or, with any other state, end that promise."""
+    for product_id, quantity in stock.items():
+        change = quantity if state is Promise.ACTIVE else -quantity
+        number = draft.number(Commitment)
+        draft.add(
+            Commitment(number, draft.event_id, order_id, product_id, day, change, state.value)
+        )
+        code = Resource.PRODUCT.code(product_id)
+        draft.holdings.change(Resource.PRODUCT.value, code, _COMMITTED, day, Decimal(change))
+
+
+def check_stock(row: StockRow, draft: Draft) -> tuple[date, Decimal]:
+    action = _action(row)
+    checks.whole("Quantity", row.quantity, _LEAST.get(action, 1))
+    if action is not StockAction.TRANSFER:
+        checks.refuse_unused(row, action, "to_location", ())
+    if action is StockAction.ADJUST and not row.quantity:
+        raise Refusal.COLUMN_NEEDED.error(action=action, columns="a Quantity other than 0")
+    draft.require_not_future(row.day)
+    return row.day, row.quantity
+
+
+def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
+    draft, action, product = catalogue.draft, _action(row), catalogue.products.named(row.product)
+    draft.authorise(row)
+    name = row.location or usual_location(catalogue)
+    name = known.name if (known := catalogue.locations.get(key(name))) else name
+    if action is StockAction.TRANSFER and key(row.to_location or name) == key(name):
+        raise ShopRefusal.MOVES_NOWHERE.error()
+    change = -row.quantity if action is StockAction.TRANSFER else row.quantity
+    if action is StockAction.COUNT:
+        change -= draft.holdings.of(Resource.PRODUCT.code(product.id), at(name)).left_on(row.day)
+    if change < 0:
+        pick(catalogue, product, int(-change), row.day, name)
+    elif change and not product.stocked:
+        why, advice = ("a bundle", "Enter its parts.") if product.parts else ("not stocked", "")
+        raise ShopRefusal.NOT_STOCKED.error(
+            product=product.code, why=why, advice=advice or "Put yes in its Stocked first."
+        )
+
+    draft.begin_event(f"stock {action.lower()}", row.day, row, row.reason)
+    here = catalogue.location(name)
+    there = catalogue.location(row.to_location) if row.to_location else None
+    counted = int(row.quantity) if action is StockAction.COUNT else None
+    draft.add(
+        StockMove(
+            draft.number(StockMove),
+            draft.event_id,
+            product.id,
+            row.day,
+            action.value,
+            int(change),
+            here.id,
+            there.id if there else None,
+            counted,
+            row.reference,
+        )
+    )
+    other = journal.SUPPLIERS if action is StockAction.RECEIVE else journal.STOCK_DIFFERENCES
+    move(draft, product.id, change, row.day, at(there.name) if there else (other, None), at(name))
+    words = f"{int(-change)} moved to {there.name}" if there else f"{int(change):+} at {name}"
+    return Outcome(Status.POSTED, f"{product.code}: {words}; {on_hand(draft, product.id)} on hand.")
+
+
+def _action(row: StockRow) -> StockAction:
+    if row.action or row.to_location:
+        return row.action or StockAction.TRANSFER
+    return StockAction.ADJUST if row.quantity < 0 else StockAction.RECEIVE
+
+
+def usual_location(catalogue: Catalogue) -> str:
+    """A blank means the book's one location, or else the main one."""
+    places = list(catalogue.locations.values())
+    return places[0].name if len(places) == 1 else MAIN_LOCATION

@@ -1,0 +1,9 @@
+import pytest
+
+from shopkeeper import STOCKED
+
+
+@pytest.fixture
+def club(club):
+    club.given(STOCKED)
+    return club

@@ -1,0 +1,87 @@
+"""An example of every refusal and hold of the shop's rules, and the words it must use."""
+
+import pytest
+
+from club import TREASURER
+from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.shop.refusals import ShopHold as Hold
+from duesbook_ledger.shop.refusals import ShopRefusal as Refusal
+from landlord import given, pay, row, turned_away
+from shopkeeper import DAY, PURSES, book, do, order, stock, value
+
+TIES = order("TIE", 3)
+NESTED = "\n".join(f"B{n} | Box | 1 | {f'B{n - 1}' if n else 'TIE'}" for n in range(10))
+
+
+def product(code, **cells):
+    return row("Products", product=code, name="Thing", price=1, **cells)
+
+
+EXAMPLES = {
+    Hold.PAID_ALREADY: (
+        [pay(9, DAY, "M1"), value("Top Up", 9, method="Cheque")],
+        "Payment P1 (£9.00 on 2 Mar 2026)",
+    ),
+    Refusal.UNKNOWN: ([order("HAT", 1)], "no product HAT"),
+    Refusal.STALE_VERSION: ([product("TIE"), product("TIE", stocked="no", version=1)], "version 2"),
+    Refusal.BAD_QUANTITY: ([order("TIE", 0)], "Quantity is 0"),
+    Refusal.BAD_PARTS: ([product("BOX", parts="TIE; HAT x 2")], "HAT x 2"),
+    Refusal.CONTAINS_ITSELF: ([product("PIN", parts="SET")], "PIN has SET has PIN"),
+    Refusal.NESTED_TOO_DEEP: (
+        [f"# Products\nProduct | Name | Price | Parts\n{NESTED}", product("TOP", parts="B9")],
+        "more than 10 deep",
+    ),
+    Refusal.NOT_STOCKED: ([stock("SET", 1)], "SET is a bundle"),
+    Refusal.NOT_ENOUGH_STOCK: (
+        [TIES, order("SET", 4, "O2")],
+        "needs 8 of TIE, and 7 are available (10 on hand, 3 committed)",
+    ),
+    Refusal.MOVES_NOWHERE: ([stock("TIE", 1, to_location="main")], "To Location"),
+    Refusal.NUMBER_TAKEN: ([TIES, order("PIN", 1, member="M2")], "already M1's of 2 Mar 2026"),
+    Refusal.ALREADY_OVER: ([TIES, do("Cancel"), do("Pay", tenders="Cash")], "O1 is cancelled"),
+    Refusal.DATED_BEFORE: ([TIES, do("Ship", day="2026-03-01")], "(2 Mar 2026)"),
+    Refusal.NOT_ON_ORDER: ([TIES, do("Ship", product="PIN")], "no PIN. It has TIE"),
+    Refusal.MORE_THAN_THERE_IS: (
+        [TIES, do("Ship", quantity=2), do("Return", product="TIE", quantity=3)],
+        "Can't return 3 TIE: 3 ordered and 2 shipped",
+    ),
+    Refusal.OWN_PRICE: ([order("TIE", 1, unit_price=1)], "TIE is £25.00"),
+    Refusal.NEEDS_FINANCE: ([value("Give Points", 5)], "Give Points needs the finance role"),
+    Refusal.BAD_TENDER: ([TIES, do("Pay", tenders="Cash; Card")], "not the only one"),
+    Refusal.TENDERS_DONT_ADD_UP: ([TIES, do("Pay")], "has £75.00 to pay"),
+    Refusal.OVERSPENT: ([value("To Credit", 1)], "only £0.00 of balance"),
+    Refusal.COUPON_UNUSABLE: (
+        [
+            row("Coupons", coupon="OLD", date="2026-01-01", value=75, expires="2026-03-01"),
+            TIES,
+            do("Pay", tenders="Coupon OLD"),
+        ],
+        "OLD (£75.00) expired on 1 Mar 2026",
+    ),
+    Refusal.COUPON_CODE: ([PURSES, row("Coupons", coupon="SAVE30", date=DAY, value=5)], "£30.00"),
+    Refusal.NO_POINTS_RULE: ([TIES, do("Pay", tenders="Points")], "Points Rules sheet"),
+    Refusal.BAD_POINTS_RULE: (
+        ["# Points Rules\nFrom | Points Earned | Point Value\n2026-01-01 | 1 | 0.03"],
+        "makes £0.01 an exact number",
+    ),
+    Refusal.NOTHING_DUE_BACK: ([TIES, do("Refund")], "Nothing is due back on Order O1"),
+    Refusal.NO_SUCH_TIME: ([book("01:30", "03:00", day="2026-03-29")], "no 01:30 on 29 Mar"),
+    Refusal.TIME_COMES_TWICE: (
+        [book("01:30", "03:00", day="2026-10-25")],
+        "01:30+01:00 for the first, or 01:30+00:00 for the second",
+    ),
+    Refusal.BAD_SPAN: ([book("11:00", "10:00")], "must end after it starts"),
+    Refusal.FULLY_BOOKED: ([book("10:00", "11:00"), book("10:59", "12:00", "K2")], "0 of its 1"),
+}
+
+
+@pytest.mark.parametrize("reason", [*Hold, *Refusal], ids=lambda reason: reason.name.lower())
+def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
+    (*setup, last), words = EXAMPLES[reason]
+    for text in setup:
+        given(club, text)
+    junior = reason in (Refusal.NEEDS_FINANCE, Refusal.OWN_PRICE)
+    result = turned_away(club, last, actor=Actor("sam", Role.SECRETARY) if junior else TREASURER)
+    assert result.code == reason.name.lower(), result.message
+    assert result.status == ("held" if isinstance(reason, Hold) else "refused")
+    assert words in result.message
