@@ -17,18 +17,24 @@ from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
 from duesbook_ledger.leasing.states import State
 from duesbook_ledger.membership.members import MEMBER, PERSONAL_COLUMNS
+from duesbook_ledger.money import spoken
 from duesbook_ledger.posting.fetching import fetch_register
 from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.refusals import RowError
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.lease_positions import lease_positions
 from duesbook_ledger.reports.refunds_due import refunds_due
+from duesbook_ledger.reports.shop_loose_ends import refunds_to_pay, still_to_ship
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import Row
+from duesbook_ledger.shop.records import BookingState
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.job_tables import callbacks
 from duesbook_ledger.store.loading import load
+from duesbook_ledger.store.shop_tables import bookings, orders
 from duesbook_ledger.text import key, listed
+from duesbook_ledger.till.sales import find_booking
+from duesbook_ledger.till.wallets import find_wallet
 
 ERASED_NAME = "(erased)"
 
@@ -66,6 +72,7 @@ def _erase(sitting: Sitting, member_no: str) -> Erasure:
 
     own = [households.members[each] for each in households.aliases(person.id)]
     _require_leases_over(sitting, person, own)
+    _require_shopping_over(sitting, person, own)
     erasure = Erasure(f"{person.member_no} {person.name}", _mentions(connection, own))
     for member in (each for each in own if not each.erased_at):
         register.update(
@@ -107,6 +114,29 @@ def _require_leases_over(
             )
         if lease.signing.first_lease_id in owed_back:
             raise DuesbookError(f"{about} has a refund to pay. Type Pay Refund for it first.")
+
+
+def _require_shopping_over(
+    sitting: Sitting, person: records.Member, own: list[records.Member]
+) -> None:
+    connection, draft, who = sitting.connection, sitting.draft, person.member_no
+    ids = tuple(each.id for each in own)
+    if balance := find_wallet(connection, who, draft.today).balance:
+        raise DuesbookError(
+            f"{who} has a balance of {spoken(balance, draft.settings.currency)}. "
+            "Move it To Credit on Stored Value, and refund it, first."
+        )
+    unshipped = sa.select(orders.c.OrderNo).where(orders.c.MemberID.in_(ids), still_to_ship())
+    if number := connection.scalar(unshipped):
+        raise DuesbookError(f"{who}'s order {number} is still open. Ship or cancel it first.")
+    booked = bookings.c
+    to_come = sa.select(booked.BookingNo).where(booked.MemberID.in_(ids), booked.EndsAt > draft.now)
+    for number in connection.scalars(to_come).all():
+        status = find_booking(connection, draft.settings, number, draft.now).status
+        if status in (BookingState.HELD, BookingState.CONFIRMED):
+            raise DuesbookError(f"{who}'s booking {number} is still to come. Cancel it first.")
+    if due := next(refunds_to_pay(View(connection, draft.settings, date.max, ids)), None):
+        raise DuesbookError(f"{due.where}: a refund is due. {due.remedy}")
 
 
 def _mentions(connection: sa.Connection, own: list[records.Member]) -> list[str]:

@@ -14,6 +14,8 @@ MAX_LEASE_YEARS = 125
 MAX_QUANTITY = 1_000_000  # of a product on one row, its bundle's parts multiplied out
 MAX_BUNDLE_DEPTH = 10
 MAX_TENDERS = 20
+MAX_TILL_LINES = 500  # in one request
+MAX_HOLD_MINUTES = 366 * 24 * 60
 MAX_BOOKING_DAYS = 366
 MAX_TOKEN_DAYS = 3650
 
@@ -25,6 +27,7 @@ REFERENCE_LENGTH = 100
 REASON_LENGTH = 500
 SOURCE_LENGTH = 255  # the name of a file
 TAB_LENGTH = 100
+REQUEST_KEY_LENGTH = 255  # of an Idempotency-Key
 KEY_LENGTH = 100  # not a bound on input: `text.key` never gives more
 
 MAX_FILE_BYTES = 200 * 2**20

@@ -76,7 +76,12 @@ def test_every_route_answers_every_role_as_its_description_says(service, rowers)
         L1       | 2026-01-21 | Settle
     """)
     spec = service.call("GET /openapi.json", role=None).json
-    assert set(spec["paths"]) == {"/health", *(path for path, *_ in ROUTES)}
+    but_the_till = {
+        path
+        for path, operations in spec["paths"].items()
+        if any(operation["tags"] != ["Till"] for operation in operations.values())
+    }
+    assert but_the_till == {"/health", *(path for path, *_ in ROUTES)}
     callers = [None, "auditor", "secretary", "finance", "admin"]
     for path, route, body, least in ROUTES:
         [operation] = spec["paths"][path].values()

@@ -2,16 +2,18 @@
 
 import copy
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 CALLERS = 6
+SHOPPERS = 50
 
 
 @pytest.fixture
-def race(service, start):
-    """Sends each request at once, to the two processes in turn, and counts the rows posted."""
+def at_once(service, start):
+    """Sends each call at the same moment, to the two processes in turn, and gives the answers."""
     services = []
     for process in [start("serve", "--port", 0) for _ in range(2)]:
         line = process.stdout.readline()
@@ -19,17 +21,28 @@ def race(service, start):
         services.append(copy.copy(service))
         services[-1].address = line.split()[-1]
 
-    def run(requests, route="POST /api/v1/posts"):
-        ready = threading.Barrier(len(requests))
+    def run(calls):
+        ready = threading.Barrier(len(calls))
 
         def send(number):
+            route, body, key = calls[number]
             ready.wait()
-            answer = services[number % 2].call(route, requests[number])
-            assert answer.status == 200, answer.body
-            return answer.json["posted"]
+            return services[number % 2].call(route, body, headers=key and {"Idempotency-Key": key})
 
-        with ThreadPoolExecutor(len(requests)) as pool:
-            return sum(pool.map(send, range(len(requests))))
+        with ThreadPoolExecutor(len(calls)) as pool:
+            return list(pool.map(send, range(len(calls))))
+
+    return run
+
+
+@pytest.fixture
+def race(at_once):
+    """Counts the rows that some simultaneous requests posted."""
+
+    def run(requests, route="POST /api/v1/posts"):
+        answers = at_once([(route, each, None) for each in requests])
+        assert [each.body for each in answers if each.status != 200] == []
+        return sum(each.json["posted"] for each in answers)
 
     return run
 
@@ -84,3 +97,48 @@ def test_of_leases_racing_for_one_room_one_wins(race, rowers):
     assert race([signing(caller) for caller in range(CALLERS)]) == 1
     [winner] = rowers.query("SELECT LeaseID FROM SignedLeases")
     assert rowers.query("SELECT DISTINCT LeaseID FROM Bills") == [winner]
+
+
+def test_of_fifty_shoppers_one_gets_the_last_item_the_last_slot_and_the_coupon(at_once, rowers):
+    rowers.given("""
+        # Products
+        Product | Name     | Price
+        TIE     | Club tie | 20
+        PIN     | Pin      | 5
+        # Stock
+        Product | Date       | Quantity
+        TIE     | 2025-01-01 | 1
+        PIN     | 2025-01-01 | 100
+        # Coupons
+        Coupon | Date       | Value
+        FIVE   | 2025-01-01 | 5
+        # Facilities
+        Facility | Name  | Capacity | Hourly Price
+        C1       | Court | 1        | 8
+    """)
+
+    def outcomes(name, route, body):
+        calls = [
+            (f"POST /api/v1/{route}", body | {"member_no": f"M{n % 2 + 1}"}, f"{name}-{n}")
+            for n in range(SHOPPERS)
+        ]
+        return Counter("won" if e.status == 200 else e.failure for e in at_once(calls))
+
+    def but_one(code):
+        return {"won": 1, (422, code): SHOPPERS - 1}
+
+    tie, pin = ({"lines": [{"product": code, "quantity": 1}]} for code in ("TIE", "PIN"))
+    slot = {"facility": "C1", "starts": "2099-07-01T18:00Z", "ends": "2099-07-01T19:00Z"}
+    coupon = pin | {"tenders": [{"method": "Coupon", "code": "FIVE"}]}
+    assert outcomes("item", "orders", tie) == but_one("not_enough_stock")
+    assert outcomes("slot", "bookings", slot) == but_one("fully_booked")
+    assert outcomes("coupon", "orders", coupon) == but_one("coupon_unusable")
+    for table, rows in {"Orders": 2, "Bookings": 1, "Tenders": 1}.items():
+        assert rowers.query(f"SELECT COUNT(*) FROM {table}") == [(rows,)]
+
+    [(before,)] = rowers.query("SELECT COUNT(*) FROM Events")
+    retries = at_once([("POST /api/v1/orders", pin | {"member_no": "M1"}, "one")] * SHOPPERS)
+    assert {(each.status, each.body) for each in retries} == {(200, retries[0].body)}
+    assert retries[0].json["events"] == [before + 1]
+    assert rowers.query("SELECT COUNT(*) FROM Events") == [(before + 1,)]
+    assert rowers.faults() == []

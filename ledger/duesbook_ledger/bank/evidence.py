@@ -2,7 +2,8 @@
 
 A line is certainly a member's if it quotes their number as a whole word, or comes from a payer whom
 a person has confirmed. A number that is only digits or only letters needs the name to agree too.
-A bill's or a lease's number stands for its tenant's. Evidence that points two ways is no evidence.
+The number of a bill, lease, order or booking stands for its member's. Evidence that points two ways
+is no evidence.
 """
 
 import json
@@ -109,7 +110,7 @@ class Evidence:
         return {m for rule in self._rules.get(payer_key(line), ()) for m, _ in self._shares(rule)}
 
     def cited(self, line: BankLine) -> list[Citation]:
-        """The bills and leases that it names. A number that is also a member's may be either."""
+        """What it names to be paid. A number that is also a member's may be either."""
         found = self.payables.cited(line.text)
         return [
             each._replace(distinctive=False) if key(each.payable.number) in self.by_key else each
@@ -117,7 +118,7 @@ class Evidence:
         ]
 
     def paying(self, line: BankLine, member: Member) -> Payable | None:
-        """The one bill or lease of theirs that it names."""
+        """The one bill, lease, order or booking of theirs that it names."""
         own = [e for e in self.cited(line) if self.person(e.payable.member_id) == member]
         payable = the_one(own)
         return payable if payable and payable.currency == line.currency else None

@@ -175,6 +175,8 @@ class Typed:
         if shares:
             payable = evidence.paying(line, shares[0][0])
             named = payable.charge_id if payable else None
+            if payable:  # a tender's reference may be only its order's number
+                quoted = quoted - {key(payable.number)}
             whose = {member.id for member, _ in shares}
             own = self._by_household.get((evidence.head(shares[0][0]), line.currency), [])
             # Two in one household may each pay the same sum, so it must be theirs or their payer's.

@@ -1,4 +1,4 @@
-"""Numbers that name something to be paid, and so whose money it is: a bill's, or a lease's.
+"""Numbers that name something to be paid, and so whose money it is: a bill's, say, or an order's.
 
 Each kind is a `Numbers`, listed in `KINDS`. Bank lines, decisions and callbacks know no more of
 a kind than that.
@@ -6,7 +6,7 @@ a kind than that.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -15,7 +15,8 @@ import sqlalchemy as sa
 from duesbook_ledger.bank import wording
 from duesbook_ledger.leasing.records import bill_no, parse_bill_no
 from duesbook_ledger.store.lease_tables import bills, leases, rooms, signings
-from duesbook_ledger.store.schema import charges
+from duesbook_ledger.store.schema import charges, settings
+from duesbook_ledger.store.shop_tables import booking_steps, bookings, orders
 from duesbook_ledger.text import key
 
 Words = tuple[str, ...]
@@ -36,7 +37,8 @@ class Payable(NamedTuple):
     @property
     def cells(self) -> dict[str, Any]:
         """What names it on a payment's row."""
-        return {f"for_{self.kind}": self.number}
+        column = _Orders.kind if self.kind == _Bookings.kind else self.kind
+        return {f"for_{column}": self.number}
 
 
 class Citation(NamedTuple):
@@ -129,34 +131,104 @@ class _Leases:
         return Payable(self.kind, *row) if row else None
 
     def cited(self, words: Words) -> Iterator[Citation]:
-        start = 0
-        while self._by_spelling and start < len(words):
-            ends = range(min(start + _MOST_WORDS, len(words)), start, -1)
-            end = next((e for e in ends if "".join(words[start:e]) in self._by_spelling), start + 1)
-            said = words[start:end]
-            for lease in self._by_spelling.get("".join(said), ()):
-                as_written = len(said) == 1 or said == wording.words(lease.number)
-                # A room's name is quoted by whoever lives there now.
-                yield Citation(
-                    lease, range(start, end), as_written and "".join(said) not in self._rooms
-                )
-            start = end
+        for each in _spelled_out(words, self._by_spelling):
+            # A room's name is quoted by whoever lives there now.
+            is_room = _spelling(each.payable.number) in self._rooms
+            yield each._replace(distinctive=False) if is_room else each
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[Payable]]:
-        """Those with both letters and digits. Any other number could be on a line by chance."""
         found = defaultdict(list)
         for row in self._connection.execute(self._signed).all():
-            spelling = "".join(wording.words(row.LeaseNo))
-            if spelling and not (spelling.isdigit() or spelling.isalpha()):
+            if _is_mixed(spelling := _spelling(row.LeaseNo)):
                 found[spelling].append(Payable(self.kind, *row))
         return dict(found)
 
     @cached_property
     def _rooms(self) -> set[str]:
         names = self._connection.scalars(sa.select(rooms.c.RoomName)).all()
-        return {"".join(wording.words(name)) for name in names}
+        return set(map(_spelling, names))
 
 
-# Narrowest first. Each is named on a payment's row, and in a callback, by `for_` and its kind.
-KINDS: dict[str, Callable[[sa.Connection], Numbers]] = {_Bills.kind: _Bills, _Leases.kind: _Leases}
+class _Sales:
+    """A number that is only digits or only letters is cited after its kind: `ORDER 1001`."""
+
+    kind: str
+    _key: sa.Column[str]
+    _query: sa.Select[Any]  # of the number, member, currency and charge
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+
+    def typed(self, number: str) -> Payable | None:
+        row = self._connection.execute(self._query.where(self._key == key(number))).first()
+        return self._payable(*row) if row else None
+
+    def cited(self, words: Words) -> Iterator[Citation]:
+        return _spelled_out(words, self._by_spelling)
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[Payable]]:
+        found = defaultdict(list)
+        for row in self._connection.execute(self._query).all():
+            if spelling := _spelling(row[0]):
+                said = spelling if _is_mixed(spelling) else self.kind + spelling
+                found[said].append(self._payable(*row))
+        return dict(found)
+
+    def _payable(self, number: str, member: int, currency: str, charge: int | None) -> Payable:
+        return Payable(self.kind, number, member, currency, (self.kind, number), charge)
+
+
+_CURRENCY = (
+    sa.select(settings.c.SettingValue).where(settings.c.SettingName == "currency").scalar_subquery()
+)
+
+
+class _Orders(_Sales):
+    kind = "order"
+    _key = orders.c.OrderKey
+    _query = sa.select(*orders.c["OrderNo", "MemberID"], _CURRENCY, orders.c.ChargeID)
+
+
+class _Bookings(_Sales):
+    kind = "booking"
+    _key = bookings.c.BookingKey
+    _query = sa.select(
+        *bookings.c["BookingNo", "MemberID"],
+        _CURRENCY,
+        sa.select(sa.func.max(booking_steps.c.ChargeID))
+        .where(booking_steps.c.BookingID == bookings.c.BookingID)
+        .scalar_subquery(),
+    )
+
+
+def _spelling(number: str) -> str:
+    return "".join(wording.words(number))
+
+
+def _is_mixed(spelling: str) -> bool:
+    """Whether it has both letters and digits. Any other number could be on a line by chance."""
+    return bool(spelling) and not (spelling.isdigit() or spelling.isalpha())
+
+
+def _spelled_out(words: Words, by_spelling: Mapping[str, list[Payable]]) -> Iterator[Citation]:
+    start = 0
+    while by_spelling and start < len(words):
+        ends = range(min(start + _MOST_WORDS, len(words)), start, -1)
+        end = next((e for e in ends if "".join(words[start:e]) in by_spelling), start + 1)
+        said = words[start:end]
+        for payable in by_spelling.get("".join(said), ()):
+            as_written = len(said) == 1 or said == wording.words(payable.number)
+            yield Citation(payable, range(start, end), as_written)
+        start = end
+
+
+# Narrowest first. Each is named in a callback by `for_` and its kind.
+KINDS: dict[str, Callable[[sa.Connection], Numbers]] = {
+    _Bills.kind: _Bills,
+    _Leases.kind: _Leases,
+    _Orders.kind: _Orders,
+    _Bookings.kind: _Bookings,
+}
+SHOP_KINDS = (_Orders.kind, _Bookings.kind)

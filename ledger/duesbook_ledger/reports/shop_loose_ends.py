@@ -61,9 +61,9 @@ def refunds_to_pay(view: View) -> Iterator[ShopLooseEnd]:
         .having(left > 0)
     )
     for _, kind, description, member_no, name, day, amount in view.connection.execute(query).all():
-        where = f"{description}, {member_no} {name}"
+        where = f"{description[0].upper()}{description[1:]}, {member_no} {name}"
         remedy = f"Pay it, and type Refund on {kind.title()} Actions."
-        yield ShopLooseEnd("refund due", day, where, "Money is owed back.", remedy, amount)
+        yield ShopLooseEnd("refund to pay", day, where, "Money is owed back.", remedy, amount)
 
 
 def still_to_ship() -> sa.ColumnElement[bool]:

@@ -174,3 +174,13 @@ sessions = table(
     required("ExpiresAt", Instant),
     may=("DELETE",),
 )
+
+request_keys = table(
+    "RequestKeys",  # what a till was answered, to say again if it asks again
+    None,
+    sa.Column("UserKey", KEY, primary_key=True),
+    sa.Column("RequestKey", Key(limits.REQUEST_KEY_LENGTH), primary_key=True),
+    required("RequestHash", HASH),
+    required("Answer", sa.Unicode()),
+    required("AnsweredAt", Instant),
+)

@@ -8,20 +8,25 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
+from functools import partial
 from typing import Any, cast
 
 import sqlalchemy as sa
 
 from duesbook_ledger import limits
-from duesbook_ledger.bank.payables import Payables
+from duesbook_ledger.bank.payables import SHOP_KINDS, Payables
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError, NotFoundError
+from duesbook_ledger.modules import Module
 from duesbook_ledger.money import spoken
 from duesbook_ledger.posted import Posted, find_posted
-from duesbook_ledger.posting.post import post
+from duesbook_ledger.posting.post import post, post_within
+from duesbook_ledger.posting.sitting import Sitting, sit
+from duesbook_ledger.records import ChargeKind
+from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.reports.people import people, records_of
 from duesbook_ledger.results import RowResult
-from duesbook_ledger.roles import Actor
+from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import (
     CALLBACK_TAB,
     Action,
@@ -36,9 +41,9 @@ from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import callbacks
 from duesbook_ledger.store.loading import locked_to
 from duesbook_ledger.text import key, listed, spoken_date
+from duesbook_ledger.unattended import till_money
 
 _METHOD = "Card"
-_BY_HAND = ("cash", "cheque")  # methods that no provider tells of
 
 
 class State(StrEnum):
@@ -119,6 +124,7 @@ def apply(
     book: Book, provider: str, news: Paid | Refunded, actor: Actor, *, confirm: bool = False
 ) -> Posted:
     """Post what a callback says, and give the payment concerned. Raises with why it must wait."""
+    actor.require(Role.SECRETARY, "posting")
     with book.reading() as connection:
         locked = locked_to(connection)
     # The provider's clock and a closed year don't stop real money being booked.
@@ -129,15 +135,11 @@ def apply(
     place: dict[str, Any] = {"tab": provider + CALLBACK_TAB, "number": 1, "currency": news.currency}
 
     def send(row: Row, *done: str) -> RowResult:
-        [result] = post(book, Submission(None, [row]), actor).rows
-        if result.status.needs_attention and result.code not in done:
-            raise _Stopped(result)
-        return result
+        return _gone_in(*post(book, Submission(None, [row]), actor).rows, done=done)
 
     row_id = f"{provider} {news.transaction}"
     if isinstance(news, Refunded):
-        if not (paid := _posted(book, PaymentRow.sheet, f"{provider} {news.payment}")):
-            raise DuesbookError(f"It refunds {news.payment}, which has not been posted yet.")
+        paid = _refunded(book, provider, news, confirm=confirm)
         refund = CorrectionRow(
             **place,
             row_id=row_id,
@@ -167,23 +169,10 @@ def apply(
             raise DuesbookError(
                 "Another message about it was dismissed. Dismiss this too, or confirm it."
             )
-        about: dict[str, Any] = {"day": day, "amount": news.amount, "for_year": news.for_year}
-        with book.reading() as connection:
-            about |= _whose(connection, news)
-            if not confirm:
-                about["day"] = _day_unless_doubled(connection, news, about["member_no"], day)
-        send(
-            PaymentRow(
-                **place,
-                **about,
-                row_id=row_id,
-                confirm=confirm,
-                method=_METHOD,
-                reference=news.transaction,
-            ),
-            "row_changed",  # another message about it got there first
-        )
-        paid = find_posted(book, PaymentRow.sheet, row_id)
+        cells = place | {"row_id": row_id, "confirm": confirm}
+        # In one sitting, since a till may be telling of the same money at this moment.
+        tendered = sit(book, actor, None, partial(_pay, news, day, cells), check=False)
+        paid = tendered or find_posted(book, PaymentRow.sheet, row_id)
     _check_agrees(book, paid, news)
     if news.fee:
         fee: dict[str, Any] = {
@@ -195,15 +184,77 @@ def apply(
     return paid
 
 
+def _pay(news: Paid, day: date, cells: dict[str, Any], sitting: Sitting) -> Posted | None:
+    """Post the payment, unless the shop has it under the provider's number. Then give that."""
+    connection, span = sitting.connection, timedelta(days=limits.BANK_DOUBT_DAYS)
+    if tendered := till_money.tendered_as(connection, news.transaction, day - span, day + span):
+        named = _person(connection, news.member_no) if news.member_no else None
+        if not named or named.HeadID == tendered.HeadID:
+            return _as_posted(tendered)
+        if not cells["confirm"]:
+            raise _may_be(tendered)
+    about: dict[str, Any] = {"day": day, "amount": news.amount, "for_year": news.for_year}
+    about |= _whose(connection, news)
+    if not cells["confirm"]:
+        about["day"] = _day_unless_doubled(connection, news, about["member_no"], day)
+    row = PaymentRow(**cells, **about, method=_METHOD, reference=news.transaction)
+    # It has changed if another message about it got there first.
+    _gone_in(*post_within(sitting, Submission(None, [row])).rows, done=("row_changed",))
+    return None
+
+
+def _refunded(book: Book, provider: str, news: Refunded, *, confirm: bool) -> Posted:
+    """The payment concerned. The shop records its own refunds, with what they were for."""
+    paid = _posted(book, PaymentRow.sheet, f"{provider} {news.payment}")
+    with book.reading() as connection:
+        if not paid and (tendered := till_money.tendered_as(connection, news.payment)):
+            paid = _as_posted(tendered)
+        if not paid:
+            raise DuesbookError(f"It refunds {news.payment}, which has not been posted yet.")
+        bought = till_money.bought_with(connection, paid.payment_no)
+    if bought and not confirm:
+        remedy = (
+            f"Unless that is done, give it back and type Refund on {bought.Kind.title()} Actions"
+        )
+        if bought.Kind == ChargeKind.TOP_UP:
+            remedy = "Unless that is done, move it To Credit on Stored Value and refund that"
+        raise DuesbookError(
+            f"It refunds P{paid.payment_no}, which paid for {bought.Description}. "
+            f"{remedy}. Then dismiss this."
+        )
+    return paid
+
+
+def _as_posted(tendered: sa.Row[Any]) -> Posted:
+    about = tendered.MemberNo, tendered.MemberName, tendered.PaymentDate
+    return Posted(*about, outcome="", payment_no=tendered.PaymentID)
+
+
+def _gone_in(result: RowResult, done: tuple[str, ...]) -> RowResult:
+    if result.status.needs_attention and result.code not in done:
+        raise _Stopped(result)
+    return result
+
+
+def _may_be(payment: sa.Row[Any]) -> DuesbookError:
+    return DuesbookError(
+        f"It may be P{payment.PaymentID} of {spoken_date(payment.PaymentDate)}, already in the "
+        "book. If so, dismiss this. If it is more money, confirm it."
+    )
+
+
 def _whose(connection: sa.Connection, news: Paid) -> dict[str, Any]:
-    """The cells that say whose it is and what it is for. A bill or a lease may say both."""
+    """The cells that say whose it is and what it is for. A `Payable` may say both."""
     payables, member_no = Payables(connection), news.member_no
     member = _person(connection, member_no) if member_no else None
-    named = [payables.find(kind, number) for kind, number in news.pays]
+    # In a book with no shop, an order's number is one that some other system gave.
+    has_shop = Module.SHOP in modules_in_use(connection)
+    pays = [(kind, number) for kind, number in news.pays if has_shop or kind not in SHOP_KINDS]
+    named = [payables.find(kind, number) for kind, number in pays]
     if member_no and not member and (typed := payables.typed(member_no)):
         named, member_no = [typed] if news.decided else [*named, typed], None
     if None in named and not news.decided:
-        kind, number = news.pays[named.index(None)]
+        kind, number = pays[named.index(None)]
         raise DuesbookError(f"There is no {kind} {number}. Say whose it is.")
     if found := [each for each in named if each]:
         who = people()
@@ -238,8 +289,9 @@ def _day_unless_doubled(connection: sa.Connection, news: Paid, member_no: str, d
     paid, undone, methods = schema.payments.c, schema.corrections.c, schema.payment_methods
     span = timedelta(days=limits.BANK_DOUBT_DAYS)
     query = (
-        sa.select(schema.payments, methods.c.PaymentMethodName)
+        sa.select(schema.payments, methods.c.PaymentMethodName, schema.posted_rows.c.SheetName)
         .select_from(schema.payments.join(methods).join(schema.events))
+        .outerjoin(schema.posted_rows, schema.posted_rows.c.EventID == paid.EventID)
         .where(paid.MemberID.in_(records_of(connection, person.PersonID, household=True)))
         .where(paid.PaymentAmount == news.amount, paid.CurrencyCode == news.currency)
         .where(paid.PaymentDate.between(day - span, day + span))
@@ -254,14 +306,17 @@ def _day_unless_doubled(connection: sa.Connection, news: Paid, member_no: str, d
     numbered = [each for each in near if key(each.ReferenceNumber or "") == key(news.transaction)]
     for each in numbered or near:
         method, typed_on = key(each.PaymentMethodName), cast("date", each.PaymentDate)
-        if numbered and each.MemberID == person.PersonID:
+        if (
+            numbered
+            and each.MemberID == person.PersonID
+            and each.SheetName not in till_money.SHEETS
+        ):
             return typed_on
-        close = abs(typed_on - day).days <= limits.BANK_LINK_DAYS and method not in _BY_HAND
+        close = (
+            abs(typed_on - day).days <= limits.BANK_LINK_DAYS and method not in till_money.BY_HAND
+        )
         if numbered or close or method == key(_METHOD):
-            raise DuesbookError(
-                f"It may be P{each.PaymentID} of {spoken_date(typed_on)}, already in the book. "
-                "If so, dismiss this. If it is more money, confirm it."
-            )
+            raise _may_be(each)
     return day
 
 

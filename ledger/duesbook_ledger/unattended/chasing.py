@@ -3,6 +3,8 @@
 That is all that is outstanding, but for three things under a lease. Rent that the tenant's credit
 covers is as good as paid, though the credit reaches it only once its period has started. Rent for
 days after a handover, and a deposit still unpaid by then, will be taken off by the settlement.
+
+Nor is an order chased until it is shipped: each shipment falls due on its own day, at the soonest.
 """
 
 from collections import defaultdict
@@ -24,9 +26,11 @@ from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.lease_positions import lease_positions
 from duesbook_ledger.reports.movements import in_hand
 from duesbook_ledger.reports.overdue import open_parts
+from duesbook_ledger.shop.records import EXPIRE, ORDER, OrderAction
 from duesbook_ledger.store.lease_tables import bills
-from duesbook_ledger.store.loading import load
+from duesbook_ledger.store.loading import load, rows_where
 from duesbook_ledger.store.schema import charges, credits
+from duesbook_ledger.store.shop_tables import order_steps, orders
 from duesbook_ledger.text import shortened, spoken_date
 
 _WIDTH = 40  # of a bill's own description, which a late fee's must have room for
@@ -41,10 +45,39 @@ class Chased(NamedTuple):
 
 def parts_to_chase(view: View) -> Iterator[Chased]:
     parts = [Chased(*each) for each in open_parts(view)]
-    yield from (each for each in parts if not each.charge.LeaseID)
+    ordered = {e.charge.ChargeID: e.charge for e in parts if e.charge.Kind == ChargeKind.ORDER}
+    yield from (e for e in parts if not e.charge.LeaseID and e.charge.ChargeID not in ordered)
+    yield from _shipped(view, ordered)
     if billed := [each for each in parts if each.charge.LeaseID]:
         billed.sort(key=lambda each: (each.due_date, each.charge.ChargeID))
         yield from _less_credit(view, _less_unused(view, billed))
+
+
+def _shipped(view: View, ordered: dict[int, sa.Row[Any]]) -> Iterator[Chased]:
+    """What has been paid goes to the earliest shipments first."""
+    step = order_steps.c
+    query = (
+        sa.select(orders.c.ChargeID, *step["Step", "StepDate", "Amount"])
+        .join_from(order_steps, orders, orders.c.OrderID == step.OrderID)
+        .where(step.StepDate <= view.as_of)
+    )
+    owed = {number: e.Amount + e.Adjusted - e.Paid for number, e in ordered.items()}
+    shipments: defaultdict[int, defaultdict[date, Decimal]]
+    shipments = defaultdict(lambda: defaultdict(Decimal))
+    for number, what, day, amount in rows_where(view.connection, query, orders.c.ChargeID, ordered):
+        if what == ORDER:
+            owed[number] -= amount
+        elif what in (OrderAction.SHIP, OrderAction.CANCEL, EXPIRE):
+            owed[number] += amount
+        if what == OrderAction.SHIP:
+            shipments[number][max(day, ordered[number].DueDate)] += amount
+    for number, prices in shipments.items():
+        unpaid = []
+        for due_date in sorted(prices, reverse=True):
+            if (part := min(prices[due_date], owed[number])) > 0:
+                owed[number] -= part
+                unpaid.append(Chased(ordered[number], due_date, part))
+        yield from reversed(unpaid)
 
 
 def _less_unused(view: View, parts: list[Chased]) -> list[Chased]:
@@ -124,7 +157,8 @@ def _free_credit(view: View) -> dict[tuple[int, str, int | None], Decimal]:
         waiting = (credit.ForYear and (*whose, credit.ForYear) not in years) or (
             credit.ForLeaseID and credit.ForLeaseID not in leases
         )
-        if not waiting:
+        for_the_shop = credit.IsRefundDue and not credit.ForLeaseID
+        if not (waiting or for_the_shop):
             free[*whose, credit.ForLeaseID if credit.IsRefundDue else None] += credit.Free
     return free
 

@@ -5,7 +5,7 @@ before. It is judged as of that day and dated that day, so a run that comes late
 punctual one would have. A charge draws at most one fee in a calendar month.
 
 No fee falls before the rule was made, or before the charge was entered: arrears that are brought in
-draw none. A late fee never draws another, and a deposit draws none.
+draw none. A late fee never draws another, and nor does a deposit or a top-up.
 """
 
 from collections.abc import Iterator
@@ -29,6 +29,7 @@ from duesbook_ledger.rows import ChargeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.lease_tables import leases
 from duesbook_ledger.store.loading import load, locked_to
+from duesbook_ledger.store.shop_tables import order_steps
 from duesbook_ledger.text import spoken_date
 from duesbook_ledger.unattended.chasing import parts_to_chase
 from duesbook_ledger.unattended.options import Option, Options, amount, one_of, whole_number
@@ -86,6 +87,7 @@ def _due_dates(connection: sa.Connection) -> set[date]:
         schema.charges.c.DueDate,
         schema.instalments.c.DueDate,
         schema.charge_adjustments.c.AdjustmentDate,  # an increase is due on its own date
+        order_steps.c.StepDate,  # and so is a shipment
     )
     return {day for column in columns for day in connection.scalars(sa.select(column).distinct())}
 
@@ -105,7 +107,7 @@ def _fees(due_dates: set[date], fee: Decimal, view: View) -> list[ChargeRow]:
         for charge, due_date, _, bill in parts_to_chase(view)
         if due_date in due_dates
         and charge.CurrencyCode == view.settings.currency
-        and charge.Kind not in (ChargeKind.OPENING, ChargeKind.DEPOSIT)
+        and charge.Kind not in (ChargeKind.OPENING, ChargeKind.DEPOSIT, ChargeKind.TOP_UP)
         and charge.Account != accounts.INCOME + _ACCOUNT
     }
     day = view.as_of + _DAY

@@ -14,6 +14,7 @@ from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.api import callbacks, description, failures, routes, settlements, signing_in
+from duesbook_service.api.till.routes import till
 from duesbook_service.console.app import create_console
 
 
@@ -28,6 +29,7 @@ def create_app(book: Book) -> APIFlask:
     app.register_blueprint(routes.public)
     app.register_blueprint(routes.v1)
     app.register_blueprint(settlements.blueprint)
+    app.register_blueprint(till)
     app.register_blueprint(callbacks.blueprint)
     failures.handle(app)
     description.complete(app)

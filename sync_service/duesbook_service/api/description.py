@@ -4,9 +4,21 @@ from typing import Any
 
 from apiflask import APIFlask
 
+from duesbook_ledger import limits
 from duesbook_ledger.reports.catalogue import REPORTS
 
+TILL = "Till"
+KEY_HEADER = "Idempotency-Key"
+KEY_PATTERN = f"^[!-~]{{1,{limits.REQUEST_KEY_LENGTH}}}$"
+
 _TEXT = {"type": "string"}
+_KEY = {
+    "name": KEY_HEADER,
+    "in": "header",
+    "required": True,
+    "description": "New for each request, and the same for a retry, which gets the first answer.",
+    "schema": _TEXT | {"pattern": KEY_PATTERN},
+}
 
 
 def _object(required: str, **properties: Any) -> dict[str, Any]:
@@ -34,8 +46,10 @@ _FAILURES = {
     "400": "The request can't be used. Nothing was written.",
     "401": "The token is missing, unknown, revoked or expired.",
     "403": "The user's role does not allow this.",
-    "404": "There is no such report, member, row or year.",
+    "404": "There is no such report, record, row or year.",
+    "409": "The version is stale, or the book has it already. Nothing was written.",
     "413": "The request is too large.",
+    "422": "A rule refuses it, or the key was used for another request. Nothing was written.",
     "500": "The service failed. Trying again is safe.",
     "503": "The book can't be reached. Trying again is safe.",
 }
@@ -64,10 +78,16 @@ def _completed(spec: Any) -> Any:
                 operation["responses"][status] = {"description": _FAILURES[status], "content": body}
             if "requestBody" in operation:
                 operation["requestBody"]["required"] = True
+            if _is_keyed(operation):
+                operation["parameters"].append(_KEY)
     for parameter in spec["paths"]["/api/v1/reports/{name}"]["get"]["parameters"]:
         if parameter["name"] == "name":
             parameter["schema"]["enum"] = list(REPORTS)
     return spec
+
+
+def _is_keyed(operation: dict[str, Any]) -> bool:
+    return TILL in operation["tags"] and "requestBody" in operation
 
 
 def _ways_to_fail(operation: dict[str, Any]) -> list[str]:
@@ -78,4 +98,6 @@ def _ways_to_fail(operation: dict[str, Any]) -> list[str]:
         statuses += ["400", "403", "413"]
     elif operation["parameters"]:
         statuses += ["400", "404"]
+    if _is_keyed(operation):
+        statuses += ["404", "409", "422"]
     return sorted(statuses)

@@ -12,6 +12,7 @@ from duesbook_ledger.records import BankLine, LineState
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.jobs import latest_runs
 from duesbook_ledger.reports.loose_ends import loose_ends
+from duesbook_ledger.reports.shop_loose_ends import shop_loose_ends
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.job_tables import (
@@ -138,7 +139,13 @@ def _leases(view: View) -> Iterator[Item]:
         yield Item(kind, since, where, what, remedy, amount, lease.signing.currency)
 
 
-SOURCES = (_rows_waiting, _files, _callbacks, _bank_lines, _jobs, _sends, _leases)
+def _shop(view: View) -> Iterator[Item]:
+    for kind, day, where, what, remedy, amount in shop_loose_ends(view):
+        since = datetime.combine(day, time.min, view.settings.zone)
+        yield Item(kind, since, where, what, remedy, amount)
+
+
+SOURCES = (_rows_waiting, _files, _callbacks, _bank_lines, _jobs, _sends, _leases, _shop)
 
 REPORT = Report(
     "to-do",

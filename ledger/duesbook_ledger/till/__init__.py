@@ -1,0 +1,1 @@
+"""What a till or a web shop needs of the book: quick answers about now, and keyed writes."""
