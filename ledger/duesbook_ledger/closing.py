@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.posting.lapsing import release_lapsed
 from duesbook_ledger.posting.tending import tend
 from duesbook_ledger.records import PeriodClose
 from duesbook_ledger.roles import Actor, Role
@@ -35,8 +36,9 @@ def close_year(book: Book, year: int, actor: Actor) -> Closing:
         raise DuesbookError(f"{label} runs until {spoken_date(end)}. Close it after that.")
     with book.reading() as connection:
         is_open = (locked_to(connection) or date.min) < end
-    if is_open:  # or rent that no nightly job has billed yet would count in the next year
+    if is_open:  # or rent and expiries that no job has got to yet would count in the next year
         tend(book, book.today(), actor)
+        release_lapsed(book, book.today(), actor)
 
     def work(connection: sa.Connection) -> Closing:
         log = load_all(connection, PeriodClose)

@@ -8,12 +8,12 @@ which is the reverse of its entry.
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from duesbook_ledger.journal import accounts
-from duesbook_ledger.journal.draft import Agent
+from duesbook_ledger.journal.accounts import Agent
 from duesbook_ledger.journal.resources import Resource, gained_by_receiver
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.shop.records import EXPIRE, BookingAction, Promise
@@ -28,6 +28,7 @@ _RELEASES: dict[str, str] = {
     BookingAction.CANCEL.value: Promise.CANCELLED.value,
     EXPIRE: Promise.EXPIRED.value,
 }
+_Query = sa.Select[*tuple[Any, ...]]
 _EVENT = events.c["Kind", "Reason", "RecordedBy", "RecordedAt"]
 _SOURCE = events.c["SourceFile", "SourceSheet", "SourceRow"]
 
@@ -42,12 +43,13 @@ class Move(NamedTuple):
     to: Agent
     promise: str | None  # what became of a commitment; None for what really moved
     event: tuple[object, ...]  # its kind, reason, who, when, file, sheet and row
+    booking_no: str | None = None  # of a commitment, since one booking may expire others
 
 
-def moves(view: View, event_ids: sa.CompoundSelect | None = None) -> Iterator[Move]:
+def moves(view: View, event_ids: sa.CompoundSelect[Any] | None = None) -> Iterator[Move]:
     """In no order. With `event_ids`, those of these events alone."""
 
-    def found(query: sa.Select, table: sa.Table, day: sa.Column[date]) -> sa.Result:
+    def found(query: _Query, table: sa.Table, day: sa.Column[date]) -> sa.Result[*tuple[Any, ...]]:
         query = query.add_columns(day, table.c.EventID, *_EVENT, *_SOURCE)
         query = query.join(events, events.c.EventID == table.c.EventID)
         if event_ids is not None:
@@ -81,16 +83,17 @@ def moves(view: View, event_ids: sa.CompoundSelect | None = None) -> Iterator[Mo
     firsts = sa.select(sa.func.min(first.c.BookingStepID)).group_by(first.c.BookingID)
     booked = (
         sa.select(step.Step, *bookings.c["FacilityID", "StartsAt", "EndsAt", "Places", "MemberID"])
+        .add_columns(bookings.c.BookingNo)
         .join_from(booking_steps, bookings, bookings.c.BookingID == step.BookingID)
         .where(sa.or_(step.Step.in_(_RELEASES), step.BookingStepID.in_(firsts)))
         .where(view.covers(bookings.c.MemberID))
     )
     for row in found(booked, booking_steps, step.StepDate):
-        action, number, starts, finishes, places, member_id, day, event_id, *event = row
+        action, number, starts, finishes, places, member_id, booking_no, day, event_id, *event = row
         state = _RELEASES.get(action, Promise.ACTIVE.value)
         minutes = Decimal(int((finishes - starts).total_seconds()) // 60 * places)
         what = Resource.SLOT, Resource.SLOT.code(number), minutes
-        yield Move(day, event_id, *what, *_ends(state, member_id), state, (*event,))
+        yield Move(day, event_id, *what, *_ends(state, member_id), state, (*event,), booking_no)
 
 
 def _ends(state: str, member_id: int) -> tuple[Agent, Agent]:

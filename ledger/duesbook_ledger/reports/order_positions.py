@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.money import ZERO
+from duesbook_ledger.records import AdjustmentKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.reports.positions import charge_positions
 from duesbook_ledger.reports.table import ReportColumn
 from duesbook_ledger.shop.status import LineTally, OrderStatus, status_of
-from duesbook_ledger.store.schema import credits, events
+from duesbook_ledger.store.schema import charge_adjustments, credits, events
 from duesbook_ledger.store.shop_tables import (
     booking_steps,
     bookings,
@@ -27,6 +28,8 @@ from duesbook_ledger.store.shop_tables import (
 )
 
 ORDER_NO = ReportColumn("Order No")
+COUNTS_FROM = sa.func.coalesce(charge_adjustments.c.AdjustmentDate, order_steps.c.StepDate)
+"""In `moves_of`. A return or cancellation dated before the payment it undoes counts from that."""
 
 
 class Settled(NamedTuple):
@@ -126,12 +129,18 @@ def numbers_by_charge(view: View) -> dict[int, str]:
 
 def moves_of(view: View, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
     """The moves of goods up to the date, each with its step, line and order."""
+    cut = charge_adjustments.c
+    its_cut = sa.and_(
+        cut.EventID == order_steps.c.EventID,
+        cut.Kind.in_([AdjustmentKind.RETURN.value, AdjustmentKind.CANCELLED.value]),
+    )
     return (
         sa.select(*columns)
         .join_from(order_moves, order_steps, order_steps.c.OrderStepID == order_moves.c.OrderStepID)
         .join(order_lines, order_lines.c.OrderLineID == order_moves.c.OrderLineID)
         .join(orders, orders.c.OrderID == order_lines.c.OrderID)
-        .where(order_steps.c.StepDate <= view.as_of)
+        .outerjoin(charge_adjustments, its_cut)
+        .where(view.as_of >= COUNTS_FROM)
     )
 
 

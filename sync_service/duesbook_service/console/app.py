@@ -17,6 +17,7 @@ from duesbook_service.console import (
     bank,
     dashboard,
     leases,
+    orders,
     paging,
     reconciling,
     reports,
@@ -53,10 +54,21 @@ def create_console(book: Book) -> Flask:
         book_name=book.settings.name,
         Role=Role,
         has_leases=partial(_uses, book, Module.LEASES),
+        has_shop=partial(_uses, book, Module.SHOP),
         form_key=sessions.form_key,
         page_address=paging.address,
     )
-    for pages in (sessions, dashboard, reports, leases, uploading, bank, reconciling, to_do):
+    for pages in (
+        sessions,
+        dashboard,
+        reports,
+        leases,
+        orders,
+        uploading,
+        bank,
+        reconciling,
+        to_do,
+    ):
         app.register_blueprint(pages.blueprint)
 
     @app.errorhandler(DuesbookError)

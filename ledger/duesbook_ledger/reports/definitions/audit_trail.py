@@ -1,7 +1,7 @@
 """The audit trail: who did what, when and why, in the order in which it was recorded.
 
 It goes by when things were recorded, not by their business dates, and covers events, changes to
-members, rates, rooms and draft leases, and closes.
+members, rates, rooms, draft leases, products and facilities, and closes.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,10 @@ from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.table import CURRENCY, MEMBER_NO, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.shop.catalogue import FACILITY, PRODUCT
+from duesbook_ledger.shop.records import EXPIRE, ValueAction
 from duesbook_ledger.store import schema
+from duesbook_ledger.store import shop_tables as shop
 from duesbook_ledger.store.lease_tables import bills, leases, rooms, scheme_moves, steps
 from duesbook_ledger.store.loading import load_all
 
@@ -44,7 +47,7 @@ def _line(at: datetime, by: str, action: str, details: str | None, **more: Any) 
 
 def _events(view: View) -> Iterator[tuple[Any, ...]]:
     events, subjects = schema.events, _subjects(view)
-    words = _suspense_words(view) | _lease_words(view)
+    words = _suspense_words(view) | _lease_words(view) | _lapse_words(view)
     query = (
         sa.select(events, schema.posted_rows.c.Outcome)
         .select_from(events.outerjoin(schema.posted_rows))
@@ -88,6 +91,19 @@ def _lease_words(view: View) -> dict[int, str]:
     return words
 
 
+def _lapse_words(view: View) -> dict[int, str]:
+    """Nor has the expiry of an order or a hold."""
+    words = {}
+    for table, number, subject in (
+        (shop.order_steps, shop.orders.c.OrderNo, "Order"),
+        (shop.booking_steps, shop.bookings.c.BookingNo, "The hold on booking"),
+    ):
+        query = sa.select(table.c.EventID, number).join_from(table, number.table)
+        for event_id, each in view.connection.execute(query.where(table.c.Step == EXPIRE)):
+            words[event_id] = f"{subject} {each} expired."
+    return words
+
+
 def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | None]]:
     """Whom each event was about, and for how much.
 
@@ -104,6 +120,7 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
             .where(view.covers(table.c.MemberID))
         )
 
+    of_booking = shop.booking_steps.c.BookingID == shop.bookings.c.BookingID
     currency = schema.charges.c.CurrencyCode
     repriced = (
         of(schema.charges, changed.c.EventID, sa.func.sum(changed.c.Amount), currency)
@@ -115,6 +132,7 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
     )
     for query in (
         of(leases, steps.c.EventID).join(steps, steps.c.LeaseID == leases.c.LeaseID),
+        of(shop.bookings, shop.booking_steps.c.EventID).join(shop.booking_steps, of_booking),
         *(of(table, table.c.EventID) for table in (schema.posted_rows, schema.merges)),
     ):
         for member_no, event_id in view.connection.execute(query):
@@ -142,6 +160,22 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
     ):
         for member_no, event_id, amount, code in view.connection.execute(query):
             subjects[event_id] = member_no, amount, code
+    tender, moved = shop.tenders.c, shop.value_moves.c
+    of_points = [ValueAction.GIVE_POINTS.value, ValueAction.TAKE_POINTS.value]
+    for query in (  # the shop's, in the book's currency
+        of(schema.charges, tender.EventID, sa.func.sum(tender.Amount))
+        .join(shop.tenders, tender.ChargeID == schema.charges.c.ChargeID)
+        .group_by(who.c.MemberNo, tender.EventID),
+        of(schema.charges, changed.c.EventID, changed.c.Amount)
+        .join(changed, changed.c.ChargeID == schema.charges.c.ChargeID)
+        .where(changed.c.Kind == records.AdjustmentKind.CANCELLED.value),
+        of(shop.orders, *shop.order_steps.c["EventID", "Amount"]).join(
+            shop.order_steps, shop.order_steps.c.OrderID == shop.orders.c.OrderID
+        ),
+        of(shop.value_moves, moved.EventID, moved.Amount).where(moved.ActionName.not_in(of_points)),
+    ):
+        for member_no, event_id, amount in view.connection.execute(query):
+            subjects[event_id] = member_no, abs(amount), None
     if view.member_ids is None:  # money in suspense is nobody's
         moves = sa.select(*schema.suspense_moves.c["EventID", "Amount", "CurrencyCode"])
         for event_id, amount, code in view.connection.execute(moves):
@@ -151,10 +185,16 @@ def _subjects(view: View) -> dict[int, tuple[str | None, Decimal | None, str | N
 
 def _edits(view: View) -> Iterator[tuple[Any, ...]]:
     log, who, rates = schema.record_changes.c, view.people(), rate_names(view)
+    product, facility = shop.products.c, shop.facilities.c
     whose = sa.case((log.RecordKind == MEMBER, log.RecordID), else_=leases.c.MemberID)
     query = (
         sa.select(schema.record_changes, who.c.MemberNo, leases.c.LeaseNo, rooms.c.RoomName)
+        .add_columns(product.ProductCode, facility.FacilityCode)
         .select_from(schema.record_changes)
+        .outerjoin(shop.products, sa.and_(log.RecordKind == PRODUCT, product[0] == log.RecordID))
+        .outerjoin(
+            shop.facilities, sa.and_(log.RecordKind == FACILITY, facility[0] == log.RecordID)
+        )
         .outerjoin(leases, sa.and_(log.RecordKind == LEASE, leases.c.LeaseID == log.RecordID))
         .outerjoin(rooms, sa.and_(log.RecordKind == ROOM, rooms.c.RoomID == log.RecordID))
         .outerjoin(who, who.c.MemberID == whose)
@@ -164,7 +204,8 @@ def _edits(view: View) -> Iterator[tuple[Any, ...]]:
     for c in view.connection.execute(query):
         subject = ""
         if c.RecordKind != MEMBER:
-            subject = f"{c.LeaseNo or c.RoomName or rates[c.RecordID][0]}: "
+            name = c.LeaseNo or c.RoomName or c.ProductCode or c.FacilityCode
+            subject = f"{name or rates[c.RecordID][0]}: "
         was = f" from {c.OldValue}" if c.OldValue else ""
         yield _line(
             *(c.ChangedAt, c.ChangedBy, f"{c.RecordKind} {c.Cause}"),

@@ -26,10 +26,10 @@ from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.sales import sold
 from duesbook_ledger.reports.ledger_accounts import LedgerAccount, ledger_account
+from duesbook_ledger.reports.order_positions import COUNTS_FROM
 from duesbook_ledger.reports.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
 from duesbook_ledger.store.lease_tables import bills
 from duesbook_ledger.store.schema import charges
-from duesbook_ledger.store.shop_tables import order_steps
 from duesbook_ledger.years import add_months
 
 EARLIER_RENT = ledger_account(accounts.RENT)._replace(name="Rent billed in earlier years")
@@ -85,7 +85,7 @@ def _income(view: View) -> Iterator[tuple[LedgerAccount, str, date, date, Decima
             last = view.settings.years.end(year) if year else period_end or day
             shown = ledger_account(account) if day >= view.year_start else EARLIER_RENT
             yield shown, currency, day, max(day, last), amount
-    for day, _, amount in sold(view, view.year_start, order_steps.c.StepDate):
+    for day, _, amount in sold(view, view.year_start, COUNTS_FROM):
         yield ledger_account(accounts.SALES), view.settings.currency, day, day, amount
     gifts = (
         sa.select(held.c.CurrencyCode, held.c.Day, sa.func.sum(held.c.Amount))

@@ -59,6 +59,12 @@ def _rows(view: View) -> Iterator[ReportRow]:
     member_nos: dict[int | None, str] = {row[0]: row[1] for row in people}
     order_nos, booking_nos = (_numbers(view, what) for what in _STEPS)
     tests = list(_tests(view, names))
+
+    def booking_of(move: Move) -> str | None:
+        return move.booking_no or booking_nos.get(move.event_id)
+
+    if booking := view.only.get(Filter.BOOKING):
+        tests.append(lambda move: key(booking_of(move) or booking) == key(booking))
     found = [each for each in moves(view, _events(view)) if all(test(each) for test in tests)]
     for move in sorted(found, key=lambda each: (each.day, each.event_id)):
         event: Any = move.event
@@ -70,22 +76,22 @@ def _rows(view: View) -> Iterator[ReportRow]:
             *(move.day, what, str(move.kind), names.get(move.resource, move.resource)),
             *(quantity, unit or currency, move.source[0], member_nos.get(move.source[1])),
             *(move.to[0], member_nos.get(move.to[1]), move.promise),
-            *(order_nos.get(move.event_id), booking_nos.get(move.event_id), why),
+            *(order_nos.get(move.event_id), booking_of(move), why),
             *(by, at.astimezone(view.settings.zone), move.event_id, *source, currency),
         )
 
 
 def _numbers(view: View, what: Filter) -> dict[int, str]:
-    """The Order No, or Booking No, of each event that is a step of one."""
+    """The Order No, or Booking No, of each event that is a step of one. Its last step says."""
     steps, number, _ = _STEPS[what]
     owner = number.table.c[0]
     query = sa.select(steps.c.EventID, number).join_from(
         steps, number.table, owner == steps.c[owner.name]
     )
-    return {row[0]: row[1] for row in view.connection.execute(query)}
+    return {row[0]: row[1] for row in view.connection.execute(query.order_by(steps.c[0]))}
 
 
-def _events(view: View) -> sa.CompoundSelect | None:
+def _events(view: View) -> sa.CompoundSelect[Any] | None:
     """The steps of the order or booking, and what else paid for it or changed its charge."""
     placed, credit, adjusted = schema.allocations.c, schema.credits.c, schema.charge_adjustments.c
     parts: list[sa.Select[Any]] = []

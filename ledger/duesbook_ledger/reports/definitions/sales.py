@@ -17,7 +17,7 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.filters import Filter
-from duesbook_ledger.reports.order_positions import moves_of
+from duesbook_ledger.reports.order_positions import COUNTS_FROM, moves_of
 from duesbook_ledger.reports.stock_levels import PRODUCT, products_in
 from duesbook_ledger.reports.table import CURRENCY, NAME, ReportRow, count_columns, money_columns
 from duesbook_ledger.shop.records import OrderAction
@@ -25,13 +25,15 @@ from duesbook_ledger.store.schema import charges
 from duesbook_ledger.store.shop_tables import order_lines, order_moves, order_steps, orders
 
 
-def sold(view: View, first_day: date, by: sa.Column[Any]) -> Iterator[tuple[Any, int, Decimal]]:
+def sold(
+    view: View, first_day: date, by: sa.ColumnElement[Any]
+) -> Iterator[tuple[Any, int, Decimal]]:
     """Quantities and their prices, in groups with one value of `by`. Returns are negative."""
     same = (by, order_steps.c.Step, order_lines.c.UnitPrice)
     query = (
         moves_of(view, *same, sa.func.sum(order_moves.c.Quantity))
         .where(order_steps.c.Step.in_([OrderAction.SHIP.value, OrderAction.RETURN.value]))
-        .where(order_steps.c.StepDate >= first_day, view.covers(orders.c.MemberID))
+        .where(first_day <= COUNTS_FROM, view.covers(orders.c.MemberID))
         .group_by(*same)
     )
     for group, step, price, count in view.connection.execute(query).all():

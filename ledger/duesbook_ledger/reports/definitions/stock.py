@@ -4,7 +4,6 @@ A bundle has no stock of its own. Could Make is how many its parts would make, i
 took them.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -21,6 +20,7 @@ from duesbook_ledger.reports.table import (
     ReportRow,
     count_columns,
 )
+from duesbook_ledger.shop.catalogue import parts_of
 from duesbook_ledger.shop.records import Product
 from duesbook_ledger.store.loading import load_all
 
@@ -33,7 +33,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
     def takes(number: int) -> Counter[int]:
         """The stock that one of a product takes."""
         taken = Counter({number: 1} if every[number].stocked else {})
-        for part, how_many in json.loads(every[number].parts or "[]"):
+        for part, how_many in parts_of(every[number]):
             taken.update({leaf: how_many * each for leaf, each in takes(part).items()})
         return taken
 

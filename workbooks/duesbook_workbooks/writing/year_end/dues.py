@@ -1,5 +1,6 @@
 """The members' side of the year-end: what was billed, paid and applied, and what is left."""
 
+from duesbook_ledger.modules import Module
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.years import Years
@@ -16,6 +17,7 @@ from duesbook_workbooks.writing.year_end.parts import (
 )
 
 _BANDS = ("1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
+_MOVED = "Brought in or moved"
 
 
 def position(column: str) -> Sum:
@@ -46,7 +48,7 @@ _OWING_LINES = {
 _CREDIT_LINES = {
     "Credit at the start": position("Opening Credit"),
     "Payments received": RECEIVED,
-    "Brought in or moved": _movement("Moved In"),
+    _MOVED: _movement("Moved In"),
     "Refunded or reversed": -PAID_BACK,
     "Donated": _movement("Donated"),
     "Applied to charges": -_APPLIED,
@@ -54,8 +56,8 @@ _CREDIT_LINES = {
 
 
 def part(scope: Scope) -> Part:
-    years, year, _ = scope
-    return Part(_sections(years, year), _blocks(), _ties(years.label(year)))
+    years, year, modules = scope
+    return Part(_sections(years, year), _blocks(Module.SHOP in modules), _ties(years.label(year)))
 
 
 def _sections(years: Years, year: int) -> list[Section]:
@@ -105,7 +107,7 @@ def _sections(years: Years, year: int) -> list[Section]:
     ]
 
 
-def _blocks() -> list[Block]:
+def _blocks(has_shop: bool) -> list[Block]:
     year = {
         "Billed": _billing("Billed"),
         "Received": RECEIVED,
@@ -122,13 +124,15 @@ def _blocks() -> list[Block]:
         "Deferred income: paid for a later year": total("Credit Held", "For Later Years"),
         "Other credit": total("Credit Held", "Unapplied"),
     }
+    renamed = {_MOVED: f"{_MOVED}, or from stored value"} if has_shop else {}
+    credit = {renamed.get(label, label): line for label, line in _CREDIT_LINES.items()}
     ages = {band.capitalize(): total("Arrears", band) for band in _BANDS}
     return [
         Block(SUMMARY, "In the year", year, charted=True),
         Block(SUMMARY, "At the end of the year", end),
         Block(SUMMARY, "Arrears by age", ages, "Overdue"),
         Block("Roll-forward", "Owed by members", _OWING_LINES, "Owing at the end"),
-        Block("Credit and Deferred Income", "Members' credit", _CREDIT_LINES, "Credit at the end"),
+        Block("Credit and Deferred Income", "Members' credit", credit, "Credit at the end"),
         Block("Credit and Deferred Income", "What it is held for", held, "Credit held"),
     ]
 

@@ -20,7 +20,7 @@ from duesbook_workbooks.writing.year_end.parts import (
     Sum,
     Tie,
     Where,
-    balance,
+    balance_of,
     total,
 )
 
@@ -99,10 +99,6 @@ def _sections(scope: Scope) -> list[Section]:
     ]
 
 
-def _account(name: str) -> Sum:
-    return balance(Where("Code", "=", ledger_account(name).code))
-
-
 def _blocks() -> list[Block]:
     held, with_scheme = total("Deposits", "Held"), total("Deposits", "With Scheme")
     end = {
@@ -110,7 +106,7 @@ def _blocks() -> list[Block]:
         "Owed under leases": total("Bills", "Outstanding"),
         "Tenants' deposits paid and held": held,
     }
-    income = {ledger_account(name).name: -_account(name) for name in _INCOME}
+    income = {ledger_account(name).name: -balance_of(name) for name in _INCOME}
     deposits = {
         "Held by the landlord": held - with_scheme,
         "With a protection scheme": with_scheme,
@@ -129,12 +125,12 @@ def _ties() -> list[Tie]:
         Tie(
             "Deposits agree with the Trial Balance",
             total("Deposits", "Held") + total("Deposits", "Not Yet Paid"),
-            -_account(accounts.DEPOSITS),
+            -balance_of(accounts.DEPOSITS),
         ),
         Tie(
             "Deposits with a scheme agree with the Trial Balance",
             total("Deposits", "With Scheme"),
-            _account(accounts.DEPOSIT_SCHEME),
+            balance_of(accounts.DEPOSIT_SCHEME),
         ),
         Tie(
             "Outstanding on Bills agrees with Other Charges",

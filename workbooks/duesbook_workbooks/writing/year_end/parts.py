@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from duesbook_ledger.modules import Module
 from duesbook_ledger.reports.declaration import Report
+from duesbook_ledger.reports.ledger_accounts import ledger_account
 from duesbook_ledger.reports.table import Value
 from duesbook_ledger.years import Years
 
@@ -89,6 +90,10 @@ def total(section: str, column: str, *where: Where) -> Sum:
 def balance(*where: Where) -> Sum:
     """Of some accounts on the Trial Balance. A credit balance is below zero."""
     return total("Trial Balance", "Debit", *where) - total("Trial Balance", "Credit", *where)
+
+
+def balance_of(account: str) -> Sum:
+    return balance(Where("Code", "=", ledger_account(account).code))
 
 
 class Block(NamedTuple):

@@ -15,7 +15,7 @@ from duesbook_ledger.reports.tip import chain_tip
 from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import spoken_date
 from duesbook_workbooks.writing.canvas import Out, new_workbook
-from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues, leases
+from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues, leases, shop
 from duesbook_workbooks.writing.year_end.cash import write_cash
 from duesbook_workbooks.writing.year_end.checks import write_checks
 from duesbook_workbooks.writing.year_end.cover import COVER, Facts, write_cover
@@ -23,7 +23,7 @@ from duesbook_workbooks.writing.year_end.details import Detail, Details
 from duesbook_workbooks.writing.year_end.figures import write_figures
 from duesbook_workbooks.writing.year_end.parts import SUMMARY, Part, Scope, Section
 
-PARTS: list[Callable[[Scope], Part]] = [dues.part, leases.part, accounts.part, bank.part]
+PARTS: list[Callable[[Scope], Part]] = [dues.part, leases.part, shop.part, accounts.part, bank.part]
 
 
 def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True) -> None:

@@ -1,0 +1,40 @@
+"""A page for each order: its lines, steps and tenders.
+
+The Order No is in the query, since it may hold a slash or be nothing but dots.
+"""
+
+from dataclasses import replace
+from datetime import date
+
+from flask import Blueprint, redirect, render_template, url_for
+from werkzeug.wrappers import Response as Redirection
+
+from duesbook_ledger.reports.catalogue import REPORTS, table_of, view_of
+from duesbook_ledger.reports.filters import Filter
+from duesbook_service.api.signing_in import book
+from duesbook_service.console.reports import grid_of
+from duesbook_service.console.typed import typed
+
+_LISTS = {  # the reports on the page, each with the columns that it does without
+    "order-lines": ("Date",),
+    "order-log": ("Recorded At", "Event No"),
+    "tenders": ("Event No",),
+}
+_IN_THE_HEADING = ("Order No", "Member No", "Currency")
+
+blueprint = Blueprint("orders", __name__)
+
+
+@blueprint.get("/order")
+def show() -> str | Redirection:
+    if (wanted := typed("no")) is None:
+        return redirect(url_for("reports.show", name="orders"))
+    with book().reading() as connection:
+        # With all that is posted, so that an order dated ahead has a page too.
+        view = replace(view_of(book(), connection, date.max, None), only={Filter.ORDER: wanted})
+        (order,) = REPORTS["orders"].records(view)
+        lists = [
+            grid_of(table_of(REPORTS[name], view), without=(*_IN_THE_HEADING, *left_out))
+            for name, left_out in _LISTS.items()
+        ]
+    return render_template("order.html", order=order, lists=lists)
