@@ -18,11 +18,13 @@ from duesbook_ledger.verification import (
     projections,
     rates,
     references,
+    shop,
     stored,
     suspense,
 )
 from duesbook_ledger.verification.faults import Faults, Layer
 from duesbook_ledger.verification.leases import postings
+from duesbook_ledger.verification.shop import capacity
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +72,14 @@ def _check_history(connection: sa.Connection, faults: Faults) -> tuple[int, str]
     for page in walk.pages():
         events.check(connection, page, currency, faults)
         postings.check(connection, page, faults)
+        shop.check(connection, page, currency, faults)
     references.check(connection, faults)
     # The remaining checks follow references and add up columns, so they need those to be sound.
     if not faults.found_in(Layer.STORAGE):
         balances.check(connection, faults)
         leases.check(connection, faults)
         holdings.check_history(connection, faults)
+        capacity.check(connection, faults)
         rates.check(connection, faults)
         merges.check(connection, faults)
         closes.check(connection, faults)

@@ -111,6 +111,7 @@ def _check(members: _Members) -> _Found:
         if shortfall := first_below_zero(each.row.Amount, each.changes):
             day, event_id, left = shortfall
             yield event_id, f"on {day}, {each} is used beyond its amount by {each.spoken(-left)}."
+    yield from _check_tenders(allocations, credits)
     yield from _check_credit_is_used(charges, credits)
 
 
@@ -201,6 +202,26 @@ def _check_undoings(allocations: list[Stored]) -> _Found:
             )
         if undone[first[0]] > first.AllocatedAmount:
             yield each.EventID, f"{name} undoes more of allocation {first[0]} than was left of it."
+
+
+def _check_tenders(allocations: list[Stored], credits: dict[int, _Sum]) -> _Found:
+    """Points, a coupon or a balance that paid for one thing never turn into money for another."""
+    tendered = {
+        number: each
+        for number, each in credits.items()
+        if each.row.Kind in (CreditKind.POINTS, CreditKind.COUPON)
+        or (each.row.Kind == CreditKind.BALANCE and each.row.ForChargeID)
+    }
+    for each in tendered.values():
+        if each.left > 0:
+            event_id = max([each.row.EventID, *(event_id for _, event_id, _ in each.changes)])
+            yield (
+                event_id,
+                f"it leaves {each.spoken(each.left)} of {each}, a tender, as free money.",
+            )
+    for made in allocations if tendered else ():
+        if (credit := tendered.get(made.CreditID)) and credit.row.ForChargeID != made.ChargeID:
+            yield made.EventID, f"it pays charge {made.ChargeID} out of {credit}, another's tender."
 
 
 def _check_credit_is_used(charges: dict[int, _Sum], credits: dict[int, _Sum]) -> _Found:
