@@ -155,7 +155,7 @@ class _Sales:
 
     kind: str
     _key: sa.Column[str]
-    _query: sa.Select[Any]  # of the number, member, currency and charge
+    _query: sa.Select[*tuple[Any, ...]]  # of the number, member, currency and charge
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection

@@ -52,8 +52,8 @@ class Line(NamedTuple):
 class OrderStanding(NamedTuple):
     order_no: str
     member_no: str
-    date: date
     expires: date | None
+    date: date
     status: OrderStatus
     version: int
     lines: list[Line]
@@ -101,8 +101,8 @@ def find_order(connection: sa.Connection, settings: Settings, number: str) -> Or
     return OrderStanding(
         order.order_no,
         person.MemberNo,
-        order.day,
         order.expires,
+        order.day,
         status_of(tallies.values(), money.paid, money.outstanding),
         len(steps),
         [_line(each, codes[each.product_id], tallies[each.id]) for each in lines],
@@ -141,7 +141,7 @@ def _line(line: records.OrderLine, code: str, tally: LineTally) -> Line:
     return Line(code, line.name, line.unit_price, line.quantity, *moved, tally.to_ship)
 
 
-def _person(connection: sa.Connection, member_id: int) -> sa.Row[tuple[int, str]]:
+def _person(connection: sa.Connection, member_id: int) -> sa.Row[int, str]:
     who = people()
     query = sa.select(who.c.PersonID, who.c.MemberNo).where(who.c.MemberID == member_id)
     return connection.execute(query).one()

@@ -135,20 +135,20 @@ def apply(
     place: dict[str, Any] = {"tab": provider + CALLBACK_TAB, "number": 1, "currency": news.currency}
 
     def send(row: Row, *done: str) -> RowResult:
-        return _gone_in(*post(book, Submission(None, [row]), actor).rows, done=done)
+        return _gone_in(post(book, Submission(None, [row]), actor).rows[0], done)
 
     row_id = f"{provider} {news.transaction}"
     if isinstance(news, Refunded):
-        paid = _refunded(book, provider, news, confirm=confirm)
+        refunded = _refunded(book, provider, news, confirm=confirm)
         refund = CorrectionRow(
             **place,
             row_id=row_id,
             confirm=True,  # its number says that it is not another refund of the same sum
             action=Action.REFUND,
-            member_no=paid.member_no,
-            day=max(day, paid.day),
+            member_no=refunded.member_no,
+            day=max(day, refunded.day),
             reason=f"Refunded through {provider}: {news.transaction}",
-            payment=f"P{paid.payment_no}",
+            payment=f"P{refunded.payment_no}",
             amount=news.amount,
             already_paid=True,
             to_date=news.to_date,
@@ -162,7 +162,7 @@ def apply(
                 raise
             refund.day = book.today()
             send(refund, "refunded_already")
-        return paid
+        return refunded
 
     if not (paid := _posted(book, PaymentRow.sheet, row_id)):
         if not confirm and _was_dismissed(book, provider, news.transaction):
@@ -199,7 +199,7 @@ def _pay(news: Paid, day: date, cells: dict[str, Any], sitting: Sitting) -> Post
         about["day"] = _day_unless_doubled(connection, news, about["member_no"], day)
     row = PaymentRow(**cells, **about, method=_METHOD, reference=news.transaction)
     # It has changed if another message about it got there first.
-    _gone_in(*post_within(sitting, Submission(None, [row])).rows, done=("row_changed",))
+    _gone_in(post_within(sitting, Submission(None, [row])).rows[0], ("row_changed",))
     return None
 
 

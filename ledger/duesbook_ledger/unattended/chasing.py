@@ -64,7 +64,8 @@ def _shipped(view: View, ordered: dict[int, sa.Row[Any]]) -> Iterator[Chased]:
     owed = {number: e.Amount + e.Adjusted - e.Paid for number, e in ordered.items()}
     shipments: defaultdict[int, defaultdict[date, Decimal]]
     shipments = defaultdict(lambda: defaultdict(Decimal))
-    for number, what, day, amount in rows_where(view.connection, query, orders.c.ChargeID, ordered):
+    for row in rows_where(view.connection, query, orders.c.ChargeID, ordered):
+        number, what, day, amount = row.ChargeID, row.Step, row.StepDate, row.Amount
         if what == ORDER:
             owed[number] -= amount
         elif what in (OrderAction.SHIP, OrderAction.CANCEL, EXPIRE):

@@ -25,7 +25,6 @@ from duesbook_service.api.till.fields import (
     should_be,
 )
 
-_LINES: dict[str, Any] = {"min_length": 1, "max_length": limits.MAX_TILL_LINES}
 _CONFIRM = Field(False, description="Post it though it was held as doubtful.")
 _TENDERS = Field(
     None,
@@ -143,7 +142,7 @@ class OrderLine(Sent):
 class NewOrder(_Dated):
     order_no: Code | None = Field(None, description="By default the book gives it one.")
     member_no: Code
-    lines: list[OrderLine] = Field(**_LINES)
+    lines: list[OrderLine] = Field(min_length=1, max_length=limits.MAX_TILL_LINES)
     expires: Day | None = Field(None, description="The last day that it keeps its stock unpaid.")
     tenders: list[Tender] | None = _TENDERS
     hand_over: bool = Field(False, description="A counter sale: shipped and received at once.")
@@ -222,7 +221,9 @@ class Refund(Step):
 
 
 class GoodsStep(Step):
-    lines: list[Goods] | None = Field(None, **_LINES, description="By default all of them.")
+    lines: list[Goods] | None = Field(
+        None, min_length=1, max_length=limits.MAX_TILL_LINES, description="By default all of them."
+    )
 
     def details(self) -> list[dict[str, Any]]:
         return [dict(each) for each in self.lines] if self.lines else [{}]

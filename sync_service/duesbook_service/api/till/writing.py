@@ -45,6 +45,6 @@ def write(answer: type[Written], work: Callable[[Counter], Any]) -> Response:
 
 def _digest() -> str:
     """Spacing and the order of names don't make another request."""
-    body = request.get_json(force=True) if request.get_data() else {}
+    body = request.get_json(force=True)
     asked = json.dumps([request.method, request.path, body], sort_keys=True, default=str)
     return hashlib.sha256(asked.encode()).hexdigest()
