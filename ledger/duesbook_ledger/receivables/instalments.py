@@ -39,6 +39,8 @@ def unpaid_parts(
     for kind, day, by in adjustments:
         if kind == AdjustmentKind.REPRICING:
             planned[day] += by
+        elif kind == AdjustmentKind.ORDER_LINE:
+            planned[due_date] += by
         elif kind == AdjustmentKind.INCREASE and by > 0:
             increases.append((max(day, due_date), by))
         elif kind == AdjustmentKind.INCREASE:  # one has been reversed, and that is always whole
