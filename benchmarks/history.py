@@ -88,7 +88,11 @@ def _payments_of(member: Member, rng: random.Random) -> list[Payment]:
 
 
 def write_workbook(history: History, path: Path) -> None:
-    sheets: Sheets = {
+    write_sheets(sheets_of(history), path)
+
+
+def sheets_of(history: History) -> Sheets:
+    return {
         "Rates": (
             ("Membership Type", "Year", "Annual Fee"),
             [(name, YEAR, fee) for name, fee in FEES.items()],
@@ -107,7 +111,6 @@ def write_workbook(history: History, path: Path) -> None:
             [(*p, "yes" if p.for_year == YEAR + 1 else None) for p in history.payments],
         ),
     }
-    write_sheets(sheets, path)
 
 
 def write_sheets(sheets: Sheets, path: Path) -> None:

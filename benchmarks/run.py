@@ -17,18 +17,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 import history
+import lookups
 import plain_cells
 from beancount import loader
 from beancount.core.data import Transaction
 from measuring import measure
 
 import lettings
+import trading
 
 FULL_SIZE = 10_000
 WORKBOOK, JOURNAL = Path("club.xlsx"), Path("club.beancount")
 YEAR_END = Path("year-end.xlsx")
 SIGNINGS, RENTS = Path("signings.xlsx"), Path("rents.xlsx")
 LETTINGS = Path("lettings.db")
+TRADE, TAKINGS = Path("trade.xlsx"), Path("takings.xlsx")
+SHOP, SMALL_SHOP, DUES = Path("shop.db"), Path("small-shop.db"), Path("dues.db")
 
 
 class Measurement(NamedTuple):
@@ -64,6 +68,8 @@ MEASUREMENTS = (
         "sign leases", f"duesbook post {SIGNINGS} --db {LETTINGS}", "pay bills", max_ratio=2
     ),
     Measurement("pay bills", f"duesbook post {RENTS} --db {LETTINGS}", "pay bills"),
+    Measurement("shop events", f"duesbook post {TRADE} --db {SHOP}", "payments", max_ratio=2),
+    Measurement("payments", f"duesbook post {TAKINGS} --db {DUES}", "payments"),
 )
 
 
@@ -73,7 +79,7 @@ def main() -> int:
         "--members",
         type=int,
         default=FULL_SIZE,
-        help="each makes 10 payments; half as many sign a lease",
+        help="each makes 10 payments and 10 shop events; half as many sign a lease",
     )
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the files")
     options = parser.parse_args()
@@ -92,8 +98,14 @@ def main() -> int:
             print(f"{len(club.members):,} members, {len(club.payments):,} payments\n")
             measure("duesbook", "init", "--time-zone", "Europe/London")
             lettings.prepare(max(options.members // 2, 1), LETTINGS, SIGNINGS, RENTS)
+            events = len(club.payments)
+            trading.prepare(events, SHOP, TRADE)
+            trading.prepare_payments(club, DUES, TAKINGS)
+            trading.prepare_posted(events // 10, SMALL_SHOP)
             # Starting Python is most of a small run, so only a full one is held to the targets.
-            met = _measure_all(judged=options.members >= FULL_SIZE)
+            judged = options.members >= FULL_SIZE
+            met = _measure_all(judged=judged)
+            met &= lookups.compare(SMALL_SHOP, SHOP, judged=judged)
             return 0 if _totals_agree() and met else 1
 
 

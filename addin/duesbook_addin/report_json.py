@@ -10,6 +10,7 @@ from duesbook_ledger.reports.table import ColumnKind, ReportColumn, ReportTable,
 _READERS: dict[ColumnKind, Callable[[Any], Value]] = {
     ColumnKind.TEXT: str,
     ColumnKind.NUMBER: int,
+    ColumnKind.COUNT: int,
     ColumnKind.DATE: date.fromisoformat,
     ColumnKind.INSTANT: lambda text: datetime.fromisoformat(text).replace(tzinfo=None),
     ColumnKind.MONEY: Decimal,

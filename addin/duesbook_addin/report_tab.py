@@ -29,13 +29,22 @@ _LABEL = "As of"
 _HINT = "← Type a date and press Refresh. Blank means today."
 _FORMATS = {
     ColumnKind.NUMBER: "0",
+    ColumnKind.COUNT: "#,##0",
     ColumnKind.MEASURE: "General",
     ColumnKind.DATE: "dd mmm yyyy",
     ColumnKind.INSTANT: "dd mmm yyyy hh:mm",
 }
 _PADDING = "_)_)_)"
 # Reports whose rows are not told apart by their numbers.
-_KEYS = {"occupancy": ("Room",), "readings": ("Lease No", "Meter", "Read On")}
+_KEYS = {
+    "occupancy": ("Room",),
+    "readings": ("Lease No", "Meter", "Read On"),
+    "stock-by-location": ("Product", "Location"),
+    "order-lines": ("Order No", "Product"),
+    "coupons": ("Coupon",),
+    "movements": ("Event No", "Resource", "From", "To"),
+    "tenders": ("Event No", "Tender", "Coupon", "Payment No"),
+}
 
 
 def title_of(tab: Tab) -> str | None:

@@ -75,6 +75,18 @@ def rowers(club):
     return club
 
 
+@pytest.fixture
+def type_row(excel):
+    def type_row(tab, **cells):
+        header, *rows = excel.rows(tab)
+        number = 2 + sum(bool(row[0]) for row in rows)
+        for name, value in cells.items():
+            column = header.index(name.replace("_", " ")) + 1
+            excel.book.sheets[tab].range((number, column)).value = value
+
+    return type_row
+
+
 class Service(ExitStack):
     """The service, with a token for each role. `close` stops it."""
 

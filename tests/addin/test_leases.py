@@ -22,17 +22,6 @@ def book(rowers, excel, service, tmp_path):
 
 
 @pytest.fixture
-def type_row(excel, book):
-    def type_row(tab, **cells):
-        header, *rows = excel.rows(tab)
-        number = 2 + sum(bool(row[0]) for row in rows)
-        for name, value in cells.items():
-            book.sheets[tab].range((number, header.index(name.replace("_", " ")) + 1)).value = value
-
-    return type_row
-
-
-@pytest.fixture
 def draft(type_row):
     type_row("Members", Member_No="T1", Name="Priya Nair")
     type_row("Rooms", Room="007", Monthly_Rent=600)

@@ -59,6 +59,7 @@ def test_any_report_fills_an_empty_tab_named_after_it_and_is_never_posted(
 ):
     pay(rowers, "M1", 130)
     rowers.given("# Rooms\nRoom | Monthly Rent\nAttic | 390")
+    rowers.given("# Products\nProduct | Name | Price\nTIE | Club tie | 15")
     names = [f"{report.title} Report" for report in REPORTS.values()]
     for name in names:
         book.sheets.add(name)

@@ -7,7 +7,7 @@ import pytest
 
 from duesbook_ledger.book import Book
 from duesbook_service.demo import club as sample
-from duesbook_service.demo import lettings
+from duesbook_service.demo import lettings, tennis_shop
 from duesbook_service.demo.tour import run_demo
 
 
@@ -45,7 +45,7 @@ def test_only_the_three_mistakes_are_refused_whatever_the_day(duesbook, today):
     assert owing == {"M001", "M002", "M003", "M007", "M008"}
 
 
-@pytest.mark.parametrize("invented", [sample, lettings])
+@pytest.mark.parametrize("invented", [sample, lettings, tennis_shop])
 def test_no_sample_row_is_ever_dated_in_the_future(invented):
     for today in (date(2027, 1, 1) + timedelta(days) for days in range(731)):
         cells = [
@@ -81,9 +81,24 @@ def test_the_lease_demo_ends_in_a_refund_and_refuses_only_its_mistake(duesbook, 
     ]
 
 
-def test_a_book_and_its_template_can_be_set_up_for_leases(duesbook):
+def test_the_shop_demo_moves_its_stock_and_refuses_only_its_mistake(duesbook):
+    shown = duesbook("demo", "--shop", ".").stdout.splitlines()
+    first, second = (line.split()[1:] for line in shown if line.startswith("Rows "))
+    assert (first, second) == (["27", "26", "0", "0", "1"], ["27", "0", "26", "0", "1"])
+    assert {path.name for path in Path().glob("*.*")} >= set(tennis_shop.SAMPLE.files)
+
+    stock = json.loads(
+        duesbook("report", "stock", "--db", "elm-park.db", "--format", "json").stdout
+    )
+    assert {row["Product"]: (row["On Hand"], row["Available"]) for row in stock}.items() >= {
+        ("BALLS", (44, 42)),
+        ("SHIRT", (17, 16)),
+    }
+
+
+def test_a_book_and_its_template_can_be_set_up_for_leases_and_a_shop(duesbook):
     duesbook("init", "--db", "house.db", "--rent-due", "advance")
-    duesbook("template", "entry.xlsx", "--leases", "--db", "house.db")
-    assert "Lease Actions" in openpyxl.load_workbook("entry.xlsx").sheetnames
+    duesbook("template", "entry.xlsx", "--leases", "--shop", "--db", "house.db")
+    assert {"Lease Actions", "Orders"} < set(openpyxl.load_workbook("entry.xlsx").sheetnames)
     with Book.open("house.db") as book:
         assert book.settings.rent_due == "advance"

@@ -1,6 +1,7 @@
 import re
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 import openpyxl
 import pytest
@@ -94,10 +95,40 @@ def test_member_numbers_are_text_offered_from_the_book_but_not_limited_to_it(clu
     assert workbook["Payments"].column_dimensions["A"].number_format == "@"
 
 
-def test_a_club_without_rooms_sees_nothing_of_leases(club, path):
+def test_a_club_that_only_takes_dues_sees_nothing_of_leases_or_the_shop(club, path):
     workbook = make(club, path)
     words = [*workbook.sheetnames, *(str(c) for tab in workbook for r in tab.values for c in r)]
-    assert [word for word in words if re.search("(?i)lease|room|meter|for bill", word)] == []
+    foreign = re.compile("(?i)lease|room|meter|for bill|(?<!standing )order|product|stock|facilit")
+    assert list(filter(foreign.search, words)) == []
+
+
+def drop_down(workbook, tab, title):
+    rules = workbook[tab].data_validations.dataValidation
+    source = next(r.formula1 for r in rules if r.promptTitle.split(" (")[0] == title)
+    if source.startswith('"'):
+        return source.strip('"').split(",")
+    ((lists, cells),) = workbook.defined_names[source].destinations
+    return [workbook[lists].cell(*at).value for at in CellRange(cells).cells]
+
+
+def test_a_book_with_products_has_the_shop_sheets_and_their_drop_downs_unasked(club, path):
+    club.given("""
+        # Products
+        Product | Name     | Price
+        TIE     | Club tie | 15
+        # Stock
+        Product | Date       | Quantity | Location
+        TIE     | 2025-01-02 | 5        | Bar
+        # Facilities
+        Facility | Capacity
+        COURT1   | 1
+    """)
+    workbook = make(club, path)
+    assert drop_down(workbook, "Orders", "Product") == ["TIE"]
+    assert "Bar" in drop_down(workbook, "Stock", "To Location")
+    assert drop_down(workbook, "Bookings", "Facility") == ["COURT1"]
+    assert "For Order" in next(workbook["Payments"].values)
+    assert "Rooms" not in workbook.sheetnames
 
 
 def test_a_book_with_rooms_has_the_lease_sheets_and_their_drop_downs_unasked(club, path):
@@ -114,15 +145,7 @@ def test_a_book_with_rooms_has_the_lease_sheets_and_their_drop_downs_unasked(clu
         L1       | 9    | T1        | 2026-01-01
     """)
     workbook = make(club, path)
-
-    def offered(tab, title):
-        rules = workbook[tab].data_validations.dataValidation
-        source = next(r.formula1 for r in rules if r.promptTitle.split(" (")[0] == title)
-        if source.startswith('"'):
-            return source.strip('"').split(",")
-        ((lists, cells),) = workbook.defined_names[source].destinations
-        return [workbook[lists].cell(*at).value for at in CellRange(cells).cells]
-
+    offered = partial(drop_down, workbook)
     assert offered("Leases", "Room") == ["9", "10"]
     assert offered("Payments", "For Lease") == offered("Readings", "Lease No") == ["L1"]
     assert offered("Lease Actions", "Action") == list(Step)

@@ -37,7 +37,7 @@ _ELSEWHERE = {
     shop.ORDER_ACTIONS: "A step is put right by another row on this tab, such as Return, Cancel "
     "or Refund.",
     shop.STORED_VALUE: "A balance or points are put right by another row on this tab, such as "
-    "To Credit or Take Points.",
+    "To Credit or Take Points. A top-up that bounced is reversed on Corrections.",
     shop.POINTS_RULES: "To change the rule, add another row to this tab.",
     shop.COUPONS: "To withdraw a coupon, add a row for it with the Action Void.",
     bookings.FACILITIES: "A facility's details need no correction. Change the row and press Post.",

@@ -17,17 +17,20 @@ from duesbook_service.cli.options import PATH, db_option
 @click.argument("folder", type=PATH, default="duesbook-demo")
 @click.option("--serve", is_flag=True, help="Then open its console, until Ctrl+C.")
 @click.option("--leases", is_flag=True, help="Show a house that lets rooms instead.")
+@click.option("--shop", is_flag=True, help="Show a club's shop and court bookings instead.")
 @db_option
-def demo(folder: Path, serve: bool, leases: bool) -> None:
+def demo(folder: Path, serve: bool, leases: bool, shop: bool) -> None:
     """Run a sample club through the real service.
 
     Its book and workbooks are left in FOLDER (duesbook-demo). No other book is touched, whatever
     --db or DUESBOOK_DB say, and no file is replaced.
     """
-    from duesbook_service.demo import club, lettings
+    from duesbook_service.demo import club, lettings, tennis_shop
     from duesbook_service.demo.tour import run_demo
 
-    sample = lettings.SAMPLE if leases else club.SAMPLE
+    if leases and shop:
+        raise DuesbookError("--leases and --shop are two different demos. Choose one.")
+    sample = lettings.SAMPLE if leases else tennis_shop.SAMPLE if shop else club.SAMPLE
     place = run_demo(sample, folder, terminal.show)
     if serve:
         _serve_demo(place, sample.bank_lines)

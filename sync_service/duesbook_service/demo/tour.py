@@ -89,6 +89,9 @@ def _type_workbook(sample: Sample, book: Book, folder: Path) -> None:
         methods=book_lists(book).methods,
         rooms=typed("Rooms", "Room"),
         leases=typed("Leases", "Lease No"),
+        products=typed("Products", "Product"),
+        locations=sorted(set(typed("Stock", "Location"))),
+        facilities=typed("Facilities", "Facility"),
     )
     write_template(book.settings, lists, folder / sample.entry, rows, modules=sample.modules)
 

@@ -33,6 +33,16 @@ OUTPUT_HEADERS = (
     names("Lease No, From State, To State, Recorded By"),
     names("Room, Occupancy, Let Until, Next Let, List Rent"),
     names("Lease No, Meter, Previous Reading, Bill No, Status, Why Reversed"),
+    names("Product, On Hand, Committed, Available, Could Make, In Transit"),
+    names("Product, Location, Opening, Transferred, Differences, On Hand, Currency"),
+    names("Product, Shipped, Returned, Sold, Gross, Returns, Currency"),
+    names("Order No, Status, Outstanding, Refund Due, Not Shipped, Charge No"),
+    names("Order No, Ordered, Shipped, Received, Returned, To Ship, Currency"),
+    names("Booking No, Minutes, Status, Outstanding, Refund Due, Charge No"),
+    names("Coupon, Status, Face Value, Redeemed, Owed, Used For, Replaces"),
+    names("Member No, Balance, Points, Points Worth, Owed, Currency"),
+    names("Tender, Money In, Money Out, Net Money, Given Back"),
+    names("Resource, From Member, To Member, Recorded By, Event No"),
 )
 CREDITS_HEADERS = names("Member No, Name, Credit, Currency")  # too plain, unless they are all
 

@@ -22,6 +22,7 @@ from duesbook_ledger.settings import Settings
 from duesbook_workbooks import sheets
 from duesbook_workbooks.named_lists import NamedList
 from duesbook_workbooks.sheets import Choices, Column, Kind, Sheet
+from duesbook_workbooks.sheets.shop import TENDERS
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook
 from duesbook_workbooks.writing.start_here import write_start_here
@@ -150,7 +151,7 @@ def _header_look(column: Column) -> Style:
 
 
 def _width(column: Column) -> int:
-    special = {sheets.WHO: 46, sheets.MESSAGE: 90, sheets.STATUS: 17}
+    special = {sheets.WHO: 46, sheets.MESSAGE: 90, sheets.STATUS: 17, TENDERS: 44}
     words = (len(word) + 4 for word in (column.words.offered if column.words else ()))
     return special.get(column) or max(_WIDTHS.get(column.kind, 12), len(column.title) + 7, *words)
 
