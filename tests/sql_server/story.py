@@ -6,6 +6,7 @@ from club import statuses
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.store import schema
 from lettings import let_and_leave
+from trading import trade
 
 MEMBERS = """
     # Rates
@@ -65,7 +66,13 @@ def keys_that_a_collation_might_confuse(club):
     assert club.report("payments", "Amount", member="🚣") == []
 
 
-STORIES = [two_years, let_and_leave, more_rows_than_parameters, keys_that_a_collation_might_confuse]
+STORIES = [
+    two_years,
+    let_and_leave,
+    trade,
+    more_rows_than_parameters,
+    keys_that_a_collation_might_confuse,
+]
 
 
 def outcome(book):

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.store.columns import Money
 from lettings import let_and_leave
+from trading import ORDERED, STOCKED
 
 
 @pytest.fixture
@@ -104,3 +105,13 @@ def test_the_journal_shows_each_entry_with_its_reason(club):
     rows = view(club, "Journal", "FromAccount", "ToMemberNo", "Reason", amounts=["Quantity"])
     assert len(rows) == club.query("SELECT COUNT(*) FROM Entries")[0][0]
     assert ("bank", "M3", "Bounce", 130) in rows
+
+
+def test_an_order_is_overdue_for_all_its_lines_and_its_goods_are_not_in_the_journal(club):
+    club.given(STOCKED)
+    club.given(ORDERED)
+    club.given("# Payments\nMember No | Date | Amount\nS1 | 2025-03-02 | 70")
+    found = view(club, "Arrears", "MemberNo", amounts=["Overdue"])
+    assert [row for row in found if row[0][0] == "S"] == [("S1", 30), ("S2", 15)]
+    assert ("S1", 30) in report(club, "arrears", "Member No", "Overdue")
+    assert "product" not in str(view(club, "Journal", "ResourceCode", amounts=[]))

@@ -18,6 +18,7 @@ from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import verify
 from lettings import let_and_leave
+from trading import trade
 
 HISTORY = """
     # Rates
@@ -145,6 +146,15 @@ def _only_letting(tmp_path_factory):
     yield from _unguarded(path)
 
 
+@pytest.fixture(scope="session")
+def _only_shop(tmp_path_factory):
+    path = tmp_path_factory.mktemp("shop") / "book.db"
+    club = Club(str(path))
+    with club.book:
+        trade(club)
+    yield from _unguarded(path)
+
+
 def _unguarded(path):
     with closing(sqlite3.connect(path)) as db:
         for (name,) in db.execute(
@@ -162,6 +172,13 @@ def letting(_only_letting):
     """As `copy`, of the book in lettings.py."""
     _only_letting.restore()
     return _only_letting
+
+
+@pytest.fixture
+def shop(_only_shop):
+    """As `copy`, of the book in trading.py."""
+    _only_shop.restore()
+    return _only_shop
 
 
 @pytest.fixture

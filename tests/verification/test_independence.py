@@ -10,3 +10,5 @@ def test_verify_loads_none_of_the_rules_that_it_checks():
     assert not rules & set(loaded)
     of_leases = {name.split(".")[-1] for name in loaded if "duesbook_ledger.leasing." in name}
     assert of_leases == {"records", "states"}
+    of_shop = {name.split(".")[-1] for name in loaded if "duesbook_ledger.shop." in name}
+    assert of_shop == {"records"}

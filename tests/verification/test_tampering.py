@@ -8,9 +8,10 @@ import sqlalchemy as sa
 
 from duesbook_ledger import limits
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.columns import Instant, Money
+from duesbook_ledger.store.columns import Instant, Key, Money
 from duesbook_ledger.verification import balances, stored, verify
 from lettings import LEASE_TABLES
+from trading import SHOP_TABLES
 
 every_posted_table = pytest.mark.parametrize("table", schema.POSTED, ids=str)
 
@@ -19,6 +20,8 @@ every_posted_table = pytest.mark.parametrize("table", schema.POSTED, ids=str)
 def copy(request, copy):
     """The book that has rows in the table under test."""
     table = getattr(request.node, "callspec", None) and request.node.callspec.params.get("table")
+    if table in (*SHOP_TABLES, schema.holdings):
+        return request.getfixturevalue("shop")
     return request.getfixturevalue("letting") if table in LEASE_TABLES else copy
 
 
@@ -72,7 +75,7 @@ def test_adding_a_row_is_found(copy, table, number):
     _, where = last_row(copy, table)
     unique = {c.name for k in table.constraints if isinstance(k, sa.UniqueConstraint) for c in k}
     values = [str(number)] + [
-        f"{c.name} + 1000" if c.name in unique and isinstance(c.type, sa.Integer) else c.name
+        f"{c.name} + 1000" if c.name in unique and isinstance(c.type, sa.Integer | Key) else c.name
         for c in table.c[1:]
     ]
     copy.run(f"INSERT INTO {table} SELECT {', '.join(values)} FROM {table} WHERE {where}")

@@ -1,0 +1,97 @@
+"""What the database refuses of the shop, from a query window. See trading.py for the book."""
+
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+
+import pytest
+import sqlalchemy as sa
+
+from club import NOW
+from duesbook_ledger.store import schema, shop_tables
+from trading import SHOP_TABLES, trade
+
+DAY = date(2025, 3, 31)
+OPEN_EVENT = 26
+
+
+@contextmanager
+def query_window(club):
+    """With a new event open. Nothing is committed."""
+    with club.book.engine.connect() as connection:
+        club.book.dialect.begin_writing(connection)
+        event = {"EventHash": "x", "HashVersion": 1, "Kind": "by hand", "RecordedBy": "someone"}
+        add(connection, schema.events, EventDate=DAY, RecordedAt=NOW, **event)
+        yield connection
+        connection.rollback()
+
+
+def add(window, table, **values):
+    number = window.scalar(sa.select(sa.func.max(table.c[0]))) + 1
+    window.execute(table.insert(), {table.c[0].name: number, "EventID": OPEN_EVENT, **values})
+    return number
+
+
+def move(window, name, line, quantity):
+    step = add(
+        window, shop_tables.order_steps, OrderID=1, StepDate=DAY, Step=name, Amount=Decimal(0)
+    )
+    add(window, shop_tables.order_moves, OrderStepID=step, OrderLineID=line, Quantity=quantity)
+
+
+def use(window, coupon, amount=5, day=DAY):
+    tender = {"ChargeID": 2, "CreditID": 3, "Kind": "coupon", "TenderDate": day}
+    add(window, shop_tables.tenders, CouponID=coupon, Amount=Decimal(amount), **tender)
+
+
+def void(window, coupon):
+    add(window, shop_tables.coupon_voids, CouponID=coupon, VoidDate=DAY)
+
+
+def step(window, booking, state):
+    named = {"BookingID": booking, "BookingState": state}
+    add(window, shop_tables.booking_steps, StepDate=DAY, Step="By hand", **named)
+
+
+def execute(window, statement):
+    window.execute(statement)
+
+
+ALLOWED = [
+    (move, "Receive", 2, 1),
+    (move, "Return", 1, 1),
+    (use, 2),
+    (void, 4),
+    (step, 3, "confirmed"),
+]
+REFUSED = {
+    "Only what was ordered": [
+        (move, "Ship", 1, 1),
+        (move, "Cancel", 2, 1),
+        (move, "Receive", 2, 2),
+        (move, "Return", 1, 2),
+        (move, "Return", 3, 1),
+        (move, "Pay", 1, 1),
+    ],
+    "A coupon is used once": [(use, 1), (use, 3), (use, 2, 6), (use, 2, 5, date(2025, 4, 1))],
+    "cannot be voided": [(void, 1)],
+    "A booking goes": [(step, 1, "cancelled"), (step, 2, "held"), (step, 3, "fulfilled")],
+    "CK_Holdings_Quantity": [(execute, schema.holdings.update().values(Quantity=Decimal(-1)))],
+    "never changed or deleted": [
+        (execute, statement)
+        for table in SHOP_TABLES
+        if table in schema.APPEND_ONLY
+        for statement in (table.update().values(EventID=table.c.EventID), table.delete())
+    ],
+}
+
+
+def test_the_database_refuses_what_breaks_the_shops_rules_and_nothing_else(club):
+    trade(club)
+    with query_window(club) as window:
+        for attempt, *values in ALLOWED:
+            attempt(window, *values)
+    for words, attempts in REFUSED.items():
+        for attempt, *values in attempts:
+            with query_window(club) as window, pytest.raises(sa.exc.DBAPIError, match=words):
+                attempt(window, *values)
