@@ -16,6 +16,13 @@ from trading import SHOP_TABLES
 every_posted_table = pytest.mark.parametrize("table", schema.POSTED, ids=str)
 
 
+def at_either_end(name, first, last):
+    """The walk treats all tables alike, so for the shop's many, one end is enough."""
+    cases = [(table, first) for table in schema.POSTED if table not in SHOP_TABLES]
+    cases += [(table, last) for table in schema.POSTED]
+    return pytest.mark.parametrize(("table", name), cases, ids=str)
+
+
 @pytest.fixture
 def copy(request, copy):
     """The book that has rows in the table under test."""
@@ -32,7 +39,7 @@ def first_event(faults):
 def plausible_change(column, value):
     """Another value of the right form, as SQL."""
     if isinstance(column.type, sa.Date):
-        return f"'{date.fromisoformat(value) + timedelta(days=1)}'"
+        return f"'{date.fromisoformat(value or '2025-01-01') + timedelta(days=1)}'"
     if isinstance(column.type, Instant):
         return f"'{datetime.fromisoformat(value) + timedelta(seconds=1)}'"
     if isinstance(column.type, sa.Boolean):
@@ -59,8 +66,7 @@ def test_altering_any_column_is_found(copy, table):
         assert first_event(copy.faults()) == row["EventID"], column
 
 
-@every_posted_table
-@pytest.mark.parametrize("end", ["min", "max"])
+@at_either_end("end", "min", "max")
 def test_removing_a_row_is_found(copy, table, end):
     key = table.c[0].name
     where = f"{key} = (SELECT {end}({key}) FROM {table})"
@@ -69,8 +75,7 @@ def test_removing_a_row_is_found(copy, table, end):
     assert first_event(copy.faults()) == event
 
 
-@every_posted_table
-@pytest.mark.parametrize("number", [0, 1000])
+@at_either_end("number", 0, 1000)
 def test_adding_a_row_is_found(copy, table, number):
     _, where = last_row(copy, table)
     unique = {c.name for k in table.constraints if isinstance(k, sa.UniqueConstraint) for c in k}

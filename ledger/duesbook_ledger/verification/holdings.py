@@ -6,6 +6,7 @@ index of entries by resource leaves ordinary money out, so a book with no shop r
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from reprlib import repr as brief
 from typing import Any
 
@@ -17,6 +18,7 @@ from duesbook_ledger.journal.resources import Resource
 from duesbook_ledger.store import dialects, schema, shop_tables
 from duesbook_ledger.store.columns import EXACT_COLLATION, SCALE, Money
 from duesbook_ledger.store.declaring import CODE
+from duesbook_ledger.store.dialects import Dialect
 from duesbook_ledger.verification.faults import REMEDY, Faults, Layer, agent, figure
 from duesbook_ledger.verification.stored import canonical, raw
 
@@ -31,7 +33,44 @@ _HOLDER = ("ResourceKind", "ResourceCode", "Account", "MemberID")
 
 
 def check_history(connection: sa.Connection, faults: Faults) -> None:
-    flows = sa.union_all(*_flows(connection)).subquery()
+    short = connection.execute(_first_short(dialects.of(connection))).all()
+    for _, code, account, member, day, left, event_id in short:
+        holder = agent(account, member)
+        text = f"on {day}, {holder} is left with {figure(int(left * SCALE))} of {code}."
+        faults.add(Layer.RULES, event_id, text)
+
+
+def check_kept(connection: sa.Connection, faults: Faults) -> None:
+    for row in connection.execute(_first_wrong(dialects.of(connection))).all():
+        kind, code, account, member, right, kept, copies = map(canonical, row)
+        should = "not be there" if right is None else f"be {_in_words(right)}"
+        does = {0: "missing", 1: _in_words(kept)}.get(int(str(copies)), f"there {copies} times")
+        faults.add(
+            Layer.RULES,
+            None,
+            f"The holding of {code!s:.50} ({kind!s:.20}) kept for "
+            f"{agent(f'{account!s:.80}', member)} should {should}, but is {does}. {REMEDY}",
+        )
+
+
+def rewrite(connection: sa.Connection) -> int:
+    """Nothing points at a holding, so if any is wrong they are all numbered afresh."""
+    dialect = dialects.of(connection)
+    counting = sa.select(sa.func.count()).select_from(_wrong(dialect).subquery())
+    if count := connection.execute(counting).scalar_one():
+        flows = sa.union_all(*_flows(dialect)).subquery()
+        holder = flows.c[_HOLDER]
+        number = sa.func.row_number().over(order_by=[sa.func.min(flows.c.EventID), *holder])
+        right = sa.select(number, *holder, sa.func.sum(flows.c.Quantity)).group_by(*holder)
+        connection.execute(schema.holdings.delete())
+        connection.execute(schema.holdings.insert().from_select(schema.holdings.c.keys(), right))
+    return count
+
+
+@cache
+def _first_short(dialect: type[Dialect]) -> sa.Select[Any]:
+    """The first days that a holder ends below zero, with the last event to have lowered it."""
+    flows = sa.union_all(*_flows(dialect)).subquery()
     lowered_in = sa.case((flows.c.Quantity < 0, flows.c.EventID))
     by_day = (
         sa.select(
@@ -55,48 +94,22 @@ def check_history(connection: sa.Connection, faults: Faults) -> None:
         sa.func.max(by_day.c.EventID).over(**so_far).label("EventID"),
     ).subquery()
     short = sa.select(running).where(running.c.Quantity < 0)
-    first = short.order_by(running.c.EventID, running.c.FlowDate).limit(limits.MAX_FAULTS + 1)
-    for _, code, account, member, day, left, event_id in connection.execute(first).all():
-        holder = agent(account, member)
-        text = f"on {day}, {holder} is left with {figure(int(left * SCALE))} of {code}."
-        faults.add(Layer.RULES, event_id, text)
+    return short.order_by(running.c.EventID, running.c.FlowDate).limit(limits.MAX_FAULTS + 1)
 
 
-def check_kept(connection: sa.Connection, faults: Faults) -> None:
-    wrong = _wrong(connection).subquery()
-    first = sa.select(*map(raw, wrong.c)).order_by(*wrong.c[_HOLDER]).limit(limits.MAX_FAULTS + 1)
-    for row in connection.execute(first).all():
-        kind, code, account, member, right, kept, copies = map(canonical, row)
-        should = "not be there" if right is None else f"be {_in_words(right)}"
-        does = {0: "missing", 1: _in_words(kept)}.get(int(str(copies)), f"there {copies} times")
-        faults.add(
-            Layer.RULES,
-            None,
-            f"The holding of {code!s:.50} ({kind!s:.20}) kept for "
-            f"{agent(f'{account!s:.80}', member)} should {should}, but is {does}. {REMEDY}",
-        )
+@cache
+def _first_wrong(dialect: type[Dialect]) -> sa.Select[Any]:
+    wrong = _wrong(dialect).subquery()
+    return sa.select(*map(raw, wrong.c)).order_by(*wrong.c[_HOLDER]).limit(limits.MAX_FAULTS + 1)
 
 
-def rewrite(connection: sa.Connection) -> int:
-    """Nothing points at a holding, so if any is wrong they are all numbered afresh."""
-    counting = sa.select(sa.func.count()).select_from(_wrong(connection).subquery())
-    if count := connection.execute(counting).scalar_one():
-        flows = sa.union_all(*_flows(connection)).subquery()
-        holder = flows.c[_HOLDER]
-        number = sa.func.row_number().over(order_by=[sa.func.min(flows.c.EventID), *holder])
-        right = sa.select(number, *holder, sa.func.sum(flows.c.Quantity)).group_by(*holder)
-        connection.execute(schema.holdings.delete())
-        connection.execute(schema.holdings.insert().from_select(schema.holdings.c.keys(), right))
-    return count
-
-
-def _wrong(connection: sa.Connection) -> sa.Select[Any]:
+def _wrong(dialect: type[Dialect]) -> sa.Select[Any]:
     """Each holder that is kept wrongly, with what is right, what is kept and in how many rows."""
-    flows, kept = sa.union_all(*_flows(connection)).subquery(), schema.holdings.c
+    flows, kept = sa.union_all(*_flows(dialect)).subquery(), schema.holdings.c
     nothing = sa.cast(sa.null(), Money)
     both = sa.union_all(
         sa.select(*flows.c[_HOLDER], flows.c.Quantity, nothing.label("Kept")),
-        sa.select(*_holder(connection, *kept[_HOLDER]), nothing, kept.Quantity),
+        sa.select(*_holder(dialect, *kept[_HOLDER]), nothing, kept.Quantity),
     ).subquery()
     right, found, copies = (
         sa.func.sum(both.c.Quantity),
@@ -111,7 +124,7 @@ def _wrong(connection: sa.Connection) -> sa.Select[Any]:
     )
 
 
-def _flows(connection: sa.Connection) -> Iterator[sa.Select[Any]]:
+def _flows(dialect: type[Dialect]) -> Iterator[sa.Select[Any]]:
     """Each gain and loss of each holder. The stock that is promised to orders counts as one."""
     e = schema.entries.c
     for kind, (start, gain) in _HOLDERS.items():
@@ -120,7 +133,7 @@ def _flows(connection: sa.Connection) -> Iterator[sa.Select[Any]]:
             (e.FromAccount, e.FromMemberID, -gain),
         ):
             yield sa.select(
-                *_holder(connection, e.ResourceKind, e.ResourceCode, account, member),
+                *_holder(dialect, e.ResourceKind, e.ResourceCode, account, member),
                 e.EntryDate.label("FlowDate"),
                 e.EventID,
                 (e.Quantity if sign > 0 else -e.Quantity).label("Quantity"),
@@ -135,16 +148,16 @@ def _flows(connection: sa.Connection) -> Iterator[sa.Select[Any]]:
     )
     code = sa.literal(f"{Resource.PRODUCT}:", CODE) + sa.cast(c.ProductID, CODE)
     yield sa.select(
-        *_holder(connection, product, code, committed, sa.cast(sa.null(), sa.Integer)),
+        *_holder(dialect, product, code, committed, sa.cast(sa.null(), sa.Integer)),
         c.CommitmentDate,
         c.EventID,
         sa.cast(c.Quantity * sa.literal(Decimal(1), Money), Money),
     )
 
 
-def _holder(connection: sa.Connection, *columns: sa.ColumnElement[Any]) -> list[sa.Label[Any]]:
+def _holder(dialect: type[Dialect], *columns: sa.ColumnElement[Any]) -> list[sa.Label[Any]]:
     *texts, member = columns
-    if dialects.of(connection).exactly:
+    if dialect.exactly:
         texts = [each.collate(EXACT_COLLATION) for each in texts]
     return [each.label(name) for each, name in zip((*texts, member), _HOLDER, strict=True)]
 

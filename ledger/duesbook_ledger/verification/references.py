@@ -3,6 +3,9 @@
 The database has foreign keys, but anyone with a query window can turn them off.
 """
 
+from functools import cache
+from typing import Any
+
 import sqlalchemy as sa
 
 from duesbook_ledger import limits
@@ -28,10 +31,7 @@ def check(connection: sa.Connection, faults: Faults) -> None:
 def _check_reference(
     connection: sa.Connection, table: sa.Table, key: sa.ForeignKey, faults: Faults
 ) -> None:
-    target = key.column.table.alias()
-    leads_somewhere = sa.exists().where(target.c[key.column.name] == key.parent)
-    dangling = stored.select(table).where(key.parent.is_not(None), ~leads_somewhere)
-    for row in stored.fetch(connection, table, dangling.limit(limits.MAX_FAULTS + 1)):
+    for row in stored.fetch(connection, table, _dangling(table, key)):
         if isinstance(number := getattr(row, key.parent.name), int):
             faults.add(
                 Layer.STORAGE,
@@ -39,3 +39,11 @@ def _check_reference(
                 f"{table.name} row {row[0]} has {number} as its {key.parent.name}, "
                 f"but {key.column.table.name} has no such row.",
             )
+
+
+@cache
+def _dangling(table: sa.Table, key: sa.ForeignKey) -> sa.Select[Any]:
+    target = key.column.table.alias()
+    leads_somewhere = sa.exists().where(target.c[key.column.name] == key.parent)
+    query = stored.select(table).where(key.parent.is_not(None), ~leads_somewhere)
+    return query.limit(limits.MAX_FAULTS + 1)

@@ -58,6 +58,7 @@ def raw(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
     return sa.type_coerce(column, sa.types.NullType())
 
 
+@cache
 def select(table: sa.Table) -> sa.Select[Any]:
     return sa.select(*map(raw, table.columns)).order_by(table.columns[0])
 
