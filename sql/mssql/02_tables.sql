@@ -238,6 +238,16 @@ GO
 CREATE INDEX [IX_RecordChanges_RowID] ON dbo.[RecordChanges] ([RowID]) WHERE RowID IS NOT NULL;
 GO
 
+CREATE TABLE dbo.[RequestKeys] (
+    [UserKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [RequestKey] NVARCHAR(255) COLLATE Latin1_General_100_BIN2 NOT NULL,
+    [RequestHash] NVARCHAR(64) NOT NULL,
+    [Answer] NVARCHAR(max) NOT NULL,
+    [AnsweredAt] DATETIME2(0) NOT NULL,
+    CONSTRAINT [PK_RequestKeys] PRIMARY KEY ([UserKey], [RequestKey])
+);
+GO
+
 CREATE TABLE dbo.[Rooms] (
     [RoomID] INTEGER NOT NULL,
     [RoomName] NVARCHAR(50) NOT NULL,

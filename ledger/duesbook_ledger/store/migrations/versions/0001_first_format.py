@@ -228,6 +228,16 @@ def upgrade() -> None:
         mssql_where=sa.text("RowID IS NOT NULL"),
     )
     op.create_table(
+        "RequestKeys",
+        sa.Column("UserKey", Key(100), nullable=False),
+        sa.Column("RequestKey", Key(255), nullable=False),
+        sa.Column("RequestHash", sa.Unicode(64), nullable=False),
+        sa.Column("Answer", sa.Unicode(), nullable=False),
+        sa.Column("AnsweredAt", Instant(), nullable=False),
+        sa.PrimaryKeyConstraint("UserKey", "RequestKey", name="PK_RequestKeys"),
+        info={"may": ()},
+    )
+    op.create_table(
         "Rooms",
         sa.Column("RoomID", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("RoomName", sa.Unicode(50), nullable=False),
