@@ -10,7 +10,7 @@ from duesbook_ledger.reports.catalogue import REPORTS, run_report
 POSITION = ("Year", "Due", "Adjusted", "Paid", "Outstanding")
 BANDS = ("Overdue", "1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
 
-AUDITORS_REPORTS = ["audit-trail", "exceptions", "journal"]
+AUDITORS_REPORTS = ["audit-trail", "exceptions", "journal", "movements"]
 AUDITORS_REPORTS += [name for name, report in REPORTS.items() if report.whole_book]
 
 

@@ -14,7 +14,7 @@ from duesbook_ledger.bank.statements import Line, Statement
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.posting.lapsing import release_lapsed
-from duesbook_ledger.reports.catalogue import REPORTS, offered_reports, run_report
+from duesbook_ledger.reports.catalogue import offered_reports, run_report
 from duesbook_ledger.reports.filters import Filter
 from duesbook_workbooks.export import write_export
 from duesbook_workbooks.proving import prove, read_year_end
@@ -127,7 +127,7 @@ def test_stored_value_counts_a_coupon_until_it_expires(shop):
         "Anyone | 0 | 0 | 5",
     ]
     assert shop.report("coupons", "Status", "Owed", "Used For", "Replaces", as_of="2026-02-01") == [
-        "used | 0 | A/1 | ",
+        "used | 0 | order A/1 | ",
         "expired | 0 |  | ",
         "unused | 9 |  | SAVE30",
     ]
@@ -155,7 +155,7 @@ def test_the_day_end_is_of_one_day_and_a_periods_money_is_the_cash_books(shop):
 def test_a_statement_has_an_order_as_one_charge_and_ends_with_stored_value(shop):
     columns = ("Details", "Charged", "Credited", "Balance")
     lines = shop.report("statement", *columns, member="S1", as_of="2025-03-06")
-    assert lines[2:4] == ["order A/1 | 100 |  | 100", "From stored balance |  | 40 | 60"]
+    assert lines[2:4] == ["Order A/1 | 100 |  | 100", "From stored balance |  | 40 | 60"]
     assert lines[-2:] == [
         "Given back: points | 9 |  | 0",
         "Also has a stored balance of £22.00, 37 points and £9.00 in coupons |  |  | 0",
@@ -243,7 +243,7 @@ def test_the_shops_reports_and_tabs_wait_for_a_shop(shop, club, tmp_path):
 
 def test_a_closed_year_is_the_same_after_later_trade_and_both_years_tie(club, tmp_path):
     def figures():
-        names = [name for name in REPORTS if name in ("orders", "stored-value", "trial-balance")]
+        names = ("orders", "stored-value", "trial-balance")
         return [run_report(club.book, name, as_of=date(2025, 12, 31)).rows for name in names]
 
     trade(club).given("""

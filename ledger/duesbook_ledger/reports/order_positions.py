@@ -1,7 +1,7 @@
 """Where each order stood on a date: its lines, and the money of its charge or of a booking's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -18,8 +18,6 @@ from duesbook_ledger.reports.table import ReportColumn
 from duesbook_ledger.shop.status import LineTally, OrderStatus, status_of
 from duesbook_ledger.store.schema import charge_adjustments, credits, events
 from duesbook_ledger.store.shop_tables import (
-    booking_steps,
-    bookings,
     order_lines,
     order_moves,
     order_steps,
@@ -114,17 +112,6 @@ def settled(view: View, charge_ids: sa.Select[Any]) -> dict[int, Settled]:
         number: Settled(paid, amount + adjusted - paid, due.get(number, ZERO))
         for number, amount, adjusted, paid in view.connection.execute(query)
     }
-
-
-def numbers_by_charge(view: View) -> dict[int, str]:
-    """The Order No or Booking No that goes with each charge of the shop's."""
-    booked = (
-        sa.select(booking_steps.c.ChargeID, bookings.c.BookingNo)
-        .join_from(booking_steps, bookings, bookings.c.BookingID == booking_steps.c.BookingID)
-        .where(booking_steps.c.ChargeID.is_not(None))
-    )
-    queries: Iterable[sa.Executable] = (sa.select(*orders.c["ChargeID", "OrderNo"]), booked)
-    return {row[0]: row[1] for query in queries for row in view.connection.execute(query)}
 
 
 def moves_of(view: View, *columns: Any) -> sa.Select[*tuple[Any, ...]]:

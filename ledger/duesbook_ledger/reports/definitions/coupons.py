@@ -6,7 +6,6 @@ from duesbook_ledger.modules import Module
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.reports.coupon_positions import coupon_positions
 from duesbook_ledger.reports.declaration import Report, View
-from duesbook_ledger.reports.order_positions import numbers_by_charge
 from duesbook_ledger.reports.table import (
     CURRENCY,
     MEMBER_NO,
@@ -18,12 +17,11 @@ from duesbook_ledger.reports.table import (
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
-    numbers = numbers_by_charge(view)
-    for c, status, owed in coupon_positions(view):
+    for c, holder, status, owed in coupon_positions(view):
         yield (
-            *(c.CouponCode, c.MemberNo, c.IssuedOn, c.ExpiresOn, status),
+            *(c.CouponCode, holder.MemberNo if holder else None, c.IssuedOn, c.ExpiresOn, status),
             *(c.CouponValue, c.Amount or ZERO, owed, view.settings.currency),
-            *(c.TenderDate, numbers.get(c.ChargeID), c.Replaces),
+            *(c.TenderDate, c.Description, c.Replaces),
         )
 
 

@@ -18,11 +18,19 @@ from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.reports.order_positions import COUNTS_FROM, moves_of
-from duesbook_ledger.reports.stock_levels import PRODUCT, products_in
+from duesbook_ledger.reports.ordering import natural
+from duesbook_ledger.reports.stock_levels import PRODUCT
 from duesbook_ledger.reports.table import CURRENCY, NAME, ReportRow, count_columns, money_columns
-from duesbook_ledger.shop.records import OrderAction
+from duesbook_ledger.shop.records import OrderAction, Product
+from duesbook_ledger.store.loading import load
 from duesbook_ledger.store.schema import charges
-from duesbook_ledger.store.shop_tables import order_lines, order_moves, order_steps, orders
+from duesbook_ledger.store.shop_tables import (
+    order_lines,
+    order_moves,
+    order_steps,
+    orders,
+    products,
+)
 
 
 def sold(
@@ -48,14 +56,16 @@ def _rows(view: View) -> Iterator[ReportRow]:
         own, side = figures.setdefault(number, [0, 0, ZERO, ZERO]), int(quantity < 0)
         own[side] += abs(quantity)
         own[side + 2] += abs(amount)
-    for product in products_in(view):
-        if product.id in figures:
+    wanted = view.wanted(Filter.PRODUCT)
+    found = load(view.connection, Product, products.c.ProductID, figures)
+    for product in sorted(found, key=lambda each: natural(each.code)):
+        if wanted in (None, product.id):
             shipped, returned, gross, returns = figures[product.id]
             yield (
                 *(product.code, product.name, shipped, returned, shipped - returned),
                 *(gross, returns, gross - returns, view.settings.currency),
             )
-    if Filter.PRODUCT not in view.only:
+    if wanted is None:
         billed = movements.earned(view)
         others = (
             sa.select(billed.c.CurrencyCode, sa.func.sum(billed.c.Amount))

@@ -19,7 +19,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.leasing.records import bill_no
 from duesbook_ledger.money import ZERO, spoken
-from duesbook_ledger.records import AdjustmentKind, CreditKind
+from duesbook_ledger.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.reports import movements
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.definitions.stored_value import stored_value
@@ -196,7 +196,10 @@ def _dated(view: View, query: sa.Select[Any], owner: sa.Table, day: sa.Column[An
 def _charges(view: View) -> Iterator[_Line]:
     for c in _dated(view, charges.select(), charges, charges.c.StartDate):
         when = c.MemberID, c.CurrencyCode, c.StartDate, c.EventID
-        yield _Line(*when, c.Description, None, c.Amount, c.ChargeID)
+        details = c.Description
+        if c.Kind in (ChargeKind.ORDER, ChargeKind.BOOKING):
+            details = details[0].upper() + details[1:]
+        yield _Line(*when, details, None, c.Amount, c.ChargeID)
 
 
 def _credits(view: View, kinds: dict[int, str]) -> Iterator[_Line]:

@@ -59,7 +59,7 @@ def stored_value(view: View) -> dict[int | None, Held]:
                 sa.select(*same, sa.func.sum(entry.Quantity))
                 .join_from(entries, who, who.c.MemberID == member_id)
                 .where(entry.ResourceKind == kind.value, account == holder)
-                .where(entry.EntryDate <= view.as_of, view.covers(member_id))
+                .where(entry.EntryDate <= view.as_of, view.covers(who.c.MemberID))
                 .group_by(*same)
             )
             for person, member_no, name, quantity in view.connection.execute(query):
@@ -69,10 +69,10 @@ def stored_value(view: View) -> dict[int | None, Held]:
         for (person, member_no, name), own in sums.items()
         if any(own.values())
     }
-    for coupon, _, owed in coupon_positions(view):
+    for _, owner, _, owed in coupon_positions(view):
         if owed:
-            nothing = Held(coupon.MemberNo, coupon.MemberName or "Anyone")
-            found.setdefault(coupon.PersonID, nothing).coupons += owed
+            nothing = Held(owner.MemberNo, owner.MemberName) if owner else Held(None, "Anyone")
+            found.setdefault(owner.PersonID if owner else None, nothing).coupons += owed
     return found
 
 
