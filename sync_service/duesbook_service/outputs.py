@@ -15,6 +15,7 @@ from duesbook_workbooks.sheets import OUTPUT_MARK
 from duesbook_workbooks.writing.saving import replacing
 
 _SQLITE = b"SQLite format 3\x00"
+_PDF = b"%PDF-"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip; an old or encrypted Excel file
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _BOOK_COMPANIONS = ("-wal", "-shm", "-journal")
@@ -60,7 +61,7 @@ def _check_replaceable(path: Path, replace: bool, posted: Path | None) -> None:
         named_as_workbook = start and path.suffix.lower() in _WORKBOOK_SUFFIXES
         if (named_as_workbook or start.startswith(_WORKBOOKS)) and not _is_output(existing):
             raise kept("holds something other than a duesbook report or receipt")
-    if start and not start.startswith(_WORKBOOKS) and _holds_rows(path):
+    if start and not start.startswith((*_WORKBOOKS, _PDF)) and _holds_rows(path):
         raise kept("may hold rows for posting")
 
 
