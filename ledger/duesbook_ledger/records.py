@@ -275,6 +275,7 @@ class Payment(NamedTuple):
     created_at: datetime
     event_id: int
     currency: str
+    tendered: bool | None = None  # it came with a sale or a top-up, and not as a Payments row
 
 
 class CreditKind(StrEnum):

@@ -41,6 +41,10 @@ class Hold(Doubt):
         "A provider's callback has posted this amount for this member on {day} ({outcome}). "
         "If it is the same money, delete this row. If it is more, put yes in Confirm."
     )
+    PAID_ALREADY = (
+        "{payment} is in the book already, and may be this money. If it is, {remedy}. "
+        "If this is more money, put yes in Confirm."
+    )
     LOOKS_LIKE_EDIT = (
         "This looks like an edit of one posted {origin}, which is no longer in the file: "
         "{differences}. What is posted can't be changed, so put the row back as it was and use "

@@ -229,6 +229,7 @@ class UnreadableRow(Row):
     error: RowError
     amount: Decimal | None = None  # for the control total, where that cell was readable
     currency: str | None = None
+    order_no: str | None = None  # if that cell was readable
 
 
 @dataclass(frozen=True, slots=True)

@@ -360,6 +360,9 @@ CREATE TABLE dbo.[StockMoves] (
 );
 GO
 
+CREATE INDEX [IX_StockMoves_Action] ON dbo.[StockMoves] ([ActionName], [MoveDate]);
+GO
+
 CREATE TABLE dbo.[SubscriptionRates] (
     [SubscriptionRateID] INTEGER NOT NULL,
     [MembershipTypeID] INTEGER NOT NULL,
@@ -597,6 +600,7 @@ CREATE TABLE dbo.[Payments] (
     [CreatedAt] DATETIME2(0) NOT NULL,
     [EventID] INTEGER NOT NULL,
     [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [IsTendered] BIT NULL,
     CONSTRAINT [PK_Payments] PRIMARY KEY ([PaymentID]),
     CONSTRAINT [CK_Payments_PaymentAmount] CHECK (PaymentAmount > 0),
     CONSTRAINT [FK_Payments_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),

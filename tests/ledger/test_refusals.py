@@ -176,6 +176,7 @@ ELSEWHERE = {
     Refusal.YEAR_CLOSED,
     Refusal.REFUNDED_ALREADY,
     Hold.LOOKS_BANKED,
+    Hold.PAID_ALREADY,
     Hold.LOOKS_CALLED_BACK,
     Refusal.NOT_CORRECTED_HERE,
     Refusal.SOMEONE_ELSES,

@@ -75,3 +75,14 @@ def test_goods_returned_after_their_debt_was_written_off_leave_nothing_to_recove
     off = {"action": "Write Off", "member_no": "M1", "date": DAY, "reason": "Gone"}
     given(club, order("TIE", 1), do("Ship"), row("Corrections", **off), do("Return"))
     assert "£5.00 kept as credit" in given(club, pay(5, DAY, "M1"))
+
+
+def test_a_return_frees_an_item_for_an_order_of_the_same_day_in_one_post(club):
+    given(club, order("PIN", 5), do("Ship"))
+    club.given(order("PIN", 5, "O2", member="M2") + do("Pay", "O2") + do("Return"))
+    assert club.report("payments", "Amount", "Method") == ["16.65 | Unspecified"]
+
+
+def test_a_corrected_order_number_is_held_as_an_edit(club):
+    club.post(order("PIN", 1))
+    assert club.post(order("PIN", 1, "O11")).rows[0].code == "looks_like_edit"

@@ -6,7 +6,7 @@ from club import TREASURER
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.shop.refusals import ShopHold as Hold
 from duesbook_ledger.shop.refusals import ShopRefusal as Refusal
-from landlord import given, pay, row, turned_away
+from landlord import given, row, turned_away
 from shopkeeper import DAY, PURSES, book, do, order, stock, value
 
 TIES = order("TIE", 3)
@@ -18,15 +18,23 @@ def product(code, **cells):
 
 
 EXAMPLES = {
-    Hold.PAID_ALREADY: (
-        [pay(9, DAY, "M1"), value("Top Up", 9, method="Cheque")],
-        "Payment P1 (£9.00 on 2 Mar 2026)",
+    Hold.ORDER_INCOMPLETE: ([TIES, order("PIN", "some") + do("Pay")], "(Orders row 2)"),
+    Refusal.WHICH_LOCATION: (
+        [stock("TIE", 4, to_location="Bar"), stock("TIE", 10, action="Count")],
+        "Main or Bar",
     ),
+    Refusal.STILL_IN_STOCK: ([product("PIN", parts="TIE")], "PIN is in stock"),
     Refusal.UNKNOWN: ([order("HAT", 1)], "no product HAT"),
-    Refusal.STALE_VERSION: ([product("TIE"), product("TIE", stocked="no", version=1)], "version 2"),
+    Refusal.STALE_VERSION: (
+        [product("LESSON"), product("LESSON", stocked="yes", version=1)],
+        "version 2",
+    ),
     Refusal.BAD_QUANTITY: ([order("TIE", 0)], "Quantity is 0"),
     Refusal.BAD_PARTS: ([product("BOX", parts="TIE; HAT x 2")], "HAT x 2"),
-    Refusal.CONTAINS_ITSELF: ([product("PIN", parts="SET")], "PIN has SET has PIN"),
+    Refusal.CONTAINS_ITSELF: (
+        [product("BOX", parts="LESSON"), product("LESSON", parts="BOX")],
+        "LESSON has BOX has LESSON",
+    ),
     Refusal.NESTED_TOO_DEEP: (
         [f"# Products\nProduct | Name | Price | Parts\n{NESTED}", product("TOP", parts="B9")],
         "more than 10 deep",
@@ -48,7 +56,7 @@ EXAMPLES = {
     Refusal.OWN_PRICE: ([order("TIE", 1, unit_price=1)], "TIE is £25.00"),
     Refusal.NEEDS_FINANCE: ([value("Give Points", 5)], "Give Points needs the finance role"),
     Refusal.BAD_TENDER: ([TIES, do("Pay", tenders="Cash; Card")], "not the only one"),
-    Refusal.TENDERS_DONT_ADD_UP: ([TIES, do("Pay")], "has £75.00 to pay"),
+    Refusal.TENDERS_DONT_ADD_UP: ([TIES, do("Pay", tenders="Cash 70")], "has £75.00 to pay"),
     Refusal.OVERSPENT: ([value("To Credit", 1)], "only £0.00 of balance"),
     Refusal.COUPON_UNUSABLE: (
         [

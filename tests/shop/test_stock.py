@@ -27,6 +27,26 @@ def test_a_late_count_is_of_its_own_day(club):
     assert levels(club, "TIE") == "14 | 0 | 14"
 
 
+def test_rows_typed_after_a_later_stocktake_leave_the_count_as_it_was(club):
+    given(club, stock("TIE", 8, "2026-03-31", action="Count"), order("TIE", 2), do("Ship"))
+    given(club, stock("TIE", 3, "2026-03-10"), stock("TIE", 9, "2026-03-15", action="Count"))
+    assert (levels(club, "TIE", as_of="2026-03-20"), levels(club, "TIE")) == (
+        "9 | 0 | 9",
+        "8 | 0 | 8",
+    )
+
+
+def test_an_order_takes_no_stock_that_came_after_its_date(club):
+    given(club, stock("PIN", 5, "2026-03-10"))
+    assert "5 were available on its date" in turned_away(club, order("PIN", 6)).message
+
+
+def test_a_return_goes_back_where_it_came_from(club):
+    given(club, stock("TIE", 4, to_location="Bar"), order("TIE", 1), do("Ship", location="Bar"))
+    given(club, do("Return"), stock("TIE", -4, location="Bar"))
+    assert levels(club, "TIE") == "6 | 0 | 6"
+
+
 def test_stock_rows_post_once_and_an_edit_is_held(club):
     assert set(statuses(club.post(STOCKED))) == {"already_posted"}
     twice = stock("TIE", 2) + "TIE | 2026-03-02 | 2\nPIN | 2026-03-02 | 2\n"

@@ -117,3 +117,16 @@ def test_a_merged_records_balance_and_points_are_the_kept_ones(club):
     )
     given(club, order("TIE", 3, member="M2"), do("Pay", tenders="Balance 55; Points"), do("Cancel"))
     assert purses(club) == [55, 30, 30]
+
+
+@pytest.mark.parametrize("tendered_first", [True, False])
+def test_money_both_tendered_and_typed_on_payments_is_held(club, tendered_first):
+    rows = [value("Top Up", 40, method="Cheque"), pay(40, "2026-03-04", "M1")]
+    first, second = rows if tendered_first else rows[::-1]
+    given(club, first)
+    assert turned_away(club, second).code == "paid_already"
+
+
+def test_goods_on_a_tab_lose_their_points_when_a_coupon_pays_for_them(club):
+    given(club, order("TIE", 4), do("Ship"))
+    assert "3 earned points taken back" in given(club, do("Pay", tenders="Coupon SAVE30; Cash"))

@@ -25,9 +25,13 @@ class Holdings:
             self._held[resource][agent] = Timeline(date.min, holding.quantity)
         for entry in later:
             for agent, change in _changes(entry):
-                if held := self._held[entry.resource].get(agent):
-                    held.move(date.min, -change)
-                    held.move(entry.day, change)
+                self.date_change(entry.resource, agent, entry.day, change)
+
+    def date_change(self, resource: str, agent: Agent, day: date, by: Decimal) -> None:
+        """Say that a part of what is held now came only on that day."""
+        if held := self._held[resource].get(agent):
+            held.move(date.min, -by)
+            held.move(day, by)
 
     def of(self, resource: str, agent: Agent) -> Timeline:
         return self._held[resource].get(agent) or Timeline(date.min, ZERO)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from duesbook_ledger.money import ZERO
@@ -11,21 +11,23 @@ Move = tuple[date, Decimal]
 
 
 class Timeline:
-    __slots__ = ("_last_rise", "_moves", "left", "start")
+    __slots__ = ("_last_move", "_last_rise", "_moves", "left", "start")
 
     def __init__(self, start: date, amount: Decimal) -> None:
         self.start = start
         self.left = amount
         self._moves: dict[date, Decimal] = {}
-        self._last_rise = start
+        self._last_rise = self._last_move = start
 
     @property
     def changed_on(self) -> date:
-        return max(self._moves, default=self.start)
+        return self._last_move
 
     def move(self, day: date, amount: Decimal) -> None:
         self.left += amount
         self._moves[day] = self._moves.get(day, ZERO) + amount
+        if day > self._last_move:
+            self._last_move = day
         if amount > 0 and day > self._last_rise:
             self._last_rise = day
 
@@ -50,7 +52,14 @@ class Timeline:
             return self.left
         return min([self.left, *(left for _, left in self._backwards(day, ()))])
 
+    def spare_between(self, day: date, until: date) -> Decimal:
+        """As `spare_from`, for something that is put back on a later day."""
+        before = (left for moved, left in self._backwards(day, ()) if moved < until)
+        return min([self.left_on(until - timedelta(days=1)), *before])
+
     def left_on(self, day: date) -> Decimal:
+        if self._last_move <= day:
+            return self.left
         return self.left - sum(amount for moved, amount in self._moves.items() if moved > day)
 
     def _backwards(self, since: date, extra: Iterable[Move]) -> Iterable[Move]:

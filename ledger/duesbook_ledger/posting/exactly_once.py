@@ -30,7 +30,7 @@ from duesbook_ledger.posting.fingerprints import (
     identity,
     label,
     may_be_called_back,
-    subject,
+    subjects,
     told_apart,
     told_apart_by_name,
 )
@@ -316,18 +316,18 @@ class Matching:
             if edition is None:
                 elsewhere[each.party, posted.day, posted.amount].append(each)
             elif posted.source_key == self._source or identity(each.values) not in disowned:
-                about = subject(each.values)
-                lost[each.party, posted.day, None, about] = each
-                if edition in editions and posted.amount:
-                    lost[each.party, None, posted.amount, about] = each
-                    lost[None, posted.day, posted.amount, about] = each
+                for about in subjects(each.values):
+                    lost[each.party, posted.day, None, about] = each
+                    if edition in editions and posted.amount:
+                        lost[each.party, None, posted.amount, about] = each
+                        lost[None, posted.day, posted.amount, about] = each
 
         lookalikes: dict[object, _Lookalikes] = {}
         for claim in doubtful:
             party, day, amount = claim.party, claim.day, claim.amount
-            about = subject(self._values(claim)) if lost else ()
+            abouts = subjects(self._values(claim)) if lost else []
             twos = ((party, day, None), (party, None, amount), (None, day, amount))
-            pairs = ((*two, about) for two in twos)
+            pairs = ((*two, about) for two in twos for about in abouts)
             if edited := next((lost[pair] for pair in pairs if pair in lost), None):
                 self.verdicts[claim] = Hold.LOOKS_LIKE_EDIT.error(
                     origin=edited.origin,

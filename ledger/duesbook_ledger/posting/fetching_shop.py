@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,7 +14,7 @@ from duesbook_ledger.membership.changes import ChangeLog
 from duesbook_ledger.posting.fetching import changes_to
 from duesbook_ledger.records import Entry, Holding
 from duesbook_ledger.rows import PaymentRow, Row
-from duesbook_ledger.shop import records
+from duesbook_ledger.shop import records, stock
 from duesbook_ledger.shop.catalogue import FACILITY, PRODUCT, Catalogue, mentioned_in, parts_of
 from duesbook_ledger.shop.rows import BookingRow, FacilityRow, OrderRow, ProductRow, ShopRow
 from duesbook_ledger.shop.shop import History, Shop
@@ -129,15 +130,17 @@ def shop_of(
     changes = changes_to(connection, PRODUCT, found if edits else ())
     changes += changes_to(connection, FACILITY, (each.id for each in places if edits))
     locations = load_all(connection, records.Location)
-    return Shop(
-        Catalogue(draft, found.values(), places, locations, ChangeLog(draft, changes)), history
-    )
+    catalogue = Catalogue(draft, found.values(), places, locations, ChangeLog(draft, changes))
+    codes = {Resource.PRODUCT.code(number): number for number in found if edits}
+    held = load(connection, Holding, schema.holdings.c.ResourceCode, codes)
+    catalogue.in_stock = {codes[each.resource] for each in held if each.quantity}
+    return Shop(catalogue, history)
 
 
 def fetch_holdings(
     connection: sa.Connection, shop: Shop, member_ids: Collection[int], since: date
-) -> Holdings:
-    """Those of the shop's products and coupons and of these members, exact from a day on."""
+) -> None:
+    """Give the draft those of the shop's goods and of these members, exact from a day on."""
     held, entries = schema.holdings.c, schema.entries.c
     codes = {
         Resource.PRODUCT: [Resource.PRODUCT.code(n) for n in shop.catalogue.products.by_id],
@@ -162,4 +165,15 @@ def fetch_holdings(
             entries.EntryDate > since,
         )
     ]
-    return Holdings(sorted(stored), later)
+    holdings = shop.draft.holdings = Holdings(sorted(stored), later)
+    products, promised = shop.catalogue.products.by_id, tables.commitments.c
+    after = promised.CommitmentDate > since
+    for each in load(connection, records.Commitment, promised.ProductID, products, after):
+        code = Resource.PRODUCT.code(each.product_id)
+        holdings.date_change(code, stock.COMMITTED, each.day, Decimal(each.quantity))
+
+    moves, places = tables.stock_moves.c, {e.id: e for e in shop.catalogue.locations.values()}
+    counts = moves.ActionName == records.StockAction.COUNT.value, moves.MoveDate > since
+    for count in load(connection, records.StockMove, moves.ProductID, products, *counts):
+        place = stock.at(places[count.location_id].name)
+        shop.catalogue.counts[count.product_id, place].add(count.day)

@@ -203,12 +203,14 @@ def _bill(typed: str | None) -> str | None:
     return bill_no(number) if number else typed
 
 
-def subject(values: Fingerprint) -> tuple[str, ...]:
+def subjects(values: Fingerprint) -> list[tuple[str, ...]]:
     """What a row is about, besides its member. One about something else is no edit of it."""
     number = values.get("Lease No") or values.get("Order No") or values.get("Booking No")
     if number is None:
-        return ()
-    return key(number), key(values.get("Action", "")), key(values.get("Meter", ""))
+        return [()]
+    if "Action" not in values and "Product" in values:  # an order's number may be the edit
+        return [(key(number),), (key(values["Product"]), values["Quantity"])]
+    return [(key(number), key(values.get("Action", "")), key(values.get("Meter", "")))]
 
 
 def identity(values: Fingerprint) -> Identity:

@@ -85,7 +85,7 @@ def _release(order_ids: list[int], booking_ids: list[int], day: date, sitting: S
     members = load(connection, records.Member, schema.members.c.MemberID, shop.member_ids())
     register = fetch_register(connection, draft, members)
     accounts, _ = fetch_accounts(connection, register, {each.member_id for each in found})
-    draft.holdings = fetch_holdings(connection, shop, register.households.members, day)
+    fetch_holdings(connection, shop, register.households.members, day)
     till = Till(shop, accounts, Methods(draft, ()))
 
     released = 0

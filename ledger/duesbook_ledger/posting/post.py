@@ -40,7 +40,7 @@ from duesbook_ledger.rows import (
     Submission,
     UnreadableRow,
 )
-from duesbook_ledger.shop.rows import FacilityRow, ProductRow, ShopRow
+from duesbook_ledger.shop.rows import FacilityRow, OrderRow, ProductRow, ShopRow
 from duesbook_ledger.shop.shop import Till
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load, load_all
@@ -50,6 +50,7 @@ Progress = Callable[[int, int], None]
 
 _MEMBER_FIELDS = ("member_no", "to_member", "paid_by", "into")
 _ROWS_PER_PROGRESS = 1000
+_MOST_RETRIES = 3
 
 
 def post(
@@ -118,10 +119,7 @@ class _Post:
         involved |= fetching.billed_from(self.connection, (rate.id for *_, rate in repricings))
         desk = self._desk(involved)
         if shop_days := [claim.day for claim in new if isinstance(claim.row, ShopRow)]:
-            members = register.households.members
-            self.draft.holdings = fetch_holdings(
-                self.connection, self.shop, members, min(shop_days)
-            )
+            fetch_holdings(self.connection, self.shop, register.households.members, min(shop_days))
         notes = list(self.submission.notes)
         for index, row, rate in repricings:
             summary, details = reprice(row, rate._replace(annual_fee=row.annual_fee), desk.accounts)
@@ -129,6 +127,7 @@ class _Post:
             notes += details
         for claim in new:
             self._apply(claim, desk, matchings)
+        self._try_again([c for c in new if _may_wait_on_a_later_row(c.row)], desk, matchings)
         self._judge_each(rows[MergeRow], merge, register, desk.accounts)
         desk.accounts.project()
         self.draft.project_holdings()
@@ -210,6 +209,16 @@ class _Post:
         self._answer(claim.index, outcome)
         self.sitting.store_if_full()
 
+    def _try_again(self, claims: list[Claim], desk: Desk, matchings: dict[str, Matching]) -> None:
+        """Rows of one date don't say which came first, and a return may free what a sale needs."""
+        for _ in range(_MOST_RETRIES):
+            last_event = self.draft.event_id
+            claims = [each for each in claims if self.results[each.index].status.needs_attention]
+            for claim in claims:
+                self._apply(claim, desk, matchings)
+            if self.draft.event_id == last_event:
+                return
+
     def _answer(self, index: int, verdict: Verdict) -> None:
         if isinstance(verdict, RowError):
             status = Status.HELD if verdict.held else Status.REFUSED
@@ -230,6 +239,8 @@ class _Post:
         rows = self.submission.rows
         row = rows[index]
         sheet = row.kind.sheet if isinstance(row, UnreadableRow) else row.sheet
+        if sheet == OrderRow.sheet and (order_no := getattr(row, "order_no", None)):
+            self.shop.note_line(order_no, row.tab, row.number, posted=not status.needs_attention)
         if row.part:
             message = f"Under {row.part}: {message}"
         amount = getattr(row, "amount", None)
@@ -242,6 +253,12 @@ class _Post:
         done = len(self.results)
         if self.progress and (done % _ROWS_PER_PROGRESS == 0 or done == len(rows)):
             self.progress(done, len(rows))
+
+
+def _may_wait_on_a_later_row(row: Row) -> bool:
+    if getattr(row, "version", None):
+        return False
+    return isinstance(row, ShopRow) or bool(getattr(row, "for_order", None))
 
 
 def _member_keys(rows: Iterable[Row]) -> set[str]:

@@ -140,6 +140,8 @@ class Accounts:
         account = self.of(credit.member_id)
         account.credits.append(position)
         account.perhaps_free[position] = None
+        if payment and credit.kind == CreditKind.PAYMENT:
+            account.paid.setdefault((payment.amount, bool(payment.tendered)), []).append(position)
         if credit.kind == CreditKind.MOVED:
             self._moved[credit.payment_id].append(position)
             self._by_event[credit.event_id].append(position)

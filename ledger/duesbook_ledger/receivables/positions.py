@@ -113,6 +113,8 @@ class Account:
     # Among these are all that are still open, so that an event needn't look through a long history.
     perhaps_open: dict[ChargePosition, None] = field(default_factory=dict)
     perhaps_free: dict[CreditPosition, None] = field(default_factory=dict)
+    # Payments by their amount, and whether they were tendered.
+    paid: dict[tuple[Decimal, bool], list[CreditPosition]] = field(default_factory=dict)
     billed_in: set[str] = field(default_factory=set)
     _reversals: dict[tuple[int | None, int | None], list[Correction]] = field(default_factory=dict)
     _named: dict[str, list[CreditPosition]] = field(default_factory=dict)
@@ -136,6 +138,8 @@ class Account:
         self.perhaps_open |= other.perhaps_open
         self.perhaps_free |= other.perhaps_free
         self.billed_in |= other.billed_in
+        for alike, credits in other.paid.items():
+            self.paid.setdefault(alike, []).extend(credits)
         for correction in other.corrections.values():
             self.know_correction(correction)
 

@@ -79,8 +79,8 @@ def post_booking(row: BookingRow, member_id: int, till: Till) -> Outcome:
     for each in lapsed:
         expire(each, day, till)
     named = row.booking_no, key(row.booking_no), facility.id, member_id
-    terms = starts, ends, places, price, _held_until(row, draft)
-    shop.add(Booking(draft.number(Booking), draft.event_id, *named, *terms))
+    number, until = draft.number(Booking), _held_until(row, draft)
+    shop.add(Booking(number, draft.event_id, *named, starts, ends, places, price, until))
     booked = shop.booked(row.booking_no)
     _log(booked, HOLD, _HELD, day, till)
     if row.hold_until is None:
@@ -205,7 +205,7 @@ def _held_until(row: BookingRow, draft: Draft) -> datetime | None:
     until = row.hold_until
     if isinstance(until, datetime):
         return until.replace(microsecond=0)
-    return until and start_of(until + _DAY, draft.settings.zone)
+    return start_of(until + _DAY, draft.settings.zone) if until else None
 
 
 def _local(at: datetime, draft: Draft) -> datetime:

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from graphlib import CycleError, TopologicalSorter
 from typing import Generic, TypeVar
 
 from duesbook_ledger import limits
 from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.journal.accounts import Agent
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.membership.changes import Cause, ChangeLog, describe, edits_between
 from duesbook_ledger.money import ZERO, plain
@@ -69,6 +71,9 @@ class Catalogue:
         self.products = Listing(PRODUCT, ProductRow.sheet, products)
         self.facilities = Listing(FACILITY, FacilityRow.sheet, facilities)
         self.locations = {each.name_key: each for each in locations}
+        self.in_stock: set[int] = set()  # or on order; fetched only for a post that edits products
+        # By product and location, the days of the stocktakes that this post may be dated before.
+        self.counts: defaultdict[tuple[int, Agent], set[date]] = defaultdict(set)
         self._changes = changes
         self._cycles: dict[str, str] = {}
         self._expanded: dict[int, tuple[Counter[int], int]] = {}
@@ -130,6 +135,8 @@ class Catalogue:
         product = before._replace(
             name=row.name, price=row.price, parts=parts, stocked=stocked and not parts
         )
+        if before.stocked and not product.stocked and product.id in self.in_stock:
+            raise ShopRefusal.STILL_IN_STOCK.error(product=product.code)
         self._expanded.clear()
         try:
             self.stock_moved_by(product)

@@ -19,14 +19,15 @@ from duesbook_ledger.records import AdjustmentKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.shop import checks, stock, tenders
+from duesbook_ledger.shop.catalogue import MAIN_LOCATION
 from duesbook_ledger.shop.purses import Purse, move_points
 from duesbook_ledger.shop.records import EXPIRE, OrderAction, OrderMove, OrderStep, Promise
-from duesbook_ledger.shop.refusals import ShopRefusal
+from duesbook_ledger.shop.refusals import ShopHold, ShopRefusal
 from duesbook_ledger.shop.rows import OrderActionRow
 from duesbook_ledger.shop.sale import Picked, Sale, price_of, stock_of
 from duesbook_ledger.shop.shop import Till
 from duesbook_ledger.shop.status import OrderStatus, status_of
-from duesbook_ledger.text import figure, listed
+from duesbook_ledger.text import figure, key, listed
 
 _GOODS = ("product", "quantity")
 _USES = {
@@ -59,6 +60,9 @@ def take_action(row: OrderActionRow, till: Till) -> Outcome:
     sale = till.shop.sale(row.order_no)
     till.draft.authorise(row)
     till.draft.require_open(row.day, "Date it on or after {open}.")
+    if (lines := till.shop.unposted_lines.get(key(row.order_no))) and not row.confirm:
+        tab, number = min(lines)
+        raise ShopHold.ORDER_INCOMPLETE.error(tab=tab, number=number)
     checks.require_version(sale.name, row.version, len(sale.steps))
     if row.action in _DRAWS_ON:
         checks.require_from(row.day, sale.last_moved, "the order's last step")
@@ -86,14 +90,20 @@ def expire(sale: Sale, day: date, till: Till) -> None:
 def _pay(row: OrderActionRow, sale: Sale, till: Till) -> str:
     owed = _owed(sale, till)
     if (state := status(sale, till)) in (OrderStatus.EXPIRED, OrderStatus.CANCELLED):
-        advice = "Put any money received on the Payments sheet, where it becomes credit."
+        advice = "Make a new order, or put the money on the Payments sheet, to be credit."
         raise ShopRefusal.ALREADY_OVER.error(
             subject=sale.name, state=state, step=row.action, advice=advice
         )
     planned, amount = tenders.plan(row, owed, sale.name, till), owed.left
     _begin(row, till)
-    _log(sale, row.action, row.day, [], till, amount=amount)
-    return tenders.take(planned, owed, row.day, till)
+    earning = owed.worth - tenders.paid_in_kind(owed)
+    outcome = tenders.take(planned, owed, row.day, till)
+    # What shipped before it was paid for earned points as though money would pay.
+    in_kind = earning - (owed.worth - tenders.paid_in_kind(owed))
+    unearned = math.floor(Fraction(sale.points_earned * in_kind) / Fraction(earning or 1))
+    taken, words = _take_points_back(Decimal(unearned), sale.order.member_id, row.day, till)
+    _log(sale, row.action, row.day, [], till, amount=amount, points=-taken)
+    return outcome + words
 
 
 def _ship(row: OrderActionRow, sale: Sale, till: Till) -> str:
@@ -110,10 +120,13 @@ def _ship(row: OrderActionRow, sale: Sale, till: Till) -> str:
         points = Decimal(math.floor(Fraction(price * rule.earn) * earning))
 
     _begin(row, till)
-    _log(sale, row.action, day, picked, till, points=points)
+    first = next((places[0][0].id for places in sources.values()), None)
+    _log(sale, row.action, day, picked, till, points=points, location_id=first)
     for number, places in sources.items():
         for place, quantity in places:
-            stock.move(draft, number, quantity, day, place, (journal.IN_TRANSIT, member_id))
+            sides = stock.at(place.name), (journal.IN_TRANSIT, member_id)
+            stock.move(draft, number, quantity, day, *sides)
+            stock.keep_count(catalogue, number, place, -quantity, day)
     stock.commit(draft, sale.order.id, goods, day, Promise.FULFILLED)
     draft.enter(day, till.currency, price, (journal.SALES, None), (journal.UNSHIPPED, None))
     move_points(till, member_id, points, day, journal.POINTS_ISSUED)
@@ -140,21 +153,30 @@ def _return(row: OrderActionRow, sale: Sale, till: Till) -> str:
 
     _begin(row, till)
     catalogue = till.shop.catalogue
-    location = catalogue.location(row.location or stock.usual_location(catalogue))
+    came_from = {e.location_id for e in sale.steps.values() if e.step == OrderAction.SHIP}
+    places = sorted(catalogue.locations.values(), key=lambda each: each.id not in came_from)
+    location = catalogue.location(row.location or (places[0].name if places else MAIN_LOCATION))
     for account, some in ((journal.CUSTOMERS, kept), (journal.IN_TRANSIT, on_the_way)):
         for number, quantity in stock_of(some).items():
             sides = (account, member_id), stock.at(location.name)
             stock.move(till.draft, number, Decimal(quantity), day, *sides)
+            stock.keep_count(catalogue, number, location, Decimal(quantity), day)
     outcome = tenders.give_back(_owed(sale, till), price, AdjustmentKind.RETURN, day, till)
+    taken, words = _take_points_back(earned, member_id, day, till)
+    _log(sale, row.action, day, picked, till, points=-taken, location_id=location.id)
+    return f"Returned {_in_words(picked, till)}.{outcome}{words}"
+
+
+def _take_points_back(
+    earned: Decimal, member_id: int, day: date, till: Till
+) -> tuple[Decimal, str]:
+    """As many as the member still has."""
     drawn = take(earned, Purse(till, member_id, Resource.POINTS).spare(day))
     for record_id, part in drawn:
         move_points(till, record_id, -part, day, journal.POINTS_ISSUED)
     taken = sum((part for _, part in drawn), ZERO)
-    _log(sale, row.action, day, picked, till, points=-taken, location_id=location.id)
-    if earned:
-        spent = f", and {figure(earned - taken)} more had been spent" if taken < earned else ""
-        outcome += f" {figure(taken)} earned points taken back{spent}."
-    return f"Returned {_in_words(picked, till)}.{outcome}"
+    spent = f", and {figure(earned - taken)} more had been spent" if taken < earned else ""
+    return taken, f" {figure(taken)} earned points taken back{spent}." if earned else ""
 
 
 def _cancel(row: OrderActionRow, sale: Sale, till: Till) -> str:

@@ -43,7 +43,7 @@ def post_order(row: OrderRow, member_id: int, till: Till) -> Outcome:
     parts = catalogue.stock_moved_by(product)
     wanted = {part_id: count * row.quantity for part_id, count in parts.items()}
     for part_id, quantity in wanted.items():
-        stock.require_available(draft, catalogue.products.by_id[part_id], quantity)
+        stock.require_available(draft, catalogue.products.by_id[part_id], quantity, row.day)
         checks.whole("The quantity of a part", quantity)
 
     draft.begin_event("order", row.day, row)

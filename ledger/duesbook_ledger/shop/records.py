@@ -113,8 +113,8 @@ class OrderStep(NamedTuple):
     day: date
     step: str  # an `OrderAction`, `ORDER` or `EXPIRE`
     amount: Decimal  # the price of the goods concerned, or the money paid or refunded
-    points: Decimal | None = None  # earned by a shipment; negative, taken back by a return
-    location_id: int | None = None  # that goods were returned to
+    points: Decimal | None = None  # earned by a shipment; negative, taken back
+    location_id: int | None = None  # that goods were returned to, or first shipped from
     method_id: int | None = None  # by which a refund was paid
 
 

@@ -4,9 +4,9 @@ from duesbook_ledger.refusals import Doubt, Reason
 
 
 class ShopHold(Doubt):
-    PAID_ALREADY = (
-        "{payment} is in the book already, and may be this money. If it is, {remedy}. "
-        "If this is more money, put yes in Confirm."
+    ORDER_INCOMPLETE = (
+        "A line of this order ({tab} row {number}) was not posted. Put that right and post again; "
+        "or to go on without it, put yes in Confirm."
     )
 
 
@@ -22,6 +22,11 @@ class ShopRefusal(Reason):
     NESTED_TOO_DEEP = "{product} has bundles within bundles more than {limit} deep. Flatten them."
     NOT_STOCKED = "{product} is {why}, so it has no stock of its own. {advice}"
     NOT_ENOUGH_STOCK = "This needs {wanted} of {product}, and {standing}. {advice}"
+    WHICH_LOCATION = "Fill in Location, with {locations}."
+    STILL_IN_STOCK = (
+        "{product} is in stock or on order, so it can't stop being stocked, or become a bundle. "
+        "Give the new one a code of its own."
+    )
     MOVES_NOWHERE = "A Transfer needs a To Location other than its Location. Check both."
 
     NUMBER_TAKEN = "{subject} is already {whose}. Give this one a number of its own."

@@ -1,5 +1,6 @@
 """The part of the shop that a post names, and what its rules have to hand."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -59,6 +60,7 @@ class Shop:
         self.points_rules: list[PointsRule] = []
         self.tendered: dict[int, Tender] = {}  # by credit
         self.customers_to_come: dict[tuple[str, str], str] = {}  # by sheet and number, in this post
+        self.unposted_lines: defaultdict[str, set[tuple[str, int]]] = defaultdict(set)
         self._sales_by_id: dict[int, Sale] = {}
         self._sales_by_line: dict[int, Sale] = {}
         self._bookings_by_id: dict[int, Booked] = {}
@@ -96,6 +98,14 @@ class Shop:
                 self.void_coupon_ids.add(record.coupon_id)
             case PointsRule():
                 self.points_rules.append(record)
+
+    def note_line(self, order_no: str, tab: str, number: int, *, posted: bool) -> None:
+        """An order's actions wait for all of its lines, or they would take the wrong sum."""
+        lines = self.unposted_lines[key(order_no)]
+        if posted:
+            lines.discard((tab, number))
+        else:
+            lines.add((tab, number))
 
     def sale(self, order_no: str) -> Sale:
         if sale := self.sales.get(key(order_no)):

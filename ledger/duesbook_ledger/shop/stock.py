@@ -13,12 +13,20 @@ from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.shop import checks
 from duesbook_ledger.shop.catalogue import MAIN_LOCATION, Catalogue
-from duesbook_ledger.shop.records import Commitment, Product, Promise, StockAction, StockMove
+from duesbook_ledger.shop.records import (
+    Commitment,
+    Location,
+    Product,
+    Promise,
+    StockAction,
+    StockMove,
+)
 from duesbook_ledger.shop.refusals import ShopRefusal
 from duesbook_ledger.shop.rows import StockRow
-from duesbook_ledger.text import key, spoken_date
+from duesbook_ledger.text import key, listed, spoken_date
 
-_COMMITTED = journal.COMMITTED, None
+COMMITTED = journal.COMMITTED, None
+_MOST_NAMED = 10
 _LEAST = {StockAction.COUNT: 0, StockAction.ADJUST: -limits.MAX_QUANTITY}
 
 
@@ -26,36 +34,40 @@ def at(location: str) -> Agent:
     return journal.STOCK + location, None
 
 
-def on_hand(draft: Draft, product_id: int) -> int:
+def on_hand(draft: Draft, product_id: int, day: date = date.max) -> int:
     holders = draft.holdings.holders(Resource.PRODUCT.code(product_id))
-    return int(sum(held.left for agent, held in holders.items() if agent != _COMMITTED))
+    return int(sum(held.left_on(day) for agent, held in holders.items() if agent != COMMITTED))
 
 
-def committed(draft: Draft, product_id: int) -> int:
-    return int(draft.holdings.of(Resource.PRODUCT.code(product_id), _COMMITTED).left)
-
-
-def require_available(draft: Draft, product: Product, wanted: int) -> None:
-    held, promised = on_hand(draft, product.id), committed(draft, product.id)
-    if wanted > (free := max(held - promised, 0)):
-        raise ShopRefusal.NOT_ENOUGH_STOCK.error(
-            wanted=wanted,
-            product=product.code,
-            standing=f"{free} are available ({held} on hand, {promised} committed)",
-            advice="Lower the Quantity, or receive more on the Stock sheet.",
-        )
+def require_available(draft: Draft, product: Product, wanted: int, day: date) -> None:
+    """Both on the day and now."""
+    committed = draft.holdings.of(Resource.PRODUCT.code(product.id), COMMITTED)
+    for when, words in ((date.max, "are available"), (day, "were available on its date")):
+        held, promised = on_hand(draft, product.id, when), int(committed.left_on(when))
+        if wanted > (free := max(held - promised, 0)):
+            raise ShopRefusal.NOT_ENOUGH_STOCK.error(
+                wanted=wanted,
+                product=product.code,
+                standing=f"{free} {words} ({held} on hand, {promised} committed)",
+                advice="Lower the Quantity, or receive more on the Stock sheet.",
+            )
 
 
 def pick(
     catalogue: Catalogue, product: Product, wanted: int, day: date, location: str | None
-) -> list[tuple[Agent, Decimal]]:
+) -> list[tuple[Location, Decimal]]:
     """Where to take it from: the location, or else each in turn, the oldest first."""
-    holdings, code = catalogue.draft.holdings, Resource.PRODUCT.code(product.id)
-    places = [
+
+    def spare(place: Agent) -> Decimal:
+        held = catalogue.draft.holdings.of(Resource.PRODUCT.code(product.id), place)
+        counted = _next_count(catalogue, product.id, place, day)
+        return held.spare_between(day, counted) if counted else held.spare_from(day)
+
+    places = (
         e for e in catalogue.locations.values() if not location or e.name_key == key(location)
-    ]
-    spare = [(at(each.name), holdings.of(code, at(each.name)).spare_from(day)) for each in places]
-    if (total := int(sum(quantity for _, quantity in spare))) < wanted:
+    )
+    found = [(each, spare(at(each.name))) for each in places]
+    if (total := int(sum(quantity for _, quantity in found))) < wanted:
         where = f"at {location}" if location else "on hand"
         raise ShopRefusal.NOT_ENOUGH_STOCK.error(
             wanted=wanted,
@@ -63,13 +75,28 @@ def pick(
             standing=f"{total} are {where} from {spoken_date(day)} on",
             advice="Check the date and the location, or put the stock right on the Stock sheet.",
         )
-    return take(Decimal(wanted), spare)
+    return take(Decimal(wanted), found)
 
 
 def move(
     draft: Draft, product_id: int, quantity: Decimal, day: date, source: Agent, to: Agent
 ) -> None:
     draft.enter(day, Resource.PRODUCT.code(product_id), quantity, source, to, Resource.PRODUCT)
+
+
+def keep_count(
+    catalogue: Catalogue, product_id: int, location: Location, change: Decimal, day: date
+) -> None:
+    """A change typed after a later stocktake was in that count already, so offset it there."""
+    draft, place = catalogue.draft, at(location.name)
+    if change and (counted := _next_count(catalogue, product_id, place, day)):
+        about = counted, StockAction.ADJUST.value, -int(change), location.id, None, None, None
+        draft.add(StockMove(draft.number(StockMove), draft.event_id, product_id, *about))
+        move(draft, product_id, change, counted, place, (journal.STOCK_DIFFERENCES, None))
+
+
+def _next_count(catalogue: Catalogue, product_id: int, place: Agent, day: date) -> date | None:
+    return min((e for e in catalogue.counts.get((product_id, place), ()) if e > day), default=None)
 
 
 def commit(draft: Draft, order_id: int, stock: dict[int, int], day: date, state: Promise) -> None:
@@ -81,7 +108,7 @@ def commit(draft: Draft, order_id: int, stock: dict[int, int], day: date, state:
             Commitment(number, draft.event_id, order_id, product_id, day, change, state.value)
         )
         code = Resource.PRODUCT.code(product_id)
-        draft.holdings.change(Resource.PRODUCT.value, code, _COMMITTED, day, Decimal(change))
+        draft.holdings.change(Resource.PRODUCT.value, code, COMMITTED, day, Decimal(change))
 
 
 def check_stock(row: StockRow, draft: Draft) -> tuple[date, Decimal]:
@@ -98,7 +125,7 @@ def check_stock(row: StockRow, draft: Draft) -> tuple[date, Decimal]:
 def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
     draft, action, product = catalogue.draft, _action(row), catalogue.products.named(row.product)
     draft.authorise(row)
-    name = row.location or usual_location(catalogue)
+    name = row.location or _usual_location(catalogue, product, action)
     name = known.name if (known := catalogue.locations.get(key(name))) else name
     if action is StockAction.TRANSFER and key(row.to_location or name) == key(name):
         raise ShopRefusal.MOVES_NOWHERE.error()
@@ -133,6 +160,11 @@ def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
     )
     other = journal.SUPPLIERS if action is StockAction.RECEIVE else journal.STOCK_DIFFERENCES
     move(draft, product.id, change, row.day, at(there.name) if there else (other, None), at(name))
+    keep_count(catalogue, product.id, here, change, row.day)
+    if there:
+        keep_count(catalogue, product.id, there, -change, row.day)
+    if action is StockAction.COUNT:
+        catalogue.counts[product.id, at(name)].add(row.day)
     words = f"{int(-change)} moved to {there.name}" if there else f"{int(change):+} at {name}"
     return Outcome(Status.POSTED, f"{product.code}: {words}; {on_hand(draft, product.id)} on hand.")
 
@@ -143,7 +175,14 @@ def _action(row: StockRow) -> StockAction:
     return StockAction.ADJUST if row.quantity < 0 else StockAction.RECEIVE
 
 
-def usual_location(catalogue: Catalogue) -> str:
-    """A blank means the book's one location, or else the main one."""
-    places = list(catalogue.locations.values())
-    return places[0].name if len(places) == 1 else MAIN_LOCATION
+def _usual_location(catalogue: Catalogue, product: Product, action: StockAction) -> str:
+    """A blank means the book's one location or, unless that could mislead, the main one."""
+    names = [each.name for each in catalogue.locations.values()]
+    if len(names) <= 1:
+        return names[0] if names else MAIN_LOCATION
+    main = catalogue.locations.get(key(MAIN_LOCATION))
+    holders = catalogue.draft.holdings.holders(Resource.PRODUCT.code(product.id))
+    stocked_at = {agent for agent, held in holders.items() if held.left and agent != COMMITTED}
+    if main is None or (action is StockAction.COUNT and stocked_at - {at(main.name)}):
+        raise ShopRefusal.WHICH_LOCATION.error(locations=listed(names[:_MOST_NAMED], "or"))
+    return main.name

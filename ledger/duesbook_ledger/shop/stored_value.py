@@ -16,6 +16,7 @@ from duesbook_ledger.money import ZERO, minor_unit, spoken
 from duesbook_ledger.receivables import payments
 from duesbook_ledger.receivables.cuts import take
 from duesbook_ledger.receivables.positions import ChargePosition, Naming
+from duesbook_ledger.receivables.twins import hold_if_entered
 from duesbook_ledger.records import Charge, ChargeKind, CreditKind
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.shop import checks
@@ -24,7 +25,6 @@ from duesbook_ledger.shop.records import PointsRule, ValueAction, ValueMove
 from duesbook_ledger.shop.refusals import ShopRefusal
 from duesbook_ledger.shop.rows import PointsRuleRow, StoredValueRow
 from duesbook_ledger.shop.shop import Shop, Till
-from duesbook_ledger.shop.tenders import hold_if_paid
 from duesbook_ledger.text import figure, spoken_date
 
 _FINEST = Decimal("0.0001")
@@ -64,14 +64,23 @@ def post_value(row: StoredValueRow, member_id: int, till: Till) -> Outcome:
         draft.add(ValueMove(number, draft.event_id, member_id, day, action.value, change))
 
     if action is ValueAction.TOP_UP:
-        if row.method and not row.confirm and (known := till.methods.find(row.method)):
-            hold_if_paid(member_id, known, amount, day, "use From Credit instead", till)
+        if not row.confirm:
+            about = day, amount, row.method, row.reference, "use From Credit instead"
+            hold_if_entered(accounts.of(member_id), till.methods, *about, tendered=True)
         method = till.methods.find_or_add(row.method, confirmed=row.confirm)
         begin()
         owed = _charge_top_up(member_id, amount, day, till)
         naming = Naming(for_charge_id=owed.charge.id)
         money = payments.record(
-            accounts, member_id, method, day, amount, till.currency, row.reference, naming
+            accounts,
+            member_id,
+            method,
+            day,
+            amount,
+            till.currency,
+            row.reference,
+            naming,
+            tendered=True,
         )
         accounts.pay(money, owed, amount, day)
     elif action is ValueAction.FROM_CREDIT:

@@ -14,14 +14,15 @@ from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.resources import Resource
 from duesbook_ledger.money import ZERO, in_proportion, symbol
 from duesbook_ledger.receivables import payments, refunds
-from duesbook_ledger.receivables.corrections.request import describe_payment
 from duesbook_ledger.receivables.cuts import Cut
+from duesbook_ledger.receivables.methods import UNSPECIFIED
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition, Naming
-from duesbook_ledger.records import AdjustmentKind, CreditKind, PaymentMethod
+from duesbook_ledger.receivables.twins import hold_if_entered
+from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.shop import checks, coupons
 from duesbook_ledger.shop.purses import Drawn, Purse, make_credit, move_points
 from duesbook_ledger.shop.records import Coupon, Tender, TenderKind
-from duesbook_ledger.shop.refusals import ShopHold, ShopRefusal
+from duesbook_ledger.shop.refusals import ShopRefusal
 from duesbook_ledger.shop.rows import BookingActionRow, OrderActionRow, Tendered
 from duesbook_ledger.shop.shop import Till
 from duesbook_ledger.shop.tendered import kind_of, read_tenders
@@ -30,13 +31,12 @@ from duesbook_ledger.text import figure, key, listed, spoken_date, stored_length
 ActionRow = OrderActionRow | BookingActionRow
 
 _NO_MONEY = (CreditKind.BALANCE, CreditKind.POINTS, CreditKind.COUPON)
-_OVER_THE_COUNTER = ("cash", "card")  # never in the book before the till has them
 
 
 class Planned(NamedTuple):
     kind: TenderKind
     amount: Decimal
-    method: PaymentMethod | None = None
+    method: str | None = None
     reference: str | None = None
     coupon: Coupon | None = None
     drawn: Drawn | None = None
@@ -46,6 +46,8 @@ def plan(row: ActionRow, owed: ChargePosition, name: str, till: Till) -> list[Pl
     """Judge every tender before any is taken."""
     member_id, day = owed.charge.member_id, row.day
     typed = read_tenders(row.tenders, symbol(till.currency))
+    if row.tenders is None and owed.left:
+        typed = [Tendered(UNSPECIFIED)]
     rule = till.shop.points_rule(day)
     amounts: dict[int, Decimal] = {}
     for index, each in enumerate(typed):
@@ -73,17 +75,17 @@ def plan(row: ActionRow, owed: ChargePosition, name: str, till: Till) -> list[Pl
         raise ShopRefusal.TENDERS_DONT_ADD_UP.error(
             tendered=till.spoken(total), subject=name, outstanding=till.spoken(owed.left)
         )
-    checks.require_from(day, owed.first_day_with(total, day), "this was all owing")
+    if any(kind_of(each) is not TenderKind.MONEY for each in typed):  # only money waits as credit
+        checks.require_from(day, owed.first_day_with(total, day), "this was all owing")
 
     planned = []
     for index, each in enumerate(typed):
         kind, amount = kind_of(each), amounts[index]
         if kind is TenderKind.MONEY:
-            method = till.methods.find(each.name)
-            assert method
             if not row.confirm:
-                hold_if_paid(member_id, method, amount, day, "use its credit instead", till)
-            planned.append(Planned(kind, amount, method, each.code or name.partition(" ")[2]))
+                about = day, amount, each.name, each.code, "leave this tender out"
+                hold_if_entered(till.accounts.of(member_id), till.methods, *about, tendered=True)
+            planned.append(Planned(kind, amount, each.name, each.code or name.partition(" ")[2]))
         elif kind is TenderKind.COUPON:
             planned.append(Planned(kind, amount, coupon=usable[index]))
         else:
@@ -101,7 +103,11 @@ def _check(tender: Tendered, typed: list[Tendered], till: Till) -> None:
             problem = "needs the coupon's code, and no amount"
         elif sum(key(each.code or "") == key(tender.code) for each in same) > 1:
             problem = "is there twice"
-    elif kind is TenderKind.MONEY and not till.methods.find(tender.name):
+    elif (
+        kind is TenderKind.MONEY
+        and tender.name != UNSPECIFIED
+        and not till.methods.find(tender.name)
+    ):
         problem = f"is not Balance, Points, Coupon, {listed(till.methods.names(), 'or')}"
     elif kind is not TenderKind.MONEY and len(same) > 1:
         problem = "is there twice"
@@ -118,25 +124,6 @@ def _shown(tender: Tendered) -> str:
     return " ".join(str(each) for each in tender if each is not None)
 
 
-def hold_if_paid(
-    member_id: int, method: PaymentMethod, amount: Decimal, day: date, remedy: str, till: Till
-) -> None:
-    """A transfer or a cheque may have been typed on Payments, or come in on a bank statement."""
-    if method.name_key in _OVER_THE_COUNTER:
-        return
-    for money in till.accounts.of(member_id).credits:
-        payment = money.payment
-        if (
-            payment
-            and payment.amount == amount
-            and abs((payment.day - day).days) <= limits.BANK_LINK_DAYS
-            and money.credit.kind == CreditKind.PAYMENT
-            and money.credit.for_charge_id is None
-        ):
-            words = describe_payment(payment)
-            raise ShopHold.PAID_ALREADY.error(payment=words[0].upper() + words[1:], remedy=remedy)
-
-
 def take(planned: list[Planned], owed: ChargePosition, day: date, till: Till) -> str:
     accounts, charge_id = till.accounts, owed.charge.id
     member_id = accounts.households.person(owed.charge.member_id)
@@ -150,12 +137,21 @@ def take(planned: list[Planned], owed: ChargePosition, day: date, till: Till) ->
     for each in planned:
         amount = each.amount
         if each.method:
+            method = till.methods.find_or_add(each.method, confirmed=True)
             naming = Naming(for_charge_id=charge_id)
             money = payments.record(
-                accounts, member_id, each.method, day, amount, till.currency, each.reference, naming
+                accounts,
+                member_id,
+                method,
+                day,
+                amount,
+                till.currency,
+                each.reference,
+                naming,
+                tendered=True,
             )
             pay(money)
-            how = f"by {each.method.name} (payment {money.credit.payment_id})"
+            how = f"by {method.name} (payment {money.credit.payment_id})"
         elif each.coupon:
             coupons.use(each.coupon, day, till)
             pay(make_credit(till, member_id, CreditKind.COUPON, amount, day, charge_id))

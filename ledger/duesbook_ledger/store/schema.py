@@ -377,6 +377,7 @@ payments = table(
     required("CreatedAt", Instant),
     link("EventID", "Events"),
     required("CurrencyCode", CURRENCY),
+    optional("IsTendered", sa.Boolean),
     check("PaymentAmount", "PaymentAmount > 0"),
     sa.Index("IX_Payments_MemberID", "MemberID"),
     sa.Index("IX_Payments_PaymentDate", "PaymentDate"),

@@ -71,6 +71,7 @@ stock_moves = table(
     link("ToLocationID", "Locations.LocationID", nullable=True),
     optional("Counted", sa.Integer),
     optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    sa.Index("IX_StockMoves_Action", "ActionName", "MoveDate"),
 )
 
 orders = table(

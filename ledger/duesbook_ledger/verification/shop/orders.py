@@ -163,7 +163,7 @@ def _points(page: Page, order: Stored, step: Stored) -> Iterator[str]:
     least = most = 0
     if step.Step == OrderAction.SHIP and (rule := page.points_rule(step.StepDate, step.EventID)):
         most = step.Amount * rule.PointsEarned // SCALE
-    elif step.Step == OrderAction.RETURN:
+    elif step.Step in (OrderAction.RETURN, OrderAction.PAY):
         least = -sum(s.Points or 0 for s in page.order_steps[order[0]] if s[0] < step[0])
     if not least <= (points := step.Points or 0) <= most:
         yield f"it should earn from {figure(least)} to {figure(most)} points, not {figure(points)}."

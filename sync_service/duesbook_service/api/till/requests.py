@@ -129,8 +129,8 @@ class Tender(Sent):
     code: Reference | None = Field(None, description="A coupon's code, or a payment's reference.")
 
 
-def _tendered(tenders: list[Tender] | None) -> tuple[rows.Tendered, ...] | None:
-    return tuple(rows.Tendered(e.method, e.amount, e.code) for e in tenders or ()) or None
+def _tendered(tenders: list[Tender] | None) -> tuple[rows.Tendered, ...]:
+    return tuple(rows.Tendered(e.method, e.amount, e.code) for e in tenders or ())
 
 
 class OrderLine(Sent):

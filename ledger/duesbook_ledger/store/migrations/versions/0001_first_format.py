@@ -373,6 +373,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("StockMoveID", name="PK_StockMoves"),
         info={"may": ()},
     )
+    op.create_index("IX_StockMoves_Action", "StockMoves", ["ActionName", "MoveDate"])
     op.create_table(
         "SubscriptionRates",
         sa.Column("SubscriptionRateID", sa.Integer(), autoincrement=False, nullable=False),
@@ -623,6 +624,7 @@ def upgrade() -> None:
         sa.Column("CreatedAt", Instant(), nullable=False),
         sa.Column("EventID", sa.Integer(), nullable=False),
         sa.Column("CurrencyCode", sa.Unicode(3), nullable=False),
+        sa.Column("IsTendered", sa.Boolean(), nullable=True),
         sa.CheckConstraint("PaymentAmount > 0", name="CK_Payments_PaymentAmount"),
         sa.ForeignKeyConstraint(["EventID"], ["Events.EventID"], name="FK_Payments_EventID"),
         sa.ForeignKeyConstraint(["MemberID"], ["Members.MemberID"], name="FK_Payments_MemberID"),
