@@ -51,18 +51,18 @@ class Shopkeeper:
     def kind_of_row(self):
         model = self.model
         weights = {
-            self.stock: 3 if model.on_hand("TIE") > 15 < model.on_hand("PIN") else 12,
+            self.stock: 3,
             self.price: 1,
             self.order: 7,
-            self.order_action: 22 * bool(model.orders),
-            self.stored_value: 7,
+            self.order_action: 24 * bool(model.orders),
+            self.stored_value: 5,
             self.coupon: 3,
             self.points_rule: 0.5,
             self.booking: 5,
             self.capacity: 0.7,
             self.booking_action: 5 * bool(model.bookings),
             self.payment: 4,
-            self.correction: 5,
+            self.correction: 7,
             self.subscription: 1,
             self.lease_action: 1.5,
         }
@@ -106,13 +106,16 @@ class Shopkeeper:
         )
 
     def order_action(self, day, is_back_dated):
-        number = self.recent(self.model.orders)
+        open_orders = [number for number, each in self.model.orders.items() if each.worth]
+        number = self.recent(self.maybe(open_orders, 0.9) or self.model.orders)
         order, cells = self.model.orders[number], {"Order No": number, "Date": day}
         actions = ["Ship", "Receive", "Return", "Cancel"]
         possible = [each for each in actions if any(line.open_to(each) for line in order.lines)]
         possible += [each for each in possible if each in ("Ship", "Return")]
-        possible += ["Pay"] * 8 * bool(self.standing(number).unpaid)
-        action = self.random.choice(self.maybe(possible, 0.85) or [*actions, "Refund", "Refund"])
+        standing = self.standing(number)
+        possible += ["Pay"] * 12 * bool(standing.unpaid)
+        possible += ["Refund"] * any(not share.pence for share in standing.shares.values())
+        action = self.random.choice(self.maybe(possible, 0.85) or [*actions, "Refund"])
         cells["Action"] = action
         if action == "Pay":
             return self.tender("Order Actions", cells, number, order)
@@ -132,9 +135,13 @@ class Shopkeeper:
     def tender(self, sheet, cells, number, sale):
         model, day, rest = self.model, cells["Date"], self.standing(number).unpaid
         member, value = model.person(sale.member), model.rule(day)[2]
-        live = [code for code, each in model.coupons.items() if each.live]
-        code = self.random.choice(self.maybe(live, 0.85) or [None, *model.coupons])
-        code = self.maybe(code, 0.55)
+        live = [
+            code
+            for code, each in model.coupons.items()
+            if each.live and model.person(each.member) in (None, member)
+            if day <= (each.expires or day) and each.value < 2 * rest
+        ]
+        code = self.random.choice(self.maybe(list(model.coupons), 0.1) or [None, *live[-3:]])
         rest -= min(rest, model.coupons[code].value) if code else 0
         spare = self.maybe(300, 0.07) or 0
         count = self.random.randint(0, int(min(rest // value, model.points[member] + spare)))
@@ -205,7 +212,7 @@ class Shopkeeper:
             ends=starts + timedelta(minutes=30 * self.random.randint(1, 4)),
             places=self.random.choice([1, 1, 1, 2]),
             price=0,
-            until=self.maybe(day + timedelta(days=self.random.randint(0, 6)), 0.4),
+            until=self.maybe(day + timedelta(days=self.random.randint(0, 20)), 0.4),
         )
         number, first, last = f"B{self.serial}", *map(_on_the_wall, (starts, booking.ends))
         cells = {"Booking No": number, "Facility": booking.facility, "Member No": booking.member}
@@ -216,9 +223,13 @@ class Shopkeeper:
     def booking_action(self, day, is_back_dated):
         if is_back_dated:
             return self.payment(day, is_back_dated)
-        number = self.recent(self.model.bookings)
-        booking = self.model.bookings[number]
-        action = self.random.choice(["Confirm", "Pay", "Pay", "Fulfil", "Cancel", "Refund"])
+        bookings = self.model.bookings
+        live = [number for number, each in bookings.items() if each.state in ("held", "confirmed")]
+        booking = bookings[number := self.recent(self.maybe(live, 0.8) or bookings)]
+        likely = ["Pay", "Pay", "Fulfil", "Cancel"] if booking.state == "confirmed" else ["Confirm"]
+        action = self.random.choice(
+            self.maybe(likely, 0.7) or ["Pay", "Fulfil", "Cancel", "Refund"]
+        )
         cells = {"Booking No": number, "Date": day, "Action": action}
         if action == "Pay":
             return self.tender("Booking Actions", cells, number, booking)

@@ -33,7 +33,7 @@ from simulation.shopkeeper import (
 )
 
 BOOKS = int(os.environ.get("DUESBOOK_SIMULATIONS", 1))
-DAYS_OPEN = 16 if BOOKS == 1 else 45
+DAYS_OPEN = 14 if BOOKS == 1 else 45
 FIRST_DAY = date(2025, 10, 1)
 IN_BATCHES = ("Order Actions", "Booking Actions", "Stored Value", "Stock", "Orders")
 WITH_REASONS = (
@@ -60,8 +60,8 @@ OPENING = """
     L1       | 101  | M3        | 2025-10-01 | 20
     # Stock
     Product | Date       | Quantity | Location
-    TIE     | 2025-01-01 | 9        | Main
-    PIN     | 2025-01-02 | 9        | Bar
+    TIE     | 2025-01-01 | 60       | Main
+    PIN     | 2025-01-02 | 60       | Bar
     # Points Rules
     From       | Points Earned | Point Value
     2024-01-01 | 2             | 0.05
@@ -79,7 +79,8 @@ class Seen(NamedTuple):
 
 def tab(sheet, rows):
     titles = list(dict.fromkeys(title for cells in rows for title in cells))
-    lines = [" | ".join(str(cells.get(title) or "") for title in titles) for cells in rows]
+    given = [{title: cell for title, cell in cells.items() if cell is not None} for cells in rows]
+    lines = [" | ".join(str(cells.get(title, "")) for title in titles) for cells in given]
     return "\n".join([f"# {sheet}", " | ".join(titles), *lines, ""])
 
 
@@ -108,7 +109,12 @@ class Run:
         club.given("".join(tab(*each) for each in sheets.items()) + OPENING)
         model.rules.append((date(2024, 1, 1), 2, 5))
         for product, place in (("TIE", "Main"), ("PIN", "Bar")):
-            model.move_stock("Receive", product, place, 9)(None)
+            model.move_stock("Receive", product, place, 60)(None)
+        for member in MEMBERS[:4]:
+            for action, pence in (("Bring In", 4000), ("Give Points", 30000)):
+                cells = {"Member No": member, "Date": FIRST_DAY, "Action": action}
+                club.given(tab("Stored Value", [cells | {"Amount": pounds(pence)}]))
+                model.store(action, member, pence)(None)
 
     @property
     def today(self):
@@ -125,6 +131,7 @@ class Run:
         if self.random.random() < 0.25:
             self.change_a_household_or_merge_two_records()
         if self.today > date(2026, 1, 20) and not self.outcomes["closed"]:
+            self.run_the_nightly_jobs()  # as closing would
             self.outcomes["closed"] = close_year(self.club.book, 2025, TREASURER).changed
         for _ in range(4):
             self.type_some_rows()
@@ -132,7 +139,7 @@ class Run:
     def type_some_rows(self):
         """Posted one at a time, they must fare as they would have in one workbook."""
         make, rows = self.keeper.kind_of_row(), []
-        back = self.keeper.maybe(self.random.randint(1, 40), 0.15) or 0
+        back = self.keeper.maybe(self.random.randint(1, 25), 0.12) or 0
         for _ in range(
             self.random.choice([1, 2, 4] if make == self.keeper.order_action else [1, 2])
         ):
@@ -156,7 +163,14 @@ class Run:
             cells["Reason"] = f"Minute {self.keeper.serial}"
         for title, table in (("Charge", schema.charges), ("Correction", schema.corrections)):
             if title in cells:
-                query = sa.select(table.c[0], schema.members.c.MemberNo).join(schema.members)
+                query = sa.select(table.c[0], schema.members.c.MemberNo).join_from(
+                    table, schema.members
+                )
+                if table is schema.charges:
+                    kept = schema.charge_balances.c
+                    query = query.join_from(table, kept.Paid.table).where(
+                        table.c.Amount + kept.Adjusted > kept.Paid
+                    )
                 number, member = self.keeper.recent(sorted(self.rows(query)) or [(1, "M1")])
                 cells |= {title: f"{'C' * (title != 'Charge')}{number}", "Member No": member}
         return row._replace(cells=cells)
@@ -187,7 +201,6 @@ class Run:
 
     def run_the_nightly_jobs(self):
         model, today = self.model, self.today
-        tend(self.club.book, today, TREASURER)
         late = [
             n for n, o in model.orders.items() if (o.expires or today) < today and not o.expired
         ]
@@ -209,6 +222,7 @@ class Run:
             each.state = "expired"
         assert lapsed == (len(expired), len(holds))
         self.outcomes["expired"] += len(expired)
+        tend(self.club.book, today, TREASURER)
 
     def before_expiry(self, number):
         steps, orders = shop_tables.order_steps, shop_tables.orders

@@ -68,7 +68,7 @@ def rewrite(connection: sa.Connection) -> int:
 
 
 @cache
-def _first_short(dialect: type[Dialect]) -> sa.Select[Any]:
+def _first_short(dialect: type[Dialect]) -> sa.Executable:
     """The first days that a holder ends below zero, with the last event to have lowered it."""
     flows = sa.union_all(*_flows(dialect)).subquery()
     lowered_in = sa.case((flows.c.Quantity < 0, flows.c.EventID))
