@@ -151,10 +151,10 @@ class Run:
             return
         rows.sort(key=lambda row: row.cells.get("Action") == "Count")  # it ends its day
         together = self.club.post(tab(sheet, [row.cells for row in rows]), None, check=True)
-        apart = [self.post(row, bool(back)) for row in rows]
-        assert [(r.status, r.message) for r in together.rows] == [
-            (r.status, r.message) for r in apart
-        ]
+        for row, foreseen in zip(rows, together.rows, strict=True):
+            result = self.post(row, bool(back))
+            if result.status == "posted":  # a workbook tries its other rows again at the end
+                assert (foreseen.status, foreseen.message) == (result.status, result.message)
 
     def completed(self, row):
         """With a Row ID, and the numbers that only the book knows."""
