@@ -341,6 +341,9 @@ CREATE TABLE dbo.[PointsRules] (
 );
 GO
 
+CREATE INDEX [IX_PointsRules_EffectiveFrom] ON dbo.[PointsRules] ([EffectiveFrom]);
+GO
+
 CREATE TABLE dbo.[StockMoves] (
     [StockMoveID] INTEGER NOT NULL,
     [EventID] INTEGER NOT NULL,
@@ -469,6 +472,9 @@ CREATE TABLE dbo.[Coupons] (
     CONSTRAINT [FK_Coupons_ReplacesCouponID] FOREIGN KEY([ReplacesCouponID]) REFERENCES dbo.[Coupons] ([CouponID]),
     CONSTRAINT [UQ_Coupons_CouponKey] UNIQUE ([CouponKey])
 );
+GO
+
+CREATE INDEX [IX_Coupons_MemberID] ON dbo.[Coupons] ([MemberID]) WHERE MemberID IS NOT NULL;
 GO
 
 CREATE TABLE dbo.[Entries] (

@@ -180,6 +180,7 @@ points_rules = table(
     required("PointsEarned", Money),
     required("PointValue", Money),
     check("Figures", "PointsEarned >= 0 AND PointValue > 0"),
+    sa.Index("IX_PointsRules_EffectiveFrom", "EffectiveFrom"),
 )
 
 coupons = table(
@@ -196,6 +197,7 @@ coupons = table(
     link("ReplacesCouponID", "Coupons.CouponID", nullable=True),
     sa.UniqueConstraint("CouponKey", name="UQ_Coupons_CouponKey"),
     check("CouponValue", "CouponValue > 0"),
+    index_where_given("IX_Coupons_MemberID", "MemberID"),
 )
 
 coupon_voids = table(

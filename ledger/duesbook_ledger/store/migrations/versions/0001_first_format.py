@@ -348,6 +348,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("PointsRuleID", name="PK_PointsRules"),
         info={"may": ()},
     )
+    op.create_index("IX_PointsRules_EffectiveFrom", "PointsRules", ["EffectiveFrom"])
     op.create_table(
         "StockMoves",
         sa.Column("StockMoveID", sa.Integer(), autoincrement=False, nullable=False),
@@ -487,6 +488,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("CouponID", name="PK_Coupons"),
         sa.UniqueConstraint("CouponKey", name="UQ_Coupons_CouponKey"),
         info={"may": ()},
+    )
+    op.create_index(
+        "IX_Coupons_MemberID",
+        "Coupons",
+        ["MemberID"],
+        sqlite_where=sa.text("MemberID IS NOT NULL"),
+        mssql_where=sa.text("MemberID IS NOT NULL"),
     )
     op.create_table(
         "Entries",
