@@ -1,7 +1,7 @@
 """The shop as its keeper would follow it on paper, in pence. It imports nothing from the product.
 
 Where ordinary money goes is for the model of receivables to say. This one is shown how each sale's
-charge stood before a row and after it, and holds the shop's own rules against that. It keeps no
+charge stood before a row and after it, and holds the shop's own rules against that. It keeps few
 dates, so the book may refuse a back-dated row that the model would take, but never the reverse.
 """
 
@@ -92,6 +92,7 @@ class ShopModel:
         self.facilities = {code: list(terms) for code, terms in facilities.items()}
         self.stock = Counter()  # by product and place
         self.supplied = Counter()  # by product: what was received, and found or lost
+        self.counted = {}  # by product and place, the last day
         self.balances, self.points = Counter(), Counter()
         self.rules = []  # from, points earned, a point's value in pence
         self.coupons, self.orders, self.bookings, self.merged = {}, {}, {}, {}
@@ -126,19 +127,43 @@ class ShopModel:
     def rule(self, day):
         return max((r for r in reversed(self.rules) if r[0] <= day), key=lambda r: r[0])
 
-    def move_stock(self, action, product, place, quantity):
+    def is_counted_since(self, product, place, day):
+        return self.counted.get((product, place), day) > day
+
+    def has(self, product, places, count, day):
+        """What there was before a stocktake is not the model's to say."""
+        is_unknown = any(self.is_counted_since(product, at, day) for at in places)
+        return is_unknown or count <= sum(self.stock[product, at] for at in places)
+
+    def shift(self, product, place, change, day):
+        """A later stocktake stands, so the change goes to its difference."""
+        if self.is_counted_since(product, place, day):
+            self.supplied[product] -= change
+        else:
+            self.stock[product, place] += change
+
+    def move_stock(self, action, product, place, quantity, day):
         there, other = self.stock[product, place], PLACES[place == PLACES[0]]
         change = {"Count": quantity - there, "Transfer": -quantity}.get(action, quantity)
-        require(there + change >= 0)
+        require(self.has(product, [place], -change, day))
 
         def done(_):
-            self.stock[product, place] += change
+            self.shift(product, place, change, day)
             if action == "Transfer":
-                self.stock[product, other] -= change
+                self.shift(product, other, -change, day)
             else:
                 self.supplied[product] += change
+            if action == "Count":
+                self.counted[product, place] = day
 
         return done
+
+    def take_points_back(self, order, due, seen):
+        member = self.person(order.member)
+        most = min(floor(due), self.points[member])
+        assert seen.points_taken == most or (seen.is_back_dated and seen.points_taken < most)
+        order.earned -= seen.points_taken
+        self.points[member] -= seen.points_taken
 
     def order(self, number, member, day, product, quantity, expires):
         order = self.orders.get(number) or Order(member=member, day=day, expires=expires)
@@ -165,14 +190,14 @@ class ShopModel:
             goods.update({part: each * count for part, each in line.parts.items()})
         places = [place] if place else PLACES
         if action == "Ship":
-            require(all(n <= sum(self.stock[p, at] for at in places) for p, n in goods.items()))
+            require(all(self.has(part, places, count, day) for part, count in goods.items()))
         price, member = sum(line.price * count for line, count in picked), self.person(order.member)
 
         def ship(_):
             for part, count in goods.items():
                 for at in places:
-                    count -= (taken := min(count, self.stock[part, at]))
-                    self.stock[part, at] -= taken
+                    count -= (taken := count if place else min(count, self.stock[part, at]))
+                    self.shift(part, at, -taken, day)
             for line, count in picked:
                 line.waiting, line.on_the_way = line.waiting - count, line.on_the_way + count
             in_kind = sum(pence for pence, how in order.tendered.values() if how)
@@ -191,12 +216,10 @@ class ShopModel:
             for line, count in picked:
                 had = min(count, line.kept)
                 line.on_the_way, line.kept = line.on_the_way - count + had, line.kept - had
-            self.stock.update({(part, place or PLACES[0]): n for part, n in goods.items()})
+            for part, count in goods.items():
+                self.shift(part, place, count, day)
             self.give_back(order, price, seen.day, before, seen.after)
-            most = min(floor(Fraction(order.earned * price, out or 1)), self.points[member])
-            assert seen.points_taken == most or (seen.is_back_dated and seen.points_taken < most)
-            order.earned -= seen.points_taken
-            self.points[member] -= seen.points_taken
+            self.take_points_back(order, Fraction(order.earned * price, out or 1), seen)
             self.sold -= price
 
         def cancel(seen):
@@ -220,6 +243,8 @@ class ShopModel:
             require(sale.ever_shipped or any(line.waiting for line in sale.lines))
         else:
             require(sale.state in ("confirmed", "fulfilled") and sale.price)
+        if not (balance or points or code or cash):  # no tenders means money for all that is due
+            cash = before.unpaid
         rest = before.unpaid - balance - points - cash
         if coupon:
             require(coupon.live and coupon.day <= day <= (coupon.expires or day))
@@ -228,6 +253,7 @@ class ShopModel:
         require(balance <= self.balances[member] and points <= self.points[member] * value)
 
         def done(seen):
+            earning = sale.worth - sum(pence for pence, how in sale.tendered.values() if how)
             new = {n: share for n, share in seen.after.shares.items() if n not in before.shares}
             paid = Counter()
             for number, share in new.items():
@@ -242,6 +268,9 @@ class ShopModel:
             self.received += cash
             if coupon:
                 coupon.live = False
+            if isinstance(sale, Order):  # what shipped unpaid earned as though money would pay
+                unearned = Fraction(sale.earned * (points + rest), earning or 1)
+                self.take_points_back(sale, unearned, seen)
 
         return done
 

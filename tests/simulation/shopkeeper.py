@@ -80,7 +80,7 @@ class Shopkeeper:
         cells["Location"] = place
         cells["To Location"] = PLACES[place == PLACES[0]] if action == "Transfer" else None
         return Typed(
-            "Stock", cells, lambda _: self.model.move_stock(action, product, place, quantity)
+            "Stock", cells, lambda _: self.model.move_stock(action, product, place, quantity, day)
         )
 
     def price(self, day, _):

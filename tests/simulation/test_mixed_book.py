@@ -109,7 +109,7 @@ class Run:
         club.given("".join(tab(*each) for each in sheets.items()) + OPENING)
         model.rules.append((date(2024, 1, 1), 2, 5))
         for product, place in (("TIE", "Main"), ("PIN", "Bar")):
-            model.move_stock("Receive", product, place, 60)(None)
+            model.move_stock("Receive", product, place, 60, FIRST_DAY)(None)
         for member in MEMBERS[:4]:
             for action, pence in (("Bring In", 4000), ("Give Points", 30000)):
                 cells = {"Member No": member, "Date": FIRST_DAY, "Action": action}
@@ -334,10 +334,11 @@ class Run:
 
     def give_everything_back(self):
         for number, order in self.model.orders.items():
-            for action in ("Cancel", "Return"):
+            for action, place in (("Cancel", None), ("Return", "Main")):
                 if any(line.open_to(action) for line in order.lines):
-                    terms = number, action, self.today, None, None, None
+                    terms = number, action, self.today, None, None, place
                     cells = {"Order No": number, "Date": self.today, "Action": action}
+                    cells["Location"] = place
                     judge = partial(self.model.move_goods, *terms)
                     self.post(
                         Typed(

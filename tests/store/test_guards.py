@@ -136,7 +136,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         "DELETE FROM Payments",
         "DELETE FROM Members",
         "DELETE FROM LedgerHead",
-        "REPLACE INTO Payments VALUES (1, 1, 1, '2025-02-01', 1, NULL, '2025-02-01', 9, 'GBP')",
+        "REPLACE INTO Payments VALUES (1, 1, 1, '2025-02-01', 1, NULL, '2025-02-01', 9, 'GBP', 0)",
         "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP', 0)",
         "UPDATE OR REPLACE SubscriptionRates SET MembershipYear = 2025 WHERE MembershipYear = 2027",
     ],
