@@ -149,7 +149,9 @@ class Run:
         if sheet not in IN_BATCHES or len(rows) == 1:
             self.post(rows[0], bool(back))
             return
-        rows.sort(key=lambda row: row.cells.get("Action") == "Count")  # it ends its day
+        # A workbook applies a day's cancellations first, and its stocktakes last.
+        turns = {"Cancel": -1, "Count": 1}
+        rows.sort(key=lambda row: turns.get(row.cells.get("Action"), 0))
         together = self.club.post(tab(sheet, [row.cells for row in rows]), None, check=True)
         for row, foreseen in zip(rows, together.rows, strict=True):
             result = self.post(row, bool(back))
