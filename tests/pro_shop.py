@@ -24,11 +24,11 @@ IN_2025 = (
     Facility | Capacity | Hourly Price
     BAY      | 1        | 12
     # Stock
-    Product | Date       | Quantity | Action | To Location | Reason
+    Product | Date       | Quantity | Action | To Location | Reason    | Location
     TIE     | 2025-02-01 | 10       |        |             |
     PIN     | 2025-02-01 | 20       |        |             |
     PIN     | 2025-02-02 | 4        |        | Bar         |
-    PIN     | 2025-02-03 | 15       | Count  |             | Stocktake
+    PIN     | 2025-02-03 | 15       | Count  |             | Stocktake | Main
     # Points Rules
     From       | Points Earned | Point Value
     2025-01-01 | 1             | 1

@@ -10,6 +10,7 @@ from duesbook_ledger.roles import Actor, Role
 from duesbook_service.api.app import create_app
 from duesbook_service.console.app import create_console
 from lettings import let_and_leave
+from trading import ORDERED, STOCKED
 
 LEAST_ROLE = {
     ("GET", "/"): Role.AUDITOR,
@@ -18,6 +19,7 @@ LEAST_ROLE = {
     ("GET", "/reports/<name>/<form>"): Role.AUDITOR,
     ("GET", "/lease"): Role.AUDITOR,
     ("GET", "/lease/settlement.<any(pdf, xlsx):form>"): Role.AUDITOR,
+    ("GET", "/order"): Role.AUDITOR,
     ("GET", "/bank"): Role.AUDITOR,
     ("GET", "/reconcile"): Role.AUDITOR,
     ("GET", "/to-do"): Role.AUDITOR,
@@ -39,10 +41,12 @@ def test_every_route_admits_just_the_roles_that_it_should(club, visit, role):
     }
     assert routes == LEAST_ROLE.keys() | OPEN
     let_and_leave(club)
+    club.given(STOCKED + ORDERED)
     visitor = visit(role)
     for (method, rule), least in LEAST_ROLE.items():
         path = rule.replace("<name>", "balances").replace("<form>", "csv")
         path = path.replace("<any(pdf, xlsx):form>", "pdf") + "?no=L1" * rule.startswith("/lease")
+        path += "?no=O1" * (rule == "/order")
         answer = visitor.get(path) if method == "GET" else visitor.post(path)
         if role is None or rule == "/sign-out":
             assert answer.location == "/console/sign-in", rule
