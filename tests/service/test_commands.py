@@ -222,6 +222,7 @@ def test_a_post_killed_midway_leaves_nothing_and_posting_again_completes_it(
 
 def test_the_manual_names_every_command_and_option():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
-    commands = [*cli.duesbook.commands.values(), *cli.users.user.commands.values()]
+    commands = [*map(cli.command_named, cli.duesbook.commands)]
+    commands += cli.command_named("user").commands.values()
     options = {p.opts[0] for c in commands for p in c.params if isinstance(p, click.Option)}
     assert [name for name in [*(c.name for c in commands), *options] if name not in manual] == []

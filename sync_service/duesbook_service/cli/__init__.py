@@ -1,39 +1,73 @@
 """The `duesbook` command. Each module here holds one group of commands.
 
-A command imports what it needs when it runs, so that `--help` answers at once.
+A module is imported only when one of its commands is called, and a command imports what it needs
+when it runs, so that `--help` answers at once.
 """
 
+import atexit
 import gc
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from duesbook_ledger.errors import DuesbookError
-from duesbook_service.cli import (
-    addin,
-    administering,
-    banking,
-    checking,
-    closing,
-    posting,
-    reporting,
-    serving,
-    starting,
-    terminal,
-    unattended,
-    users,
-)
-from duesbook_service.cli.options import db_option
+from duesbook_service.cli.location import db_option
 
 UNUSABLE = 2
 INTERRUPTED = 130
 
+# Each command's module, and its line in `--help`.
+_COMMANDS = {
+    "addin": ("addin", "Build, install and remove the Excel add-in."),
+    "backup": ("administering", "Copy the book to a new SQLite file, and verify it."),
+    "bank": ("banking", "Import a bank statement and match its lines."),
+    "bank-sheet": ("banking", "Write the doubtful bank lines as a sheet to decide and post."),
+    "callback": ("unattended", "Decide a payment callback that is waiting."),
+    "close": ("closing", "Lock every date up to the end of a year."),
+    "copy": ("administering", "Copy the book to another database."),
+    "demo": ("starting", "Run a sample club through the real service."),
+    "doctor": ("administering", "Check the driver, connection, version, permissions and schema."),
+    "erase": ("administering", "Erase a leaver's name, email and phone for good."),
+    "export": ("reporting", "Write the journal out for an accountant."),
+    "headers": ("posting", "List the headers that the book has been taught."),
+    "init": ("starting", "Start a new book."),
+    "option": ("unattended", "List the options for unattended work, show one, or set it."),
+    "post": ("posting", "Post a workbook or CSV file."),
+    "rebuild": ("checking", "Work the stored balances out again from what was posted."),
+    "receipts": ("reporting", "Print a receipt for each payment."),
+    "reminders": ("unattended", "Show the reminders that are due today, word for word."),
+    "renew": ("posting", "Bill every current member for a year."),
+    "reopen": ("closing", "Unlock a closed year, and any after it."),
+    "report": ("reporting", "Show a report, as of any date."),
+    "restore": ("administering", "Make the book again from a backup."),
+    "run-jobs": ("unattended", "Run what is due, once."),
+    "schema": ("administering", "Print the SQL Server scripts that `init` and `upgrade` run."),
+    "serve": ("serving", "Run the service, its console and its jobs."),
+    "settlement": ("reporting", "Print a lease's move-out settlement, as a PDF or a sheet."),
+    "template": ("starting", "Make an entry workbook."),
+    "upgrade": ("administering", "Bring the book to this release's format."),
+    "user": ("users", "Add, list and revoke the service's users."),
+    "verify": ("checking", "Check the hash chain, the rules and the stored balances."),
+    "year-end": ("reporting", "Make the auditor's workbook for a year."),
+}
+
 
 class _Duesbook(click.Group):
-    """Turns whatever stops a command into one message and an exit status."""
+    """Until it is called, a command stands here as only its name and its line of help."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, command_named(name) if name else None, rest
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Turn whatever stops a command into one message and an exit status."""
+        from duesbook_service.cli import terminal
+
+        terminal.use_utf8()
         try:
             return super().invoke(ctx)
         except DuesbookError as error:
@@ -46,42 +80,16 @@ class _Duesbook(click.Group):
             sys.exit(INTERRUPTED)
 
 
+def command_named(name: str) -> click.Command:
+    module = import_module(f"{__name__}.{_COMMANDS[name][0]}")
+    command: click.Command = getattr(module, name.replace("-", "_"))
+    return command
+
+
 @click.group(
     cls=_Duesbook,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[
-        starting.demo,
-        starting.init,
-        starting.template,
-        posting.post,
-        posting.renew,
-        posting.headers,
-        banking.bank,
-        banking.bank_sheet,
-        reporting.report,
-        reporting.receipts,
-        reporting.settlement,
-        reporting.year_end,
-        reporting.export,
-        closing.close,
-        closing.reopen,
-        checking.verify,
-        checking.rebuild,
-        serving.serve,
-        unattended.run_jobs,
-        unattended.option,
-        unattended.reminders,
-        unattended.callback,
-        users.user,
-        addin.addin,
-        administering.doctor,
-        administering.backup,
-        administering.restore,
-        administering.copy,
-        administering.upgrade,
-        administering.schema,
-        administering.erase,
-    ],
+    commands=[click.Command(name, short_help=line) for name, (_, line) in _COMMANDS.items()],
 )
 @click.version_option(package_name="duesbook")
 @db_option
@@ -94,7 +102,7 @@ def duesbook() -> None:
 
 
 def main() -> None:
-    terminal.use_utf8()
     gc.set_threshold(100_000)  # a long post keeps most of what it makes, so sweeping often is waste
+    atexit.register(gc.freeze)  # and so is the last sweep, of every module that was imported
     # Left to itself, click expands wildcards and %NAMES% inside every argument on Windows.
     duesbook.main(prog_name="duesbook", windows_expand_args=False)

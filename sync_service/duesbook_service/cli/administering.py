@@ -7,7 +7,8 @@ import click
 
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import PATH, db_option
+from duesbook_service.cli.location import book_location, db_option
+from duesbook_service.cli.options import PATH
 
 
 @click.command()
@@ -17,7 +18,7 @@ def doctor() -> None:
     from duesbook_ledger.store.checkup import check_up
 
     sound = True
-    for finding in check_up(options.book_location()):
+    for finding in check_up(book_location()):
         terminal.show(f"{'ok' if finding.sound else 'FAULT':<6}{finding.subject:<13}{finding.text}")
         sound = sound and finding.sound
     if not sound:
@@ -50,16 +51,23 @@ def copy(target: str) -> None:
 
 
 @click.command()
+@click.option("--backed-up", is_flag=True, help="Make no backup: you have one. For SQL Server.")
 @db_option
-def upgrade() -> None:
-    """Bring the book to this release's format, and put back its guards, views and roles."""
-    from duesbook_ledger.store import building, versions
+def upgrade(backed_up: bool) -> None:
+    """Bring the book to this release's format, and put back its guards, views and roles.
+
+    A book in an older format is backed up first, and is changed only if it then verifies.
+    """
+    from duesbook_ledger import upgrading
+    from duesbook_ledger.store import versions
     from duesbook_ledger.store.database import Database
 
     with Database(options.book_location()) as database:
-        was = building.upgrade(database)
+        was, kept = upgrading.upgrade(database, backed_up=backed_up)
     state = "is already in" if was == versions.CURRENT else f"has gone from format {was} to"
     terminal.show(f"The book {state} format {versions.CURRENT}. Its guards and views are in place.")
+    if kept:
+        terminal.show(f"The book as it was is kept in {kept}.")
 
 
 @click.command()
@@ -116,12 +124,15 @@ def backup(file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
+@click.option("--replace", is_flag=True, help="Replace the book that is there, and keep a copy.")
 @db_option
-def restore(file: Path) -> None:
-    """Make the book again from a backup. A book that is already there is never overwritten."""
-    from duesbook_ledger.book import Book
-    from duesbook_ledger.copying import copy_book
+def restore(file: Path, replace: bool) -> None:
+    """Make the book again from a backup. A book that is there stays, unless you say --replace."""
+    from duesbook_ledger import copying
 
-    with Book.open(str(file)) as kept:
-        place, verdict = copy_book(kept, options.book_location(), options.local_admin())
+    place, verdict, kept = copying.restore(
+        file, options.book_location(), options.local_admin(), replace=replace
+    )
     terminal.show(f"Restored to {place}, and verified. Events: {verdict.events:,}.")
+    if kept:
+        terminal.show(f"The book that it replaced is kept in {kept}.")

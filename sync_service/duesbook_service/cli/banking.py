@@ -8,7 +8,8 @@ import click
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import PATH, db_option
+from duesbook_service.cli.location import db_option
+from duesbook_service.cli.options import PATH
 from duesbook_service.cli.posting import check_option, mapping
 
 

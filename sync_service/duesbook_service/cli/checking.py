@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import db_option
+from duesbook_service.cli.location import db_option
 
 
 @click.command()

@@ -3,7 +3,7 @@
 import click
 
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import db_option
+from duesbook_service.cli.location import db_option
 
 
 @click.command()

@@ -1,7 +1,6 @@
 """What several commands are told alike: which book, who is asking, a year, a date."""
 
 import getpass
-import os
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,38 +10,14 @@ import click
 from duesbook_ledger import limits
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.years import parse_year
+from duesbook_service.cli.location import book_location
 from duesbook_service.dates import DATE_RULE, parse_date
 
 if TYPE_CHECKING:
     from duesbook_ledger.book import Book
 
-DEFAULT_BOOK = "duesbook.db"
-_LOCATION = "duesbook.location"
-
 # Whether a path can be used is judged where it is opened, in duesbook's own words.
 PATH = click.Path(path_type=Path, readable=False)
-
-
-def _remember_location(ctx: click.Context, _option: click.Parameter, given: str | None) -> None:
-    if given is None:
-        return
-    if not given.strip():
-        raise click.BadParameter("it is empty. Give the path of the book.")
-    ctx.meta[_LOCATION] = given  # a command shares `meta` with its groups
-
-
-db_option = click.option(
-    "--db",
-    metavar="BOOK",
-    expose_value=False,
-    callback=_remember_location,
-    help=f"The book: a file or a database URL.  [default: DUESBOOK_DB, or {DEFAULT_BOOK}]",
-)
-
-
-def book_location() -> str:
-    given: str | None = click.get_current_context().meta.get(_LOCATION)
-    return given or os.environ.get("DUESBOOK_DB") or DEFAULT_BOOK
 
 
 def open_book() -> "Book":

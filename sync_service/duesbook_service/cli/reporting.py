@@ -11,7 +11,8 @@ import click
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import PATH, db_option
+from duesbook_service.cli.location import db_option
+from duesbook_service.cli.options import PATH
 
 if TYPE_CHECKING:
     from duesbook_ledger.book import Book

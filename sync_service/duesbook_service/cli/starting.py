@@ -10,7 +10,8 @@ import click
 
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import PATH, db_option
+from duesbook_service.cli.location import book_location, db_option
+from duesbook_service.cli.options import PATH
 
 
 @click.command()
@@ -116,7 +117,7 @@ def init(
         proration=Proration(prorate_by),
         rent_due=RentDue(rent_due),
     )
-    with Book.create(options.book_location(), settings) as book:
+    with Book.create(book_location(), settings) as book:
         terminal.show(
             f"Started the book of {settings.name} at {book.location}.",
             f"It is kept in {settings.currency}, reads dates and numbers as {settings.locale}, "

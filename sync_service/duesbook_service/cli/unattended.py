@@ -7,7 +7,7 @@ import click
 
 from duesbook_ledger.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import db_option
+from duesbook_service.cli.location import db_option
 
 
 @click.command("run-jobs")
@@ -15,7 +15,7 @@ from duesbook_service.cli.options import db_option
 @db_option
 def run_jobs(as_of: date | None) -> None:
     """Run what is due, once. For cron or Task Scheduler; `serve` does this by itself."""
-    from duesbook_ledger.unattended.runs import RunStatus
+    from duesbook_ledger.unattended.runs import RunStatus, held
     from duesbook_service.jobs.scheduler import run_due
 
     statuses = []
@@ -23,7 +23,13 @@ def run_jobs(as_of: date | None) -> None:
         for ran in run_due(book, as_of, retry_now=True):
             terminal.show(f"{ran.job} {ran.status}: {ran.outcome}")
             statuses.append(ran.status)
-    if not statuses:
+        elsewhere = held(book)
+    for job in elsewhere:
+        terminal.show(
+            f"{job} is running in another process, and later jobs wait for it. "
+            "If that was stopped, run this again in two minutes."
+        )
+    if not statuses and not elsewhere:
         terminal.show("Nothing was due.")
     sys.exit(int(RunStatus.FAILED in statuses))
 

@@ -5,7 +5,7 @@ import click
 from duesbook_ledger import limits
 from duesbook_ledger.roles import Role
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.options import db_option
+from duesbook_service.cli.location import db_option
 
 _ROLE = click.Choice(Role, case_sensitive=False)
 

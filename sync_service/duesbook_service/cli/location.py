@@ -1,0 +1,30 @@
+"""Which book a command works on: `--db`, before or after the command's name."""
+
+import os
+
+import click
+
+DEFAULT_BOOK = "duesbook.db"
+_LOCATION = "duesbook.location"
+
+
+def _remember_location(ctx: click.Context, _option: click.Parameter, given: str | None) -> None:
+    if given is None:
+        return
+    if not given.strip():
+        raise click.BadParameter("it is empty. Give the path of the book.")
+    ctx.meta[_LOCATION] = given  # a command shares `meta` with its groups
+
+
+db_option = click.option(
+    "--db",
+    metavar="BOOK",
+    expose_value=False,
+    callback=_remember_location,
+    help=f"The book: a file or a database URL.  [default: DUESBOOK_DB, or {DEFAULT_BOOK}]",
+)
+
+
+def book_location() -> str:
+    given: str | None = click.get_current_context().meta.get(_LOCATION)
+    return given or os.environ.get("DUESBOOK_DB") or DEFAULT_BOOK
