@@ -45,7 +45,8 @@ def post_tabs(
         decided = decide(book, decisions, actor, source=source, check=check)
         result = replace(result, rows=[*result.rows, *decided])
     if not check and result.counts[Status.POSTED]:
-        match_again(book, actor)
+        answered = zip([*others, *decisions], result.rows, strict=True)
+        match_again(book, actor, (row for row, said in answered if said.status is Status.POSTED))
     if source and not check:
         note_waiting(book, source, result)
     return result

@@ -7,9 +7,9 @@ from itertools import permutations
 import pytest
 
 from banking import bank, line, paid, settle, states, suggested
-from club import TREASURER, statuses
+from club import TREASURER, statuses, tabs
 from duesbook_ledger.bank.deciding import BankHold, BankRefusal, decide
-from duesbook_ledger.bank.importing import import_statements, match_again
+from duesbook_ledger.bank.importing import import_statements
 from duesbook_ledger.bank.statements import Statement
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.errors import DuesbookError
@@ -17,6 +17,7 @@ from duesbook_ledger.reports.catalogue import run_report
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import BankDecisionRow
 from duesbook_ledger.unattended import callbacks
+from duesbook_service.intake import post_tabs
 
 PAY = "# Payments\nMember No | Date | Amount | Method | Reference | Confirm\n"
 
@@ -131,8 +132,8 @@ def test_cash_typed_near_a_bank_line_of_the_same_amount_is_held(club):
 
 def test_a_line_in_suspense_is_linked_when_its_payment_is_typed(club):
     bank(club, line("CHEQUE 100234", 40))
-    club.given(PAY + "M001 | 2025-04-01 | 40 | Cheque | 100234")
-    assert match_again(club.book, TREASURER) == 1
+    cheque = tabs(PAY + "M001 | 2025-04-01 | 40 | Cheque | 100234")
+    assert statuses(post_tabs(club.book, cheque, TREASURER, source=None)) == ["posted"]
     assert (account(club, "Bank", "2025-04-03"), account(club, "Suspense")) == ("40 | 0", None)
 
 

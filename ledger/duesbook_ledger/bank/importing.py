@@ -1,7 +1,9 @@
 """Importing a bank's file: every line is kept once, and each new one is matched."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -20,6 +22,7 @@ from duesbook_ledger.posting.sitting import Sitting, sit
 from duesbook_ledger.records import BankLine, LineState
 from duesbook_ledger.refusals import RowError
 from duesbook_ledger.roles import Actor, Role
+from duesbook_ledger.rows import PaymentRow, Row
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.text import shortened, spoken_date
@@ -79,12 +82,16 @@ def sees_debits(actor: Actor) -> bool:
     return actor.role is not Role.SECRETARY
 
 
-def match_again(book: Book, actor: Actor) -> int:
-    """Look again at the doubtful credits, now that more is known. Say how many were settled."""
-    state, amount = schema.bank_lines.c["LineState", "Amount"]
+def match_again(book: Book, actor: Actor, rows: Iterable[Row]) -> int:
+    """Look again at the doubtful credits, after a post of these rows. Say how many were settled.
+
+    Matching reads every member, so it is left out where the rows can't have settled anything.
+    """
+    state, day, amount = schema.bank_lines.c["LineState", "LineDate", "Amount"]
     doubtful = LineState.DOUBTFUL.value
     with book.reading() as connection:
-        if not connection.execute(sa.select(state).where(state == doubtful).limit(1)).first():
+        waiting = connection.execute(sa.select(day, amount).where(state == doubtful, amount > 0))
+        if not _may_settle(rows, {(each.LineDate, each.Amount) for each in waiting}):
             return 0
 
     def work(sitting: Sitting) -> int:
@@ -94,6 +101,15 @@ def match_again(book: Book, actor: Actor) -> int:
         return sum(line.state != doubtful for line in clerk.lines.values())
 
     return sit(book, actor, None, work, check=False)
+
+
+def _may_settle(rows: Iterable[Row], waiting: set[tuple[date, Decimal]]) -> bool:
+    """A payment settles only a line that can be linked to it. Other rows may say whose one is."""
+    near = range(-limits.BANK_LINK_DAYS, limits.BANK_LINK_DAYS + 1)
+    linkable = {(day + timedelta(days), amount) for day, amount in waiting for days in near}
+    return bool(waiting) and any(
+        not isinstance(row, PaymentRow) or (row.day, row.amount) in linkable for row in rows
+    )
 
 
 def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[_Read]:

@@ -1,10 +1,10 @@
 """Every report by name, and the one way to run them."""
 
-import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import date
+from importlib import import_module
 
 import sqlalchemy as sa
 
@@ -19,18 +19,33 @@ from duesbook_ledger.reports.table import ReportTable
 from duesbook_ledger.store.schema import members
 from duesbook_ledger.text import key, listed
 
-_DECLARED: list[Report] = [
-    importlib.import_module(f"{definitions.__name__}.{module.name}").REPORT
-    for module in pkgutil.iter_modules(definitions.__path__)
-]
-REPORTS = {report.name: report for report in _DECLARED}
+
+class _Catalogue(Mapping[str, Report]):
+    """A report is named after its module, which is imported only when the report is wanted."""
+
+    def __init__(self) -> None:
+        found = pkgutil.iter_modules(definitions.__path__)
+        self._modules = {module.name.replace("_", "-"): module.name for module in found}
+
+    def __getitem__(self, name: str) -> Report:
+        report: Report = import_module(f"{definitions.__name__}.{self._modules[name]}").REPORT
+        return report
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._modules)
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+
+REPORTS = _Catalogue()
 
 
 def offered_reports(book: Book) -> list[Report]:
     """Those to list in a menu. The others can still be run by name, and are empty."""
     with book.reading() as connection:
         used = modules_in_use(connection)
-    return [report for report in _DECLARED if report.module is None or report.module in used]
+    return [each for each in REPORTS.values() if each.module is None or each.module in used]
 
 
 def run_report(
@@ -53,7 +68,7 @@ def run_report(
     narrowed = {what: text for what, text in (only or {}).items() if text is not None}
     for what in narrowed:
         if what not in report.filters:
-            able = listed([each.name for each in _DECLARED if what in each.filters], "or")
+            able = listed([each.name for each in REPORTS.values() if what in each.filters], "or")
             raise DuesbookError(
                 f"The {name} report has no {what} to choose. Leave that out, or run {able}."
             )

@@ -63,7 +63,6 @@ def report(
     """Show a report, as of any date."""
     from duesbook_ledger.reports.catalogue import run_report
     from duesbook_ledger.reports.filters import Filter
-    from duesbook_service.outputs import output_file
 
     member_no = member and options.storable(member)
     only = {Filter(what): text and options.storable(text) for what, text in filters.items()}
@@ -83,6 +82,8 @@ def report(
             raise DuesbookError("A workbook needs a file to go in. Add -o FILE.xlsx.")
         terminal.show_document(_as_text(run(), form))
         return
+
+    from duesbook_service.outputs import output_file
 
     with output_file(output, workbook=form == "xlsx") as file:
         if form == "xlsx":

@@ -29,10 +29,8 @@ from duesbook_ledger.reports.table import (
     ReportRow,
     money_columns,
 )
-from duesbook_ledger.store.schema import entries
+from duesbook_ledger.store.schema import entries, holdings
 from duesbook_ledger.store.shop_tables import points_rules
-
-_HOLDERS = {Resource.BALANCE: accounts.STORED_BALANCES, Resource.POINTS: accounts.POINTS_HELD}
 
 
 @dataclass(slots=True)
@@ -46,24 +44,31 @@ class Held:
 
 def stored_value(view: View) -> dict[int | None, Held]:
     """By PersonID, for those who have something. Coupons that anyone may use are under None."""
-    entry, who = entries.c, view.people()
+    entry, kept, who = entries.c, holdings.c, view.people()
     same = who.c["PersonID", "MemberNo", "MemberName"]
     sums: defaultdict[tuple[int, str, str], defaultdict[Resource, Decimal]]
     sums = defaultdict(lambda: defaultdict(Decimal))
-    for kind, holder in _HOLDERS.items():
-        for account, member_id, sign in (
-            (entry.ToAccount, entry.ToMemberID, 1),
-            (entry.FromAccount, entry.FromMemberID, -1),
+    for kind, code, holder in (
+        (Resource.BALANCE, view.settings.currency, accounts.STORED_BALANCES),
+        (Resource.POINTS, Resource.POINTS.value, accounts.POINTS_HELD),
+    ):
+        # What is held now, less what came after the date, so that earlier history is never read.
+        later = entry.ResourceKind == kind.value, entry.ResourceCode == code
+        since = sa.and_(*later, entry.EntryDate > view.as_of)
+        gain = gained_by_receiver(kind)
+        for quantity, member_id, account, which, sign in (
+            (kept.Quantity, kept.MemberID, kept.Account, kept.ResourceKind == kind.value, 1),
+            (entry.Quantity, entry.ToMemberID, entry.ToAccount, since, -gain),
+            (entry.Quantity, entry.FromMemberID, entry.FromAccount, since, gain),
         ):
             query: sa.Executable = (
-                sa.select(*same, sa.func.sum(entry.Quantity))
-                .join_from(entries, who, who.c.MemberID == member_id)
-                .where(entry.ResourceKind == kind.value, account == holder)
-                .where(entry.EntryDate <= view.as_of, view.covers(who.c.MemberID))
+                sa.select(*same, sa.func.sum(quantity))
+                .join_from(quantity.table, who, who.c.MemberID == member_id)
+                .where(which, account == holder, view.covers(member_id))
                 .group_by(*same)
             )
-            for person, member_no, name, quantity in view.connection.execute(query):
-                sums[person, member_no, name][kind] += sign * gained_by_receiver(kind) * quantity
+            for person, member_no, name, total in view.connection.execute(query):
+                sums[person, member_no, name][kind] += sign * total
     found: dict[int | None, Held] = {
         person: Held(member_no, name, own[Resource.BALANCE], own[Resource.POINTS])
         for (person, member_no, name), own in sums.items()
