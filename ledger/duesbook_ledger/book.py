@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import UTC, date, datetime
-from typing import Self
+from typing import Self, TypeVar
 
 import sqlalchemy as sa
 
@@ -15,6 +15,7 @@ from duesbook_ledger.store import building, schema, versions
 from duesbook_ledger.store.database import Database
 from duesbook_ledger.text import key
 
+T = TypeVar("T")
 Clock = Callable[[], datetime]
 
 FIRST_METHODS = ("Cash", "Cheque", "Card", "Bank Transfer", "Standing Order", "Direct Debit")
@@ -50,6 +51,14 @@ class Book(Database):
         with Database(location, new=True) as database, building.new_book(database) as connection:
             _write_first_rows(connection, settings)
         return cls.open(location, clock)
+
+    def write(self, work: Callable[[sa.Connection], T]) -> T:
+        def in_this_format(connection: sa.Connection) -> T:
+            # A newer release may have upgraded the book since this process opened it.
+            versions.stored_format(connection, self.location)
+            return work(connection)
+
+        return super().write(in_this_format)
 
     def now(self) -> datetime:
         return self._clock().astimezone(UTC).replace(microsecond=0)

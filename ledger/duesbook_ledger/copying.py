@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import gettempdir
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
-from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.errors import DuesbookError, InUseError, NotFoundError
 from duesbook_ledger.records import Member
 from duesbook_ledger.roles import Actor, Role
-from duesbook_ledger.store import building, dialects, schema
+from duesbook_ledger.store import book_files, building, dialects, schema
 from duesbook_ledger.store.appending import update
-from duesbook_ledger.store.canonical import canonical
+from duesbook_ledger.store.canonical import canonical_columns
 from duesbook_ledger.store.database import Database
+from duesbook_ledger.upgrading import upgrade
 from duesbook_ledger.verification import Verdict, examine
 
 _PAGE_ROWS = 5000
@@ -45,15 +46,51 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
 
 def back_up(book: Book, file: Path, actor: Actor) -> Verdict:
     """Copy a book to a new file, which is there only once it is whole and has verified."""
-    if file.exists():
-        raise DuesbookError(f"{file} is already there, and was left as it is. Choose another name.")
-    if not file.parent.is_dir():
-        raise DuesbookError(f"There is no folder {file.parent}. Make it, or choose another.")
-    with TemporaryDirectory(prefix=".duesbook-", dir=file.parent) as scratch:
-        draft = Path(scratch, "backup.db")
-        _, verdict = copy_book(book, str(draft), actor)
-        draft.rename(file)
-    return verdict
+    with book_files.new_file(file) as draft:
+        return copy_book(book, str(draft), actor)[1]
+
+
+class Restored(NamedTuple):
+    place: str
+    verdict: Verdict
+    kept: Path | None  # where the book that was replaced has gone
+
+
+def restore(backup: Path, location: str, actor: Actor, *, replace: bool = False) -> Restored:
+    """Make a book from a backup of this format or an older one. The backup is never changed."""
+    target = dialects.at(location)
+    file = target.file.resolve() if isinstance(target, dialects.SQLite) else None
+    if not backup.is_file():
+        raise NotFoundError(f"There is no backup at {backup}. Check the path.")
+    if file and file.exists() and file.samefile(backup):
+        raise DuesbookError(f"{backup} is the book itself. Name a backup, or another --db.")
+    with book_files.scratch_in(file.parent if file else Path(gettempdir())) as scratch:
+        try:
+            return _restore(backup, scratch, location, file if replace else None, actor)
+        except InUseError:
+            instead = "add --replace, which keeps the old one" if file else "make an empty database"
+            raise InUseError(
+                f"{target.location} is already in use, and was left as it is. "
+                f"Give another --db, or {instead}."
+            ) from None
+        except DuesbookError as error:
+            raise type(error)(str(error).replace(str(scratch), str(backup))) from None
+
+
+def _restore(
+    backup: Path, scratch: Path, location: str, replaced: Path | None, actor: Actor
+) -> Restored:
+    book_files.snapshot(backup, scratch)
+    with Database(str(scratch)) as database:
+        upgrade(database, backed_up=True)
+    with Book.open(str(scratch)) as book:
+        if not (replaced and replaced.is_file() and replaced.stat().st_size):
+            return Restored(*copy_book(book, location, actor), None)
+        draft = scratch.with_name("verified")
+        verdict = back_up(book, draft, actor)
+    kept = book_files.name_beside(replaced, "before-restore")
+    book_files.replace(replaced, draft, kept)
+    return Restored(str(replaced), verdict, kept)
 
 
 def _in_order() -> list[sa.Table]:
@@ -69,7 +106,7 @@ def _copy_table(source: sa.Connection, target: sa.Connection, table: sa.Table) -
             members = [Member._make(row) for row in page]
             pointing += [each for each in members if each.paid_by_id or each.merged_into_id]
             page = [each._replace(paid_by_id=None, merged_into_id=None) for each in members]
-        dialects.of(target).insert(target, table, page, canonical(table, page))
+        dialects.of(target).insert(target, table, page, canonical_columns(table, page))
     if pointing:
         update(target, table, pointing)
 

@@ -21,6 +21,10 @@ class NotAllowedError(DuesbookError):
     http_status = 403
 
 
+class InUseError(DuesbookError):
+    """A new book was to be made where there is something already."""
+
+
 class TooLargeError(DuesbookError):
     code = "too_large"
     http_status = 413

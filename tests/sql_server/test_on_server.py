@@ -11,10 +11,11 @@ import sqlalchemy as sa
 from club import TREASURER, Club
 from duesbook_ledger.book import Book
 from duesbook_ledger.copying import copy_book
-from duesbook_ledger.store import building, schema
+from duesbook_ledger.store import schema
 from duesbook_ledger.store.checkup import check_up
 from duesbook_ledger.store.permissions import AUDITOR_ROLE, SERVICE_ROLE
 from duesbook_ledger.store.views import VIEWS
+from duesbook_ledger.upgrading import upgrade
 from scratch_server import run
 from sql_server.story import MEMBERS, PAYMENT, STORIES, outcome, two_years
 
@@ -128,7 +129,7 @@ def test_doctor_finds_a_disabled_guard_and_upgrade_enables_it(club):
     assert faults_found(club.location) == []
     run(club.location, "DISABLE TRIGGER dbo.TR_Payments_Update ON dbo.Payments")
     assert faults_found(club.location) == ["Guards"]
-    building.upgrade(club.book)
+    upgrade(club.book)
     assert faults_found(club.location) == []
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.errors import DuesbookError, InUseError
 from duesbook_ledger.store import schema, scripts, versions
 from duesbook_ledger.store.database import Database
 from duesbook_ledger.store.dialects import SQLite
@@ -19,21 +19,9 @@ def new_book(database: Database) -> Iterator[sa.Connection]:
         database.dialect.prepare(connection)
         database.dialect.begin_writing(connection, building=True)
         if not _is_built(database, connection):
-            _build(database, connection, None)
+            build(database, connection, None)
         yield connection
         connection.commit()
-
-
-def upgrade(database: Database) -> str:
-    """Migrate a book, put back any guard, view or role that it lacks, and say what it was."""
-    with database.connection() as connection:
-        format_of(database, connection)
-        database.dialect.prepare(connection)
-        database.dialect.begin_writing(connection)
-        since = format_of(database, connection)
-        _build(database, connection, since)
-        connection.commit()
-    return since
 
 
 def format_of(database: Database, connection: sa.Connection) -> str:
@@ -56,13 +44,14 @@ def _is_built(database: Database, connection: sa.Connection) -> bool:
         current = format_of(database, connection) == versions.CURRENT
         if current and not any(map(connection.scalar, rows)):
             return True
-    raise DuesbookError(
+    raise InUseError(
         f"{database.location} is already in use, and was left as it is. "
         "A new book needs a new file or an empty database."
     )
 
 
-def _build(database: Database, connection: sa.Connection, since: str | None) -> None:
+def build(database: Database, connection: sa.Connection, since: str | None) -> None:
+    """Run the migrations after a format, then put every guard, view and role in place."""
     if isinstance(database.dialect, SQLite):
         # Guards and views go in after the migrations, which may rebuild a table and so lose them.
         versions.migrate(since, connection=connection, transactional_ddl=True)

@@ -6,7 +6,7 @@ No other module sends SQL that SQLAlchemy has not compiled for the database in h
 import re
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from textwrap import indent
@@ -15,9 +15,9 @@ from typing import Any, ClassVar
 import sqlalchemy as sa
 
 from duesbook_ledger.errors import DuesbookError, NotFoundError, UnavailableError
-from duesbook_ledger.journal.hashing import CanonicalRow
 from duesbook_ledger.records import Record
 from duesbook_ledger.store import locations, schema
+from duesbook_ledger.store.canonical import Columns, is_empty
 from duesbook_ledger.store.columns import EXACT_COLLATION
 from duesbook_ledger.store.guards import Action, Guard
 
@@ -79,10 +79,10 @@ class Dialect(ABC):
     def insert(
         connection: sa.Connection,
         table: sa.Table,
-        rows: Sequence[Record],
-        canonical_rows: Sequence[CanonicalRow],
+        rows: Iterable[Record],
+        canonical: Columns,
     ) -> None:
-        """Append rows in order. They are given both as records and in canonical form."""
+        """Append rows in order. They are given both as records and as canonical columns."""
 
     @staticmethod
     @abstractmethod
@@ -101,6 +101,16 @@ class SQLite(Dialect):
     stores_canonical_form = True
 
     BUSY_TIMEOUT_SECONDS = 120
+    _AGAIN = "then try again: no row is ever posted twice."
+    _ADVICE: ClassVar[dict[int, str]] = {
+        sqlite3.SQLITE_BUSY: f"Close the program that is holding it, or let it finish, {_AGAIN}",
+        sqlite3.SQLITE_FULL: f"Make room on its disk, {_AGAIN}",
+        sqlite3.SQLITE_IOERR: f"Make room on its disk, or check that the disk is sound, {_AGAIN}",
+        sqlite3.SQLITE_CANTOPEN: f"See that its folder can be written and has room, {_AGAIN}",
+        sqlite3.SQLITE_READONLY: f"Let this user write the file and its folder, {_AGAIN}",
+        sqlite3.SQLITE_CORRUPT: "Run `duesbook restore --replace` with the last good backup.",
+        sqlite3.SQLITE_NOTADB: "Check the path. If it is right, restore the last good backup.",
+    }
     MOST_PARAMETERS = 999  # before SQLite 3.32
 
     @property
@@ -138,14 +148,19 @@ class SQLite(Dialect):
         return engine
 
     def explain(self, error: sa.exc.DBAPIError) -> str:
-        return (
-            f"The book at {self.file} can't be used ({error.orig}); put that right and try again."
-        )
+        return self.trouble(self.file, error.orig)
+
+    @classmethod
+    def trouble(cls, file: Path, error: BaseException | None) -> str:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the rest is detail
+        advice = cls._ADVICE.get(code, "Put that right and try again.")
+        return f"The book at {file} can't be used ({error}). {advice}"
 
     def is_transient(self, error: sa.exc.DBAPIError) -> bool:
         return False  # the busy timeout has already done the waiting
 
     def prepare(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("PRAGMA page_size = 16384")  # only a new file takes it
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
     def forget(self, connection: sa.Connection) -> None:
@@ -167,16 +182,23 @@ class SQLite(Dialect):
     def insert(
         connection: sa.Connection,
         table: sa.Table,
-        rows: Sequence[Record],
-        canonical_rows: Sequence[CanonicalRow],
+        rows: Iterable[Record],
+        canonical: Columns,
     ) -> None:
         # Many rows to a statement, because a table with triggers costs a journal for each one.
-        start, values = str(table.insert().compile(connection)).split(" VALUES ")
-        size = SQLite.MOST_PARAMETERS // len(table.c)
-        for at in range(0, len(canonical_rows), size):
-            some = canonical_rows[at : at + size]
-            statement = f"{start} VALUES {', '.join([values] * len(some))}"
-            connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+        # The driver is slowest of all at binding a NULL, so empty columns are left out.
+        given = {
+            column.name: values
+            for column, values in zip(table.c, canonical, strict=True)
+            if not (column.nullable and is_empty(values))
+        }
+        start, row = f"INSERT INTO {table.name} ({', '.join(given)})", ", ".join("?" * len(given))
+        values = tuple(chain.from_iterable(zip(*given.values(), strict=True)))
+        size = SQLite.MOST_PARAMETERS // len(given) * len(given)
+        for at in range(0, len(values), size):
+            some = values[at : at + size]
+            places = ", ".join([f"({row})"] * (len(some) // len(given)))
+            connection.exec_driver_sql(f"{start} VALUES {places}", some)
 
     @staticmethod
     def triggers(table: sa.Table, guards: Sequence[Guard]) -> Iterator[tuple[str, list[str]]]:
@@ -192,13 +214,13 @@ class SQLite(Dialect):
             ]
 
         for action in Action:
-            if own := [guard for guard in guards if guard.action is action]:
+            if own := [guard for guard in guards if guard.action is action and not guard.early]:
                 yield trigger(action.title(), f"AFTER {action}", own)
         # OR REPLACE deletes whichever row is in its way, and fires no delete trigger.
         if kept := next((guard for guard in guards if guard.action is Action.DELETE), None):
-            yield trigger(
-                "NoReplace", "BEFORE INSERT", [kept._replace(condition=_in_the_way(table))]
-            )
+            # One trigger does for the early guards too, since each trigger costs every row.
+            first = [kept._replace(condition=_in_the_way(table)), *(e for e in guards if e.early)]
+            yield trigger("Admit", "BEFORE INSERT", first)
             if table not in schema.APPEND_ONLY:
                 number = table.c[0].name
                 clash = _in_the_way(table, f" AND {number} <> old.{number}")
@@ -370,8 +392,8 @@ class SqlServer(Dialect):
     def insert(
         connection: sa.Connection,
         table: sa.Table,
-        rows: Sequence[Record],
-        canonical_rows: Sequence[CanonicalRow],
+        rows: Iterable[Record],
+        canonical: Columns,
     ) -> None:
         # SQLAlchemy sends these as multi-row statements of at most 1,000 rows and 2,000 values.
         columns = table.c.keys()

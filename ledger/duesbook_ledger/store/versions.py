@@ -19,7 +19,7 @@ def stored_format(connection: sa.Connection, location: str) -> str:
     if found is None or found not in FORMATS:
         raise DuesbookError(
             f"{location} is in format {found}, and this duesbook reads format {CURRENT}. "
-            "Install the newest duesbook."
+            "It was left as it is. Install the newest duesbook."
         )
     return found
 

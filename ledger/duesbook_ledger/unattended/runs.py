@@ -57,6 +57,13 @@ def claim(book: Book, job: str, period: str, day: date, *, retry_now: bool) -> i
     return book.write(take)
 
 
+def held(book: Book) -> list[str]:
+    """The jobs that some process is running, or was running a moment ago."""
+    query = sa.select(_RUN.JobName).distinct().where(_RUN.Status == RunStatus.RUNNING.value)
+    with book.reading() as connection:
+        return sorted(connection.scalars(query.where(_RUN.HeldUntil > book.now())))
+
+
 def renew_hold(book: Book, job: str, period: str, attempt: int) -> None:
     held = _own(job, period, attempt).values(HeldUntil=book.now() + HOLD)
     book.write(lambda connection: connection.execute(held))

@@ -44,9 +44,11 @@ def run_due(
     if as_of:
         now = datetime.combine(as_of, max(now.time(), NIGHT), now.tzinfo)
     run = Run(book, load_options(book), now.date())
-    for job in jobs:
+    for number, job in enumerate(jobs):
         if job.period is nightly and catching_up(run):
             continue  # or someone who paid during an outage would be charged and reminded
+        if job.period is nightly and {each.name for each in jobs[:number]} & {*runs.held(book)}:
+            continue  # likewise if a job that comes first is unfinished, in another process
         period = job.period(now)
         if job.wanted(run) and (
             attempt := runs.claim(book, job.name, period, run.day, retry_now=retry_now)
