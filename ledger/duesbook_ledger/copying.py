@@ -31,7 +31,7 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
         original = examine(source)
         if original.faults:
             raise DuesbookError(
-                f"The book was not copied, since it is at fault. {original.faults[0]}"
+                f"{book.location} was not copied, since it is at fault. {original.faults[0]}"
             )
         with Database(location, new=True) as database, building.new_book(database) as target:
             for table in _in_order():

@@ -3,6 +3,10 @@
 Each message is written for the person who made the call, and is shown to them as it stands.
 """
 
+import errno
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class DuesbookError(Exception):
     """The call, or the file that came with it, could not be used. Nothing was written."""

@@ -5,14 +5,15 @@ and the two are compared by their saved values, so no tab can be left out of the
 detail tab may be in any order. What the book lets people edit, such as names, is not compared.
 """
 
-import io
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
+from types import NoneType
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -27,13 +28,14 @@ from duesbook_ledger.store import schema
 from duesbook_ledger.text import listed, spoken_date
 from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, column_letters, quoted
 from duesbook_workbooks.files import read_file
-from duesbook_workbooks.files.xlsx import read_workbook
 from duesbook_workbooks.writing.listing import HEADER_ROW, NOTHING
+from duesbook_workbooks.writing.transcript import Transcript
 from duesbook_workbooks.writing.year_end import cover
 from duesbook_workbooks.writing.year_end.parts import Section
 from duesbook_workbooks.writing.year_end.workbook import write_snapshot
 
 _OF_THE_DAY = (cover.STATUS, cover.MADE_ON, cover.EVENTS, cover.TIP)
+_ALREADY_PLAIN = frozenset({Decimal, date, NoneType})
 _UNSAVED = Broken(None)  # a formula with no saved value, or with 0 from a writer that can't add
 
 
@@ -96,9 +98,9 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
             "were not compared. Close the year and make it again.",
         )
 
-    fresh = io.BytesIO()
+    fresh = Transcript()
     sections = write_snapshot(book, connection, year, fresh, sees_debits=workbook.has_debits)
-    ours = {str(tab.name): tab for tab in read_workbook(fresh.getvalue(), "The new year-end")}
+    ours = fresh.tabs()
     first = None
     # Details come first: a changed row is the cause, and the totals that follow it are effects.
     for title in sorted(ours, key=lambda title: (title not in sections, title == cover.COVER)):
@@ -162,8 +164,9 @@ def _keys(tab: Tab, section: Section | None) -> Iterator[tuple[int, tuple[Cell, 
     titles = [column.title for column in section.report.columns] if section else []
     reworded = (NAME.title, *section.reworded) if section else ()
     free = [at for at, title in enumerate(titles) if title in reworded]
+    plain = cache(_plain)
     for index, row in enumerate(tab.rows):
-        cells = list(map(_plain, row))
+        cells = [cell if type(cell) in _ALREADY_PLAIN else plain(cell) for cell in row]
         if not cells or (tab.name == cover.COVER and cells[0] in _OF_THE_DAY):
             continue
         if section and index > HEADER_ROW:

@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from duesbook_ledger.errors import DuesbookError, UnavailableError
+from duesbook_ledger.errors import NO_ROOM, DuesbookError, UnavailableError
 from duesbook_ledger.store.dialects import SQLite
 
 _SCRATCH = re.compile(r"\.duesbook-[0-9a-f]{16}\.unfinished")
@@ -38,9 +38,15 @@ def scratch_in(folder: Path) -> Iterator[Path]:
             ):
                 shutil.rmtree(old)
     scratch = folder / f".duesbook-{secrets.token_hex(8)}.unfinished"
-    scratch.mkdir(mode=0o700)
     try:
+        scratch.mkdir(mode=0o700)
         yield scratch / "unfinished"
+    except OSError as error:
+        advice = "Make room on its disk" if error.errno in NO_ROOM else "Put that right"
+        raise UnavailableError(
+            f"A copy of the book can't be made in {folder.resolve()} ({error.strerror}). "
+            f"{advice}, then try again."
+        ) from None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -100,9 +106,20 @@ def replace(file: Path, draft: Path, kept: Path) -> None:
             with new_file(kept) as old, _opened(old) as target:
                 book.backup(target)
             with _opened(draft) as source:
+                _match_pages(source, book)
                 source.backup(book)  # one transaction
             return
     _replace_unreadable(file, draft, kept)
+
+
+def _match_pages(draft: sqlite3.Connection, book: sqlite3.Connection) -> None:
+    """SQLite copies into a book only pages of the size that it has."""
+    has, wanted = (each.execute("PRAGMA page_size").fetchone()[0] for each in (draft, book))
+    if has != wanted:
+        draft.executescript(
+            f"PRAGMA journal_mode = DELETE; PRAGMA page_size = {wanted}; VACUUM; "
+            "PRAGMA journal_mode = WAL"
+        )
 
 
 def _replace_unreadable(file: Path, draft: Path, kept: Path) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.errors import NO_ROOM, DuesbookError
 
 
 @contextmanager
@@ -26,9 +26,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
+        advice = (
+            "Make room on its disk and in the temporary folder"
+            if error.errno in NO_ROOM
+            else "Close it if it is open in Excel"
+        )
         raise DuesbookError(
-            f"{path} can't be written ({error.strerror}). "
-            "Close it if it is open in Excel, or choose another place."
+            f"{path} can't be written ({error.strerror}). {advice}, or choose another place."
         ) from error
     finally:
         with suppress(OSError):

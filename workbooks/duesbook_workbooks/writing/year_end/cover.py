@@ -64,7 +64,8 @@ def write_cover(
     top = 5 + len(lines)
     canvas.write_header(tab, top, ["Contents", "What it shows"], [])
     for row, (name, about) in enumerate(contents.items(), top + 1):
-        tab.write_url(row, 0, f"internal:{quote_sheetname(name)}!A1", canvas.format(_LINK), name)
+        tab.write_url(row, 0, f"internal:{quote_sheetname(name)}!A1")
+        canvas.write(tab, row, 0, name, _LINK)
         canvas.write(tab, row, 1, about, style.TEXT)
 
 

@@ -14,7 +14,7 @@ from duesbook_ledger.reports.modules import modules_active_by
 from duesbook_ledger.reports.tip import chain_tip
 from duesbook_ledger.store.loading import load_all
 from duesbook_ledger.text import spoken_date
-from duesbook_workbooks.writing.canvas import Out, new_workbook
+from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook
 from duesbook_workbooks.writing.year_end import accounts, bank, charts, dues, leases, shop
 from duesbook_workbooks.writing.year_end.cash import write_cash
 from duesbook_workbooks.writing.year_end.checks import write_checks
@@ -29,17 +29,17 @@ PARTS: list[Callable[[Scope], Part]] = [dues.part, leases.part, shop.part, accou
 def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True) -> None:
     if not limits.FIRST_YEAR <= year <= limits.LAST_YEAR:
         raise DuesbookError(f"Give a year from {limits.FIRST_YEAR} to {limits.LAST_YEAR}.")
-    with book.reading() as connection:
-        write_snapshot(book, connection, year, out, sees_debits=sees_debits)
+    with book.reading() as connection, new_workbook(out, _title(book, year)) as canvas:
+        write_snapshot(book, connection, year, canvas, sees_debits=sees_debits)
 
 
 def write_snapshot(
-    book: Book, connection: sa.Connection, year: int, out: Out, *, sees_debits: bool = True
+    book: Book, connection: sa.Connection, year: int, canvas: Canvas, *, sees_debits: bool = True
 ) -> dict[str, Section]:
     """Gives the section that each detail tab shows, by the tab's name."""
     settings, years = book.settings, book.settings.years
     start, end, labels = years.start(year), years.end(year), years.label
-    title = f"Year-end {labels(year)}"
+    title = _title(book, year)
     subtitle = f"from the book of {settings.name}, as of {spoken_date(end)}"
     closes = load_all(connection, PeriodClose)
     closed = bool(closes) and closes[-1].locked_to >= end
@@ -49,41 +49,42 @@ def write_snapshot(
     blocks = [block for part in parts for block in part.blocks]
     pages = {block.page: [b for b in blocks if b.page == block.page] for block in blocks}
 
-    with new_workbook(out, title) as canvas:
-        # The front tabs come first, and are filled last, once their figures are known.
-        cover = canvas.add_output_tab(COVER, title, subtitle, landscape=False)
-        tabs = {page: canvas.add_output_tab(page, page, subtitle) for page in pages}
-        cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
-        checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
+    # The front tabs come first, and are filled last, once their figures are known.
+    cover = canvas.add_output_tab(COVER, title, subtitle, landscape=False)
+    tabs = {page: canvas.add_output_tab(page, page, subtitle) for page in pages}
+    cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
+    checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
 
-        view = replace(View.at_year_end(connection, settings, year), sees_debits=sees_debits)
-        this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
-        for detail in this_year.values():
-            detail.write(canvas, subtitle)
-        last_year = _last_year(parts, scope, View.at_year_end(connection, settings, year - 1))
-        met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
-        currencies = [settings.currency, *sorted(met - {settings.currency})]
-        details = Details(this_year, last_year, currencies)
+    view = replace(View.at_year_end(connection, settings, year), sees_debits=sees_debits)
+    this_year = {s.title: Detail(s, view) for part in parts for s in part.sections}
+    for detail in this_year.values():
+        detail.write(canvas, subtitle)
+    last_year = _last_year(parts, scope, View.at_year_end(connection, settings, year - 1))
+    met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
+    currencies = [settings.currency, *sorted(met - {settings.currency})]
+    details = Details(this_year, last_year, currencies)
 
-        plots = []
-        for page, tab in tabs.items():
-            plots += write_figures(
-                canvas, tab, pages[page], details, (labels(year), labels(year - 1))
-            )
-            tab.fit_to_pages(1, 1)
-        plots.append(write_cash(canvas, cash, details, start))
-        charts.draw(canvas, tabs[SUMMARY], 3, 1 + 2 * len(currencies), plots)
-        verdict = write_checks(canvas, checks, details, [t for part in parts for t in part.ties])
+    plots = []
+    for page, tab in tabs.items():
+        plots += write_figures(canvas, tab, pages[page], details, (labels(year), labels(year - 1)))
+        tab.fit_to_pages(1, 1)
+    plots.append(write_cash(canvas, cash, details, start))
+    charts.draw(canvas, tabs[SUMMARY], 3, 1 + 2 * len(currencies), plots)
+    verdict = write_checks(canvas, checks, details, [t for part in parts for t in part.ties])
 
-        sections = {name: d.section for d in this_year.values() for name in d.listing.tab_names}
-        contents = {
-            **{page: "; ".join(b.title for b in each) + "." for page, each in pages.items()},
-            cash.name: "Money in by method and month, with suspense, less what went out.",
-            checks.name: "The tabs tied to each other, and to the ledger's totals.",
-            **{name: section.about for name, section in sections.items()},
-        }
-        write_cover(canvas, cover, facts, verdict, contents)
+    sections = {name: d.section for d in this_year.values() for name in d.listing.tab_names}
+    contents = {
+        **{page: "; ".join(b.title for b in each) + "." for page, each in pages.items()},
+        cash.name: "Money in by method and month, with suspense, less what went out.",
+        checks.name: "The tabs tied to each other, and to the ledger's totals.",
+        **{name: section.about for name, section in sections.items()},
+    }
+    write_cover(canvas, cover, facts, verdict, contents)
     return sections
+
+
+def _title(book: Book, year: int) -> str:
+    return f"Year-end {book.settings.years.label(year)}"
 
 
 def _parts(scope: Scope) -> list[Part]:
