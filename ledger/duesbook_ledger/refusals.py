@@ -33,6 +33,10 @@ class Hold(Doubt):
         "This has the same member, date and amount as one posted {origin} ({outcome}). "
         "If it is the same one, delete this row. If it is another, put yes in Confirm."
     )
+    LOOKS_LIKE_BACKUP = (
+        "This {likeness} {other}. If one tab is a backup of the other, hide the backup. "
+        "If this is another, {remedy}."
+    )
     LOOKS_BANKED = (
         "The bank's statement has posted this amount for this member on {day} ({outcome}). "
         "If it is the same money, delete this row. If it is more, put yes in Confirm."

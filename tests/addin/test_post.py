@@ -221,6 +221,24 @@ def test_a_row_edited_between_backup_and_first_post_is_not_doubled(excel, templa
         assert (shown(excel, tab="Payments (2)")[10], paid()) == ("Refused", [11, 20, 30])
 
 
+def test_a_single_row_backed_up_before_its_first_post_posts_once(excel, template, paid):
+    back_up(excel, template(THREE[:1]), 1, "before")
+    for _ in range(2):
+        excel.click("post")
+        assert (shown(excel, tab="Payments (2)"), paid()) == ({10: "Held"}, [10])
+
+
+def test_a_backup_that_was_hidden_while_its_rows_posted_adds_nothing(excel, template, paid):
+    sheet = template()
+    backup = back_up(excel, sheet, 3)
+    backup.visible = False
+    sheet.range("B2:C2").value = [date(2025, 4, 9), 11]
+    excel.click("post")
+    backup.visible = True
+    excel.click("post")
+    assert (set(shown(excel, tab=backup.name).values()), paid()) == ({"Held"}, [11, 20, 30])
+
+
 def test_a_member_row_copied_to_make_another_member_adds_one(excel, template):
     template([], Members=[{"Member No": "M3", "Name": "Cy Bell"}])
     excel.click("post")

@@ -1,0 +1,119 @@
+"""Rows that a copied tab would post a second time.
+
+A backup made before its rows had Row IDs, or without them, can be known only by what it holds and
+by its name. So a row that another tab has too is held. So is one that may be an edit, made on
+either side, of a row that only the other copy has.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from itertools import combinations
+
+from duesbook_ledger.posting.fingerprints import Claim
+from duesbook_ledger.refusals import Hold, RowError
+from duesbook_ledger.text import key
+
+_NAMED_AS_COPY = re.compile(r"(\(\d+\)|_\d)$|(?<![a-z])(back ?up|bak|copy|old)(?![a-z])", re.I)
+
+
+def on_several_tabs(claims: Sequence[Claim]) -> bool:
+    return any(claim.row.tab != claims[0].row.tab for claim in claims)
+
+
+class Tabs:
+    """One sheet's rows, of which some are `new` and some `posted`."""
+
+    def __init__(
+        self,
+        claims: Sequence[Claim],
+        new: Collection[Claim],
+        posted: Collection[Claim],
+        content: Callable[[Claim], Hashable],
+    ) -> None:
+        tabs: defaultdict[str, list[Claim]] = defaultdict(list)
+        places: defaultdict[Hashable, set[str]] = defaultdict(set)
+        for claim in claims:
+            tabs[claim.row.tab].append(claim)
+            places[_outline(claim)].add(claim.row.tab)
+        # The likeliest original comes first, and its rows are the ones that post.
+        self._tabs = dict(sorted(tabs.items(), key=lambda t: (_is_named(t[0]), -len(t[1]))))
+        self._shared = {
+            claim: content(claim)
+            for rows in self._tabs.values()
+            for claim in rows
+            if len(places[_outline(claim)]) > 1
+        }
+        self._new, self._posted = set(new), set(posted)
+        self._held: dict[Claim, RowError] = {}
+
+    def holds(self) -> dict[Claim, RowError]:
+        twins: defaultdict[Hashable, list[Claim]] = defaultdict(list)
+        for claim, content in self._shared.items():
+            twins[content].append(claim)
+        for group in twins.values():
+            self._hold_twins(group)
+        for original, copy, agreeing in self._copies(twins.values()):
+            ours, theirs = self._only_on(original, copy), self._only_on(copy, original)
+            self._hold_edits(ours, [c for c in theirs if c in self._posted], agreeing)
+            standing = [c for c in ours if c in self._posted or c in self._new]
+            self._hold_edits(theirs, standing, agreeing)
+        return self._held
+
+    def _hold_twins(self, group: list[Claim]) -> None:
+        """As many post as any one tab has. A Confirm that was copied along says nothing new."""
+        for confirmed in (False, True):
+            rows = [claim for claim in group if bool(claim.row.confirm) is confirmed]
+            room = max(Counter(claim.row.tab for claim in rows).values(), default=0)
+            room -= len({claim.row_id or claim for claim in rows if claim in self._posted})
+            remedy = "give it its own Reference or Reason" if confirmed else "put yes in Confirm"
+            on_tab = {claim.row.tab: claim for claim in reversed(rows)}
+            for claim in rows:
+                if claim in self._new and (room := room - 1) < 0 and len(on_tab) > 1:
+                    other = next(c for c in reversed(on_tab.values()) if c.row.tab != claim.row.tab)
+                    self._hold(claim, "is the same as", other, remedy)
+
+    def _copies(self, twins: Collection[list[Claim]]) -> Iterator[tuple[str, str, int]]:
+        """Original, copy, and how many of member, date and amount an edited row must still have."""
+        shared: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for first, *others in twins:
+            for claim in others:
+                if claim.row.tab != first.row.tab and claim.row.confirm == first.row.confirm:
+                    shared[claim.row.tab][first.row.tab] += 1
+        plain = [name for name in self._tabs if not _is_named(name)] or [next(iter(self._tabs))]
+        for name, rows in self._tabs.items():
+            original, count = next(iter(shared[name].most_common(1)), (name, 0))
+            if 2 * count >= min(len(rows), len(self._tabs[original])):
+                yield original, name, 1
+            elif name not in plain:
+                within = (each for each in plain if key(each) in key(name))
+                yield max(within, key=len, default=plain[0]), name, 2
+
+    def _only_on(self, tab: str, other: str) -> list[Claim]:
+        theirs = {self._shared.get(claim, claim) for claim in self._tabs[other]}
+        return [claim for claim in self._tabs[tab] if self._shared.get(claim) not in theirs]
+
+    def _hold_edits(self, rows: list[Claim], others: list[Claim], agreeing: int) -> None:
+        def parts(claim: Claim) -> Iterator[Hashable]:
+            return combinations(enumerate(_outline(claim)), agreeing)
+
+        near = {part: claim for claim in others for part in parts(claim)}
+        for claim in rows:
+            other = next((near[part] for part in parts(claim) if part in near), None)
+            if other and claim in self._new and not claim.row.confirm:
+                self._hold(claim, "may be an edit of", other, "put yes in Confirm")
+
+    def _hold(self, claim: Claim, likeness: str, other: Claim, remedy: str) -> None:
+        self._new.remove(claim)
+        self._held[claim] = Hold.LOOKS_LIKE_BACKUP.error(
+            likeness=likeness, other=f"{other.row.tab} row {other.row.number}", remedy=remedy
+        )
+
+
+def _outline(claim: Claim) -> tuple[Hashable, ...]:
+    return claim.party, claim.day, claim.amount
+
+
+def _is_named(tab: str) -> bool:
+    """As Excel or LibreOffice names a copy, or as people do."""
+    return bool(_NAMED_AS_COPY.search(tab))

@@ -1,0 +1,67 @@
+"""A tab that was copied, with no Row IDs to say so."""
+
+import pytest
+
+from club import statuses
+
+APRIL, MAY, JUNE = "M1 | 2025-04-03 | 10", "M2 | 2025-05-03 | 20", "M1 | 2025-06-03 | 30"
+
+
+@pytest.fixture(autouse=True)
+def members(club):
+    club.given("# Members\nMember No | Name\nM1 | Ada\nM2 | Ben")
+
+
+def tab(name, *rows):
+    return "\n".join([f"# {name}", "Member No | Date | Amount | Confirm", *rows, ""])
+
+
+def paid(club):
+    return sorted(map(int, club.report("payments", "Amount")))
+
+
+@pytest.mark.parametrize("posted_first", [False, True])
+@pytest.mark.parametrize(
+    ("name", "copied", "now", "amounts"),
+    [
+        ("Payments June", [APRIL], [APRIL, MAY, JUNE], [10, 20, 30]),
+        ("Payments (2)", [APRIL, APRIL], [APRIL, APRIL], [10, 10]),
+        ("Payments (2)", [f"{APRIL} | yes"], [f"{APRIL} | yes"], [10]),
+        ("Payments backup", ["M1 | 2025-04-09 | 10"], [APRIL], [10]),
+        ("Payments (2)", ["M1 | 2025-04-09 | 99", MAY], [APRIL, MAY], [10, 20]),
+    ],
+)
+def test_a_backup_tab_adds_nothing(club, posted_first, name, copied, now, amounts):
+    if posted_first:
+        club.post(tab("Payments", *now))
+    for _ in range(2):
+        club.post(tab(name, *copied) + tab("Payments", *now))
+        assert paid(club) == amounts
+
+
+def test_a_posted_row_that_is_edited_beside_its_backup_is_held(club):
+    club.post(tab("Payments", APRIL, MAY))
+    both = tab("Payments", "M1 | 2025-04-03 | 11", MAY) + tab("Payments (2)", APRIL, MAY)
+    assert "may be an edit of Payments (2) row 2" in club.post(both).rows[0].message
+    assert paid(club) == [10, 20]
+
+
+def test_a_twin_on_another_tab_posts_once_it_is_confirmed(club):
+    first = tab("Payments", APRIL)
+    held = club.post(first + tab("More Payments", APRIL)).rows[1]
+    assert (held.status, held.code) == ("held", "looks_like_backup")
+    assert "the same as Payments row 2" in held.message
+    for _ in range(2):
+        assert not club.post(first + tab("More Payments", f"{APRIL} | yes")).needs_attention
+        assert paid(club) == [10, 10]
+
+
+def test_standing_orders_on_a_tab_for_each_month_all_post(club):
+    months = (tab(f"Payments {m}", f"M1 | 2025-{m}-03 | 10") for m in ("04", "05"))
+    assert statuses(club.post("".join(months))) == ["posted"] * 2
+
+
+def test_rows_added_to_a_copy_post(club):
+    club.post(tab("Payments May", APRIL, MAY))
+    club.post(tab("Payments May", APRIL, MAY) + tab("Payments June", APRIL, MAY, JUNE))
+    assert paid(club) == [10, 20, 30]
