@@ -4,10 +4,14 @@ from typing import Any
 
 from duesbook_addin import grid
 from duesbook_addin.client import Client
-from duesbook_workbooks.named_lists import NamedList
+from duesbook_workbooks.named_lists import NO_MEMBERS, NamedList
 from duesbook_workbooks.sheets import OWN_TABS, Choices
 
 _, LISTS_TAB = OWN_TABS
+
+
+def names_no_members(book: Any) -> bool:
+    return any(name.name == NO_MEMBERS for name in book.names)
 
 
 def refill(book: Any, client: Client) -> bool:
@@ -21,10 +25,11 @@ def refill(book: Any, client: Client) -> bool:
         return False
     sheet = book.sheets[LISTS_TAB]
     known = client.get("lists", *Choices)
+    members = [] if names_no_members(book) else known["members"]
     lists = {
-        NamedList.MEMBER_NOS: [member["member_no"] for member in known["members"]],
-        NamedList.MEMBER_NAMES: [member["name"] for member in known["members"]],
-        NamedList.MEMBERS_OWING: [member["owing"] for member in known["members"]],
+        NamedList.MEMBER_NOS: [member["member_no"] for member in members],
+        NamedList.MEMBER_NAMES: [member["name"] for member in members],
+        NamedList.MEMBERS_OWING: [member["owing"] for member in members],
         NamedList.TYPES: known["types"],
         NamedList.METHODS: known["methods"],
         NamedList.ROOMS: known["rooms"],

@@ -25,6 +25,7 @@ class BookLists:
     products: Sequence[str] = ()
     locations: Sequence[str] = ()
     facilities: Sequence[str] = ()
+    with_members: bool = True  # or they were left out on purpose
 
 
 def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
@@ -52,6 +53,7 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
             _names(connection, products.c.ProductCode),
             _names(connection, locations.c.LocationName),
             _names(connection, facilities.c.FacilityCode),
+            with_members,
         )
 
 

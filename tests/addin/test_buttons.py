@@ -47,12 +47,24 @@ def words(path):
     return {cell for tab in openpyxl.load_workbook(path) for row in tab.values for cell in row}
 
 
+def test_a_new_workbook_offers_the_sheets_that_the_book_has_yet_to_use(excel, rowers, saved):
+    def extras(*answers):
+        before = saved()
+        excel.click("new_workbook", *answers)
+        [made] = set(saved()) - set(before)
+        return {"Rooms", "Products"} & set(openpyxl.load_workbook(made, read_only=True).sheetnames)
+
+    assert extras(True, True, False) == {"Rooms"}
+    rowers.given("# Rooms\nRoom | Monthly Rent\nAttic | 390")
+    assert extras(True) == {"Rooms", "Products"}
+
+
 def test_a_new_workbook_is_opened_and_overwrites_nothing(excel, book, saved):
-    excel.click("new_workbook")
+    excel.click("new_workbook", False)
     [first] = saved()
     book.app.books[first.name].close()
     first.write_bytes(b"a month of typing")
-    [(kind, text)] = excel.click("new_workbook")
+    [_, (kind, text)] = excel.click("new_workbook", False)
 
     second = first.with_stem(f"{first.stem} (2)")
     assert first.read_bytes() == b"a month of typing"

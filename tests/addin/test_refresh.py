@@ -202,3 +202,13 @@ def test_a_typed_member_no_shows_the_name_and_what_is_owed(excel, book, rowers, 
     [(kind, text)] = excel.click("post")
     assert kind == "tell" and "did not read" not in text
     assert not any(excel.column("Corrections", "Status"))
+
+
+def test_a_workbook_made_without_members_never_gains_their_names(excel, rowers, tmp_path):
+    lists = book_lists(rowers.book, with_members=False)
+    write_template(rowers.book.settings, lists, tmp_path / "volunteers.xlsx")
+    book = excel.open(tmp_path / "volunteers.xlsx")
+    rowers.given("# Rates\nMembership Type | Year | Annual Fee\nJunior | 2026 | 40")
+    assert excel.click("refresh") == [("tell", "Refreshed the drop-downs.")]
+    cells = {cell for sheet in book.sheets for row in excel.rows(sheet.name) for cell in row}
+    assert "Junior" in cells and not cells & {"M1", "Ada Okafor"}

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+NO_MEMBERS = "MembersLeftOut"  # defined only in a workbook that is to name no member
+
 
 class NamedList(StrEnum):
     MEMBER_NOS = "MemberNos"

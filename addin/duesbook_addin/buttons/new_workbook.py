@@ -1,12 +1,33 @@
 """New Workbook: an empty entry workbook, with drop-downs from the book."""
 
+from duesbook_addin.client import Client
+from duesbook_addin.dialogs import Dialogs
 from duesbook_addin.downloads import save_and_open
 from duesbook_addin.session import Session
+from duesbook_ledger.modules import Module
+from duesbook_workbooks.sheets import Choices
+
+# What each module's sheets are for, and the lists that show a book to have them anyway.
+_EXTRAS = {
+    Module.LEASES: ("letting rooms", [Choices.ROOMS]),
+    Module.SHOP: ("a shop and bookings", [Choices.PRODUCTS, Choices.FACILITIES]),
+}
 
 
 def press(session: Session) -> None:
     client = session.client()
     about = client.about()
-    content = client.workbook("template")
+    extras = {module.value: "yes" for module in _wanted(client, session.dialogs)}
+    content = client.workbook("template", **extras)
     path = save_and_open(session, content, about.name, f"entries {about.today}")
     session.dialogs.tell(f"Your new workbook is saved as {path}.")
+
+
+def _wanted(client: Client, dialogs: Dialogs) -> list[Module]:
+    """A club that wants neither is asked only once."""
+    known = client.get("lists", *Choices)
+    unused = {m: use for m, (use, lists) in _EXTRAS.items() if not any(map(known.get, lists))}
+    either = " or ".join(f"for {use}" for use in unused.values())
+    if not unused or not dialogs.confirm(f"Do you also want sheets {either}?"):
+        return []
+    return [m for m, use in unused.items() if len(unused) == 1 or dialogs.confirm(f"For {use}?")]

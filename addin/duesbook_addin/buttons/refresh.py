@@ -1,7 +1,8 @@
 """Refresh: bring the drop-downs and the report tabs up to date.
 
 A report tab is one that Refresh has filled before, or an empty one named after a report. A
-workbook with none gets the service's usual ones. Trouble with one tab doesn't hold up the others.
+workbook with none gets the service's usual ones, unless it was made to name no member. Trouble
+with one tab doesn't hold up the others.
 """
 
 import re
@@ -36,10 +37,11 @@ def press(session: Session) -> None:
         remarks.append(f"The drop-downs were not refreshed. {error}")
 
     wanted = _report_tabs(book, titles, remarks)
-    if not wanted and _is_locked(book):
-        remarks.append("The workbook is protected, so no report tabs could be added to it.")
-    elif not wanted:
-        wanted = _add_tabs(book, {name: titles[name] for name in catalogue["usual"]})
+    if not wanted and not drop_downs.names_no_members(book):
+        if _is_locked(book):
+            remarks.append("The workbook is protected, so no report tabs could be added to it.")
+        else:
+            wanted = _add_tabs(book, {name: titles[name] for name in catalogue["usual"]})
     for sheet, name in wanted:
         try:
             gone = _refresh(sheet, name, client)

@@ -26,6 +26,7 @@ Out = Path | BinaryIO
 _NOT_IN_TAB_NAMES = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 _TAB_NAME_LENGTH = 31
 _A4 = 9
+_PAGE_WIDTH = 210  # the columns' widths that fit across landscape A4 with type of about 7.5 points
 
 
 class Formula(NamedTuple):
@@ -76,6 +77,18 @@ class Canvas:
         self.write(tab, 0, 0, title, style.TITLE)
         self.write(tab, 1, 0, f"{OUTPUT_MARK} {subtitle}", style.NOTE)
         return tab
+
+    def set_print_width(self, tab: Worksheet, widths: Sequence[float]) -> None:
+        """A table too wide to read on one page goes across several, with its first column."""
+        pages, used = 1, 0.0
+        for width in widths:
+            if used + width > _PAGE_WIDTH:
+                pages, used = pages + 1, widths[0]
+            used += width
+        if pages > 1:
+            tab.fit_to_pages(pages, 0)
+            tab.repeat_columns(0)
+            tab.print_across()
 
     def write(
         self, tab: Worksheet, row: int, column: int, value: Value | Formula | Verdict, look: Style

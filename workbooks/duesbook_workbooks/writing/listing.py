@@ -86,8 +86,10 @@ class Listing:
                 page.tab.autofilter(HEADER_ROW, 0, HEADER_ROW + page.rows, len(self._header) - 1)
             else:
                 self._canvas.write(page.tab, HEADER_ROW + 1, 0, NOTHING, style.NOTE)
-            for at, width in enumerate(self._widths):
-                page.tab.set_column(at, at, min(width, _WIDEST))
+            widths = [min(width, _WIDEST) for width in self._widths]
+            for at, width in enumerate(widths):
+                page.tab.set_column(at, at, width)
+            self._canvas.set_print_width(page.tab, widths)
 
     def _turn_page(self) -> None:
         name, title, subtitle = self._heading

@@ -20,7 +20,7 @@ from duesbook_ledger.modules import Module
 from duesbook_ledger.results import Status
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks import sheets
-from duesbook_workbooks.named_lists import NamedList
+from duesbook_workbooks.named_lists import NO_MEMBERS, NamedList
 from duesbook_workbooks.sheets import Choices, Column, Kind, Sheet
 from duesbook_workbooks.sheets.shop import TENDERS
 from duesbook_workbooks.writing import style
@@ -117,6 +117,7 @@ def _write_sheet(
     for at, column in enumerate(columns):
         tab.set_column(at, at, _width(column), canvas.format(looks[at]))
         tab.data_validation(1, at, _LAST_ROW, at, _guidance(column))
+    canvas.set_print_width(tab, [_width(column) for column in columns])
     _colour_statuses(canvas, tab, columns.index(sheets.STATUS))
 
     positions = {column.title: at for at, column in enumerate(columns)}
@@ -227,3 +228,5 @@ def _write_lists(
             canvas.write(tab, row, at, value, _AS_TEXT)
         cells = xl_range_abs(1, at, max(len(values), 1), at)
         canvas.workbook.define_name(str(name), f"={quote_sheetname(tab.name)}!{cells}")
+    if not lists.with_members:
+        canvas.workbook.define_name(NO_MEMBERS, f"={quote_sheetname(tab.name)}!$A$1")
