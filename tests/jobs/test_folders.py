@@ -87,11 +87,27 @@ def test_a_copy_that_stalls_posts_nothing_until_it_is_whole(club, folder, name):
     assert (settle(club), club.report("to-do", "Where")) == (["120"], [])
 
 
-def test_a_csv_file_with_no_last_line_ending_is_posted_after_an_hour(club, folder):
-    (folder / "June.csv").write_text(PAID.strip())
-    tick(club, 1)
-    tick(club, 60)
-    assert club.report("payments", "Amount") == ["120"]
+@pytest.mark.parametrize(
+    ("whole", "encoding"),
+    [
+        (f"{PAID}M2,2026-06-02,305\n", "utf-8"),
+        (f"{PAID}M2,2026-06-02,305\n", "utf-16"),
+        (
+            "Date,Transaction type,Description,Paid out,Paid in,Balance\n"
+            "01/06/2026,SO,M1,,120,120\n02/06/2026,SO,M2,,305,425\n",
+            "utf-8",
+        ),
+    ],
+    ids=["sheet", "wide", "statement"],
+)
+def test_half_a_line_is_never_read_however_long_the_copy_stalls(club, folder, whole, encoding):
+    (folder / "June.csv").write_bytes(whole[: whole.index("305") + 2].encode(encoding))
+    settle(club)
+    tick(club, 48 * 60)
+    assert (settle(club), club.report("to-do", "Where")) == (["120"], ["June.csv"])
+    assert "that line was not read" in receipts(folder)[0]
+    (folder / "June.csv").write_bytes(whole.encode(encoding))
+    assert (settle(club), club.report("to-do", "Where")) == (["120", "305"], [])
 
 
 @pytest.mark.parametrize(

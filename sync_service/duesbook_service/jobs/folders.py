@@ -14,6 +14,9 @@ _COPIES = (
     re.compile(r"copy of (.+)", re.IGNORECASE),
 )
 _COMPUTER = re.compile(r"-(?:[A-Z][A-Z0-9]{3,}(?:-[A-Z0-9]+)*|.*(?:MacBook|iMac|Mac mini).*)")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_STATEMENT_END = re.compile(rb"(?:</OFX>|</(?:\w+:)?Document>|\n-|\})[ \x03]*\Z", re.IGNORECASE)
+_WIDE = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
 def require_folder(folder: Path, option: str) -> None:
@@ -42,10 +45,15 @@ def is_second_copy(file: Path, names: Collection[str]) -> bool:
     return bool(_CONFLICT.search(stem)) or any(each + file.suffix in names for each in originals)
 
 
-def may_be_cut_short(file: Path) -> bool:
-    """Half a workbook can't be read at all, but half a CSV file can: 120 would be read as 12."""
-    if file.suffix.lower() in (".xlsx", ".xlsm"):
-        return False
-    with file.open("rb") as content:
-        content.seek(max(0, file.stat().st_size - 2))
-        return not content.read().rstrip(b"\0").endswith((b"\n", b"\r"))  # UTF-16 ends in a zero
+def whole_lines(content: bytes) -> bytes:
+    """Without a last line that has no ending, which may be where a copy stalled.
+
+    Half a workbook can't be read at all, but half a line can: 120 would be read as 12.
+    """
+    if content.startswith(_WORKBOOKS) or _STATEMENT_END.search(content[-64:]):
+        return content
+    encoding = _WIDE.get(content[:2], "ascii")
+    endings = ["\n".encode(encoding), "\r".encode(encoding)]
+    return content[
+        : max(at + len(end) if (at := content.rfind(end)) >= 0 else 0 for end in endings)
+    ]

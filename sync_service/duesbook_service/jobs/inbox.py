@@ -6,6 +6,8 @@ or deleted, and it gets a receipt each time it is read.
 
 import hashlib
 import os
+import tempfile
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -36,7 +38,10 @@ RECEIPTS = "Receipts"
 
 _JOB = "inbox"
 _OUTAGE = timedelta(hours=1)
-_CUT_SHORT_WAIT = 12  # times the usual wait
+_CUT_SHORT = (
+    "Its last line has no ending, as when a copy stalls, so that line was not read. If the file "
+    "is whole, open it and save it again, or press Enter at its end."
+)
 _CLERK = Actor("inbox", Role.SECRETARY)
 _NOT_DATA = {".tmp", ".part", ".partial", ".crdownload", ".ini", ".db", ".lnk"}
 
@@ -118,13 +123,16 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
     try:
         if unchanged_for < quiet or folders.is_open(file):
             return None
-        if unchanged_for < quiet * _CUT_SHORT_WAIT and folders.may_be_cut_short(file):
-            return None
-        with file.open("rb") as content:
-            small = file.stat().st_size <= limits.MAX_FILE_BYTES
-            digest = hashlib.file_digest(content, "sha256").hexdigest() if small else None
+        small = file.stat().st_size <= limits.MAX_FILE_BYTES
+        with file.open("rb") as opened:
+            content = opened.read(
+                limits.MAX_FILE_BYTES if small else limits.MAX_STATEMENT_BYTES + 1
+            )
     except OSError:
         return None  # gone, or locked by whatever is copying it
+    if _stamp(file) != seen.stamp:
+        return None
+    digest = hashlib.sha256(content).hexdigest() if small else None
     if digest and digest == seen.content_hash:
         return seen._replace(state=FileState.READ.value)
 
@@ -134,12 +142,11 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
     short_name = seen.name.encode()[:150].decode(errors="ignore")  # disks count bytes
     receipt = receipts / f"{short_name} {now:%Y-%m-%d %H%M%S}.xlsx"
     mappings = header_mappings.remembered(run.book)
-    with file.open("rb") as content:
-        start = content.read(limits.MAX_STATEMENT_BYTES + 1)
+    whole = folders.whole_lines(content) if small else content
+    cut_short = [_CUT_SHORT] if content[len(whole) :].strip(b" \t\x1a") else []
     # Banks give every download one name, so `data (1).csv` is no copy; and no line imports twice.
-    if is_statement(start, seen.name, mappings):
-        unchanged = _stamp(file) == seen.stamp
-        return _import(run.book, start, seen, digest, receipt) if unchanged else None
+    if is_statement(whole, seen.name, mappings):
+        return _after(seen, digest, _import(run.book, whole, seen.name, cut_short, receipt))
 
     tabs: list[Tab] = []
     try:
@@ -148,36 +155,42 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
                 "It looks like a second copy of another file, so it was not posted. Move any new "
                 "rows into the original, or rename it if it is a file of its own."
             )
-        tabs = read_file(file)
-        if _stamp(file) != seen.stamp:
-            return None
+        tabs = _read(whole, file.name) if small else read_file(file)
         result = post_tabs(run.book, tabs, _CLERK, source=seen.name)
-        taken = seen._replace(content_hash=digest, state=FileState.READ.value)
+        result, faults = replace(result, notes=[*cut_short, *result.notes]), cut_short
     except UnavailableError:
         raise
     except DuesbookError as error:
-        result = PostResult([], check=False, notes=[f"Nothing was posted. {error}"])
-        taken = seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=str(error))
+        faults = [str(error), *cut_short]
+        result = PostResult([], check=False, notes=[f"Nothing was posted. {error}", *cut_short])
 
     write_receipt(seen.name, mapped(tabs, mappings), result, receipt)
-    return taken
+    return _after(seen, digest, faults)
 
 
-def _import(
-    book: Book, content: bytes, seen: InboxFile, digest: str | None, receipt: Path
-) -> InboxFile:
-    """A statement's receipt is the sheet of doubtful lines."""
+def _read(content: bytes, name: str) -> list[Tab]:
+    with tempfile.TemporaryDirectory(prefix="duesbook-") as scratch:
+        Path(scratch, name).write_bytes(content)
+        return read_file(Path(scratch, name))
+
+
+def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: Path) -> list[str]:
+    """Adds its own faults. A statement's receipt is the sheet of doubtful lines."""
     try:
-        answer = import_file(book, content, seen.name, _CLERK)
-        summary = answer["summary"]
-        fault = " ".join(answer["discrepancies"])
+        answer = import_file(book, content, name, _CLERK)
+        summary, found = answer["summary"], answer["discrepancies"]
     except UnavailableError:
         raise
     except DuesbookError as error:
-        summary, fault = [f"Nothing was imported. {error}"], str(error)
-    write_doubtful(book, _CLERK, receipt, [seen.name, *summary])
-    if fault:
-        return seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=fault)
+        summary, found = [f"Nothing was imported. {error}"], [str(error)]
+    write_doubtful(book, _CLERK, receipt, [name, *summary, *faults])
+    return [*found, *faults]
+
+
+def _after(seen: InboxFile, digest: str | None, faults: list[str]) -> InboxFile:
+    if faults:
+        outcome = " ".join(faults)
+        return seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=outcome)
     return seen._replace(content_hash=digest, state=FileState.READ.value)
 
 
