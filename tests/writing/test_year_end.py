@@ -264,6 +264,30 @@ def test_suspense_and_fees_tie_up_and_a_closed_year_is_the_same_once_lines_are_i
     assert figures(club, 2012, path, "Cover")["Result of the checks"] == ["All checks pass."]
 
 
+def test_a_closed_year_is_the_same_once_its_set_aside_lines_are_thought_better_of(club, path):
+    def settle(first, second):
+        place = {"tab": "Bank Lines", "number": 2, "day": BANKED}
+        rows = [
+            BankDecisionRow(**place, line=1, amount=Decimal(30), **first),
+            BankDecisionRow(**place, line=2, amount=Decimal(1200), **second),
+        ]
+        assert {each.status for each in decide(club.book, rows, TREASURER, source=None)} == {
+            "posted"
+        }
+
+    with_bank_and_fee(club)
+    settle({"set_aside": "Raffle"}, {"set_aside": "Grant"})
+    close_year(club.book, 2011, TREASURER)
+    write_year_end(club.book, 2011, path)
+    before = values(path)
+    club.now += timedelta(days=1)
+    settle({"members": "3"}, {"link_to": "P2"})
+    assert proof(club, path).holds, proof(club, path).message
+    write_year_end(club.book, 2011, path)
+    assert {**values(path), "Cover": None} == {**before, "Cover": None}
+    assert figures(club, 2012, path, "Cover")["Result of the checks"] == ["All checks pass."]
+
+
 def test_a_secretarys_year_end_shows_no_debit_and_is_still_proved(club, path):
     with_bank_and_fee(club)
     write_year_end(club.book, 2011, path)

@@ -56,6 +56,12 @@ def less_fees(connection: sa.Connection, payments: Sequence[Payment]) -> dict[in
     return left
 
 
+def cut_over(connection: sa.Connection) -> date:
+    latest = sa.select(sa.func.max(schema.opening_balances.c.BalanceDate))
+    day: date | None = connection.scalar(latest)
+    return day or date.min
+
+
 class Clerk:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
@@ -73,9 +79,7 @@ class Clerk:
 
     @cached_property
     def cut_over(self) -> date:
-        latest = sa.select(sa.func.max(schema.opening_balances.c.BalanceDate))
-        day: date | None = self.connection.scalar(latest)
-        return day or date.min
+        return cut_over(self.connection)
 
     def payments_near(self, lines: Sequence[BankLine], days: int) -> list[Payment]:
         if not lines:
@@ -179,6 +183,10 @@ class Clerk:
         # The opening balances count what came before them, and nothing can be dated ahead.
         counts = line.amount > 0 and self.cut_over <= line.day <= self.draft.today
         belongs = counts and line.state == LineState.DOUBTFUL
+        if self._is_late(line):
+            # Passing through suspense dates the decision, which keeps it out of the closed year.
+            self._move(line, self.draft.first_open_day, line.amount)
+            line = line._replace(in_suspense_from=self.draft.first_open_day)
         if belongs == (line.in_suspense_from is not None):
             return line
         day = max(line.in_suspense_from or line.day, self.draft.first_open_day)
@@ -186,6 +194,16 @@ class Clerk:
             day = max(day, self._counts_from.get(line.id, day))
         self._move(line, day, line.amount if belongs else -line.amount)
         return line._replace(in_suspense_from=day if belongs else None)
+
+    def _is_late(self, line: BankLine) -> bool:
+        """Whether a closed year's line, which was not in suspense, has become a member's money."""
+        return (
+            line.id in self._counts_from
+            and line.id not in self._new
+            and line.state != LineState.DOUBTFUL
+            and line.in_suspense_from is None
+            and line.day < self.draft.first_open_day
+        )
 
     def _move(self, line: BankLine, day: date, amount: Decimal) -> None:
         draft = self.draft

@@ -7,7 +7,7 @@ Suspense is not in Ledger: it is the lines that are still to be identified.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
@@ -15,7 +15,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.bank.clerk import TAB
+from duesbook_ledger.bank.clerk import TAB, cut_over
 from duesbook_ledger.bank.wording import all_of
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, BankLine, CreditKind, LineState
@@ -37,13 +37,15 @@ _WHY: dict[str, str] = {
 
 
 def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
-    """With a moment, it leaves out the lines that were imported afterwards."""
+    """With a moment, it leaves out what was imported or decided afterwards."""
     first = view.since or view.year_start
     lines = {
         line.id: line for line in lines_in(view, first) if not moment or line.imported_at <= moment
     }
-    unidentified = _in_suspense(view)
-    line_of, linked_to, called_back = _links(view, first)
+    unsettled = dict.fromkeys(_in_suspense(view), LineState.DOUBTFUL)
+    line_of, linked_to, called_back = _links(view, first, moment)
+    if moment:
+        unsettled = _taken_up_later(view, lines) | unsettled
     booked: defaultdict[int, list[Any]] = defaultdict(list)
     rows: list[tuple[Any, ...]] = []
     for money in view.connection.execute(cash_book.movements_since(view, first)):
@@ -52,7 +54,7 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
         is_payment = money.Kind == CreditKind.PAYMENT
         provider = money.Amount if money.EventID in called_back else None
         number = linked_to.get(money.PaymentID) if is_payment else None
-        if (number := number or line_of.get(money.EventID)) in unidentified:
+        if (number := number or line_of.get(money.EventID)) in unsettled:
             number = None
         if number in lines:
             booked[number].append((money, provider))
@@ -76,7 +78,7 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
                 why,
             )
         )
-    rows += [_line_row(line, booked[line.id], line.id in unidentified) for line in lines.values()]
+    rows += [_line_row(line, booked[line.id], unsettled.get(line.id)) for line in lines.values()]
     rows += _waiting_callbacks(view, first)
     return iter(sorted(rows, key=lambda row: row[0]))
 
@@ -88,16 +90,31 @@ def _in_suspense(view: View) -> set[int]:
     return set(view.connection.scalars(query.having(sa.func.sum(move.Amount) > 0)))
 
 
-def _line_row(line: BankLine, booked: list[Any], unidentified: bool) -> tuple[Any, ...]:
+def _taken_up_later(view: View, lines: Mapping[int, BankLine]) -> dict[int, LineState]:
+    """The lines that went into suspense after the date, and what they were until then."""
+    move = schema.suspense_moves.c
+    query = sa.select(move.BankLineID).where(move.MoveDate > view.as_of, move.Amount > 0)
+    later = view.connection.scalars(query).all()
+    first = cut_over(view.connection)  # a doubtful line from before it is kept out of suspense
+    return {
+        number: LineState.DOUBTFUL if lines[number].day < first else LineState.SET_ASIDE
+        for number in later
+        if number in lines
+    }
+
+
+def _line_row(line: BankLine, booked: list[Any], was: LineState | None) -> tuple[Any, ...]:
     ledger = sum((money.Amount for money, _ in booked), ZERO)
     called_back: list[Decimal] = [amount for _, amount in booked if amount is not None]
-    state = LineState.DOUBTFUL if unidentified else line.state
+    state = was or line.state
     why = "agrees" if ledger == line.amount else _WHY.get(state, "booked in another period")
     sums = line.amount, ledger if booked else None, sum(called_back) or None, line.amount - ledger
     return line.day, line.id, all_of(line), *sums, line.currency, why
 
 
-def _links(view: View, first: date) -> tuple[dict[int, int], dict[int, int], set[int]]:
+def _links(
+    view: View, first: date, moment: datetime | None
+) -> tuple[dict[int, int], dict[int, int], set[int]]:
     """The bank line behind each event and each linked payment, and the events from callbacks.
 
     A link is to one payment, since an order paid by two methods is two payments in one event.
@@ -112,6 +129,13 @@ def _links(view: View, first: date) -> tuple[dict[int, int], dict[int, int], set
         .join_from(schema.bank_links, schema.payments)
         .where(paid.PaymentDate.between(first, view.as_of))
     )
+    if moment:
+        line = schema.bank_lines.c
+        linked = linked.where(
+            schema.bank_links.c.BankLineID.in_(
+                sa.select(line.BankLineID).where(line.ImportedAt <= moment)
+            )
+        )
     fee = schema.provider_fees.c
     same_money = sa.and_(fee.MemberID == paid.MemberID, fee.ReferenceNumber == paid.ReferenceNumber)
     fees = linked.with_only_columns(fee.EventID, schema.bank_links.c.BankLineID).join(
