@@ -6,6 +6,7 @@ import sys
 from io import BytesIO
 from urllib.request import urlopen
 
+import openpyxl
 import pytest
 
 from duesbook_ledger import limits
@@ -24,6 +25,14 @@ def test_every_report_shows_and_downloads_with_names_as_text(visit):
     assert "&lt;i&gt;Tom" in visitor.get("/reports/members").text
     assert visitor.get("/reports/balances/xlsx").data.startswith(b"PK")
     assert visitor.get("/reports/statement/pdf?member=M1").data.startswith(b"%PDF")
+
+
+def test_the_year_end_is_downloaded_from_the_reports_page(visit):
+    visitor = visit(Role.AUDITOR)
+    assert 'name="year" value="2025"' in visitor.get("/reports").text
+    workbook = openpyxl.load_workbook(BytesIO(visitor.get("/year-end?year=2026").data))
+    assert workbook["Payments"]["D5"].value == 50
+    assert "Give the year like 2026" in visitor.get("/year-end?year=last").text
 
 
 def test_the_dashboard_has_the_figures_of_the_reports(visit):

@@ -203,6 +203,22 @@ def test_a_tenant_who_pays_no_dues_is_paid_up_and_the_auditor_sees_what_was_take
     assert {"room added | ", "lease sign | 2000", "lease approve | -850"} < set(trail)
 
 
+def test_the_auditor_sees_a_reading_that_was_taken_back(mill):
+    found = mill.report("exceptions", "Exception", "Date", "Amount", "Details")
+    assert [each for each in found if each.startswith("reading")] == [
+        "reading taken back | 2026-02-02 | 102.31 | water 90 of 31 Jan 2026, lease C/1: Misread"
+    ]
+
+
+def test_every_wide_tab_of_the_year_end_prints_large_enough_to_read(mill, tmp_path):
+    write_year_end(mill.book, 2025, tmp_path / "year-end.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "year-end.xlsx")
+    for tab in workbook:
+        width = sum(c.width * (c.max - c.min + 1) for c in tab.column_dimensions.values())
+        assert width / (tab.page_setup.fitToWidth or 1) < 230, tab.title
+    assert workbook["Bills"].print_title_cols == "$A:$A"
+
+
 def test_later_lease_events_change_nothing_in_a_closed_year(club, tmp_path):
     def reports():
         tables = (run_report(club.book, name, as_of=date(2025, 12, 31)) for name in REPORTS)

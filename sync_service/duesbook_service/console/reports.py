@@ -23,6 +23,7 @@ from duesbook_ledger.reports.table import (
     Value,
 )
 from duesbook_ledger.text import spoken_date
+from duesbook_ledger.years import parse_year
 from duesbook_service.api.downloads import PDF, XLSX, attachment
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
@@ -32,6 +33,7 @@ from duesbook_service.dates import parse_date
 from duesbook_workbooks.pdf.statements import require_statement, write_statements
 from duesbook_workbooks.writing.formats import to_csv
 from duesbook_workbooks.writing.report_sheet import write_report
+from duesbook_workbooks.writing.year_end import write_year_end
 
 blueprint = Blueprint("reports", __name__)
 
@@ -68,7 +70,18 @@ def shown(value: Value, currency: str = "") -> str:
 @blueprint.get("/reports")
 def index() -> str:
     offered = sorted(offered_reports(book()), key=lambda report: report.title)
-    return render_template("reports.html", reports=offered)
+    years = book().settings.years
+    last_year = years.label(years.containing(book().today()) - 1)
+    return render_template("reports.html", reports=offered, last_year=last_year)
+
+
+@blueprint.get("/year-end")
+def year_end() -> Response:
+    years = book().settings.years
+    if (year := parse_year(typed("year") or "")) is None:
+        raise DuesbookError(f"Give the year like {years.label(years.containing(book().today()))}.")
+    write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
+    return attachment(f"year-end-{year}.xlsx", XLSX, write)
 
 
 @blueprint.get("/reports/<name>")

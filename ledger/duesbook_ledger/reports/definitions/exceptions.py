@@ -30,10 +30,11 @@ from duesbook_ledger.reports.table import (
 )
 from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
 from duesbook_ledger.shop.records import StockAction, ValueAction
+from duesbook_ledger.store import lease_tables as lease
 from duesbook_ledger.store import schema
 from duesbook_ledger.store import shop_tables as shop
 from duesbook_ledger.store.loading import load_all
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import figure, spoken_date
 
 _LATE_DAYS = 60
 _LATE_DAYS_AFTER_YEAR_END = 14
@@ -49,7 +50,7 @@ _LEASE_CORRECTIONS: dict[str, str] = {
 
 def _rows(view: View) -> Iterator[ReportRow]:
     found = [*_typed_rows(view), *_money_back(view), *_discounts(view), *_never_billed(view)]
-    found += [*_lease_corrections(view), *_value_given(view)]
+    found += [*_lease_corrections(view), *_readings_taken_back(view), *_value_given(view)]
     if view.member_ids is None:
         found += [
             *_rate_corrections(view),
@@ -127,6 +128,29 @@ def _lease_corrections(view: View) -> Iterator[ReportRow]:
                 *(view, kind, details, step["Date"], step["Member No"], None),
                 *(step["Currency"], step["Recorded By"], step["Event No"]),
             )
+
+
+def _readings_taken_back(view: View) -> Iterator[ReportRow]:
+    readings, signings, bills = lease.readings, lease.signings, lease.bills
+    wrong, events, who = readings.alias(), schema.events.c, view.people()
+    query = (
+        sa.select(*wrong.c["Meter", "Reading", "ReadingDate"], lease.leases.c.LeaseNo)
+        .add_columns(who.c.MemberNo, bills.c.Amount, signings.c.CurrencyCode)
+        .add_columns(*events["EventID", "EventDate", "RecordedBy", "Reason"])
+        .select_from(readings.join(schema.events))
+        .join(wrong, wrong.c.MeterReadingID == readings.c.ReversesReadingID)
+        .join(lease.leases, lease.leases.c.LeaseID == wrong.c.LeaseID)
+        .join(signings, signings.c.LeaseID == wrong.c.LeaseID)
+        .join(who, who.c.MemberID == signings.c.MemberID)
+        .outerjoin(bills, bills.c.BillID == wrong.c.BillID)
+        .where(events.EventDate.between(view.year_start, view.as_of))
+        .where(view.covers(signings.c.MemberID))
+        .order_by(readings.c.MeterReadingID)
+    )
+    for r in view.connection.execute(query):
+        what = f"{r.Meter.lower()} {figure(r.Reading)} of {spoken_date(r.ReadingDate)}"
+        about = r.EventDate, r.MemberNo, r.Amount, r.CurrencyCode, r.RecordedBy, r.EventID
+        yield _line(view, "reading taken back", f"{what}, lease {r.LeaseNo}: {r.Reason}", *about)
 
 
 def _by_event(view: View, day: sa.Column[date]) -> sa.Select[*tuple[Any, ...]]:
