@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import numbers
 
 ZERO = Decimal(0)
+
+_AMOUNTS_REMEMBERED = 2**13  # a club's payments are mostly of a few amounts
 
 
 @cache
@@ -33,6 +35,7 @@ def minor_unit(currency: str) -> Decimal:
     return Decimal(1).scaleb(-decimal_places(currency))
 
 
+@lru_cache(maxsize=_AMOUNTS_REMEMBERED)
 def plain(amount: Decimal, currency: str) -> str:
     """`1100.00`: an amount as CSV and JSON carry it. It never rounds."""
     if amount % minor_unit(currency):
@@ -40,6 +43,7 @@ def plain(amount: Decimal, currency: str) -> str:
     return f"{amount + ZERO:.{decimal_places(currency)}f}"  # adding zero turns -0 into 0
 
 
+@lru_cache(maxsize=_AMOUNTS_REMEMBERED)
 def spoken(amount: Decimal, currency: str) -> str:
     """`£1,100.00`: an amount as messages show it."""
     sign = "-" if amount < 0 else ""

@@ -1309,7 +1309,7 @@ CREATE TABLE dbo.[PaymentAllocations] (
 );
 GO
 
-CREATE INDEX [IX_PaymentAllocations_ChargeID] ON dbo.[PaymentAllocations] ([ChargeID]);
+CREATE INDEX [IX_PaymentAllocations_ChargeID] ON dbo.[PaymentAllocations] ([ChargeID], [AllocatedAmount]);
 GO
 
 CREATE INDEX [IX_PaymentAllocations_CreditID] ON dbo.[PaymentAllocations] ([CreditID]);

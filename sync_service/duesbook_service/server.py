@@ -1,5 +1,6 @@
 """The API under waitress: one socket, a limit on the size of a request, and a clean stop."""
 
+import gc
 import json
 import logging
 import socket
@@ -48,6 +49,8 @@ class Server:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # waiting a turn is normal
 
     def run(self) -> None:
+        # A command puts off sweeping until it is nearly over, and a service never is.
+        gc.set_threshold(min(gc.get_threshold()[0], 100_000))
         try:
             while not self._stopping:
                 wasyncore.loop(_POLL_SECONDS, map=self._channels, count=1)

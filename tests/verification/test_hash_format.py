@@ -7,22 +7,26 @@ from decimal import Decimal
 from duesbook_ledger.journal.hashing import GENESIS, event_hash
 from duesbook_ledger.records import Event, Instalment, PostedRow
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.canonical import canonical
+from duesbook_ledger.store.canonical import canonical_columns
 
 # Written out from the description of version 1, and hashed with sha256sum.
 TEXT = (
     '["0000000000000000000000000000000000000000000000000000000000000000",'
-    '[1,1,"subscription","2026-04-03","2026-04-03 09:30:00","Zo\\u00eb",null,"Fees \\"26\\"",7],'
+    '[1,1,"subscription","2026-04-03","2026-04-03 09:30:00","Zoë",null,"Fees \\"26\\"",7],'
     '{"Instalments":[[1,1,1,"2026-04-03",500100],[2,1,1,"2026-10-03",500000]],'
-    '"PostedRows":[[1,"Subscriptions",null,null,0,4,"2026-04-03",null,1,"f",1,"\\u00a3"]]}]'
+    '"PostedRows":[[1,"Subscriptions",null,null,0,4,"2026-04-03",null,1,"f",1,"£\\n\\u001f"]]}]'
 )
-DIGEST = "8f9a17c84eeda45bf87318fe2be8792b7a4456edea4308ad9e02b2455823b2a0"
+DIGEST = "2d0fbb9ab9dbc16128b29ca4150edce042111aa30a69a8222dd8b3f9a445b633"
+
+
+def canonical(table, rows):
+    return list(zip(*canonical_columns(table, rows), strict=True))
 
 
 def test_version_1_gives_the_known_answer():
     day, instant = date(2026, 4, 3), datetime(2026, 4, 3, 9, 30, tzinfo=UTC)
     event = Event(1, "?", 1, "subscription", day, instant, "Zoë", None, 'Fees "26"', 7, None, None)
-    typed = PostedRow(1, "Subscriptions", None, None, 0, 4, day, None, 1, "f", True, "£")
+    typed = PostedRow(1, "Subscriptions", None, None, 0, 4, day, None, 1, "f", True, "£\n\x1f")
     plan = [
         Instalment(1, 1, 1, day, Decimal("50.01")),
         Instalment(2, 1, 1, date(2026, 10, 3), Decimal(50)),
@@ -31,5 +35,5 @@ def test_version_1_gives_the_known_answer():
         "PostedRows": canonical(schema.posted_rows, [typed]),
         "Instalments": canonical(schema.instalments, plan),
     }
-    assert hashlib.sha256(TEXT.encode("ascii")).hexdigest() == DIGEST
+    assert hashlib.sha256(TEXT.encode()).hexdigest() == DIGEST
     assert event_hash(GENESIS, canonical(schema.events, [event])[0], rows) == DIGEST

@@ -43,15 +43,11 @@ class Draft:
         self.changed: defaultdict[type[Any], dict[object, Record]] = defaultdict(dict)
         self.holdings = Holdings()
         self._last_numbers = dict(last_numbers)
-
-    @property
-    def event_id(self) -> int:
-        """The number of the event being written."""
-        return self._last_numbers[Event]
+        self.event_id = last_numbers[Event]  # of the event being written
 
     def number(self, kind: type[Any]) -> int:
-        self._last_numbers[kind] += 1
-        return self._last_numbers[kind]
+        number = self._last_numbers[kind] = self._last_numbers[kind] + 1
+        return number
 
     def add(self, record: Record) -> None:
         self.added[type(record)].append(record)
@@ -81,9 +77,10 @@ class Draft:
         self, kind: str, day: date, row: Row, reason: str | None = None, reverses: int | None = None
     ) -> None:
         self.require_open(day, "Date it on or after {open}.")
-        self.add(
+        self.event_id += 1
+        self.added[Event].append(
             Event(
-                self.number(Event),
+                self.event_id,
                 "",  # the hash is worked out when the event is stored
                 HASH_VERSION,
                 kind,

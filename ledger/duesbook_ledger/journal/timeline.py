@@ -16,7 +16,7 @@ class Timeline:
     def __init__(self, start: date, amount: Decimal) -> None:
         self.start = start
         self.left = amount
-        self._moves: dict[date, Decimal] = {}
+        self._moves: dict[date, Decimal] | None = None  # after the start, which is seldom
         self._last_rise = self._last_move = start
 
     @property
@@ -25,6 +25,10 @@ class Timeline:
 
     def move(self, day: date, amount: Decimal) -> None:
         self.left += amount
+        if day <= self.start:
+            return
+        if self._moves is None:
+            self._moves = {}
         self._moves[day] = self._moves.get(day, ZERO) + amount
         if day > self._last_move:
             self._last_move = day
@@ -36,7 +40,8 @@ class Timeline:
 
         `extra` are changes to count as though they had been made.
         """
-        since = max(since, self.start)
+        if since < self.start:
+            since = self.start
         if not extra and self._last_rise <= since:
             return since
         for day, left_before in self._backwards(since, extra):
@@ -58,7 +63,7 @@ class Timeline:
         return min([self.left_on(until - timedelta(days=1)), *before])
 
     def left_on(self, day: date) -> Decimal:
-        if self._last_move <= day:
+        if not self._moves or self._last_move <= day:
             return self.left
         return self.left - sum(amount for moved, amount in self._moves.items() if moved > day)
 
@@ -66,7 +71,7 @@ class Timeline:
         """Each later day on which something moved, newest first, with what was left before it."""
         left = self.left + sum(amount for _, amount in extra)
         by_day: defaultdict[date, Decimal] = defaultdict(Decimal)
-        for day, amount in (*self._moves.items(), *extra):
+        for day, amount in (*(self._moves or {}).items(), *extra):
             if day > since:
                 by_day[day] += amount
         for day in sorted(by_day, reverse=True):

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from duesbook_ledger.amounts import check_amount
 from duesbook_ledger.money import round_half_up, spoken
@@ -27,6 +28,7 @@ def part_of_year(start: date, settings: Settings) -> Fraction:
     return Fraction((next_start - start).days, (next_start - years.start(year)).days)
 
 
+@lru_cache  # most of a year's members are billed alike
 def amount_due(
     rate: Rate, start: date, discount: Decimal | Percent | None, settings: Settings
 ) -> Decimal:

@@ -8,7 +8,6 @@ A file is known by its name. Each time it arrives holding none of its earlier ro
 cleared, and starts a new edition. Rows missing from an old edition have not been edited away.
 """
 
-import json
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,11 +19,13 @@ from typing import NamedTuple
 
 from duesbook_ledger import limits
 from duesbook_ledger.journal.draft import Draft
+from duesbook_ledger.posting import backup_tabs
 from duesbook_ledger.posting.fingerprints import (
     FINGERPRINT_VERSION,
     Claim,
     Fingerprint,
     Identity,
+    decode,
     encode,
     fingerprint,
     identity,
@@ -71,8 +72,7 @@ class Earlier:
 
     @property
     def values(self) -> Fingerprint:
-        values: Fingerprint = json.loads(self.posted.fingerprint)
-        return values
+        return decode(self.posted.fingerprint)
 
     @property
     def party(self) -> int | str:
@@ -138,6 +138,11 @@ class Matching:
             self._hold_lookalikes(unpaired, claims, editions)
             self._hold_called_back(unpaired)
             self._record_sightings()
+        if by_content and backup_tabs.on_several_tabs(claims):
+            new = [claim for claim in unpaired if claim not in self.verdicts]
+            posted = [claim for claim, _ in self._paired]
+            tabs = backup_tabs.Tabs(claims, new, posted, lambda c: identity(self._values(c)))
+            self.verdicts.update(tabs.holds())
 
     def record(self, claim: Claim, outcome: str) -> None:
         """Keep the row with the event that it has just become."""

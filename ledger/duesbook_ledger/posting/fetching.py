@@ -1,6 +1,5 @@
 """Fetching what the rules need to judge a post: only the members it names, and their history."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
@@ -15,7 +14,7 @@ from duesbook_ledger.membership.members import MEMBER
 from duesbook_ledger.membership.rates import RATE
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.posting.exactly_once import Banked, Earlier, source_key
-from duesbook_ledger.posting.fingerprints import BANK_LINE, NOBODY, Claim, encode
+from duesbook_ledger.posting.fingerprints import BANK_LINE, NOBODY, Claim, decode, encode
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.openings import Openings
 from duesbook_ledger.rows import PaymentRow
@@ -176,7 +175,7 @@ def fetch_earlier(
         earlier.sightings = each
         # A payment from the bank goes, from then on, by the row that was typed for it.
         if typed := next((sighting.fingerprint for sighting in each if sighting.fingerprint), None):
-            values = json.loads(typed) | {"Member No": earlier.values["Member No"]}
+            values = decode(typed) | {"Member No": earlier.values["Member No"]}
             day = date.fromisoformat(values["Date"])
             earlier.posted = earlier.posted._replace(fingerprint=encode(values), day=day)
     for event_id, about in banked.items():
@@ -209,5 +208,5 @@ def _as_merged(posted: records.PostedRow, register: Register) -> records.PostedR
     if not person or person == posted.member_id:
         return posted
     member_no = register.households.members[person].member_no
-    values = json.loads(posted.fingerprint) | {"Member No": member_no}
+    values = decode(posted.fingerprint) | {"Member No": member_no}
     return posted._replace(member_id=person, fingerprint=encode(values))

@@ -6,11 +6,12 @@ rows that they came from, so a new column is simply left out while blank, and an
 needs a new version.
 """
 
-import json
 from dataclasses import dataclass, fields
 from datetime import date
 from decimal import Decimal
 from typing import Any
+
+import msgspec
 
 from duesbook_ledger import limits
 from duesbook_ledger.leasing.records import bill_no, parse_bill_no
@@ -62,7 +63,12 @@ _DISTINCTIVE = (
     *_NAMING,
 )
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_encode = msgspec.json.Encoder().encode
+decode = msgspec.json.Decoder(Fingerprint).decode
+
+
+def encode(values: Fingerprint) -> str:
+    return _encode(values).decode()
 
 
 @dataclass(slots=True, eq=False)
@@ -85,22 +91,10 @@ class Claim:
 def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
     row = claim.row
     currency = row.currency or settings.currency
-    values: dict[str, object] = {"Member No": claim.member.member_no}
     if isinstance(row, PaymentRow):
-        values |= {
-            "Date": row.day,
-            "Amount": plain(row.amount, currency),
-            "Currency": currency,
-            "Method": Methods.name_for(row.method),
-            "Reference": row.reference,
-            "For Year": row.for_year,
-            "For Lease": row.for_lease,
-            "For Bill": _bill(row.for_bill),
-            "For Order": row.for_order,
-            BANK_LINE: row.bank_line,
-            "Donation": isinstance(row, DonationRow) and "yes",
-        }
-    elif isinstance(row, ProviderFeeRow):
+        return _of_payment(row, claim.member, currency)
+    values: dict[str, object] = {"Member No": claim.member.member_no}
+    if isinstance(row, ProviderFeeRow):
         values |= {
             "Amount": plain(row.amount, currency),
             "Currency": currency,
@@ -178,6 +172,26 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
     elif isinstance(row, ShopRow):
         values |= {title: _shown(getattr(row, field)) for field, title in _TITLES[type(row)]}
     return {column: str(value) for column, value in values.items() if value}
+
+
+def _of_payment(row: PaymentRow, member: Member, currency: str) -> Fingerprint:
+    values = {
+        "Member No": member.member_no,
+        "Date": row.day.isoformat(),
+        "Amount": plain(row.amount, currency),
+        "Currency": currency,
+        "Method": Methods.name_for(row.method),
+    }
+    if row.reference:
+        values["Reference"] = row.reference
+    if row.for_year:
+        values["For Year"] = str(row.for_year)
+    if row.for_lease or row.for_bill or row.for_order or row.bank_line:
+        named = row.for_lease, _bill(row.for_bill), row.for_order, row.bank_line
+        values |= {c: str(v) for c, v in zip((*_NAMING, BANK_LINE), named, strict=True) if v}
+    if isinstance(row, DonationRow):
+        values["Donation"] = "yes"
+    return values
 
 
 def _titles(kind: type[ShopRow]) -> list[tuple[str, str]]:

@@ -5,12 +5,14 @@ The exceptions here are for rows that people type in the right order under dates
 
 from collections.abc import Iterable
 from datetime import date
+from operator import attrgetter
 
 from duesbook_ledger.leasing.actions import AFTER_MONEY
 from duesbook_ledger.leasing.rows import LeaseActionRow, ReadingRow
 from duesbook_ledger.leasing.states import Step
 from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.posting.rules import RULES, Turn
+from duesbook_ledger.rows import PaymentRow
 from duesbook_ledger.shop.records import BookingAction, OrderAction, StockAction
 from duesbook_ledger.shop.rows import (
     BookingActionRow,
@@ -25,8 +27,9 @@ _When = tuple[date, Turn]
 
 
 def in_order(claims: Iterable[Claim], today: date) -> list[Claim]:
-    typed = sorted(claims, key=lambda claim: claim.index)
-    moved = _lease_rows(typed) | _shop_rows(typed, today)
+    typed = sorted(claims, key=attrgetter("index"))
+    others = [claim for claim in typed if type(claim.row) is not PaymentRow]
+    moved = _lease_rows(others) | _shop_rows(others, today)
 
     def place(claim: Claim) -> tuple[object, ...]:
         rule = RULES[type(claim.row)]

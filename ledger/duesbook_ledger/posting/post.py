@@ -34,6 +34,7 @@ from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import (
     MemberRow,
     MergeRow,
+    PaymentRow,
     RateCorrectionRow,
     RateRow,
     Row,
@@ -86,9 +87,11 @@ class _Post:
         self.rows: defaultdict[type[Row], list[tuple[int, Any]]] = defaultdict(list)
         for index, row in enumerate(submission.rows):
             self.rows[type(row)].append((index, row))
-        self.estate = fetch_estate(self.connection, self.draft, submission.rows)
-        self.shop = fetch_shop(self.connection, self.draft, submission.rows)
-        self.register = self._fetch_register()
+        # Dues are most of most posts, and are of no concern to leases or the shop.
+        others = [row for row in submission.rows if not _is_plain(row)]
+        self.estate = fetch_estate(self.connection, self.draft, others)
+        self.shop = fetch_shop(self.connection, self.draft, others)
+        self.register = self._fetch_register(others)
 
     def run(self) -> PostResult:
         register, rows = self.register, self.rows
@@ -114,20 +117,25 @@ class _Post:
         new = [c for each in claims.values() for c in each if c.index not in self.results]
         new = in_order((claim for claim in new if claim not in repeats), self.draft.today)
 
-        involved = self._named([c.row for c in new] + [row for _, row in rows[MergeRow]])
+        others = [claim for claim in new if not _is_plain(claim.row)]
+        involved = self._named([c.row for c in others] + [row for _, row in rows[MergeRow]])
         involved |= {claim.member.id for claim in new if claim.member is not NOBODY}
         involved |= fetching.billed_from(self.connection, (rate.id for *_, rate in repricings))
         desk = self._desk(involved)
-        if shop_days := [claim.day for claim in new if isinstance(claim.row, ShopRow)]:
+        if shop_days := [claim.day for claim in others if isinstance(claim.row, ShopRow)]:
             fetch_holdings(self.connection, self.shop, register.households.members, min(shop_days))
         notes = list(self.submission.notes)
         for index, row, rate in repricings:
             summary, details = reprice(row, rate._replace(annual_fee=row.annual_fee), desk.accounts)
             self._answer(index, Outcome(Status.POSTED, f"{self.results[index].message} {summary}"))
             notes += details
+        waiting = [claim for claim in others if _may_wait_on_a_later_row(claim.row)]
+        others_to_come = len(others) + len(waiting) + len(rows[MergeRow])
         for claim in new:
+            desk.accounts.only_payments_to_come = not others_to_come
             self._apply(claim, desk, matchings)
-        self._try_again([c for c in new if _may_wait_on_a_later_row(c.row)], desk, matchings)
+            others_to_come -= not _is_plain(claim.row)
+        self._try_again(waiting, desk, matchings)
         self._judge_each(rows[MergeRow], merge, register, desk.accounts)
         desk.accounts.project()
         self.draft.project_holdings()
@@ -146,11 +154,11 @@ class _Post:
             except RowError as error:
                 self._answer(index, error)
 
-    def _fetch_register(self) -> Register:
-        keys = _member_keys(self.submission.rows)
+    def _fetch_register(self, others: list[Row]) -> Register:
+        keys = _member_keys(others) | {key(row.member_no) for _, row in self.rows[PaymentRow]}
         members = load(self.connection, records.Member, schema.members.c.MemberKey, keys)
-        others = (self.estate.tenant_ids() | self.shop.member_ids()) - {each.id for each in members}
-        members += load(self.connection, records.Member, schema.members.c.MemberID, others)
+        more = (self.estate.tenant_ids() | self.shop.member_ids()) - {each.id for each in members}
+        members += load(self.connection, records.Member, schema.members.c.MemberID, more)
         row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
         return fetching.fetch_register(self.connection, self.draft, members, row_ids)
 
@@ -206,7 +214,7 @@ class _Post:
             return
         if outcome.status is Status.POSTED:
             matchings[rule.sheet].record(claim, outcome.message)
-        self._answer(claim.index, outcome)
+        self._result(claim.index, *outcome, None)
         self.sitting.store_if_full()
 
     def _try_again(self, claims: list[Claim], desk: Desk, matchings: dict[str, Matching]) -> None:
@@ -253,6 +261,10 @@ class _Post:
         done = len(self.results)
         if self.progress and (done % _ROWS_PER_PROGRESS == 0 or done == len(rows)):
             self.progress(done, len(rows))
+
+
+def _is_plain(row: Row) -> bool:
+    return type(row) is PaymentRow and not (row.for_lease or row.for_bill or row.for_order)
 
 
 def _may_wait_on_a_later_row(row: Row) -> bool:

@@ -69,6 +69,7 @@ class Accounts:
         self.draft = draft
         self.households = households
         self.today = draft.today  # by which rent must have started to take unnamed money
+        self.only_payments_to_come = False  # so nothing will be undone; see `let_go`
         self._accounts: defaultdict[int, Account] = defaultdict(Account)
         self._charges: dict[int, ChargePosition] = {}
         self._credits: dict[int, CreditPosition] = {}
@@ -81,7 +82,7 @@ class Accounts:
         self._unsettled: set[int] = set()  # members whose credit or charges an event has reopened
 
     def of(self, member_id: int) -> Account:
-        return self._accounts[self.households.person(member_id)]
+        return self._accounts[self.households.merged_into.get(member_id, member_id)]
 
     def charges(self) -> list[ChargePosition]:
         return list(self._charges.values())
@@ -95,6 +96,8 @@ class Accounts:
         That is their own charges and, for a payer, their household's. Someone who is paid for can
         also pay the one fee that covers them.
         """
+        if member_id not in self.households.shared:
+            return self._accounts[member_id].charges
         own = self.of(member_id).charges
         household = self.households.of(member_id)
         if len(household) == 1:
@@ -140,8 +143,8 @@ class Accounts:
         account = self.of(credit.member_id)
         account.credits.append(position)
         account.perhaps_free[position] = None
-        if payment and credit.kind == CreditKind.PAYMENT:
-            account.paid.setdefault((payment.amount, bool(payment.tendered)), []).append(position)
+        if payment and payment.tendered:
+            account.has_tendered = True
         if credit.kind == CreditKind.MOVED:
             self._moved[credit.payment_id].append(position)
             self._by_event[credit.event_id].append(position)
@@ -165,10 +168,12 @@ class Accounts:
 
     def know_allocation(self, allocation: Allocation) -> None:
         credit, charge = self._credits[allocation.credit_id], self._charges[allocation.charge_id]
+        day, amount = allocation.day, allocation.amount
         for position in (credit, charge):
-            position.move(allocation.day, -allocation.amount)
-            position.allocated += allocation.amount
-        charge.last_event_id = max(charge.last_event_id, allocation.event_id)
+            position.move(day, -amount)
+            position.allocated += amount
+        if allocation.event_id > charge.last_event_id:
+            charge.last_event_id = allocation.event_id
         if allocation.undoes_id:
             link = self._links[allocation.undoes_id]
             link.amount += allocation.amount
@@ -282,7 +287,7 @@ class Accounts:
 
         `only` is a short cut for an event that did nothing but add that credit.
         """
-        if only and not self._unsettled and len(self.households.of(member_id)) == 1:
+        if only and not self._unsettled and member_id not in self.households.shared:
             return self._spend(member_id, [only])
         involved = (member_id, *sorted(self._unsettled))
         shares = []
@@ -308,13 +313,25 @@ class Accounts:
         shares = self._shares(member_id, credits)
         for money, owed, amount, recovered in shares:
             # An allocation never reaches back into a closed year.
-            day = money.first_day_with(amount, self.draft.first_open_day)
+            day = self.draft.first_open_day
             if recovered:
-                day = max(day, owed.last_adjusted(*BAD_DEBT_KINDS))
+                day = max(money.first_day_with(amount, day), owed.last_adjusted(*BAD_DEBT_KINDS))
                 self.adjust(owed, AdjustmentKind.RECOVERY, day, recovered)
                 self._unsettled.discard(owed.charge.member_id)
             self.pay(money, owed, amount, day)
         return shares
+
+    def let_go(self, money: CreditPosition) -> None:
+        """Forget the newest credit if nothing more can happen to it, to keep a long post small."""
+        account = self.of(money.credit.member_id)
+        if self.only_payments_to_come and not money.left and not account.has_tendered:
+            account.credits.pop()
+            account.perhaps_free.pop(money, None)
+            del self._credits[money.credit.id]
+            while money.links:
+                link = money.links.pop()
+                link.charge.links.remove(link)
+                del self._links[link.allocation.id]
 
     def project(self) -> None:
         """Add to the draft the balance of each charge that has changed."""

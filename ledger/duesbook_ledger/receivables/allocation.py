@@ -48,36 +48,52 @@ def allocations(
 ) -> list[Share]:
     """`charges` are all that the money may pay, and `still_open` has at least the unpaid ones."""
     unpaid = [each for each in still_open if each.left or each.written_off]
-    usable = [each for each in credits if each.left] if unpaid else []
-    if not usable:
+    usable = [each for each in credits if each.left and not is_waiting(each, charges)]
+    if len(unpaid) == 1 == len(usable) and not unpaid[0].written_off:
+        return _the_one_share(usable[0], unpaid[0], today)
+    if not unpaid or not usable:
         return []
     unpaid.sort(key=lambda each: (each.charge.due_date, each.charge.id))
-    usable.sort(key=lambda each: each.age)
-    free = {each: each.left for each in usable if not is_waiting(each, charges)}
+    free = {each: each.left for each in sorted(usable, key=lambda each: each.age)}
     outstanding = {each: each.left for each in unpaid if each.left}
     written_off = {each: each.written_off for each in unpaid if each.written_off}
 
-    def by_bill(credit: Credit, charge: Charge) -> bool:
-        return credit.for_charge_id == charge.id
-
-    def by_name(credit: Credit, charge: Charge) -> bool:
-        return _names(credit, charge) and (not credit.refund_due or has_started(charge, today))
-
-    def by_age(credit: Credit, charge: Charge) -> bool:
-        return not credit.refund_due and has_started(charge, today)
-
     # A recovery is a share of its own: it can't count before the write-off, and the rest can.
     shares = []
-    for suits, room, money in product((by_bill, by_name, by_age), (outstanding, written_off), free):
+    for suits, room, money in product(_TURNS, (outstanding, written_off), free):
         credit = money.credit
         for owed in room if free[money] else ():
-            if not suits(credit, owed.charge) or owed.charge.currency != credit.currency:
+            if not suits(credit, owed.charge, today) or owed.charge.currency != credit.currency:
                 continue
             if amount := min(free[money], room[owed]):
                 free[money] -= amount
                 room[owed] -= amount
                 shares.append(Share(money, owed, amount, amount if room is written_off else ZERO))
     return shares
+
+
+def _the_one_share(money: CreditPosition, owed: ChargePosition, today: date) -> list[Share]:
+    """The commonest case, in which the order of the turns can't matter."""
+    credit, charge = money.credit, owed.charge
+    for suits in reversed(_TURNS) if credit.currency == charge.currency else ():
+        if suits(credit, charge, today):
+            return [Share(money, owed, min(money.left, owed.left), ZERO)]
+    return []
+
+
+def _by_bill(credit: Credit, charge: Charge, _today: date) -> bool:
+    return credit.for_charge_id == charge.id
+
+
+def _by_name(credit: Credit, charge: Charge, today: date) -> bool:
+    return _names(credit, charge) and (not credit.refund_due or has_started(charge, today))
+
+
+def _by_age(credit: Credit, charge: Charge, today: date) -> bool:
+    return not credit.refund_due and has_started(charge, today)
+
+
+_TURNS = (_by_bill, _by_name, _by_age)
 
 
 def _names(credit: Credit, charge: Charge) -> bool:

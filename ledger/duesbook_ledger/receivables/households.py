@@ -12,6 +12,8 @@ from duesbook_ledger.records import Member
 class Households:
     def __init__(self) -> None:
         self.members: dict[int, Member] = {}
+        self.merged_into: dict[int, int] = {}
+        self.shared: set[int] = set()  # anyone not here is, and was, a person and household alone
         self._paid_for: defaultdict[int | None, set[int]] = defaultdict(set)
         self._merged: defaultdict[int, set[int]] = defaultdict(set)
 
@@ -21,14 +23,17 @@ class Households:
             if old.merged_into_id:
                 self._merged[old.merged_into_id].discard(old.id)
         self.members[member.id] = member
+        self.merged_into.pop(member.id, None)
+        if other := member.merged_into_id or member.paid_by_id:
+            self.shared |= {member.id, other}
         if member.merged_into_id:
+            self.merged_into[member.id] = member.merged_into_id
             self._merged[member.merged_into_id].add(member.id)
         elif member.paid_by_id:
             self._paid_for[member.paid_by_id].add(member.id)
 
     def person(self, member_id: int) -> int:
-        member = self.members.get(member_id)
-        return (member and member.merged_into_id) or member_id
+        return self.merged_into.get(member_id, member_id)
 
     def aliases(self, person: int) -> list[int]:
         """A person's own record, then those merged into it."""

@@ -1,6 +1,7 @@
 """Payment methods. A payment introduces a new one, unless it looks like a slip for an old one."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -32,6 +33,7 @@ class Methods:
         self._by_spelling: dict[str | None, PaymentMethod] = {}
 
     @staticmethod
+    @lru_cache
     def name_for(typed: str | None) -> str:
         return _OTHER_NAMES.get(key(typed), typed) if typed else UNSPECIFIED
 

@@ -50,9 +50,8 @@ def receive(
     currency = row.currency or draft.settings.currency
     draft.require_open(row.day, "Date it {open} or later, and put the day it came in Reference.")
     gift = isinstance(row, DonationRow)
-    payable = [] if gift else accounts.payable_by(member.id)
+    account, payable = accounts.of(member.id), [] if gift else accounts.payable_by(member.id)
     if not row.currency:
-        account = accounts.of(member.id)
         alone = payable is account.charges
         billed = account.billed_in if alone else {owed.charge.currency for owed in payable}
         if billed and currency not in billed:
@@ -61,9 +60,9 @@ def receive(
             )
     if not row.confirm:
         # Bank lines and callbacks are paired with tenders before they come here.
-        if not row.bank_line and not row.tab.endswith(CALLBACK_TAB):
+        if account.has_tendered and not row.bank_line and not row.tab.endswith(CALLBACK_TAB):
             about = row.day, row.amount, row.method, row.reference, "delete this row"
-            hold_if_entered(accounts.of(member.id), methods, *about, tendered=False)
+            hold_if_entered(account, methods, *about, tendered=False)
         if not gift and (cut_over := openings.cut_over(member)) and row.day < cut_over:
             raise Hold.BEFORE_CUT_OVER.error(cut_over=spoken_date(cut_over))
         if row.for_year and _pays_arrears_exactly(row, currency, payable, draft.years):
@@ -87,7 +86,9 @@ def receive(
         accounts.settle(member.id)
         return f"Payment {payment.id}: a donation of {spoken(row.amount, currency)}."
     shares = accounts.settle(member.id, money)
-    return f"Payment {payment.id}: {where_it_went(money, shares, accounts)}."
+    outcome = f"Payment {payment.id}: {where_it_went(money, shares, accounts)}."
+    accounts.let_go(money)
+    return outcome
 
 
 def require_payable(

@@ -21,6 +21,7 @@ from duesbook_ledger.records import (
     Correction,
     Credit,
     CreditAdjustment,
+    CreditKind,
     Payment,
     Subscription,
 )
@@ -113,11 +114,11 @@ class Account:
     # Among these are all that are still open, so that an event needn't look through a long history.
     perhaps_open: dict[ChargePosition, None] = field(default_factory=dict)
     perhaps_free: dict[CreditPosition, None] = field(default_factory=dict)
-    # Payments by their amount, and whether they were tendered.
-    paid: dict[tuple[Decimal, bool], list[CreditPosition]] = field(default_factory=dict)
+    has_tendered: bool = False
     billed_in: set[str] = field(default_factory=set)
     _reversals: dict[tuple[int | None, int | None], list[Correction]] = field(default_factory=dict)
     _named: dict[str, list[CreditPosition]] = field(default_factory=dict)
+    _alike: dict[tuple[Decimal, bool], list[CreditPosition]] = field(default_factory=dict)
     _indexed: int = 0
 
     @property
@@ -125,7 +126,10 @@ class Account:
         return self.billed_in | {each.credit.currency for each in self.credits}
 
     def open_charges(self) -> Collection[ChargePosition]:
-        self.perhaps_open = {e: None for e in self.perhaps_open if e.left or e.written_off}
+        for each in self.perhaps_open:
+            if not (each.left or each.written_off):
+                self.perhaps_open = {e: None for e in self.perhaps_open if e.left or e.written_off}
+                break
         return self.perhaps_open
 
     def free_credits(self) -> Collection[CreditPosition]:
@@ -138,20 +142,29 @@ class Account:
         self.perhaps_open |= other.perhaps_open
         self.perhaps_free |= other.perhaps_free
         self.billed_in |= other.billed_in
-        for alike, credits in other.paid.items():
-            self.paid.setdefault(alike, []).extend(credits)
+        self.has_tendered |= other.has_tendered
         for correction in other.corrections.values():
             self.know_correction(correction)
 
     def credits_named(self, typed: str) -> list[CreditPosition]:
         """The credits that came from any payment with this number or reference."""
-        # Indexed only when asked, because most posts hold no correction.
+        self._index()
+        return self._named.get(key(typed), [])
+
+    def payments_of(self, amount: Decimal, *, tendered: bool) -> list[CreditPosition]:
+        self._index()
+        return self._alike.get((amount, tendered), [])
+
+    def _index(self) -> None:
+        """Only when asked, because most posts hold no correction and no tender."""
         for money in self.credits[self._indexed :]:
             if payment := money.payment:
                 for name in {str(payment.id), f"p{payment.id}", key(payment.reference or "")}:
                     self._named.setdefault(name, []).append(money)
+                if money.credit.kind == CreditKind.PAYMENT:
+                    alike = payment.amount, bool(payment.tendered)
+                    self._alike.setdefault(alike, []).append(money)
         self._indexed = len(self.credits)
-        return self._named.get(key(typed), [])
 
     def credits_from(self, payment: Payment) -> list[CreditPosition]:
         found = [each for each in self.credits_named(f"p{payment.id}") if each.payment == payment]

@@ -25,7 +25,7 @@ def hold_if_entered(
     tendered: bool,
 ) -> None:
     """Look among the payments that came the other way."""
-    for money in account.paid.get((amount, not tendered), ()):
+    for money in account.payments_of(amount, tendered=not tendered):
         payment = money.payment
         assert payment
         days = abs((payment.day - day).days)

@@ -6,7 +6,7 @@ These words are stored with the event, so they name members by number only.
 from collections.abc import Iterable
 from decimal import Decimal
 
-from duesbook_ledger.money import ZERO, spoken
+from duesbook_ledger.money import spoken
 from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.receivables.allocation import Share, is_waiting
 from duesbook_ledger.receivables.positions import ChargePosition, CreditPosition
@@ -25,13 +25,14 @@ def applied_to(shares: Iterable[Share], member_id: int, accounts: Accounts) -> l
     """`£200.00 to 2010`, for each year or other charge that a member's event paid."""
     households = accounts.households
     sums: dict[tuple[str, str], tuple[Decimal, Decimal]] = {}
-    for _, owed, amount, recovered in shares:
-        name = charge_name(owed, accounts.draft.years)
-        if (debtor := households.person(owed.charge.member_id)) != households.person(member_id):
-            name += f" for {households.members[debtor].member_no}"
+    for _, owed, paid, regained in shares:
+        name, debtor = charge_name(owed, accounts.draft.years), owed.charge.member_id
+        if debtor != member_id and households.person(debtor) != households.person(member_id):
+            name += f" for {households.members[households.person(debtor)].member_no}"
         where = name, owed.charge.currency
-        paid, regained = sums.get(where, (ZERO, ZERO))
-        sums[where] = paid + amount, regained + recovered
+        if before := sums.get(where):
+            paid, regained = before[0] + paid, before[1] + regained
+        sums[where] = paid, regained
     return [
         f"{spoken(paid, currency)} to {name}"
         + (f" (recovering {spoken(regained, currency)} written off)" if regained else "")
@@ -42,7 +43,8 @@ def applied_to(shares: Iterable[Share], member_id: int, accounts: Accounts) -> l
 def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Accounts) -> str:
     """`£200.00 to 2010, £10.00 kept as credit`."""
     credit = money.credit
-    parts = applied_to((each for each in shares if each.money is money), credit.member_id, accounts)
+    own = [each for each in shares if each.money is money]
+    parts = applied_to(own, credit.member_id, accounts) if own else []
     if money.left:
         parts.append(
             kept_as_credit(money, accounts.payable_by(credit.member_id), accounts.draft.years)

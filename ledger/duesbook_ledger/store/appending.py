@@ -1,16 +1,15 @@
 """Storing a draft: hashing its events onto the chain, and appending its rows in bulk."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from duesbook_ledger.journal.draft import Draft
-from duesbook_ledger.journal.hashing import CanonicalRow, event_hash
+from duesbook_ledger.journal.hashing import CanonicalRow, digest, trimmed
 from duesbook_ledger.records import ChargeBalance, Event, PostedRow, Record
 from duesbook_ledger.store import dialects, schema
-from duesbook_ledger.store.canonical import canonical
+from duesbook_ledger.store.canonical import Columns, canonical_columns, is_empty
 
 _NUMBERED = [kind for kind in schema.TABLE_OF if kind not in (PostedRow, ChargeBalance)]
 
@@ -25,39 +24,50 @@ def last_numbers(connection: sa.Connection) -> dict[type[Any], int]:
 def append(connection: sa.Connection, draft: Draft) -> None:
     """Write what the draft holds. It must hold only whole events."""
     stored = {
-        kind: canonical(table, draft.added[kind])
+        kind: canonical_columns(table, draft.added[kind])
         for kind, table in schema.TABLE_OF.items()
         if draft.added.get(kind)
     }
+    added: dict[type[Any], Iterable[Record]] = dict(draft.added)
     if Event in stored:
-        _seal(connection, draft, stored)
+        stored[Event][1] = hashes = _hashes(connection, stored)
+        hashed = zip(draft.added[Event], hashes, strict=True)
+        added[Event] = (event._replace(hash=each) for event, each in hashed)
     for kind, table in schema.TABLE_OF.items():
         if kind is Event:  # a rate is edited before it is billed from, and after its log is written
             for edited, records in draft.changed.items():
                 update(connection, schema.TABLE_OF[edited], records.values())
         if kind in stored:
-            dialects.of(connection).insert(connection, table, draft.added[kind], stored[kind])
+            dialects.of(connection).insert(connection, table, added[kind], stored[kind])
     if Event in stored:
-        last: Event = draft.added[Event][-1]
-        connection.execute(schema.head.update().values(LastEventID=last.id, LastHash=last.hash))
+        number, tip, *_ = (column[-1] for column in stored[Event])
+        connection.execute(schema.head.update().values(LastEventID=number, LastHash=tip))
 
 
-def _seal(connection: sa.Connection, draft: Draft, stored: dict[Any, list[CanonicalRow]]) -> None:
-    by_event: defaultdict[object, defaultdict[str, list[CanonicalRow]]]
-    by_event = defaultdict(lambda: defaultdict(list))
-    for kind, rows in stored.items():
-        table = schema.TABLE_OF[kind]
-        if table in schema.POSTED and kind is not Event:
-            name, position = str(table.name), list(table.c.keys()).index("EventID")
-            for row in rows:
-                by_event[row[position]][name].append(row)
+def _hashes(connection: sa.Connection, stored: dict[Any, Columns]) -> list[str]:
+    numbers, _, *others = stored[Event]
+    content: dict[int, dict[str, list[CanonicalRow]]] = {number: {} for number in numbers}
+    posted = {
+        schema.TABLE_OF[kind]: columns for kind, columns in stored.items() if kind is not Event
+    }
+    for table in sorted(posted.keys() & schema.POSTED, key=lambda table: table.name):
+        name, columns = str(table.name), posted[table]
+        event_ids = columns[list(table.c.keys()).index("EventID")]
+        for event_id, row in zip(event_ids, _as_hashed(columns), strict=True):
+            content[event_id].setdefault(name, []).append(row)
 
     tip: str = connection.execute(sa.select(schema.head.c.LastHash)).scalar_one()
-    events, rows = draft.added[Event], stored[Event]
-    for index, (event, row) in enumerate(zip(events, rows, strict=True)):
-        tip = event_hash(tip, row, by_event[event.id])
-        events[index] = Event(event.id, tip, *event[2:])
-        rows[index] = (event.id, tip, *row[2:])
+    return [
+        tip := digest(tip, row, rows)
+        for row, rows in zip(_as_hashed([numbers, *others]), content.values(), strict=True)
+    ]
+
+
+def _as_hashed(columns: Columns) -> list[CanonicalRow]:
+    while is_empty(columns[-1]):
+        columns = columns[:-1]
+    rows = list(zip(*columns, strict=True))
+    return trimmed(rows) if None in columns[-1] else rows
 
 
 def update(connection: sa.Connection, table: sa.Table, records: Iterable[Record]) -> None:
@@ -73,5 +83,7 @@ def append_numbered(connection: sa.Connection, table: sa.Table, rows: Sequence[R
     """Number some rows that are no part of a draft, add them, and give the first number."""
     first: int = (connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0) + 1
     if numbered := [(number, *row) for number, row in enumerate(rows, first)]:
-        dialects.of(connection).insert(connection, table, numbered, canonical(table, numbered))
+        dialects.of(connection).insert(
+            connection, table, numbered, canonical_columns(table, numbered)
+        )
     return first

@@ -1,12 +1,11 @@
 """Rows reduced to whole numbers and text: the form that is hashed, and that SQLite stores."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.journal.hashing import CanonicalRow
 from duesbook_ledger.store.columns import Instant, Money, instant_text, scaled
 
 _CONVERTERS: dict[type[Any], Callable[[Any], int | str]] = {
@@ -17,15 +16,22 @@ _CONVERTERS: dict[type[Any], Callable[[Any], int | str]] = {
 }
 
 
-def canonical(table: sa.Table, rows: Sequence[Sequence[Any]]) -> list[CanonicalRow]:
+Columns = list[Sequence[Any]]
+
+
+def canonical_columns(table: sa.Table, rows: Sequence[Sequence[Any]]) -> Columns:
     """Convert whole rows of a table, a column at a time and each distinct value once."""
     if not rows:
         return []
-    converted: list[Iterable[Any]] = []
+    converted: Columns = []
     for column, values in zip(table.columns, zip(*rows, strict=True), strict=True):
         if convert := _CONVERTERS.get(type(column.type)):
             forms = {value: convert(value) for value in set(values) if value is not None}
-            converted.append(map(forms.get, values))
+            converted.append(list(map(forms.get, values)))
         else:
             converted.append(values)
-    return list(zip(*converted, strict=True))
+    return converted
+
+
+def is_empty(column: Sequence[Any]) -> bool:
+    return column[0] is None and column.count(None) == len(column)

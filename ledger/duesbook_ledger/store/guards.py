@@ -30,6 +30,7 @@ class Guard(NamedTuple):
     action: Action
     message: str  # with no apostrophe or per cent sign
     condition: str | None = None  # None refuses every row
+    early: bool = False  # it can as well be tested before the row is written
 
 
 def _guard(action: Action, message: str, condition: str) -> Guard:
@@ -375,10 +376,11 @@ def guards_of(table: sa.Table, exactly: str) -> Iterator[Guard]:
         yield Guard(Action.UPDATE, message)
         yield Guard(Action.DELETE, message)
     if table in schema.POSTED:
-        yield _SEALED
+        yield _SEALED._replace(early=True)
     for day in schema.COUNTED_FROM:
         if day.table is table:
-            yield _CLOSED._replace(condition=str(_CLOSED.condition).format(day=day.name))
+            condition = str(_CLOSED.condition).format(day=day.name)
+            yield _CLOSED._replace(condition=condition, early=True)
     if table in schema.KEPT:
         yield Guard(Action.DELETE, f"Rows of {table.name} are never deleted or replaced.")
     for guard in _OWN.get(table, ()):

@@ -463,7 +463,7 @@ allocations = table(
     sa.Index("IX_PaymentAllocations_PaymentID", "PaymentID"),
     sa.Index("IX_PaymentAllocations_MemberSubscriptionID", "MemberSubscriptionID"),
     sa.Index("IX_PaymentAllocations_CreditID", "CreditID"),
-    sa.Index("IX_PaymentAllocations_ChargeID", "ChargeID"),
+    sa.Index("IX_PaymentAllocations_ChargeID", "ChargeID", "AllocatedAmount"),
 )
 
 opening_balances = table(

@@ -102,7 +102,7 @@ def duesbook() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a long post keeps most of what it makes, so sweeping often is waste
+    gc.set_threshold(5_000_000)  # a long post keeps most of what it makes, so sweeping is waste
     atexit.register(gc.freeze)  # and so is the last sweep, of every module that was imported
     # Left to itself, click expands wildcards and %NAMES% inside every argument on Windows.
     duesbook.main(prog_name="duesbook", windows_expand_args=False)

@@ -1424,7 +1424,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("PaymentAllocationID", name="PK_PaymentAllocations"),
         info={"may": ()},
     )
-    op.create_index("IX_PaymentAllocations_ChargeID", "PaymentAllocations", ["ChargeID"])
+    op.create_index(
+        "IX_PaymentAllocations_ChargeID", "PaymentAllocations", ["ChargeID", "AllocatedAmount"]
+    )
     op.create_index("IX_PaymentAllocations_CreditID", "PaymentAllocations", ["CreditID"])
     op.create_index(
         "IX_PaymentAllocations_MemberSubscriptionID", "PaymentAllocations", ["MemberSubscriptionID"]
