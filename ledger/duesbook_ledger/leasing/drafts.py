@@ -158,7 +158,7 @@ def _lease_shown(lease: Lease, estate: Estate, register: Register) -> _Shown:
     room, households = estate.rooms[lease.room_id], register.households
     shown: dict[str, str | None] = {
         "Room": room.name,
-        "Member No": households.members[households.person(lease.member_id)].member_no,
+        "Member No": households.kept(lease.member_id).member_no,
         "Start": spoken_date(lease.start),
     }
     for field, column in _OPTIONAL_COLUMNS.items():

@@ -81,23 +81,19 @@ class Directory(NamedTuple):
         return self.register.member(member_no) if member_no else NOBODY
 
     def tenant(self, row: Any) -> Member:
-        return self._person(self.estate.tenant_id(row.lease_no))
+        return self.register.households.kept(self.estate.tenant_id(row.lease_no))
 
     def customer(self, row: shop_rows.OrderActionRow) -> Member:
         coming = self.shop.customers_to_come.get((shop_rows.OrderRow.sheet, key(row.order_no)))
         if coming and key(row.order_no) not in self.shop.sales:
             return self.register.member(coming)
-        return self._person(self.shop.sale(row.order_no).order.member_id)
+        return self.register.households.kept(self.shop.sale(row.order_no).order.member_id)
 
     def booker(self, row: shop_rows.BookingActionRow) -> Member:
         coming = self.shop.customers_to_come.get((shop_rows.BookingRow.sheet, key(row.booking_no)))
         if coming and key(row.booking_no) not in self.shop.bookings:
             return self.register.member(coming)
-        return self._person(self.shop.booked(row.booking_no).booking.member_id)
-
-    def _person(self, member_id: int) -> Member:
-        households = self.register.households
-        return households.members[households.person(member_id)]
+        return self.register.households.kept(self.shop.booked(row.booking_no).booking.member_id)
 
 
 @dataclass(frozen=True, slots=True)

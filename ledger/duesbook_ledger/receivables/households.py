@@ -35,6 +35,10 @@ class Households:
     def person(self, member_id: int) -> int:
         return self.merged_into.get(member_id, member_id)
 
+    def kept(self, member_id: int) -> Member:
+        """The record that a person goes by."""
+        return self.members[self.person(member_id)]
+
     def aliases(self, person: int) -> list[int]:
         """A person's own record, then those merged into it."""
         return [person, *sorted(self._merged.get(person, ()))]

@@ -96,7 +96,7 @@ def require_payable(
 ) -> None:
     """Refuse a payment that names something which its money couldn't pay."""
     households = accounts.households
-    debtor = households.members[households.person(debtor_id)]
+    debtor = households.kept(debtor_id)
     if member.id not in (debtor.id, debtor.paid_by_id):
         raise Refusal.SOMEONE_ELSES.error(
             subject=subject, debtor=debtor.member_no, member=member.member_no

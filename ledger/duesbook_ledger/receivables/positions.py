@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from duesbook_ledger.journal.timeline import Timeline
 from duesbook_ledger.money import ZERO
@@ -37,23 +37,29 @@ class Naming(NamedTuple):
     refund_due: bool | None = None
 
 
-class Position(Timeline):
-    __slots__ = ("allocated", "links")
+A = TypeVar("A", ChargeAdjustment, CreditAdjustment)
+
+
+class Position(Timeline, Generic[A]):
+    __slots__ = ("adjustments", "allocated", "links")
 
     def __init__(self, start: date, amount: Decimal) -> None:
         super().__init__(start, amount)
         self.links: list[Link] = []
         self.allocated = ZERO
+        self.adjustments: tuple[A, ...] = ()
+
+    def adjusted_by(self, *kinds: str) -> Decimal:
+        return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
 
 
-class ChargePosition(Position):
-    __slots__ = ("adjustments", "charge", "last_event_id", "subscription", "written_off")
+class ChargePosition(Position[ChargeAdjustment]):
+    __slots__ = ("charge", "last_event_id", "subscription", "written_off")
 
     def __init__(self, charge: Charge, subscription: Subscription | None) -> None:
         super().__init__(charge.start, charge.amount)
         self.charge = charge
         self.subscription = subscription
-        self.adjustments: tuple[ChargeAdjustment, ...] = ()
         self.written_off = ZERO  # and not since recovered
         self.last_event_id = charge.event_id  # that raised, adjusted or paid it
 
@@ -68,30 +74,23 @@ class ChargePosition(Position):
     def last_adjusted(self, *kinds: str) -> date:
         return max((a.day for a in self.adjustments if a.kind in kinds), default=self.start)
 
-    def adjusted_by(self, *kinds: str) -> Decimal:
-        return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
-
     def balance(self) -> ChargeBalance:
         adjusted = sum((each.amount for each in self.adjustments), ZERO)
         return ChargeBalance(self.charge.id, adjusted, self.allocated, self.changed_on)
 
 
-class CreditPosition(Position):
-    __slots__ = ("adjustments", "credit", "payment")
+class CreditPosition(Position[CreditAdjustment]):
+    __slots__ = ("credit", "payment")
 
     def __init__(self, credit: Credit, payment: Payment | None) -> None:
         super().__init__(credit.day, credit.amount)
         self.credit = credit
         self.payment = payment
-        self.adjustments: tuple[CreditAdjustment, ...] = ()
 
     @property
     def age(self) -> tuple[date, int]:
         """Sorts the oldest money first."""
         return self.credit.day, self.credit.id
-
-    def adjusted_by(self, *kinds: str) -> Decimal:
-        return sum((each.amount for each in self.adjustments if each.kind in kinds), ZERO)
 
 
 @dataclass(slots=True, eq=False)

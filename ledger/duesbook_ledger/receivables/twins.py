@@ -8,7 +8,7 @@ from duesbook_ledger.receivables.corrections.request import describe_payment
 from duesbook_ledger.receivables.methods import UNSPECIFIED, Methods
 from duesbook_ledger.receivables.positions import Account
 from duesbook_ledger.refusals import Hold
-from duesbook_ledger.text import key
+from duesbook_ledger.text import capitalised, key
 
 _OVER_THE_COUNTER = ("cash", "card")  # whose date is known to the day
 
@@ -36,5 +36,5 @@ def hold_if_entered(
         exact = ways.intersection(_OVER_THE_COUNTER) and not money.left
         close = len(ways) <= 1 and days <= (0 if exact else limits.BANK_LINK_DAYS)
         if close or (reference and key(reference) == key(payment.reference or "")):
-            words = describe_payment(payment)
-            raise Hold.PAID_ALREADY.error(payment=words[0].upper() + words[1:], remedy=remedy)
+            words = capitalised(describe_payment(payment))
+            raise Hold.PAID_ALREADY.error(payment=words, remedy=remedy)

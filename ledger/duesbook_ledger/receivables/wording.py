@@ -28,7 +28,7 @@ def applied_to(shares: Iterable[Share], member_id: int, accounts: Accounts) -> l
     for _, owed, paid, regained in shares:
         name, debtor = charge_name(owed, accounts.draft.years), owed.charge.member_id
         if debtor != member_id and households.person(debtor) != households.person(member_id):
-            name += f" for {households.members[households.person(debtor)].member_no}"
+            name += f" for {households.kept(debtor).member_no}"
         where = name, owed.charge.currency
         if before := sums.get(where):
             paid, regained = before[0] + paid, before[1] + regained

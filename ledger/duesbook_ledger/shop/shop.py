@@ -150,5 +150,4 @@ class Till:
         return spoken(amount, self.currency)
 
     def member_no(self, member_id: int) -> str:
-        households = self.accounts.households
-        return households.members[households.person(member_id)].member_no
+        return self.accounts.households.kept(member_id).member_no
