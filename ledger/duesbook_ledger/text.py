@@ -51,6 +51,11 @@ def figure(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, it leaves a name or number among the words as it is."""
+    return words[:1].upper() + words[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 

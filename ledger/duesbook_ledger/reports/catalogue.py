@@ -14,10 +14,9 @@ from duesbook_ledger.reports import definitions
 from duesbook_ledger.reports.declaration import Report, View
 from duesbook_ledger.reports.filters import Filter
 from duesbook_ledger.reports.modules import modules_in_use
-from duesbook_ledger.reports.people import people, records_of
+from duesbook_ledger.reports.people import find_person, records_of
 from duesbook_ledger.reports.table import ReportTable
-from duesbook_ledger.store.schema import members
-from duesbook_ledger.text import key, listed
+from duesbook_ledger.text import listed
 
 
 class _Catalogue(Mapping[str, Report]):
@@ -79,7 +78,8 @@ def run_report(
     with book.reading() as connection:
         view = view_of(book, connection, as_of, member_no, household=report.by_household)
         view = replace(view, since=since, only=narrowed, sees_debits=sees_debits)
-        member = None if member_no is None else _find(connection, member_no)[1]
+        person = None if member_no is None else find_person(connection, member_no)
+        member = f"{person.MemberNo} {person.MemberName}" if person else None
         words = tuple(f"{what} {text}" for what, text in narrowed.items())
         return replace(table_of(report, view), member=member, narrowed=words, since=since)
 
@@ -99,14 +99,6 @@ def view_of(
 ) -> View:
     ids = None
     if member_no is not None:
-        ids = records_of(connection, _find(connection, member_no)[0], household=household)
+        person = find_person(connection, member_no)
+        ids = records_of(connection, person.PersonID, household=household)
     return View(connection, book.settings, as_of or book.today(), ids, now=book.now())
-
-
-def _find(connection: sa.Connection, member_no: str) -> tuple[int, str]:
-    who = people()
-    query = sa.select(who).join(members, members.c.MemberID == who.c.MemberID)
-    query = query.where(members.c.MemberKey == key(member_no))
-    if (member := connection.execute(query).first()) is None:
-        raise NotFoundError(f"There is no member {member_no}. Check the Member No.")
-    return member.PersonID, f"{member.MemberNo} {member.MemberName}"

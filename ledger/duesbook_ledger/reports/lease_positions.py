@@ -37,7 +37,6 @@ class Letting(NamedTuple):
 class LeasePosition:
     signing: Signing
     lease_no: str
-    person_id: int
     member_no: str
     name: str
     as_of: date
@@ -92,7 +91,7 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
             handovers.pop(step.LeaseID, None)
     lettings, who = _lettings(view), view.people()
     query = (
-        sa.select(signings, leases.c.LeaseNo, *who.c["PersonID", "MemberNo", "MemberName"])
+        sa.select(signings, leases.c.LeaseNo, *who.c["MemberNo", "MemberName"])
         .join_from(signings, leases, leases.c.LeaseID == signings.c.LeaseID)
         .join(who, who.c.MemberID == signings.c.MemberID)
         .where(view.covers(signings.c.MemberID))
@@ -106,7 +105,6 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
         found[signing.lease_id] = LeasePosition(
             signing,
             row.LeaseNo,
-            row.PersonID,
             row.MemberNo,
             row.MemberName,
             view.as_of,

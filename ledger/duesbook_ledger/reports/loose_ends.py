@@ -10,13 +10,13 @@ import sqlalchemy as sa
 
 from duesbook_ledger.leasing.states import MACHINE, State, Step
 from duesbook_ledger.money import ZERO, spoken
-from duesbook_ledger.records import ChargeKind, Credit
+from duesbook_ledger.records import Credit
 from duesbook_ledger.reports.declaration import View
+from duesbook_ledger.reports.lease_money import deposits
 from duesbook_ledger.reports.lease_positions import LeasePosition, lease_positions
 from duesbook_ledger.reports.positions import charge_positions
 from duesbook_ledger.reports.refunds_due import refunds_due
 from duesbook_ledger.reports.settlement_positions import SettlementStatus, settlement_positions
-from duesbook_ledger.store.lease_tables import scheme_moves
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.store.schema import credits
 from duesbook_ledger.text import listed, spoken_date
@@ -38,22 +38,15 @@ def loose_ends(view: View) -> Iterator[LooseEnd]:
     if not leases:
         return
     unpaid: defaultdict[int, Decimal] = defaultdict(Decimal)  # by run of renewals
-    held: defaultdict[int, Decimal] = defaultdict(Decimal)
     position = charge_positions(view)
     for bill in view.connection.execute(sa.select(position).where(position.c.LeaseID > 0)):
-        if bill.Kind == ChargeKind.DEPOSIT:
-            held[bill.LeaseID] += bill.Paid
         unpaid[bill.FirstLeaseID] += bill.Amount + bill.Adjusted - bill.Paid
-    move = scheme_moves.c
-    moved = sa.select(move.LeaseID, sa.func.sum(move.Amount)).where(move.MoveDate <= view.as_of)
-    lodged = {row[0]: row[1] for row in view.connection.execute(moved.group_by(move.LeaseID))}
-
+    deposit_of = deposits(view)
     for lease in leases:
-        number = lease.signing.lease_id
-        owing = unpaid[lease.signing.first_lease_id]
-        if lease.state is State.EXPIRED and (owing or held[number]):
-            yield _expired(lease, owing, held[number])
-        yield from _scheme(lease, held[number], lodged.get(number, ZERO))
+        deposit, owing = deposit_of[lease.signing.lease_id], unpaid[lease.signing.first_lease_id]
+        if lease.state is State.EXPIRED and (owing or deposit.held):
+            yield _expired(lease, owing, deposit.held)
+        yield from _scheme(lease, deposit.held, deposit.with_scheme)
     yield from _settling(view, leases)
     yield from _refunds(view, leases)
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.errors import NotFoundError
 from duesbook_ledger.store.schema import events, members, merges
+from duesbook_ledger.text import key
 
 
 def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> sa.Subquery:
@@ -33,6 +35,16 @@ def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> s
         )
         .subquery(name)
     )
+
+
+def find_person(connection: sa.Connection, member_no: str) -> sa.Row[Any]:
+    """The row of `people` for a Member No as it was typed."""
+    who = people()
+    query = sa.select(who).join(members, members.c.MemberID == who.c.MemberID)
+    query = query.where(members.c.MemberKey == key(member_no))
+    if (person := connection.execute(query).first()) is None:
+        raise NotFoundError(f"There is no member {member_no}. Check the Member No.")
+    return person
 
 
 def before_later_merges(connection: sa.Connection, day: date) -> dict[int, int]:

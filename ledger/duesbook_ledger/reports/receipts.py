@@ -60,34 +60,12 @@ def receipts(view: View, first_day: date, payment_no: int | None) -> list[Receip
         .order_by(payments.c.PaymentDate, payments.c.PaymentID)
     )
     found = []
-    for (
-        number,
-        day,
-        amount,
-        currency,
-        reference,
-        method,
-        member_no,
-        name,
-    ) in view.connection.execute(query):
+    for number, day, amount, *about in view.connection.execute(query):
         is_reversed = bool(fates.get(number, UNTOUCHED).reversed)
         own = uses[number]
         own["Moved to another member"] += amount - sum(own.values())
         parts = [] if is_reversed else [(words, part) for words, part in own.items() if part]
-        found.append(
-            Receipt(
-                number,
-                day,
-                amount,
-                currency,
-                reference,
-                method,
-                member_no,
-                name,
-                is_reversed,
-                parts,
-            )
-        )
+        found.append(Receipt._make((number, day, amount, *about, is_reversed, parts)))
     return found
 
 

@@ -22,7 +22,7 @@ from duesbook_ledger.store.shop_tables import (
     products,
     stock_moves,
 )
-from duesbook_ledger.text import spoken_date
+from duesbook_ledger.text import capitalised, spoken_date
 from duesbook_ledger.till.products import all_products
 
 _SHIP_WITHIN = timedelta(days=7)
@@ -61,7 +61,7 @@ def refunds_to_pay(view: View) -> Iterator[ShopLooseEnd]:
         .having(left > 0)
     )
     for _, kind, description, member_no, name, day, amount in view.connection.execute(query).all():
-        where = f"{description[0].upper()}{description[1:]}, {member_no} {name}"
+        where = f"{capitalised(description)}, {member_no} {name}"
         remedy = f"Pay it, and type Refund on {kind.title()} Actions."
         yield ShopLooseEnd("refund to pay", day, where, "Money is owed back.", remedy, amount)
 

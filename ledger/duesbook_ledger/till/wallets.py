@@ -11,11 +11,12 @@ from duesbook_ledger.errors import NotFoundError
 from duesbook_ledger.journal.resources import Resource
 from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import Holding
-from duesbook_ledger.reports.people import people, records_of
+from duesbook_ledger.reports.definitions.stored_value import point_value
+from duesbook_ledger.reports.people import find_person, people, records_of
 from duesbook_ledger.shop.records import Coupon
 from duesbook_ledger.store.loading import load, values_where
-from duesbook_ledger.store.schema import holdings, members
-from duesbook_ledger.store.shop_tables import coupon_voids, coupons, points_rules, tenders
+from duesbook_ledger.store.schema import holdings
+from duesbook_ledger.store.shop_tables import coupon_voids, coupons, tenders
 from duesbook_ledger.text import key
 
 
@@ -43,23 +44,16 @@ class Wallet(NamedTuple):
 
 
 def find_wallet(connection: sa.Connection, member_no: str, today: date) -> Wallet:
-    who = people()
-    query = sa.select(who).join_from(who, members, who.c.MemberID == members.c.MemberID)
-    person = connection.execute(query.where(members.c.MemberKey == key(member_no))).first()
-    if not person:
-        raise NotFoundError(f"There is no member {member_no}.")
+    person = find_person(connection, member_no)
     own = records_of(connection, person.PersonID, household=False)
     held = load(connection, Holding, holdings.c.MemberID, own, holdings.c.Quantity > ZERO)
     numbers = (int(e.resource.partition(":")[2]) for e in held if e.kind == Resource.COUPON)
     unused = load(connection, Coupon, coupons.c.CouponID, numbers)
-    rule = points_rules.c
-    worth = sa.select(rule.PointValue).where(rule.EffectiveFrom <= today)
-    latest_first = rule.EffectiveFrom.desc(), rule.PointsRuleID.desc()
     return Wallet(
         person.MemberNo,
         sum((each.quantity for each in held if each.kind == Resource.BALANCE), ZERO),
         sum((each.quantity for each in held if each.kind == Resource.POINTS), ZERO),
-        connection.scalar(worth.order_by(*latest_first).limit(1)),
+        point_value(connection, today),
         [
             _standing(each, person.MemberNo, CouponStatus.VALID)
             for each in unused

@@ -5,7 +5,6 @@ amount, and is queued and sent as one. None goes for a lease whose future is set
 renewal or by a request to move out.
 """
 
-import re
 from datetime import date, timedelta
 from functools import partial
 from typing import Any, NamedTuple
@@ -21,19 +20,15 @@ from duesbook_ledger.store.job_tables import deliveries, expiry_notices, reminde
 from duesbook_ledger.store.lease_tables import leases, rooms, signings, steps, terms
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.store.schema import members
-from duesbook_ledger.unattended.options import Option, Options
+from duesbook_ledger.unattended.options import Option, Options, day_counts
 from duesbook_ledger.unattended.reminders import QUEUED, address_of
 
-
-def _stages(text: str) -> list[int]:
-    if text.strip().lower() == "none":
-        return []
-    if not re.fullmatch(r"\s*[0-9]{1,3}(\s*,\s*[0-9]{1,3}){0,9}\s*", text):
-        raise ValueError("days before a lease's End, such as 30, 7, or else none")
-    return sorted({int(days) for days in text.split(",")})
-
-
-STAGES = Option("expiry-days", "When to say that a lease is ending, in days.", _stages, "30, 7")
+STAGES = Option(
+    "expiry-days",
+    "When to say that a lease is ending, in days.",
+    day_counts("days before a lease's End, such as 30, 7"),
+    "30, 7",
+)
 
 
 class Ending(NamedTuple):

@@ -86,6 +86,20 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
+def day_counts(meaning: str, *, signed: bool = False) -> Callable[[str], list[int]]:
+    """Up to ten, with commas between them, or `none`."""
+    days = rf"\s*{'-?' * signed}[0-9]{{1,3}}\s*"
+
+    def read(text: str) -> list[int]:
+        if text.strip().lower() == "none":
+            return []
+        if not re.fullmatch(f"{days}(,{days}){{0,9}}", text):
+            raise ValueError(f"{meaning}, or else none")
+        return sorted({int(each) for each in text.split(",")})
+
+    return read
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def read(text: str) -> str:
         if text.lower() not in choices:

@@ -8,7 +8,6 @@ Arrears are old if they were brought in, or entered over 30 days after they fell
 reminder, in the app only, unless the book asks for more.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +27,7 @@ from duesbook_ledger.store.appending import append_numbered
 from duesbook_ledger.store.job_tables import deliveries, reminder_items, reminders
 from duesbook_ledger.store.loading import load
 from duesbook_ledger.unattended.chasing import parts_to_chase
-from duesbook_ledger.unattended.options import Option, Options, one_of
+from duesbook_ledger.unattended.options import Option, Options, day_counts, one_of
 from duesbook_ledger.unattended.paging import days_entered, scan
 
 OLD_ARREARS = "old arrears"
@@ -37,19 +36,10 @@ QUEUED = "queued"
 _OLD_AFTER = timedelta(days=30)
 _OLD_STAGE = 9999
 
-
-def _stages(text: str) -> list[int]:
-    if text.strip().lower() == "none":
-        return []
-    if not re.fullmatch(r"\s*-?[0-9]{1,3}(\s*,\s*-?[0-9]{1,3}){0,9}\s*", text):
-        raise ValueError("days from the due date, such as -7, 1, 14, or else none")
-    return sorted({int(days) for days in text.split(",")})
-
-
 STAGES = Option(
     "reminder-days",
     "When to remind, in days after the due date; negative is before.",
-    _stages,
+    day_counts("days from the due date, such as -7, 1, 14", signed=True),
     "-7, 1, 14, 30",
 )
 REMIND_OLD = Option(

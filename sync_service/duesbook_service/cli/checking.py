@@ -20,9 +20,12 @@ from duesbook_service.cli.location import db_option
 def verify(against: Path | None) -> None:
     """Check the hash chain, the rules and the stored balances."""
     from duesbook_ledger import verification
-    from duesbook_workbooks import proving
 
-    workbook = proving.read_year_end(against) if against else None
+    workbook = None
+    if against:
+        from duesbook_workbooks import proving
+
+        workbook = proving.read_year_end(against)
     with options.open_book() as book, book.reading() as connection:
         verdict, proof = verification.examine(connection), None
         if workbook and not verdict.faults:

@@ -45,7 +45,7 @@ from duesbook_ledger.store.schema import (
     payment_methods,
     payments,
 )
-from duesbook_ledger.text import listed
+from duesbook_ledger.text import capitalised, listed
 
 # What each kind of adjustment is called, and the sign that it has when it isn't being undone.
 _ADJUSTMENTS: dict[str, tuple[str, int]] = {
@@ -198,7 +198,7 @@ def _charges(view: View) -> Iterator[_Line]:
         when = c.MemberID, c.CurrencyCode, c.StartDate, c.EventID
         details = c.Description
         if c.Kind in (ChargeKind.ORDER, ChargeKind.BOOKING):
-            details = details[0].upper() + details[1:]
+            details = capitalised(details)
         yield _Line(*when, details, None, c.Amount, c.ChargeID)
 
 

@@ -7,6 +7,7 @@ when they are redeemed. Points are valued by the rule in force on the date.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
@@ -81,17 +82,22 @@ def stored_value(view: View) -> dict[int | None, Held]:
     return found
 
 
-def _rows(view: View) -> Iterator[ReportRow]:
-    rule, currency = points_rules.c, view.settings.currency
-    point_value = view.connection.scalar(
+def point_value(connection: sa.Connection, day: date) -> Decimal | None:
+    rule = points_rules.c
+    value: Decimal | None = connection.scalar(
         sa.select(rule.PointValue)
-        .where(rule.EffectiveFrom <= view.as_of)
+        .where(rule.EffectiveFrom <= day)
         .order_by(rule.EffectiveFrom.desc(), rule.PointsRuleID.desc())
         .limit(1)
     )
+    return value
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    value, currency = point_value(view.connection, view.as_of), view.settings.currency
     found = stored_value(view).values()
     for own in sorted(found, key=lambda each: (not each.member_no, natural(each.member_no or ""))):
-        worth = round_half_up(Fraction(own.points) * Fraction(point_value or 0), currency)
+        worth = round_half_up(Fraction(own.points) * Fraction(value or 0), currency)
         yield (
             *(own.member_no, own.name, own.balance, Measure.of(own.points), worth, own.coupons),
             *(own.balance + worth + own.coupons, currency),
