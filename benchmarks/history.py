@@ -1,7 +1,7 @@
-"""A seeded club history, written both as an entry workbook and as a beancount file."""
+"""A seeded club history, written as an entry workbook, a beancount file and an hledger journal."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -61,7 +61,7 @@ def generate(member_count: int, seed: int = 1) -> History:
     members, payments = [], []
     for index in range(1, member_count + 1):
         member = Member(
-            f"M{index:06}",
+            member_no(index),
             f"{rng.choice(_FIRST_NAMES)} {rng.choice(_LAST_NAMES)}",
             rng.choice(list(FEES)),
             date(YEAR, 1, 1) - timedelta(days=rng.randrange(7000)),
@@ -72,6 +72,10 @@ def generate(member_count: int, seed: int = 1) -> History:
         payments += _payments_of(member, rng)
     payments.sort(key=lambda payment: payment.day)
     return History(members, payments)
+
+
+def member_no(index: int) -> str:
+    return f"M{index:06}"
 
 
 def _payments_of(member: Member, rng: random.Random) -> list[Payment]:
@@ -122,20 +126,29 @@ def write_sheets(sheets: Sheets, path: Path) -> None:
 
 
 def write_beancount(history: History, path: Path) -> None:
-    """An account for each member; a transaction for each subscription and each payment."""
-    start = date(YEAR, 1, 1)
+    accounts = ["Assets:Bank", "Income:Subscriptions"]
+    accounts += [f"Assets:Members:{member.number}" for member in history.members]
     with path.open("w", encoding="utf-8") as out:
-        out.write(f"{start} open Assets:Bank GBP\n{start} open Income:Subscriptions GBP\n")
-        for member in history.members:
-            out.write(
-                f"{start} open Assets:Members:{member.number} GBP\n"
-                f'{start} * "{member.name}" "{member.membership_type} {YEAR}"\n'
-                f"  Assets:Members:{member.number} {member.due} GBP\n"
-                f"  Income:Subscriptions {-member.due} GBP\n"
-            )
-        for payment in history.payments:
-            out.write(
-                f'{payment.day} * "{payment.method or ""}" "{payment.reference or ""}"\n'
-                f"  Assets:Bank {payment.amount} GBP\n"
-                f"  Assets:Members:{payment.member_no} {-payment.amount} GBP\n"
-            )
+        out.writelines(f"{YEAR}-01-01 open {account} GBP\n" for account in accounts)
+        for day, payee, note, postings in _transactions(history):
+            out.write(f'{day} * "{payee}" "{note}"\n{postings}')
+
+
+def write_journal(history: History, path: Path) -> None:
+    with path.open("w", encoding="utf-8") as out:
+        for day, payee, note, postings in _transactions(history):
+            out.write(f"{day} * {payee} | {note}\n{postings}\n")
+
+
+def _transactions(history: History) -> Iterator[tuple[date, str, str, str]]:
+    """An account for each member; a transaction for each subscription and each payment."""
+
+    def postings(amount: Decimal, debit: str, credit: str) -> str:
+        return f"  {debit}  {amount} GBP\n  {credit}  {-amount} GBP\n"
+
+    for member in history.members:
+        billed = postings(member.due, f"Assets:Members:{member.number}", "Income:Subscriptions")
+        yield date(YEAR, 1, 1), member.name, f"{member.membership_type} {YEAR}", billed
+    for payment in history.payments:
+        paid = postings(payment.amount, "Assets:Bank", f"Assets:Members:{payment.member_no}")
+        yield payment.day, payment.method or "", payment.reference or "", paid

@@ -7,6 +7,7 @@ file is also run as a script: a small go-between that starts the command and rep
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 _RSS_UNITS_PER_MIB = 2**20 if sys.platform == "darwin" else 2**10
+_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"  # hledger reads by it
+
+
+class CommandError(Exception):
+    """It ends one part of the benchmark."""
 
 
 class Cost(NamedTuple):
@@ -22,21 +28,25 @@ class Cost(NamedTuple):
     output: str
 
 
-def measure(*command: str | Path) -> Cost:
-    """Run a command installed beside this Python. A failure ends the benchmark."""
-    program = Path(sys.executable).with_name(str(command[0]))
-    if not program.exists():
-        sys.exit(f"{program.name} is not installed. Run: pip install -e '.[bench]'")
+def installed(name: str) -> str | None:
+    """Where a program is: beside this Python, or else on the path."""
+    return shutil.which(name, path=Path(sys.executable).parent) or shutil.which(name)
+
+
+def measure(name: str, *arguments: str | Path) -> Cost:
+    if not (program := installed(name)):
+        raise CommandError(f"{name} is not installed. Run: pip install -e '.[bench]'")
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("DUESBOOK_")}
     with tempfile.TemporaryDirectory() as folder:
         figures = Path(folder, "figures.json")
         done = subprocess.run(
-            [sys.executable, __file__, figures, program, *command[1:]],
+            [sys.executable, __file__, figures, program, *arguments],
             capture_output=True,
             encoding="utf-8",
-            env={k: v for k, v in os.environ.items() if not k.startswith("DUESBOOK_")},
+            env=environment | {"LC_ALL": _LOCALE},
         )
         if done.returncode:
-            sys.exit(f"{program.name} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+            raise CommandError(f"{name} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
         cpu_seconds, peak_mib = json.loads(figures.read_text())
     return Cost(cpu_seconds, peak_mib, done.stdout)
 

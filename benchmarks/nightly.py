@@ -1,12 +1,10 @@
-"""The nightly scan at two sizes, with payments posted meanwhile: `python benchmarks/nightly.py`.
+"""The nightly scan at two sizes, with payments posted meanwhile.
 
 Every member owes a subscription. On the night, one in ten draws a late fee, is marked overdue and
 is reminded. The scan is a process of its own, so its time and memory are its alone.
 """
 
-import argparse
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
@@ -14,7 +12,8 @@ from decimal import Decimal
 from pathlib import Path
 from statistics import median
 
-from measuring import Cost, measure
+from bench import Bench, show_table
+from measuring import Cost
 
 from duesbook_ledger.book import Book
 from duesbook_ledger.posting.post import post
@@ -59,14 +58,13 @@ def scan(file: Path) -> None:
         for ran in run_due(book, jobs=[job for job in JOBS if job.name in SCANS]):
             if ran.status is not RunStatus.DONE:
                 sys.exit(ran.outcome)
-            print(ran.outcome, end=" ")
 
 
-def scan_while_posting(file: Path) -> tuple[Cost, list[float]]:
+def scan_while_posting(bench: Bench, file: Path) -> tuple[Cost, list[float]]:
     """The scan's cost, and the seconds that each payment took."""
     waits: list[float] = []
     with Book.open(str(file), lambda: NIGHT) as book, ThreadPoolExecutor(1) as pool:
-        scanning = pool.submit(measure, "python", __file__, "--scan", file)
+        scanning = pool.submit(bench.command, file.stem, "python", __file__, file)
         while not scanning.done():
             n, start = len(waits), time.perf_counter()
             row = PaymentRow(
@@ -84,34 +82,24 @@ def _post(book: Book, rows: list[Row]) -> None:
             sys.exit(result.message)
 
 
-def compare(small: int, large: int) -> bool:
-    costs, slowest = [], 0.0
-    for members in (small, large):
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "book.db")
-            build(file, members)
-            cost, waits = scan_while_posting(file)
-        costs.append(cost)
-        slowest = max(slowest, *waits)
-        print(
-            f"{members:,} members: {cost.cpu_seconds:.2f} CPU s, {cost.peak_mib:.0f} MiB. "
-            f"{len(waits)} payments: median {median(waits):.3f} s, slowest {max(waits):.3f} s. "
-            f"{cost.output}",
-            flush=True,
-        )
-    return (
-        costs[1].cpu_seconds / large <= LEEWAY * costs[0].cpu_seconds / small
-        and costs[1].peak_mib <= LEEWAY * costs[0].peak_mib
-        and slowest <= MAX_POST_SECONDS
-    )
+def run(bench: Bench) -> None:
+    rows, first = [], None
+    for name, members in (("nightly", bench.members), ("nightly-large", 10 * bench.members)):
+        file = Path(f"{name}.db")
+        build(file, members)
+        cost, waits = scan_while_posting(bench, file)
+        targets = ["wait " + bench.at_most(MAX_POST_SECONDS, max(waits), "s")]
+        if first:
+            seconds, mib = round(10 * LEEWAY * first.cpu_seconds, 1), round(LEEWAY * first.peak_mib)
+            targets.append(bench.at_most(seconds, cost.cpu_seconds, "CPU s"))
+            targets.append(bench.at_most(mib, cost.peak_mib, "MiB"))
+        first = cost
+        figures = f"{cost.cpu_seconds:.2f}", f"{cost.peak_mib:.0f}", str(len(waits))
+        waited = f"{median(waits):.3f}", f"{max(waits):.3f}"
+        rows.append([f"{members:,}", *figures, *waited, "; ".join(targets)])
+    meanwhile = "Payments meanwhile", "Median wait s", "Slowest s"
+    show_table("The nightly scan", ("Members", "CPU s", "Peak MiB", *meanwhile, "Target"), rows)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--members", type=int, default=10_000, help="in the smaller book")
-    parser.add_argument("--scan", type=Path, help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.scan:
-        scan(arguments.scan)
-    elif not compare(arguments.members, 10 * arguments.members):
-        sys.exit("A target was missed.")
+    scan(Path(sys.argv[1]))

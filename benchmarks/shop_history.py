@@ -9,8 +9,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from history import YEAR, History, Sheets, sheets_of, write_sheets
-from measuring import measure
+from bench import start_book
+from history import YEAR, Sheets, write_sheets
 
 PRODUCTS = {f"P{n:03}": Decimal(250 + 75 * n) / 100 for n in range(1, 51)}
 COURTS = [f"COURT{n}" for n in range(1, 7)]
@@ -42,27 +42,7 @@ def prepare(events: int, book: Path, trade: Path) -> None:
         "Facilities": (("Facility", "Capacity", "Hourly Price"), [(c, 1, 12) for c in COURTS]),
         "Points Rules": (("From", "Points Earned", "Point Value"), [(date(2000, 1, 1), 1, 0.01)]),
     }
-    _start(book, records)
-
-
-def prepare_posted(events: int, book: Path) -> None:
-    trade = book.with_name(f"{book.stem}-trade.xlsx")
-    prepare(events, book, trade)
-    measure("duesbook", "post", trade, "--db", book)
-
-
-def prepare_payments(club: History, book: Path, takings: Path) -> None:
-    """The yardstick: a book of billed members, and a workbook of nothing but their payments."""
-    sheets = sheets_of(club)
-    write_sheets({"Payments": sheets.pop("Payments")}, takings)
-    _start(book, sheets)
-
-
-def _start(book: Path, sheets: Sheets) -> None:
-    workbook = book.with_suffix(".xlsx")
-    write_sheets(sheets, workbook)
-    measure("duesbook", "init", "--time-zone", "Europe/London", "--db", book)
-    measure("duesbook", "post", workbook, "--db", book)
+    start_book(book, records)
 
 
 class _Shop:

@@ -1,17 +1,31 @@
-"""A book of draft leases, a workbook that signs them, and one that pays each bill they raise."""
+"""Signing leases, beside posting a payment for each bill that they raise."""
 
 from datetime import date, timedelta
 from pathlib import Path
 
+from bench import COST_COLUMNS, Bench, show_table, start_book
 from history import YEAR, write_sheets
-from measuring import measure
 
 from duesbook_ledger.years import add_months
 
 _MONTHS = 12
+_BOOK, _SIGNINGS, _RENTS = Path("leases.db"), Path("signings.xlsx"), Path("rents.xlsx")
 
 
-def prepare(count: int, book: Path, signings: Path, rents: Path) -> None:
+def run(bench: Bench) -> None:
+    count = bench.members // 2
+    bills = count * (_MONTHS + 1)
+    _prepare(count)
+    signing = bench.command("signings", "duesbook", "post", _SIGNINGS, "--db", _BOOK)
+    paying = bench.command("rents", "duesbook", "post", _RENTS, "--db", _BOOK)
+    rows = [
+        bench.beside(f"`duesbook post` of {bills:,} payments, one for each bill", paying, paying),
+        bench.beside(f"`duesbook post` of {count:,} Sign rows", signing, paying, 2),
+    ]
+    show_table(f"{count:,} one-year leases, which raise {bills:,} bills", COST_COLUMNS, rows)
+
+
+def _prepare(count: int) -> None:
     """Each lease is for a year, with a deposit, and has a room and a tenant of its own."""
     members, rooms, leases, steps = [], [], [], []
     payments: list[tuple[date, str, int, str, str]] = []
@@ -30,17 +44,14 @@ def prepare(count: int, book: Path, signings: Path, rents: Path) -> None:
             for month in range(_MONTHS)
         ]
 
-    drafts = book.with_name("drafts.xlsx")
-    write_sheets(
+    start_book(
+        _BOOK,
         {
             "Members": (("Member No", "Name"), members),
             "Rooms": (("Room", "Monthly Rent"), rooms),
             "Leases": (("Lease No", "Room", "Member No", "Start", "End", "Deposit"), leases),
         },
-        drafts,
     )
-    write_sheets({"Lease Actions": (("Lease No", "Date", "Action"), steps)}, signings)
+    write_sheets({"Lease Actions": (("Lease No", "Date", "Action"), steps)}, _SIGNINGS)
     header = ("Date", "Member No", "Amount", "Reference", "For Lease")
-    write_sheets({"Payments": (header, sorted(payments))}, rents)
-    measure("duesbook", "init", "--time-zone", "Europe/London", "--db", book)
-    measure("duesbook", "post", drafts, "--db", book)
+    write_sheets({"Payments": (header, sorted(payments))}, _RENTS)
