@@ -14,6 +14,15 @@ settings.load_profile("seeded")
 SERVER_URL = os.environ.get("DUESBOOK_TEST_DB")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run the fault tests at full length")
+
+
+@pytest.fixture(scope="session")
+def long(request):
+    return request.config.getoption("--long")
+
+
 def pytest_runtest_setup(item):
     if SERVER_URL and item.get_closest_marker("sqlite_only"):
         pytest.skip("works on a SQLite file, and DUESBOOK_TEST_DB names a server")

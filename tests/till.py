@@ -1,6 +1,10 @@
 """A small shop, and a till that speaks to it over the API. Today is 15 June 2026."""
 
+import http.client
 import itertools
+import json
+from contextlib import closing
+from urllib.parse import urlsplit
 
 from club import TREASURER
 from duesbook_ledger import access
@@ -55,3 +59,13 @@ class Till:
     def failure(self, route, body=None, **options):
         answer = self.call(route, body, **options)
         return answer.status_code, answer.json["error"]["code"]
+
+
+def sell(address, token, key, member_no):
+    """One pin for cash, over a real connection. Gives the status and the answer."""
+    body = {"member_no": member_no, "lines": lines(PIN=1), "tenders": [{"method": "Cash"}]}
+    headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": key}
+    with closing(http.client.HTTPConnection(urlsplit(address).netloc)) as connection:
+        connection.request("POST", "/api/v1/orders", json.dumps(body), headers)
+        response = connection.getresponse()
+        return response.status, json.load(response)

@@ -24,3 +24,16 @@ def test_verify_against_exits_0_for_the_books_workbook_1_for_a_changed_one_and_2
 
     assert "no Cover tab" in duesbook("verify", "--against", "payments.csv", status=2).stderr
     assert "There is no file" in duesbook("verify", "--against", "gone.xlsx", status=2).stderr
+
+
+def test_text_that_a_workbook_stores_in_a_form_of_its_own_still_proves(duesbook):
+    odd = ["_x0041_", "_x005F_x000D_", "<r>a</r>", "=1+1", "a&amp;b", "#N/A", "007", "\U0001f6a3"]
+    rows = "".join(f"M1,2025-03-01,{n}.07,{text}\n" for n, text in enumerate(odd, 1))
+    Path("members.csv").write_text("Member No,Name\nM1,Ada\n")
+    file = Path("payments.csv")
+    file.write_text(f"Member No,Date,Amount,Reference\n{rows}", encoding="utf-8")
+    duesbook("init")
+    duesbook("post", "members.csv")
+    duesbook("post", file)
+    duesbook("year-end", 2025, "-o", "end.xlsx")
+    assert "every figure" in duesbook("verify", "--against", "end.xlsx").stdout

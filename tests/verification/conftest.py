@@ -2,80 +2,18 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date
-from decimal import Decimal
 from itertools import product
 
 import pytest
 
-from club import TREASURER, Club, statuses
-from duesbook_ledger.bank.importing import import_statements
-from duesbook_ledger.bank.statements import Line, Statement
+from club import Club
 from duesbook_ledger.book import Book
 from duesbook_ledger.journal.hashing import GENESIS, event_hash
-from duesbook_ledger.posting.post import post
-from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.verification import verify
+from duesbook_ledger.verification import examine, verify
 from lettings import let_and_leave
+from mixed_book import collect_dues, mix
 from trading import trade
-
-HISTORY = """
-    # Rates
-    Membership Type | Year | Annual Fee
-    Full            | 2024 | 100
-    Full            | 2025 | 120
-    # Members
-    Member No | Name       | Membership Type
-    M1        | Ada Okafor | Full
-    M2        | Ben Patel  | Full
-    # Subscriptions
-    Member No | Year | Instalments
-    M1        | 2024 |
-    M1        | 2025 | 3
-    M2        | 2025 |
-    # Payments
-    Member No | Date       | Amount | Reference
-    M1        | 2024-02-01 | 60     | A
-    M1        | 2025-02-01 | 70     | B
-    M2        | 2025-03-01 | 150    | C
-    # Corrections
-    Action  | Member No | Date       | Reason   | Payment | Year | Amount
-    Refund  | M2        | 2025-04-01 | Overpaid |         |      | 10
-    Waive   | M1        | 2025-05-01 | Hardship |         | 2025 | 20
-    Reverse | M1        | 2025-06-01 | Bounced  | B       |      |
-"""
-# Each is posted by itself, so that it is numbered after the history: events 10 to 13.
-SEQUELS = (
-    """
-    # Members
-    Member No | Name
-    M3        | Cara Jones
-    M4        | C Jones
-    # Opening Balances
-    Member No | Date       | Owing
-    M3        | 2024-01-01 | 45
-    """,
-    """
-    # Rate Corrections
-    Membership Type | Year | Annual Fee | Reason   | Adjust Subscriptions
-    Full            | 2025 | 126        | Mistyped | yes
-    """,
-    """
-    # Merges
-    Member No | Into | Reason
-    M4        | M3   | Typed twice
-    """,
-)
-# Event 14. It has no sheet to be typed on.
-FEE = ProviderFeeRow(
-    tab="Card", number=1, member_no="M2", day=date(2025, 3, 1), amount=Decimal(2), reference="C"
-)
-# The first is linked to payment C. The second goes into suspense, as event 15.
-BANKED = [
-    Line(date(2025, 3, 2), Decimal(150), "GBP", "SUBS M2"),
-    Line(date(2025, 3, 3), Decimal(30), "GBP", "GIRO"),
-]
 
 
 class Copy:
@@ -116,6 +54,16 @@ class Copy:
     def faults(self):
         return verify(self.book).faults
 
+    def faults_after(self, *statements):
+        """What is found while some changes stand. They are then undone."""
+        with self.book.connection() as connection:
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.exec_driver_sql("PRAGMA ignore_check_constraints = ON")
+            connection.exec_driver_sql("BEGIN")
+            for statement in statements:
+                assert connection.exec_driver_sql(statement).rowcount == 1, statement
+            return examine(connection).faults
+
     @staticmethod
     def _connect(path):
         db = sqlite3.connect(path)
@@ -129,11 +77,7 @@ def _only_copy(tmp_path_factory):
     path = tmp_path_factory.mktemp("sound") / "book.db"
     club = Club(str(path))
     with club.book:
-        assert set(statuses(club.post(HISTORY))) == {"posted"}
-        for sequel in SEQUELS:
-            club.given(sequel)
-        assert statuses(post(club.book, Submission(None, [FEE]), TREASURER)) == ["posted"]
-        import_statements(club.book, [Statement("csv", None, BANKED)], TREASURER, source=None)
+        collect_dues(club)
     yield from _unguarded(path)
 
 
@@ -152,6 +96,15 @@ def _only_shop(tmp_path_factory):
     club = Club(str(path))
     with club.book:
         trade(club)
+    yield from _unguarded(path)
+
+
+@pytest.fixture(scope="session")
+def _only_mixed(tmp_path_factory):
+    path = tmp_path_factory.mktemp("mixed") / "book.db"
+    club = Club(str(path))
+    with club.book:
+        mix(club)
     yield from _unguarded(path)
 
 
@@ -179,6 +132,12 @@ def shop(_only_shop):
     """As `copy`, of the book in trading.py."""
     _only_shop.restore()
     return _only_shop
+
+
+@pytest.fixture
+def mixed(_only_mixed):
+    """As `copy`, of the book in mixed_book.py. Change it only through `faults_after`."""
+    return _only_mixed
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 """Any change to a posted row is found, and the first fault names the event that it belongs to."""
 
+import random
 import re
+from collections import defaultdict
 from datetime import date, datetime, timedelta
+from itertools import zip_longest
 
 import pytest
 import sqlalchemy as sa
@@ -10,26 +13,8 @@ from duesbook_ledger import limits
 from duesbook_ledger.store import schema
 from duesbook_ledger.store.columns import Instant, Key, Money
 from duesbook_ledger.verification import balances, stored, verify
-from lettings import LEASE_TABLES
-from trading import SHOP_TABLES
 
 every_posted_table = pytest.mark.parametrize("table", schema.POSTED, ids=str)
-
-
-def at_either_end(name, first, last):
-    """The walk treats all tables alike, so for the shop's many, one end is enough."""
-    cases = [(table, first) for table in schema.POSTED if table not in SHOP_TABLES]
-    cases += [(table, last) for table in schema.POSTED]
-    return pytest.mark.parametrize(("table", name), cases, ids=str)
-
-
-@pytest.fixture
-def copy(request, copy):
-    """The book that has rows in the table under test."""
-    table = getattr(request.node, "callspec", None) and request.node.callspec.params.get("table")
-    if table in (*SHOP_TABLES, schema.holdings):
-        return request.getfixturevalue("shop")
-    return request.getfixturevalue("letting") if table in LEASE_TABLES else copy
 
 
 def first_event(faults):
@@ -41,7 +26,7 @@ def plausible_change(column, value):
     if isinstance(column.type, sa.Date):
         return f"'{date.fromisoformat(value or '2025-01-01') + timedelta(days=1)}'"
     if isinstance(column.type, Instant):
-        return f"'{datetime.fromisoformat(value) + timedelta(seconds=1)}'"
+        return f"'{datetime.fromisoformat(value or '2025-01-01') + timedelta(seconds=1)}'"
     if isinstance(column.type, sa.Boolean):
         return 1 - (value or 0)
     if isinstance(column.type, sa.Integer | Money):
@@ -49,52 +34,112 @@ def plausible_change(column, value):
     return "'altered'"
 
 
-def last_row(copy, table):
-    """Its values by column, and the SQL condition that picks it."""
-    rows = copy.rows(f"SELECT * FROM {table} ORDER BY 1")
-    assert rows, f"HISTORY should write to {table}"
-    return dict(zip(table.c.keys(), rows[-1], strict=True)), f"{table.c[0].name} = {rows[-1][0]}"
+def three_rows(mixed, table):
+    """The first, middle and last: its values by column, and the SQL condition that picks it."""
+    rows = mixed.rows(f"SELECT * FROM {table} ORDER BY 1")
+    assert rows, f"the mixed book should write to {table}"
+    return [
+        (dict(zip(table.c.keys(), row, strict=True)), f"{table.c[0].name} = {row[0]}")
+        for row in dict.fromkeys([rows[0], rows[len(rows) // 2], rows[-1]])
+    ]
+
+
+def altering(table, column, row, where):
+    value = plausible_change(column, row[column.name])
+    if column.name in in_unique_keys(table):
+        number = row[table.c[0].name]
+        if isinstance(value, int):
+            value += 1000 * number
+        elif value == "'altered'":
+            value = f"'altered {number}'"
+    return f"UPDATE {table} SET {column.name} = {value} WHERE {where}"
+
+
+def in_unique_keys(table):
+    keys = [key for key in table.constraints if isinstance(key, sa.UniqueConstraint)]
+    keys += [table.primary_key, *(index for index in table.indexes if index.unique)]
+    return {column.name for key in keys for column in key.columns}
+
+
+def places_a_row(column):
+    return column is column.table.c[0] or column.name in ("EventID", "EventHash", "HashVersion")
+
+
+def test_altering_any_value_in_the_first_middle_or_last_row_is_found(mixed, monkeypatch):
+    """Each event answers for its own rows, so one run can try a change in every event."""
+    monkeypatch.setattr(limits, "MAX_FAULTS", 1000)
+    changes = defaultdict(list)
+    for table in schema.POSTED:
+        for row, where in three_rows(mixed, table):
+            changes[row["EventID"]] += [
+                altering(table, column, row, where)
+                for column in table.c
+                if not places_a_row(column)
+            ]
+    for together in zip_longest(*changes.values()):
+        made = {event: change for event, change in zip(changes, together, strict=True) if change}
+        faults = mixed.faults_after(*made.values())
+        named = {first_event([each]) for each in faults if "not as it was posted" in each}
+        assert named == made.keys(), made
 
 
 @every_posted_table
-def test_altering_any_column_is_found(copy, table):
-    row, where = last_row(copy, table)
-    for column in table.columns:
-        copy.restore()
-        value = plausible_change(column, row[column.name])
-        copy.run(f"UPDATE {table} SET {column.name} = {value} WHERE {where}")
-        assert first_event(copy.faults()) == row["EventID"], column
+def test_altering_any_one_value_alone_is_found(mixed, table, long):
+    """The short run tries only what the test above can't, in one row."""
+    cases = [(column, *found) for found in three_rows(mixed, table) for column in table.c]
+    if not long:
+        cases = [random.Random(table.name).choice([c for c in cases if places_a_row(c[0])])]
+    for column, row, where in cases:
+        faults = mixed.faults_after(altering(table, column, row, where))
+        if column is table.c[0] and column.name != "EventID":  # the row moves among the others
+            assert any(table.name in fault for fault in faults), (column, where)
+        else:
+            assert first_event(faults) == row["EventID"], (column, where)
 
 
-@at_either_end("end", "min", "max")
-def test_removing_a_row_is_found(copy, table, end):
-    key = table.c[0].name
-    where = f"{key} = (SELECT {end}({key}) FROM {table})"
-    [(event,)] = copy.rows(f"SELECT EventID FROM {table} WHERE {where}")
-    copy.run(f"DELETE FROM {table} WHERE {where}")
-    assert first_event(copy.faults()) == event
+def some(cases, table, long):
+    """The walk treats all tables alike, so a short run tries each in one place."""
+    every = long or table is schema.events
+    return cases if every else [random.Random(table.name).choice(cases)]
 
 
-@at_either_end("number", 0, 1000)
-def test_adding_a_row_is_found(copy, table, number):
-    _, where = last_row(copy, table)
-    unique = {c.name for k in table.constraints if isinstance(k, sa.UniqueConstraint) for c in k}
-    values = [str(number)] + [
+@every_posted_table
+def test_removing_a_row_is_found(mixed, table, long):
+    for row, where in some(three_rows(mixed, table), table, long):
+        faults = mixed.faults_after(f"DELETE FROM {table} WHERE {where}")
+        assert first_event(faults) == row["EventID"], where
+
+
+@every_posted_table
+def test_adding_a_row_is_found(mixed, table, long):
+    rows, unique = three_rows(mixed, table), in_unique_keys(table)
+    after_the_last = rows[-1][0][table.c[0].name] + 1
+    others = [
         f"{c.name} + 1000" if c.name in unique and isinstance(c.type, sa.Integer | Key) else c.name
         for c in table.c[1:]
     ]
-    copy.run(f"INSERT INTO {table} SELECT {', '.join(values)} FROM {table} WHERE {where}")
-    assert any(table.name in fault for fault in copy.faults())
+    cases = [(where, number) for _, where in rows for number in (0, after_the_last, 1000)]
+    for where, number in some(cases, table, long):
+        values = ", ".join([str(number), *others])
+        faults = mixed.faults_after(
+            f"INSERT INTO {table} SELECT {values} FROM {table} WHERE {where}"
+        )
+        assert any(table.name in fault or "LedgerHead" in fault for fault in faults), (
+            where,
+            number,
+        )
 
 
 @pytest.mark.parametrize("table", schema.TABLE_OF.values(), ids=str)
-def test_garbage_in_every_column_is_a_fault(copy, table):
-    if not copy.rows(f"SELECT * FROM {table}"):
-        copy.run(f"INSERT INTO {table} VALUES ({', '.join('1' * len(table.c))})")
-    _, where = last_row(copy, table)
+def test_garbage_in_every_column_is_a_fault(mixed, table):
+    number = table.c[0].name
+    filler = f"INSERT INTO {table} VALUES ({', '.join('1' * len(table.c))})"
     garbage = ", ".join(f"{column.name} = x'00ff'" for column in table.c[1:])
-    copy.run(f"UPDATE {table} SET {garbage} WHERE {where}")
-    assert any(r"b'\x00\xff'" in fault for fault in copy.faults())
+    faults = mixed.faults_after(
+        *([] if mixed.rows(f"SELECT * FROM {table}") else [filler]),
+        f"UPDATE {table} SET {garbage} WHERE {number} = (SELECT MAX({number}) FROM {table})",
+    )
+    assert any(r"b'\x00\xff'" in fault for fault in faults)
 
 
 @pytest.mark.parametrize(

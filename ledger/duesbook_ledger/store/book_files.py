@@ -43,8 +43,9 @@ def scratch_in(folder: Path) -> Iterator[Path]:
         yield scratch / "unfinished"
     except OSError as error:
         advice = "Make room on its disk" if error.errno in NO_ROOM else "Put that right"
+        place = folder.parent if _SCRATCH.fullmatch(folder.name) else folder
         raise UnavailableError(
-            f"A copy of the book can't be made in {folder.resolve()} ({error.strerror}). "
+            f"A copy of the book can't be made in {place.resolve()} ({error.strerror}). "
             f"{advice}, then try again."
         ) from None
     finally:

@@ -1,0 +1,68 @@
+"""What each format's release left with its users must work in every later one.
+
+When a test here fails, mend the product or write a migration. See make_sample.py.
+"""
+
+import gzip
+import json
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from club import NOW
+from duesbook_ledger.book import Book
+from duesbook_ledger.reports.catalogue import run_report
+from duesbook_ledger.store import versions
+from duesbook_service.cli import duesbook
+from duesbook_workbooks.writing.formats import to_json_rows
+
+pytestmark = pytest.mark.sqlite_only
+
+
+class Sample:
+    def __init__(self, folder, file):
+        self.folder, self.file = folder, file
+        self.facts = json.loads((folder / "figures.json").read_text())
+        file.write_bytes(gzip.decompress((folder / "book.db.gz").read_bytes()))
+
+    def run(self, *arguments):
+        arguments = map(str, [*arguments, "--db", self.file])
+        ran = CliRunner().invoke(duesbook, arguments, catch_exceptions=False)
+        assert ran.exit_code == 0, ran.output
+        return ran.stdout
+
+
+@pytest.fixture(scope="module", params=versions.FORMATS)
+def sample(request, tmp_path_factory):
+    file = tmp_path_factory.mktemp("sample") / "book.db"
+    sample = Sample(Path(__file__).with_name(request.param), file)
+    if request.param != versions.CURRENT:
+        sample.run("upgrade")
+    return sample
+
+
+def test_the_book_verifies_by_itself_and_against_its_year_end(sample):
+    sample.run("doctor")
+    said = sample.run("verify", "--against", sample.folder / "year-end.xlsx")
+    assert sample.facts["tip"] in said
+    assert "every figure for 2025 is the book's" in said
+
+
+def test_the_reports_give_the_same_figures(sample):
+    """They may have gained columns, or changed their order."""
+    with Book.open(str(sample.file), lambda: NOW) as book:
+        for case, then in sample.facts["reports"].items():
+            name, day = case.split()
+            now = to_json_rows(run_report(book, name, as_of=date.fromisoformat(day)))
+            titles = then[0] if then else ()
+            found, kept = ([tuple(row[t] for t in titles) for row in rows] for rows in (now, then))
+            assert Counter(found) == Counter(kept), case
+
+
+def test_the_entry_workbook_is_already_posted(sample):
+    result = json.loads(sample.run("post", sample.folder / "entries.xlsx", "--json"))
+    assert result["already_posted"] == len(result["rows"]) == sample.facts["rows"]
+    assert sample.facts["tip"] in sample.run("verify")
