@@ -52,11 +52,12 @@ def reaches_the_driver(source):
     return any(getattr(node, "attr", None) in RAW for node in ast.walk(ast.parse(source)))
 
 
-def test_only_two_modules_send_sql_that_sqlalchemy_has_not_compiled():
+def test_only_the_dialects_and_the_builder_send_sql_that_sqlalchemy_has_not_compiled():
     sources = ROOT.glob("*/duesbook_*/**/*.py")
     raw = {path for path in sources if reaches_the_driver(path.read_text(encoding="utf-8"))}
     store = ROOT / "ledger" / "duesbook_ledger" / "store"
-    assert raw == {store / "dialects.py", store / "building.py"}
+    allowed = "dialects/sqlite.py", "dialects/sql_server.py", "building.py"
+    assert raw == {store / name for name in allowed}
 
 
 @pytest.mark.parametrize("source", ["c.exec_driver_sql('x')", "c.connection.cursor().execute('x')"])
