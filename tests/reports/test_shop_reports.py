@@ -223,6 +223,13 @@ def test_the_audit_trail_and_exceptions_cover_the_shop(shop):
     assert "points by hand | +30 points: Welcome" in found
 
 
+def test_the_exceptions_show_no_goods_or_points_as_money(shop):
+    found = shop.report("exceptions", "Details", "Amount", as_of=END)
+    late = [line.split(" recorded ") for line in found if " recorded " in line]
+    assert {kind for kind, rest in late if not rest.endswith("| ")} == {"top up"}
+    assert {"stock receive", "give points"} < {kind for kind, _ in late}
+
+
 def test_exports_hold_each_entry_of_money_once_and_nothing_else(shop):
     write_export(shop.book, "beancount", out := io.BytesIO())
     assert loader.load_string(text := out.getvalue().decode())[1] == []

@@ -30,6 +30,7 @@ from duesbook_ledger.reports.table import (
 )
 from duesbook_ledger.rows import Action, OpeningBalanceRow, SubscriptionRow
 from duesbook_ledger.shop.records import StockAction, ValueAction
+from duesbook_ledger.shop.rows import OrderActionRow, OrderRow, StockRow
 from duesbook_ledger.store import lease_tables as lease
 from duesbook_ledger.store import schema
 from duesbook_ledger.store import shop_tables as shop
@@ -39,6 +40,8 @@ from duesbook_ledger.text import figure, spoken_date
 _LATE_DAYS = 60
 _LATE_DAYS_AFTER_YEAR_END = 14
 _DATED_BY_YEAR = (SubscriptionRow.sheet, OpeningBalanceRow.sheet)
+_OF_GOODS = (StockRow.sheet, OrderRow.sheet, OrderActionRow.sheet)
+_OF_POINTS = (ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
 _LEASE_CORRECTIONS: dict[str, str] = {
     Step.VOID: "settlement voided",
     Step.UNDO_HANDOVER: "handover undone",
@@ -100,8 +103,10 @@ def _typed_rows(view: View) -> Iterator[ReportRow]:
         if row.Confirmed:
             found["confirmed"] = f"{row.Kind} posted with Confirm, past any hold or likeness"
         for kind, details in found.items():
-            currency = json.loads(row.Fingerprint).get("Currency")
-            about = row.RowDate, row.MemberNo, row.Amount, currency, row.RecordedBy, row.EventID
+            typed = json.loads(row.Fingerprint)
+            counted = row.SheetName in _OF_GOODS or typed.get("Action") in _OF_POINTS
+            money = None if counted else row.Amount, typed.get("Currency")
+            about = row.RowDate, row.MemberNo, *money, row.RecordedBy, row.EventID
             yield _line(view, kind, details, *about)
 
 
@@ -167,7 +172,7 @@ def _by_event(view: View, day: sa.Column[date]) -> sa.Select[*tuple[Any, ...]]:
 def _value_given(view: View) -> Iterator[ReportRow]:
     """Points and balances that no money was received for."""
     move, who = shop.value_moves.c, view.people()
-    unpaid = (ValueAction.BRING_IN, ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
+    unpaid = (ValueAction.BRING_IN, *_OF_POINTS)
     query = (
         _by_event(view, move.MoveDate)
         .add_columns(who.c.MemberNo)
