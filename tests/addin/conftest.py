@@ -9,6 +9,7 @@ from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
 from addin.excel import Excel
+from books.rowing import ROWERS
 from duesbook_ledger import access
 from duesbook_ledger.roles import Actor, Role
 from duesbook_service.server import serving
@@ -58,20 +59,7 @@ def excel(monkeypatch):
 @pytest.fixture
 def rowers(club):
     """Two members billed 100 each for 2025."""
-    club.given("""
-        # Rates
-        Membership Type | Year | Annual Fee
-        Adult           | 2025 | 100
-        Adult           | 2026 | 110
-        # Members
-        Member No | Name         | Membership Type
-        M1        | Ada Okafor   | Adult
-        M2        | Marek Dvořák | Adult
-        # Subscriptions
-        Member No | Year
-        M1        | 2025
-        M2        | 2025
-    """)
+    club.given(ROWERS)
     return club
 
 

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pytest
 
-from banking import bank, line, paid, settle, states, suggested
+from books.banking import bank, line, paid, settle, states, suggested
 from club import TREASURER, statuses, tabs
 from duesbook_ledger.bank.deciding import BankHold, BankRefusal, decide
 from duesbook_ledger.bank.importing import import_statements

@@ -2,7 +2,7 @@
 
 import pytest
 
-from banking import bank, line, paid, settle, states, suggested
+from books.banking import bank, line, paid, settle, states, suggested
 from club import statuses
 
 

@@ -3,14 +3,14 @@ from io import BytesIO
 
 import pytest
 
+from books.lettings import let_and_leave
+from books.trading import ORDERED, STOCKED
 from club import TREASURER
 from duesbook_ledger import access, limits
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_ledger.roles import Actor, Role
 from duesbook_service.api.app import create_app
 from duesbook_service.console.app import create_console
-from lettings import let_and_leave
-from trading import ORDERED, STOCKED
 
 LEAST_ROLE = {
     ("GET", "/"): Role.AUDITOR,

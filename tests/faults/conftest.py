@@ -10,13 +10,13 @@ from typing import ClassVar
 import pytest
 from click.testing import CliRunner
 
+from books.mixed_book import mix, write_workbook
 from club import NOW, Club
 from duesbook_ledger import book as book_module
 from duesbook_ledger.book import Book
 from duesbook_ledger.store import schema, versions
 from duesbook_ledger.verification import verify
 from duesbook_service.cli import duesbook
-from mixed_book import mix, write_workbook
 from processes import Process
 
 TRADING = """

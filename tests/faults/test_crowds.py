@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pytest
 
+from books.till import sell
 from club import TREASURER, tabs
 from duesbook_addin.client import Client
 from duesbook_ledger import access
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import UnavailableError
 from duesbook_ledger.roles import Role
-from till import sell
 
 pytestmark = [pytest.mark.sqlite_only, pytest.mark.skipif(os.name != "posix", reason="forks")]
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from books.till import sell
 from club import TREASURER
 from duesbook_addin.client import Client
 from duesbook_ledger import access
@@ -17,7 +18,6 @@ from duesbook_ledger.roles import Role
 from duesbook_ledger.store.dialects import SQLite
 from duesbook_service.server import serving
 from duesbook_workbooks.files import read_file
-from till import sell
 
 pytestmark = pytest.mark.sqlite_only
 

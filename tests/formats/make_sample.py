@@ -1,6 +1,6 @@
 """Makes the sample of the current format, in a folder named after it.
 
-    PYTHONPATH=tests:tests/books python tests/formats/make_sample.py
+    PYTHONPATH=tests python tests/formats/make_sample.py
 
 Run it for a new format, before its release. A released format's sample is never made again.
 """
@@ -11,9 +11,7 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import lettings
-import mixed_book
-import trading
+from books import lettings, mixed_book, trading
 from club import TREASURER, Club, statuses
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.reports.catalogue import run_report

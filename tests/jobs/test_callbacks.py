@@ -13,13 +13,13 @@ from click.testing import CliRunner
 from standardwebhooks import Webhook
 from stripe import WebhookSignature
 
+from books.lettings import LET
 from club import TREASURER
 from duesbook_ledger.erasing import erase
 from duesbook_service.api.app import create_app
 from duesbook_service.cli import duesbook
 from duesbook_service.jobs import applying_callbacks
 from duesbook_service.jobs.scheduler import run_due
-from lettings import LET
 
 SECRET, OTHER_SECRET = "whsec_" + "b2Fy" * 8, "whsec_" + "Y294" * 8
 THEN = datetime(2025, 6, 15, 12, tzinfo=UTC)  # past, since commands go by the real clock

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from banking import bank, line, states
+from books.banking import bank, line, states
+from books.till import SHOP, Till, lines
 from club import TREASURER
 from duesbook_ledger.erasing import erase
 from duesbook_ledger.errors import DuesbookError
@@ -14,7 +15,6 @@ from duesbook_ledger.unattended.options import set_option
 from duesbook_service.jobs import applying_callbacks
 from duesbook_service.jobs.catalogue import JOBS
 from duesbook_service.jobs.scheduler import run_due
-from till import SHOP, Till, lines
 
 COURT = {"facility": "C1", "starts": "2026-07-01T18:00Z", "ends": "2026-07-01T19:00Z"}
 NIGHTLY = [job for job in JOBS if job.name in ("shop", "late-fees", "overdue", "reminders")]

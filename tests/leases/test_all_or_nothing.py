@@ -4,8 +4,8 @@ import itertools
 
 import sqlalchemy as sa
 
+from books.lettings import APPROVED, DRAWN_UP, LET, LIVED_IN
 from duesbook_ledger.store import schema
-from lettings import APPROVED, DRAWN_UP, LET, LIVED_IN
 
 
 class PowerCutError(Exception):

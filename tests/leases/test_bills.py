@@ -4,9 +4,10 @@ from datetime import date
 
 import pytest
 
+from books.landlord import DRAFTED, act, bills, lease, reading
+from books.rows import given, pay, row, turned_away
 from club import TREASURER
 from duesbook_ledger.posting.tending import tend
-from landlord import DRAFTED, act, bills, given, lease, pay, reading, row, turned_away
 
 RENT = ("Period Start", "Amount", "Status")
 

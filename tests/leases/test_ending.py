@@ -4,9 +4,10 @@ from datetime import date
 
 import pytest
 
+from books.landlord import DRAFTED, act, bills, lease, move_out, reading
+from books.rows import given, pay, row, turned_away
 from club import TREASURER
 from duesbook_ledger.posting.tending import Tended, tend
-from landlord import DRAFTED, act, bills, given, lease, move_out, pay, reading, row, turned_away
 
 PARTS = ("Open Bills", "Deposit Refund", "Rent Refund", "Still Owing", "Status")
 STANDING = ("Bill No", "Amount", "Paid", "Status")

@@ -2,12 +2,13 @@
 
 import pytest
 
+from books.landlord import DRAFTED, act, lease, move_out, reading
+from books.rows import given, pay, row, turned_away
 from club import TREASURER
 from duesbook_ledger.leasing.refusals import LeaseHold as Hold
 from duesbook_ledger.leasing.refusals import LeaseRefusal as Refusal
 from duesbook_ledger.refusals import Refusal as AnyRefusal
 from duesbook_ledger.roles import Actor, Role
-from landlord import DRAFTED, act, given, lease, move_out, pay, reading, row, turned_away
 
 DAY = "2026-03-10"
 SIGN = act("Sign", "2026-01-10")

@@ -4,10 +4,11 @@ from datetime import date
 
 import pytest
 
+from books.landlord import DRAFTED, act, bills, lease, move_out, reading
+from books.rows import given, pay, row, turned_away
 from club import TREASURER, statuses
 from duesbook_ledger.posting.tending import Tended, tend
 from duesbook_ledger.settings import RentDue
-from landlord import DRAFTED, act, bills, given, lease, move_out, pay, reading, row, turned_away
 
 PERIOD = ("Period Start", "Period End", "Due Date", "Amount")
 

@@ -5,14 +5,14 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from books.lettings import APPROVED, DRAWN_UP, LET, LIVED_IN, REFUNDED
+from books.mill_house import IN_2025, IN_2026, let
 from club import TREASURER, Club
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.reports.catalogue import REPORTS, offered_reports, run_report
 from duesbook_workbooks.proving import prove, read_year_end
 from duesbook_workbooks.writing.formats import to_json_rows
 from duesbook_workbooks.writing.year_end import write_year_end
-from lettings import APPROVED, DRAWN_UP, LET, LIVED_IN, REFUNDED
-from mill_house import IN_2025, IN_2026, let
 
 MONEY = ("Amount", "Paid", "Outstanding", "Status")
 ACTIONS = "# Lease Actions\nLease No | Date | Action | Reason\n"

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from beancount import loader
 
+from books.pro_shop import ACTIONS, BOOKINGS, IN_2025, IN_2026, trade
 from club import TREASURER, Club
 from duesbook_ledger.bank.importing import import_statements
 from duesbook_ledger.bank.statements import Line, Statement
@@ -20,7 +21,6 @@ from duesbook_workbooks.export import write_export
 from duesbook_workbooks.proving import prove, read_year_end
 from duesbook_workbooks.writing.formats import to_json_rows
 from duesbook_workbooks.writing.year_end import write_year_end
-from pro_shop import ACTIONS, BOOKINGS, IN_2025, IN_2026, trade
 
 END = "2025-12-31"
 MOVE = ("Resource", "Quantity", "From", "To")

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from click.testing import CliRunner
 
+from books.rowing import ROWERS
 from duesbook_ledger import access
 from duesbook_ledger.roles import Actor, Role
 from duesbook_service.cli import duesbook as command_line
@@ -60,20 +61,7 @@ def start():
 @pytest.fixture
 def rowers(club, monkeypatch):
     """Two members billed 100 each for 2025, in the book that commands use by default."""
-    club.given("""
-        # Rates
-        Membership Type | Year | Annual Fee
-        Adult           | 2025 | 100
-        Adult           | 2026 | 110
-        # Members
-        Member No | Name         | Membership Type
-        M1        | Ada Okafor   | Adult
-        M2        | Marek Dvořák | Adult
-        # Subscriptions
-        Member No | Year
-        M1        | 2025
-        M2        | 2025
-    """)
+    club.given(ROWERS)
     monkeypatch.setenv("DUESBOOK_DB", club.location)
     return club
 

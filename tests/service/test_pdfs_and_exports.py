@@ -7,8 +7,8 @@ from beancount import loader
 from beancount.core.data import Open, Transaction
 from pypdf import PdfReader
 
-from lettings import APPROVED, DRAWN_UP, LET, LIVED_IN
-from mill_house import let
+from books.lettings import APPROVED, DRAWN_UP, LET, LIVED_IN
+from books.mill_house import let
 
 ODD_NUMBERS = ("a/1", "a 1", "A-1", "A--1", "é", "李", "=1+1", 'x"y\\')
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 import sqlalchemy as sa
 
-from banking import bank, line
+from books.banking import bank, line
 from club import TREASURER, statuses, tabs
 from duesbook_ledger.reports.catalogue import REPORTS
 from duesbook_service.intake import post_tabs

@@ -6,7 +6,7 @@ from datetime import timedelta
 import jsonschema
 import pytest
 
-from till import SHOP, Till, lines
+from books.till import SHOP, Till, lines
 
 A_TIE = {"member_no": "M1", "lines": lines(TIE=1)}
 EVENING = {"starts": "2026-07-01T18:00+01:00", "ends": "2026-07-01T19:30+01:00"}

@@ -1,6 +1,6 @@
 import pytest
 
-from shopkeeper import STOCKED
+from books.shopkeeper import STOCKED
 
 
 @pytest.fixture

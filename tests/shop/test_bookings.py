@@ -2,10 +2,10 @@
 
 from datetime import date
 
+from books.rows import given, turned_away
+from books.shopkeeper import book, booked
 from club import TREASURER, statuses
 from duesbook_ledger.posting.lapsing import Lapsed, release_lapsed
-from landlord import given, turned_away
-from shopkeeper import book, booked
 
 CLOCKS_BACK = "2026-10-25"
 

@@ -1,9 +1,9 @@
 from datetime import date
 
+from books.rows import given, pay, row, turned_away
+from books.shopkeeper import DAY, do, levels, order
 from club import TREASURER, statuses
 from duesbook_ledger.posting.lapsing import Lapsed, release_lapsed
-from landlord import given, pay, row, turned_away
-from shopkeeper import DAY, do, levels, order
 
 MONEY = ("Status", "Total", "Paid", "Outstanding")
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from books.rows import given, row, turned_away
+from books.shopkeeper import DAY, PURSES, book, do, order, stock, value
 from club import TREASURER
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.shop.refusals import ShopHold as Hold
 from duesbook_ledger.shop.refusals import ShopRefusal as Refusal
-from landlord import given, row, turned_away
-from shopkeeper import DAY, PURSES, book, do, order, stock, value
 
 TIES = order("TIE", 3)
 NESTED = "\n".join(f"B{n} | Box | 1 | {f'B{n - 1}' if n else 'TIE'}" for n in range(10))

@@ -1,6 +1,6 @@
+from books.rows import given, row, turned_away
+from books.shopkeeper import STOCKED, do, levels, order, stock
 from club import statuses
-from landlord import given, row, turned_away
-from shopkeeper import STOCKED, do, levels, order, stock
 
 
 def test_receipts_transfers_and_stocktakes_are_each_an_event(club):

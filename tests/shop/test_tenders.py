@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 
+from books.rows import given, pay, row, turned_away
+from books.shopkeeper import DAY, PURSES, do, held, order, value
 from duesbook_ledger.money import in_proportion
 from duesbook_ledger.shop.rows import Tendered
 from duesbook_ledger.shop.tendered import read_tenders
-from landlord import given, pay, row, turned_away
-from shopkeeper import DAY, PURSES, do, held, order, value
 
 MIXED = "Balance 40; Coupon SAVE30; Points 30"
 

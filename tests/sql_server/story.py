@@ -2,11 +2,11 @@
 
 from datetime import date
 
+from books.lettings import let_and_leave
+from books.trading import trade
 from club import statuses
 from duesbook_ledger.reports.catalogue import REPORTS, run_report
 from duesbook_ledger.store import schema
-from lettings import let_and_leave
-from trading import trade
 
 MEMBERS = """
     # Rates

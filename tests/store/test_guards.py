@@ -6,16 +6,16 @@ from decimal import Decimal
 import pytest
 import sqlalchemy as sa
 
-from club import NOW, TREASURER
+from books.lettings import LEASE_TABLES, let_and_leave
+from books.trading import SHOP_TABLES
+from club import TREASURER
 from duesbook_ledger.bank.importing import import_statements
 from duesbook_ledger.bank.statements import Line, Statement
 from duesbook_ledger.closing import close_year
 from duesbook_ledger.posting.post import post
 from duesbook_ledger.rows import ProviderFeeRow, Submission
 from duesbook_ledger.store import schema
-from duesbook_ledger.store.dialects import SQLite
-from lettings import LEASE_TABLES, let_and_leave
-from trading import SHOP_TABLES
+from store.query_window import add, query_window
 
 
 @pytest.fixture
@@ -63,29 +63,12 @@ def club(club):
 
 @pytest.fixture
 def window(club):
-    """A connection as a query tool makes it, with a new event open. Nothing is committed."""
-    with club.book.engine.connect() as connection:
-        on_sqlite = isinstance(club.book.dialect, SQLite)
-        if on_sqlite:
-            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
-        club.book.dialect.begin_writing(connection)
-        event = {"EventHash": "x", "HashVersion": 1, "Kind": "by hand", "RecordedBy": "someone"}
-        add(connection, schema.events, EventDate=DAY, RecordedAt=NOW, **event)
+    with query_window(club, DAY, foreign_keys=False) as connection:
         yield connection
-        connection.invalidate()
 
 
 DAY = date(2025, 5, 1)
 OPEN_EVENT = 10
-
-
-def add(connection, table, *rows, **values):
-    last = connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0
-    made = [
-        {table.c[0].name: last + number, "EventID": OPEN_EVENT, **row}
-        for number, row in enumerate(rows or [values], 1)
-    ]
-    connection.execute(table.insert().values(made))
 
 
 def allocation(payment, charge, amount, **changes):

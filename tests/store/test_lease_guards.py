@@ -7,9 +7,9 @@ from decimal import Decimal
 import pytest
 import sqlalchemy as sa
 
-from club import NOW
+from books.lettings import LET
 from duesbook_ledger.store import lease_tables, schema
-from lettings import LET
+from store.query_window import add, query_window
 
 DAY = date(2025, 5, 1)
 OPEN_EVENT = 3
@@ -17,20 +17,9 @@ OPEN_EVENT = 3
 
 @pytest.fixture
 def window(club):
-    """With a new event open. Nothing is committed."""
     club.given(LET)
-    with club.book.engine.connect() as connection:
-        club.book.dialect.begin_writing(connection)
-        event = {"EventHash": "x", "HashVersion": 1, "Kind": "by hand", "RecordedBy": "someone"}
-        add(connection, schema.events, EventDate=DAY, RecordedAt=NOW, **event)
+    with query_window(club, DAY) as connection:
         yield connection
-        connection.invalidate()
-
-
-def add(window, table, **values):
-    last = window.scalar(sa.select(sa.func.max(table.c[0]))) or 0
-    row = {table.c[0].name: last + 1, "EventID": OPEN_EVENT, **values}
-    window.execute(table.insert().values(row))
 
 
 def step(window, lease, name, before, after, day=DAY):

@@ -1,35 +1,16 @@
 """What the database refuses of the shop, from a query window. See trading.py for the book."""
 
-from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 
 import pytest
 import sqlalchemy as sa
 
-from club import NOW
+from books.trading import SHOP_TABLES, trade
 from duesbook_ledger.store import schema, shop_tables
-from trading import SHOP_TABLES, trade
+from store.query_window import add, query_window
 
 DAY = date(2025, 3, 31)
-OPEN_EVENT = 26
-
-
-@contextmanager
-def query_window(club):
-    """With a new event open. Nothing is committed."""
-    with club.book.engine.connect() as connection:
-        club.book.dialect.begin_writing(connection)
-        event = {"EventHash": "x", "HashVersion": 1, "Kind": "by hand", "RecordedBy": "someone"}
-        add(connection, schema.events, EventDate=DAY, RecordedAt=NOW, **event)
-        yield connection
-        connection.rollback()
-
-
-def add(window, table, **values):
-    number = window.scalar(sa.select(sa.func.max(table.c[0]))) + 1
-    window.execute(table.insert(), {table.c[0].name: number, "EventID": OPEN_EVENT, **values})
-    return number
 
 
 def move(window, name, line, quantity):
@@ -88,10 +69,10 @@ REFUSED = {
 
 def test_the_database_refuses_what_breaks_the_shops_rules_and_nothing_else(club):
     trade(club)
-    with query_window(club) as window:
+    with query_window(club, DAY) as window:
         for attempt, *values in ALLOWED:
             attempt(window, *values)
     for words, attempts in REFUSED.items():
         for attempt, *values in attempts:
-            with query_window(club) as window, pytest.raises(sa.exc.DBAPIError, match=words):
+            with query_window(club, DAY) as window, pytest.raises(sa.exc.DBAPIError, match=words):
                 attempt(window, *values)

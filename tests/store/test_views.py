@@ -7,9 +7,9 @@ from decimal import Decimal
 import pytest
 import sqlalchemy as sa
 
+from books.lettings import let_and_leave
+from books.trading import ORDERED, STOCKED
 from duesbook_ledger.store.columns import Money
-from lettings import let_and_leave
-from trading import ORDERED, STOCKED
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ from itertools import product
 
 import pytest
 
+from books.lettings import let_and_leave
+from books.mixed_book import collect_dues, mix
+from books.trading import trade
 from club import Club
 from duesbook_ledger.book import Book
 from duesbook_ledger.journal.hashing import GENESIS, event_hash
 from duesbook_ledger.store import schema
 from duesbook_ledger.verification import examine, verify
-from lettings import let_and_leave
-from mixed_book import collect_dues, mix
-from trading import trade
 
 
 class Copy:

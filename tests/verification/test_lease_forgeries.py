@@ -14,11 +14,11 @@ from datetime import timedelta
 
 import pytest
 
+from books.lettings import LET
 from club import TREASURER
 from duesbook_ledger.posting.tending import tend
 from duesbook_ledger.verification import stored, verify
 from duesbook_ledger.verification.leases import files
-from lettings import LET
 
 
 def row(table, number, changes):

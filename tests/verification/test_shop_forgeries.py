@@ -16,9 +16,9 @@ from datetime import timedelta
 
 import pytest
 
+from books.trading import STOCKED
 from club import TREASURER
 from duesbook_ledger.verification import rebuild, stored, verify
-from trading import STOCKED
 
 
 def row(table, number, changes):

@@ -6,8 +6,7 @@ from decimal import Decimal
 
 import xlsxwriter
 
-import lettings
-import trading
+from books import lettings, trading
 from club import TREASURER, statuses, tabs
 from duesbook_ledger.bank.importing import import_statements
 from duesbook_ledger.bank.statements import Line, Statement

@@ -1,6 +1,6 @@
 """A book with two rooms and a draft lease, and short ways to type its rows."""
 
-from club import statuses
+from books.rows import row
 
 DRAFTED = """
     # Members
@@ -17,17 +17,8 @@ DRAFTED = """
 """
 
 
-def row(sheet, **cells):
-    titles = " | ".join(name.replace("_", " ") for name in cells)
-    return f"# {sheet}\n{titles}\n{' | '.join(map(str, cells.values()))}\n"
-
-
 def act(action, day, lease="L1", **cells):
     return row("Lease Actions", lease_no=lease, date=day, action=action, **cells)
-
-
-def pay(amount, day, member="T1", **cells):
-    return row("Payments", member_no=member, date=day, amount=amount, **cells)
 
 
 def reading(value, day, lease="L1", meter="Water", **cells):
@@ -36,20 +27,6 @@ def reading(value, day, lease="L1", meter="Water", **cells):
 
 def lease(number, start, room="101", member="T2", **cells):
     return row("Leases", lease_no=number, room=room, member_no=member, start=start, **cells)
-
-
-def given(club, *rows):
-    """Post each by itself, and give the last one's message."""
-    return [club.given(each).rows[-1].message for each in rows][-1]
-
-
-def turned_away(club, text, **options):
-    """The result of a row that must be held or refused, and write nothing."""
-    before = club.query("SELECT COUNT(*) FROM Events")
-    result = club.post(text, None, **options)
-    assert statuses(result)[-1] in ("held", "refused"), result.rows[-1].message
-    assert club.query("SELECT COUNT(*) FROM Events") == before
-    return result.rows[-1]
 
 
 def move_out(day, lease="L1"):

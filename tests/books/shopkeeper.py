@@ -1,6 +1,6 @@
 """A book with a few things to sell and a court to let, and short ways to type their rows."""
 
-from landlord import row
+from books.rows import row
 
 STOCKED = """
     # Members

@@ -1,0 +1,1 @@
+"""The books that tests share, and short ways to type rows into them. See also `club.py`."""
