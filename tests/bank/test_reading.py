@@ -1,5 +1,6 @@
 """Banks' files, written here from the formats' specifications."""
 
+import unicodedata
 from datetime import date
 from decimal import Decimal
 
@@ -130,6 +131,28 @@ def test_a_csv_file_reads_alike_however_it_was_saved(encoding):
 )
 def test_money_out_is_never_taken_for_money_in(text):
     assert amounts(text) == [Decimal("10.50"), -4]
+
+
+@pytest.mark.parametrize("written", ["01234567", "'01234567", "1234567.0", '"1,234,567"'])
+def test_an_account_is_the_same_after_a_spreadsheet_took_it_for_a_figure(written):
+    [statement] = read(f"Date,Details,Amount,Account Number\n02/06/2025,A,10,{written}")
+    assert statement.account == "01234567"
+
+
+def test_a_file_without_headers_may_have_a_title_but_not_a_broken_first_line():
+    assert amounts("June\nSaved,1 July 2025\n\n02/06/2025,A,10\n03/06/2025,B,-4") == [10, -4]
+    with pytest.raises(DuesbookError, match="no headers"):
+        read("01/06/2025,A\n02/06/2025,A,10\n03/06/2025,B,-4")
+
+
+def test_accents_are_the_same_however_they_are_composed():
+    apart = unicodedata.normalize("NFD", "Zoë")
+    assert lines(camt054(entry(1, f"<AddtlNtryInf>{apart}</AddtlNtryInf>")))[0].text == "Zoë"
+
+
+def test_empty_ofx_fields_are_not_nesting():
+    each = "<STMTTRN><DTPOSTED>20250602<TRNAMT>1<FITID>{}<REFNUM></STMTTRN>"
+    assert len(lines(ofx(*map(each.format, range(260))))) == 260
 
 
 def test_a_missing_row_breaks_the_running_balance():

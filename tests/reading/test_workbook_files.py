@@ -10,7 +10,7 @@ import pytest
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_workbooks.cells import Formatted
-from duesbook_workbooks.files import read_file, survey
+from duesbook_workbooks.files import archives, read_file
 from duesbook_workbooks.wire import cell_from_json, tab_from_json, tab_to_json
 
 DAY = date(2025, 4, 3)
@@ -68,7 +68,7 @@ def formulas(book, sheet):
 def test_errors_and_uncalculated_formulas_are_not_blanks(
     workbook, read_path, outcomes, monkeypatch, respell
 ):
-    monkeypatch.setattr(survey, "_CHUNK_BYTES", 50)
+    monkeypatch.setattr(archives, "_CHUNK_BYTES", 150)
     path = workbook(formulas, Payments=[*PAID, ["M3", DAY]])
     rewrite(path, SHEET, respell)
     assert outcomes(read_path(path), "amount") == ["error_cell", "no_saved_value", 5]
@@ -121,10 +121,17 @@ def test_a_tab_formatted_to_its_last_cell_is_ordinary(workbook, read_path):
     assert len(read_path(workbook(format_corner, Payments=PAID)).rows) == 2
 
 
-def test_a_stray_far_cell_is_refused_before_memory_is_set_aside(workbook):
-    path = workbook(lambda book, sheet: sheet.write("XFD1048576", "x"), Payments=PAID)
-    with pytest.raises(TooLargeError, match="column XFD and row 1048576"):
-        read_file(path)
+def test_a_stray_far_cell_changes_nothing_else(workbook):
+    rows = [*PAID, ["a\rb", Formatted(0.75, "h:mm"), Formatted(5, "€0.00"), None, True]]
+
+    def stray(book, sheet):
+        formulas(book, sheet)
+        sheet.write("XFD1048576", "x")
+
+    (near,) = read_file(workbook(formulas, Payments=rows))
+    (far,) = read_file(workbook(stray, Payments=rows))
+    assert far.rows[:4] == near.rows
+    assert (len(far.rows), len(far.rows[-1]), far.rows[-1][-1]) == (1_048_576, 16_384, "x")
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_CELLS", "MAX_TABS"])
@@ -140,8 +147,8 @@ def test_a_workbook_past_a_limit_is_refused(workbook, monkeypatch, limit):
         ("a.xlsx", b"", "is empty"),
         ("a.xlsx", b"PK\x03\x04 cut short", "is damaged"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
-        ("a.xls", b"\xd0\xcf\x11\xe0", "old Office format"),
-        ("a.ods", b"PK\x05\x06" + bytes(18), "not an .xlsx workbook"),
+        ("a.xls", b"\xd0\xcf\x11\xe0", "is damaged"),
+        ("a.ods", b"PK\x05\x06" + bytes(18), "not an .xlsx, .xls or .ods workbook"),
         ("a.xlsx", b"Member No,Name", "not really a workbook"),
         ("a.pdf", b"%PDF-1.7", "not a workbook"),
         ("a.xls", b"<html><table>", "not a workbook"),

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from bs4.dammit import UnicodeDammit
-
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_ledger.settings import Settings
-from duesbook_workbooks.bank import camt, mt940, ofx
-from duesbook_workbooks.bank.columns import is_bank_layout
 from duesbook_workbooks.bank.entries import ReadStatement, StatementError
 from duesbook_workbooks.bank.rows import read_rows
+from duesbook_workbooks.bank.tabs import is_statement_tabs, read_tabs
 from duesbook_workbooks.cells import Tab, quoted
+from duesbook_workbooks.files import is_workbook, read_workbook
 from duesbook_workbooks.files.delimited import read_delimited
 from duesbook_workbooks.mappings import Mappings
 
 _START_BYTES = 2**14
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMATS = {
     "camt": re.compile(r"\s*<.*(?:camt\.05\d|BkToCstmr)", re.DOTALL),
     "ofx": re.compile(r"\s*(?:OFXHEADER|<OFX>|<\?.*<OFX>)", re.DOTALL | re.IGNORECASE),
@@ -28,6 +25,8 @@ _FORMATS = {
 def read_statements(
     content: bytes, name: str, settings: Settings, mappings: Mappings
 ) -> list[ReadStatement]:
+    from duesbook_workbooks.bank import camt, mt940, ofx  # slow, and every post imports this file
+
     if len(content) > limits.MAX_STATEMENT_BYTES:
         raise TooLargeError(
             f"{quoted(name)} is over {limits.MAX_STATEMENT_BYTES >> 20} MiB; "
@@ -36,8 +35,10 @@ def read_statements(
     try:
         if not content.strip():
             raise StatementError("it is empty; download it again")
-        if content.startswith((*_WORKBOOKS, b"%PDF")):
-            raise StatementError("it is not CSV, OFX, CAMT or MT940; download it as one of those")
+        if content.startswith(b"%PDF"):
+            raise StatementError("it is a PDF; download it as CSV, Excel, OFX, CAMT or MT940")
+        if is_workbook(content):
+            return read_tabs(read_workbook(content, quoted(name)), settings, mappings)
         match _format(content):
             case "camt":
                 found = camt.read(content, settings)
@@ -46,7 +47,9 @@ def read_statements(
             case "mt940":
                 found = mt940.read(_text(content))
             case _:
-                found = read_rows(read_delimited(content, quoted(name)), settings, mappings)
+                found = read_rows(
+                    Tab(None, read_delimited(content, quoted(name))), settings, mappings
+                )
     except StatementError as error:
         raise DuesbookError(f"{quoted(name)} can't be read as a bank statement: {error}.") from None
     return found
@@ -54,23 +57,26 @@ def read_statements(
 
 def is_statement(content: bytes, name: str, mappings: Mappings | None = None) -> bool:
     """Whether it is plainly a bank's file. A list that a person might have typed is not."""
-    if content.startswith(_WORKBOOKS):
-        return False
-    if _format(content):
-        return True
     try:
-        return is_bank_layout(read_delimited(content, name), mappings or {})
+        if is_workbook(content):
+            return is_statement_tabs(read_workbook(content, name), mappings or {})
+        if _format(content):
+            return True
+        return is_statement_tabs([Tab(None, read_delimited(content, name))], mappings or {})
     except DuesbookError:
         return False
 
 
 def refuse_statements(tabs: Sequence[Tab], mappings: Mappings) -> None:
     """Posted as payments, a statement would lose its debits and be doubled by its own import."""
-    if any(tab.name is None and is_bank_layout(tab.rows, mappings) for tab in tabs):
+    loose = ([tab] for tab in tabs if tab.name is None)
+    if any(is_statement_tabs(each, mappings) for each in (tabs, *loose)):
         raise DuesbookError("This is a bank statement, not a sheet. Import it with duesbook bank.")
 
 
 def _text(content: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
     return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 

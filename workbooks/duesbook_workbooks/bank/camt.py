@@ -12,6 +12,7 @@ from typing import Any
 
 from lxml import etree
 
+from duesbook_ledger import limits
 from duesbook_ledger.bank.statements import Line
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks.bank import entries
@@ -25,6 +26,7 @@ _WORDING = ("RmtInf/Ustrd", "RmtInf/Strd/CdtrRefInf/Ref", "RmtInf/Strd/AddtlRmtI
 
 
 def read(content: bytes, settings: Settings) -> list[ReadStatement]:
+    entries.check_tags(content.count(b"<"), limits.MAX_CAMT_TAGS)
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
@@ -141,4 +143,4 @@ def _reference(element: _Element, path: str) -> str | None:
 
 
 def _text(element: _Element, *paths: str) -> str:
-    return next(filter(None, ((element.findtext(path) or "").strip() for path in paths)), "")
+    return next(filter(None, (entries.joined(element.findtext(path)) for path in paths)), "")

@@ -1,9 +1,9 @@
-"""Where the columns of a bank's CSV file are: by their usual headers, or by a saved mapping."""
+"""Where the columns of a bank's table are: by their usual headers, or by a saved mapping."""
 
 import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from duesbook_ledger import limits
@@ -12,6 +12,7 @@ from duesbook_ledger.text import listed, stored_length
 from duesbook_workbooks.cells import Cell, quoted
 from duesbook_workbooks.headers import header_key, parse_header
 from duesbook_workbooks.mappings import IGNORE, Mappings
+from duesbook_workbooks.reading.values import bare_value
 
 Rows = Sequence[Sequence[Cell]]
 
@@ -109,11 +110,12 @@ def find_columns(rows: Rows, mappings: Mappings) -> Columns | None:
                 ranked.setdefault(found[0], []).append((found[1], at))
         if Field.DATE in ranked and ranked.keys() & {Field.AMOUNT, Field.MONEY_IN}:
             return _headed(row, index, {f: sorted(each) for f, each in ranked.items()}, mappings)
+    top = list(dropwhile(lambda each: _is_title(each[1]), top))
     if top and _is_bare(top[0][1]):  # HSBC and first direct give no headers
         places = {Field.DATE: 0, Field.DESCRIPTION: 1, Field.AMOUNT: 2}
         bare = all(_is_bare(row) for _, row in top)
-        debits = bare and any(str(row[2]).startswith("-") for row in rows if len(row) > 2)
-        return Columns(list(places), 0, places, [], debits, False)
+        debits = bare and any(_plain(row[2]).startswith("-") for row in rows if len(row) > 2)
+        return Columns(list(places), top[0][0], places, [], debits, False)
     return None
 
 
@@ -140,7 +142,17 @@ def _headed(
     )
 
 
+def _plain(cell: Cell) -> str:
+    value = bare_value(cell)
+    return "" if value is None else str(value)
+
+
+def _is_title(row: Sequence[Cell]) -> bool:
+    cells = [text for text in map(_plain, row) if text]
+    return len(cells) < 3 and not (cells and _DAY.fullmatch(cells[0]))
+
+
 def _is_bare(row: Sequence[Cell]) -> bool:
-    cells = [str(cell or "").strip() for cell in row]
+    cells = [_plain(cell) for cell in row]
     three = len(cells) >= 3 and not any(cells[3:])
     return three and bool(_DAY.fullmatch(cells[0]) and _FIGURE.fullmatch(cells[2]))

@@ -1,5 +1,6 @@
 """What every format's reader does alike: checking figures, and saying what was left out."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,11 @@ class ReadStatement(Statement):
     notes: Sequence[str] = ()  # on whatever was left out, or could not be checked
 
 
+def check_tags(count: int, limit: int) -> None:
+    if count > limit:
+        raise StatementError(f"it has over {limit:,} tags; download a shorter period")
+
+
 def checked_line(line: Line) -> Line:
     if not money.is_currency(line.currency):
         raise StatementError(f"{quoted(line.currency)} is not a currency; download it again")
@@ -37,7 +43,8 @@ def with_own_ids(lines: Sequence[Line]) -> list[Line]:
 
 
 def joined(*parts: str | None) -> str:
-    return " ".join(dict.fromkeys(" ".join(part.split()) for part in parts if part)).strip()
+    text = " ".join(dict.fromkeys(" ".join(part.split()) for part in parts if part))
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def pending_notes(count: int) -> list[str]:

@@ -74,7 +74,7 @@ def _line(entry: dict[str, Any], currency: str) -> Line:
             None if reference == "NONREF" else reference,
             entry.get("extra_details"),
         ),
-        payer=name[1] if name else entry.get("applicant_name"),
+        payer=entries.joined(name[1] if name else entry.get("applicant_name")) or None,
         payer_account=entry.get("applicant_iban"),
         returned=entry["status"].upper().startswith("R"),
     )

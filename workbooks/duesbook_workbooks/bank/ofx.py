@@ -9,6 +9,7 @@ from typing import Any
 
 from ofxparse import OfxParser
 
+from duesbook_ledger import limits
 from duesbook_ledger.bank.statements import Line
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks.bank import entries
@@ -18,6 +19,7 @@ _HEADER = b"ENCODING:UTF-8\n\n"
 # ofxparse refuses an empty name, and takes quadratic time over values with no closing tag.
 _EMPTY = re.compile(r"<(NAME|MEMO|CHECKNUM)(?:>\s*(?:</\1>|(?=<[^!]))| ?/>)", re.IGNORECASE)
 _UNCLOSED = re.compile(r"<([\w.]+)>\s*+[^<]++(?!</\1>|<!)", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([\w.]+)>")
 
 
 class _Parser(OfxParser):  # type: ignore[misc]
@@ -40,7 +42,9 @@ def read(text: str, settings: Settings) -> list[ReadStatement]:
     start = re.search("<OFX>", text, re.IGNORECASE)
     if not start or not re.search("</OFX>", text, re.IGNORECASE):
         raise StatementError("it is cut short; download it again")
+    entries.check_tags(text.count("<"), limits.MAX_OFX_TAGS)
     body = _UNCLOSED.sub(r"\g<0></\1>", _EMPTY.sub("", text[start.start() :]))
+    _check_depth(body)
     try:
         with warnings.catch_warnings(action="ignore"):
             accounts = _Parser.parse(BytesIO(_HEADER + body.encode())).accounts
@@ -56,6 +60,21 @@ def read(text: str, settings: Settings) -> list[ReadStatement]:
     if pending := entries.pending_notes(_count("STMTTRNP", body)):
         found.append(ReadStatement("ofx", None, [], notes=pending))
     return found
+
+
+def _check_depth(body: str) -> None:
+    inside: list[str] = []
+    for tag in _TAG.finditer(body):
+        name = tag[2].upper()
+        if not tag[1]:
+            inside.append(name)
+        elif name in inside:
+            while inside.pop() != name:  # a tag with no value is left open
+                pass
+        if len(inside) > limits.MAX_XML_DEPTH:
+            raise StatementError(
+                f"it is nested over {limits.MAX_XML_DEPTH} deep; download it again"
+            )
 
 
 def _statement(account: Any, settings: Settings) -> ReadStatement:

@@ -1,4 +1,4 @@
-"""The rows of a bank's CSV file as lines, checked against its running balance."""
+"""The rows of a bank's CSV file or tab as lines, checked against its running balance."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,16 +10,23 @@ from duesbook_ledger import money
 from duesbook_ledger.bank.statements import Line
 from duesbook_ledger.settings import Settings
 from duesbook_workbooks.bank import entries
-from duesbook_workbooks.bank.columns import Columns, Field, Rows, find_columns
+from duesbook_workbooks.bank.columns import Columns, Field, find_columns
 from duesbook_workbooks.bank.entries import ReadStatement, StatementError
-from duesbook_workbooks.cells import Broken, Cell, is_blank, quoted
+from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, is_blank, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import parse_header
 from duesbook_workbooks.mappings import Mappings
+from duesbook_workbooks.number_formats import meaning, padded
 from duesbook_workbooks.reading.amounts import Amount, AmountColumn
 from duesbook_workbooks.reading.dates import DateColumn
 from duesbook_workbooks.reading.table import some
-from duesbook_workbooks.reading.values import CellError, bare_value, read_currency
+from duesbook_workbooks.reading.values import (
+    CellError,
+    Value,
+    bare_value,
+    has_lost_digits,
+    read_currency,
+)
 
 _T = TypeVar("_T")
 _MONEY = (Field.AMOUNT, Field.MONEY_IN, Field.MONEY_OUT, Field.BALANCE)
@@ -28,6 +35,7 @@ _WAYS = {
     **dict.fromkeys(("d", "dr", "debit", "dbit", "out"), -1),
 }
 _MARKED = re.compile(r"(.*\d) ?(CR|DR)", re.IGNORECASE)
+_AS_FIGURE = re.compile(r"(\d+|\d{1,3}(?:[,. ]\d{3})+)(?:[.,]00?)?")
 _NOT_BOOKED = {"pending", "declined", "failed", "reverted", "cancelled"}
 _RETURNED = re.compile(r"\b(returned|unpaid|reversal)\b", re.IGNORECASE)
 _CARRIED = re.compile(r"(opening|closing) balance|(balance )?(brought|carried) forward|totals?:?")
@@ -39,8 +47,8 @@ class _Row(NamedTuple):
     balance: Decimal | None
 
 
-def read_rows(rows: Rows, settings: Settings, mappings: Mappings) -> list[ReadStatement]:
-    columns = find_columns(rows, mappings)
+def read_rows(tab: Tab, settings: Settings, mappings: Mappings) -> list[ReadStatement]:
+    columns = find_columns(tab.rows, mappings)
     advice = 'say which is which with duesbook bank --map "Its Header=%s"'
     if columns is None:
         raise StatementError(f"it has no headers for a date and an amount; {advice % 'Date'}")
@@ -54,30 +62,37 @@ def read_rows(rows: Rows, settings: Settings, mappings: Mappings) -> list[ReadSt
     if not columns.places.keys() & {Field.AMOUNT, Field.MONEY_OUT}:
         raise StatementError(f"it has no column for money out; {advice % 'Money Out'}")
 
-    table = _Table(rows, columns, settings)
+    table = _Table(tab, columns, settings)
     accounts: dict[tuple[str, str], list[_Row]] = {}
     for number in table.body:
         row = table.row(number)
-        account = table.text(number, Field.ACCOUNT).removeprefix("'")
-        # Excel drops the leading zeros of an account number.
-        account = account.zfill(8) if account.isdigit() else account
+        account = _account(table.text(number, Field.ACCOUNT))
         accounts.setdefault((account, row.line.currency), []).append(row)
     found = [_statement(account, each) for (account, _), each in accounts.items()]
     return [*found, ReadStatement("csv", None, [], notes=table.notes)] if table.notes else found
 
 
+def _account(text: str) -> str:
+    """A spreadsheet takes an account's number for a figure, and drops its leading zeros."""
+    text = text.removeprefix("'")
+    if figure := _AS_FIGURE.fullmatch(text):
+        return re.sub(r"\D", "", figure[1]).zfill(8)
+    return text
+
+
 class _Table:
-    def __init__(self, rows: Rows, columns: Columns, settings: Settings) -> None:
-        self._rows, self._columns, self._settings = rows, columns, settings
+    def __init__(self, tab: Tab, columns: Columns, settings: Settings) -> None:
+        self._rows, self._columns, self._settings = tab.rows, columns, settings
         split = {Field.MONEY_IN, Field.MONEY_OUT} <= columns.places.keys()
         signed = Field.AMOUNT in columns.places and not split
         self._sums = (Field.AMOUNT,) if signed else (Field.MONEY_IN, Field.MONEY_OUT)
         self.body: list[int] = []
         self.notes: list[str] = []
         self._sort_rows()
+        self._refuse_merges(tab)
 
-        days = {self.text(number, Field.DATE) for number in self.body}
-        self._dates = DateColumn(days, str(self._header(Field.DATE)), settings, False)
+        days = {self._value(number, Field.DATE) for number in self.body}
+        self._dates = DateColumn(days, str(self._header(Field.DATE)), settings, tab.dates_from_1904)
         figures = {self._figure(number, field)[0] for number in self.body for field in _MONEY}
         self._amounts = AmountColumn(figures - {""}, settings)
         self._way_at = self._column_of_ways() if signed else None
@@ -115,6 +130,12 @@ class _Table:
         if remarks:
             self.notes.append(f"Left out {some('row', remarks)}, taken for a total or a remark.")
 
+    def _refuse_merges(self, tab: Tab) -> None:
+        body, places = set(self.body), set(self._columns.places.values())
+        for top, left, bottom, _ in tab.merged:
+            if top < bottom and left in places and body & {top + 1, top + 2} == {top + 1, top + 2}:
+                raise StatementError(f"row {top + 1} is merged with the next; unmerge its cells")
+
     def _column_of_ways(self) -> int | None:
         """Some banks give amounts no sign, and say Credit or Debit beside them."""
         if any(self._amount(number, Field.AMOUNT).number < 0 for number in self.body):
@@ -126,7 +147,9 @@ class _Table:
         )
 
     def row(self, number: int) -> _Row:
-        day: date = self._read(number, Field.DATE, self._dates.read, self.text(number, Field.DATE))
+        day: date = self._read(
+            number, Field.DATE, self._dates.read, self._value(number, Field.DATE)
+        )
         sums = [self._amount(number, field) for field in self._sums]
         amount = sums[0].number
         if len(sums) == 2:
@@ -153,44 +176,68 @@ class _Table:
             named.pop() if named else usual,
             entries.joined(*words) or kind,
             payer=self.text(number, Field.PAYER) or None,
-            bank_id=self.text(number, Field.ID) or None,
+            bank_id=self._bank_id(number),
             returned=bool(_RETURNED.search(kind)),
         )
         balance = self._amount(number, Field.BALANCE).number
-        stated = balance if self._figure(number, Field.BALANCE)[0] else None
+        stated = balance if self._figure(number, Field.BALANCE)[0] != "" else None
         return _Row(number, entries.checked_line(line), stated)
+
+    def _bank_id(self, number: int) -> str | None:
+        """One that Excel has rounded could be another line's too."""
+        value = self._value(number, Field.ID)
+        return None if has_lost_digits(value) else self.text(number, Field.ID) or None
 
     def text(self, number: int, field: Field) -> str:
         at = self._columns.places.get(field)
+        if at is not None and self._raw(number, at) == Broken(None):
+            why = Fault.NO_SAVED_VALUE.error(column=field).message
+            raise StatementError(f"in row {number}, {why.removesuffix('.')}")
         return "" if at is None else self._cell(number, at)
 
-    def _cell(self, number: int, at: int) -> str:
+    def _raw(self, number: int, at: int | None) -> Cell:
         cells = self._rows[number - 1]
-        value = bare_value(cells[at]) if at < len(cells) else None
+        return cells[at] if at is not None and at < len(cells) else None
+
+    def _cell(self, number: int, at: int) -> str:
+        cell = self._raw(number, at)
+        value = bare_value(cell)
+        if isinstance(value, Decimal):
+            pattern = meaning(cell.format).pattern if isinstance(cell, Formatted) else ()
+            return padded(str(value), pattern) if pattern and str(value).isdigit() else f"{value:f}"
         return str((value.error if isinstance(value, Broken) else value) or "")
+
+    def _value(self, number: int, field: Field) -> Value:
+        """A workbook's dates and numbers as they are, and anything else as text."""
+        value = bare_value(self._raw(number, self._columns.places.get(field)))
+        return value if isinstance(value, date | Decimal) else self.text(number, field)
 
     def _header(self, field: Field) -> Cell:
         return self._columns.header[self._columns.places[field]]
 
-    def _figure(self, number: int, field: Field) -> tuple[str, int]:
+    def _figure(self, number: int, field: Field) -> tuple[Value, int]:
         """Its digits, and the sign that a CR or DR after them gives."""
-        text = self.text(number, field)
-        if marked := _MARKED.fullmatch(text):
+        text = self._value(number, field)
+        if isinstance(text, str) and (marked := _MARKED.fullmatch(text)):
             return marked[1], 1 if field is Field.MONEY_OUT else _WAYS[marked[2].casefold()]
         return "" if text == "-" else text, 1
 
     def _amount(self, number: int, field: Field) -> Amount:
         figure, sign = self._figure(number, field)
-        if not figure:
+        if figure == "":
             return Amount(money.ZERO, None)
         found = self._read(number, field, self._amounts.read, figure)
+        cell = self._raw(number, self._columns.places[field])
+        if isinstance(cell, Formatted):
+            shown = meaning(cell.format)
+            return Amount(found.number, "%" if shown.percent else shown.sign)
         return found._replace(number=found.number * sign)
 
-    def _read(self, number: int, field: Field, read: Callable[[str], _T], text: str) -> _T:
+    def _read(self, number: int, field: Field, read: Callable[[Value], _T], text: Value) -> _T:
         try:
             return read(text)
         except CellError as error:
-            fault = error.fault if text else Fault.BLANK
+            fault = error.fault if text != "" else Fault.BLANK
             why = fault.error(column=field, value=quoted(text), **error.fields).message
             raise StatementError(f"in row {number}, {why.removesuffix('.')}") from None
 

@@ -7,11 +7,14 @@ from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_ledger.text import key, listed
 from duesbook_workbooks.cells import Tab, quoted
+from duesbook_workbooks.files.archives import open_archive
 from duesbook_workbooks.files.delimited import read_delimited
-from duesbook_workbooks.files.xlsx import read_workbook
+from duesbook_workbooks.files.gathering import explaining, locked
+from duesbook_workbooks.files.ods import is_ods, read_ods
+from duesbook_workbooks.files.xlsx import is_xlsx, read_xlsx
 from duesbook_workbooks.layout import Layout, examine, sheet_asked_for, sheet_named
 
-_ZIP = b"PK"
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _OLE = b"\xd0\xcf\x11\xe0"  # an .xls file, or any workbook with a password
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -21,18 +24,39 @@ def read_file(path: Path | str, *, sheet: str | None = None) -> list[Tab]:
     path = Path(path)
     name = quoted(path.name)
     content = _load(path)
-    if content.startswith(_ZIP):
-        if sheet is None:
-            return read_workbook(content, name)
-        return _pick(read_workbook(content, name, unhide=sheet), sheet, path.name)
-    if content.startswith(_OLE):
-        if _ENCRYPTED in content:
-            raise DuesbookError(f"{name} is protected by a password; save a copy without one.")
-        raise DuesbookError(f"{name} is in an old Office format; save it as an .xlsx workbook.")
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if is_workbook(content):
+        tabs = read_workbook(content, name, unhide=sheet)
+        return tabs if sheet is None else _pick(tabs, sheet, path.name)
+    if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise DuesbookError(f"{name} is not really a workbook; save it again from Excel as .xlsx.")
     kind = None if sheet is None else sheet_asked_for(sheet).name
     return [Tab(None, read_delimited(content, name), kind)]
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((*_ZIP, _OLE))
+
+
+def read_workbook(content: bytes, name: str, *, unhide: str | None = None) -> list[Tab]:
+    """Every worksheet as a tab. Hidden ones come without their cells, except for `unhide`."""
+
+    def wanted(title: str) -> bool:
+        return unhide is not None and key(title) == key(unhide)
+
+    if content.startswith(_OLE):
+        if _ENCRYPTED in content:
+            raise locked(name)
+        from duesbook_workbooks.files.xls import read_xls
+
+        return read_xls(content, name, wanted)
+    with explaining(name), open_archive(content) as archive:
+        if is_xlsx(archive):
+            return read_xlsx(archive, content, name, wanted)
+        if is_ods(archive):
+            return read_ods(archive, name, wanted)
+    raise DuesbookError(
+        f"{name} is not an .xlsx, .xls or .ods workbook; save it as one, or as a CSV file."
+    )
 
 
 def _load(path: Path) -> bytes:

@@ -1,16 +1,14 @@
 """CSV and TSV files. Each record is one row, as Excel would number it."""
 
 import csv
-import io
 import re
 from collections.abc import Sequence
 from itertools import islice
 
-from bs4.dammit import UnicodeDammit
-
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_workbooks.cells import Cell
+from duesbook_workbooks.files.gathering import explaining, long_cell
 from duesbook_workbooks.headers import candidates
 from duesbook_workbooks.sheets import SHEETS
 
@@ -18,10 +16,13 @@ _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\\rtf|[\[{]\s*[\[{\"])")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|.+", re.DOTALL)
 _DATE = r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}"
 
 
 def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
+    from bs4.dammit import UnicodeDammit  # slow to import, and a workbook has no need of it
+
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text = decoded.unicode_markup or ""
     if decoded.contains_replacement_characters or "\0" in text or _OTHER_FORMAT.match(text):
@@ -33,11 +34,14 @@ def read_delimited(content: bytes, name: str) -> list[Sequence[Cell]]:
         text = text[declared.end() :]  # Excel doesn't show this line, or count it
     if max(text.count("\n"), text.count("\r")) > limits.MAX_TAB_ROWS:
         raise TooLargeError(f"{name} has over {limits.MAX_TAB_ROWS:,} lines; post it in parts.")
-    lines = list(io.StringIO(text, newline=""))
+    lines = _LINE.findall(text)
     separator = declared[1] if declared else _separator(lines)
     if text.count(separator) > limits.MAX_CELLS:
         raise TooLargeError(f"{name} has over {limits.MAX_CELLS:,} cells; post it in parts.")
-    return _records(lines, separator, name)
+    if any(line.count(separator) >= 2 * limits.MAX_TAB_COLUMNS for line in lines):
+        raise TooLargeError(f"{name} has over {limits.MAX_TAB_COLUMNS:,} columns; remove some.")
+    with explaining(name):
+        return _records(lines, separator, name)
 
 
 def _separator(lines: Sequence[str]) -> str:
@@ -90,6 +94,8 @@ class _Cells(dict[str, Cell]):
     """The cell for each distinct field, so that a million rows share their few dates and names."""
 
     def __missing__(self, field: str) -> Cell:
+        if len(field) > limits.CELL_LENGTH:
+            raise long_cell()
         kept = _KEPT_AS_TEXT.fullmatch(field) if field.startswith("=") else None
         cell = self[field] = (kept[1] if kept else field) or None
         return cell

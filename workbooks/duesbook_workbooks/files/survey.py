@@ -6,14 +6,15 @@ those things several times faster than an XML parser, which would call Python fo
 """
 
 import re
-from collections.abc import Collection, Iterator
+from array import array
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from typing import IO
+from functools import cache, lru_cache
 
+from duesbook_ledger import limits
 from duesbook_workbooks.cells import Block, Broken, column_letters
+from duesbook_workbooks.files.gathering import too_many
 
-_CHUNK_BYTES = 2**20
 _LONGEST_ROW_BYTES = 64 * 2**20
 
 # Cells as Excel writes them. `_regular` rewrites any others into this form.
@@ -34,6 +35,9 @@ _ROW_OR_CELL = re.compile(rb"<(row|c)(?=[\s/>])([^>]*?)(/?)>")
 _ATTRIBUTE = re.compile(rb"""(?<![\w:])([rst])\s*=\s*["']([^"']*)""")
 _REFERENCE = re.compile(rb"([A-Z]{1,3})(\d{1,7})")
 
+_UNCALCULATED = Broken(None)
+_broken = lru_cache(maxsize=64)(Broken)
+
 Place = tuple[int, int]  # row and column, from 0
 
 
@@ -43,11 +47,11 @@ class Survey:
     width: int = 0
     filled: int = 0
     broken: dict[Place, Broken] = field(default_factory=dict)
-    styled: list[tuple[int, int, int]] = field(default_factory=list)  # row, column, style
+    styled: "array[int]" = field(default_factory=lambda: array("i"))  # row, column, style, row...
     merged: list[Block] = field(default_factory=list)
 
 
-def survey(xml: IO[bytes], styles: Collection[int], *, calculated: bool) -> Survey:
+def survey(xml: Iterable[bytes], styles: Collection[int], *, calculated: bool) -> Survey:
     """Find the extent, broken cells, merges and cells in `styles`. Bad XML is a `ValueError`.
 
     A program that doesn't calculate writes 0 for each formula, so unless the workbook is
@@ -63,19 +67,32 @@ def survey(xml: IO[bytes], styles: Collection[int], *, calculated: bool) -> Surv
             found.height = max(found.height, *map(int, set(numbers)))
             found.width = max(found.width, max(map(_index, set(letters))) + 1)
         if styled:
-            found.styled += [(int(n) - 1, _index(c), int(s)) for c, n, s in styled.findall(chunk)]
+            for column, number, style in styled.findall(chunk):
+                found.styled.extend((int(number) - 1, _index(column), int(style)))
         if b"<f" in chunk:
             for column, number, attributes, value in _FORMULA.findall(chunk):
                 saved = calculated if value == b"<v>0</v>" else value and b't="str"' in attributes
                 if not saved:
-                    found.broken[int(number) - 1, _index(column)] = Broken(None)
+                    found.broken[int(number) - 1, _index(column)] = _UNCALCULATED
         if b't="e"' in chunk:
             for column, number, error in _ERROR.findall(chunk):
                 text = error.decode(errors="replace") or None
-                found.broken[int(number) - 1, _index(column)] = Broken(text)
+                found.broken[int(number) - 1, _index(column)] = _broken(text)
         for left, top, right, bottom in _MERGE.findall(chunk):
             found.merged.append(Block(int(top) - 1, _index(left), int(bottom) - 1, _index(right)))
+        _check(found)
     return found
+
+
+def _check(found: Survey) -> None:
+    for count, limit, things in (
+        (found.height, limits.MAX_TAB_ROWS, "rows"),
+        (found.width, limits.MAX_TAB_COLUMNS, "columns"),
+        (found.filled, limits.MAX_CELLS, "cells"),
+        (len(found.broken) + len(found.merged), limits.MAX_MARKED_CELLS, "merges and errors"),
+    ):
+        if count > limit:
+            raise too_many(limit, things)
 
 
 @cache
@@ -83,10 +100,10 @@ def _index(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
 
 
-def _whole_rows(xml: IO[bytes]) -> Iterator[bytes]:
+def _whole_rows(xml: Iterable[bytes]) -> Iterator[bytes]:
     """The XML in pieces that never end inside a cell."""
     rest = b""
-    while more := xml.read(_CHUNK_BYTES):
+    for more in xml:
         chunk = rest + more
         end = max(chunk.rfind(b"<row "), chunk.rfind(b"<row>"), chunk.rfind(b":row "), 0)
         end = max(chunk.rfind(b"<", 0, end + 1), 0)

@@ -62,9 +62,15 @@ def without_noise(number: Decimal) -> Decimal:
     return Decimal(f"{nearest.normalize():f}")
 
 
+def has_lost_digits(value: Value) -> bool:
+    if isinstance(value, Decimal):
+        return value.adjusted() >= _EXCEL_DIGITS
+    return isinstance(value, str) and bool(_ROUNDED.fullmatch(value))
+
+
 def read_text(value: Value, column: Column) -> str:
     if isinstance(value, Decimal):
-        if value.adjusted() >= _EXCEL_DIGITS:
+        if has_lost_digits(value):
             raise CellError(Fault.LOST_DIGITS)
         text = f"{without_noise(value).normalize():f}"
     elif isinstance(value, date):
@@ -73,7 +79,7 @@ def read_text(value: Value, column: Column) -> str:
         text = value.isoformat()  # people do give a month as a reference
     else:
         text = value[1:] if value[0] == "'" and value[1:2].isdigit() else value
-        if "+" in text and _ROUNDED.fullmatch(text):
+        if "+" in text and has_lost_digits(text):
             raise CellError(Fault.LOST_DIGITS)
         if not text.isprintable() and UNPRINTABLE.search(text):
             raise CellError(Fault.CONTROL_CHARACTER)
