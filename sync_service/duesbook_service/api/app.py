@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from functools import lru_cache
 from importlib.metadata import version
 from typing import Any, NoReturn
 
@@ -12,8 +13,9 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from duesbook_ledger import limits
 from duesbook_ledger.book import Book
-from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_service.api import callbacks, description, failures, routes, settlements, signing_in
+from duesbook_service.api.pacing import TALLY, Tally
 from duesbook_service.api.till.routes import till
 from duesbook_service.console.app import create_console
 
@@ -26,6 +28,7 @@ def create_app(book: Book) -> APIFlask:
     app.json = _ExactJson(app)
     app.config["MAX_CONTENT_LENGTH"] = limits.MAX_REQUEST_BYTES
     app.extensions[signing_in.BOOK] = book
+    app.extensions[TALLY] = Tally()
     app.register_blueprint(routes.public)
     app.register_blueprint(routes.v1)
     app.register_blueprint(settlements.blueprint)
@@ -53,10 +56,21 @@ class _ExactJson(DefaultJSONProvider):
     sort_keys = False
 
     def loads(self, s: str | bytes, **kwargs: Any) -> Any:
-        try:
-            return json.loads(
-                s, parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_no_repeats
+        raw = s if isinstance(s, bytes) else s.encode(errors="replace")
+        if raw.count(b"[") + raw.count(b"{") > limits.MAX_JSON_GROUPS:
+            raise TooLargeError(
+                f"A request may have {limits.MAX_JSON_GROUPS:,} arrays and objects at most. "
+                "Send fewer rows."
             )
+        try:
+            found = json.loads(
+                s,
+                parse_float=lru_cache(2**16)(Decimal),
+                parse_constant=_no_constant,
+                object_pairs_hook=_no_repeats,
+            )
+            _check_depth(found)
+            return found
         except json.JSONDecodeError as error:
             fault = f"{error.msg}: line {error.lineno}, column {error.colno}"
         except UnicodeDecodeError:
@@ -73,6 +87,15 @@ class _Malformed(DuesbookError):
 
     def __init__(self, fault: str) -> None:
         super().__init__(f"The request's JSON can't be read ({fault}). Nothing was written.")
+
+
+def _check_depth(value: object) -> None:
+    level: list[Any] = [[value]]
+    for _ in range(limits.MAX_JSON_DEPTH + 1):
+        members = (group.values() if type(group) is dict else group for group in level)
+        level = [each for inside in members for each in inside if type(each) in (dict, list)]
+    if level:
+        raise RecursionError
 
 
 def _no_constant(name: str) -> NoReturn:

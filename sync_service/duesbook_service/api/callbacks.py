@@ -9,7 +9,7 @@ from flask import Response, abort, jsonify, request
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.unattended import callbacks
-from duesbook_service.api.signing_in import book
+from duesbook_service.api.signing_in import book, count_turned_away
 from duesbook_service.jobs import applying_callbacks
 from duesbook_service.providers import PROVIDERS, TOLERANCE_SECONDS
 
@@ -28,6 +28,7 @@ def receive(name: str) -> Response:
     request.max_content_length = limits.MAX_CALLBACK_BYTES
     raw = request.get_data()
     if not provider.is_genuine(secret, request.headers, raw, served.now()):  # type: ignore[arg-type]
+        count_turned_away()
         raise _NotGenuine(
             f"The signature is wrong, or its time is over {TOLERANCE_SECONDS} seconds out."
         )

@@ -50,6 +50,7 @@ _FAILURES = {
     "409": "The version is stale, or the book has it already. Nothing was written.",
     "413": "The request is too large.",
     "422": "A rule refuses it, or the key was used for another request. Nothing was written.",
+    "429": "There have been too many requests. Wait the seconds that Retry-After gives.",
     "500": "The service failed. Trying again is safe.",
     "503": "The book can't be reached. Trying again is safe.",
 }
@@ -93,7 +94,7 @@ def _is_keyed(operation: dict[str, Any]) -> bool:
 def _ways_to_fail(operation: dict[str, Any]) -> list[str]:
     statuses = ["500", "503"]
     if "security" in operation:
-        statuses += ["401"]
+        statuses += ["401", "429"]
     if "requestBody" in operation:
         statuses += ["400", "403", "413"]
     elif operation["parameters"]:

@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
+from duesbook_service.api.pacing import TooOftenError
 
 Failure = dict[str, dict[str, str]]
 _Answer = tuple[Failure, int, dict[str, str]]
@@ -44,6 +45,8 @@ def _failure(code: str, message: str) -> Failure:
 
 def _refused(error: DuesbookError) -> _Answer:
     headers = {"WWW-Authenticate": "Bearer"} if error.http_status == 401 else {}
+    if isinstance(error, TooOftenError):
+        headers["Retry-After"] = str(error.wait_seconds)
     return _failure(error.code, str(error)), error.http_status, headers
 
 

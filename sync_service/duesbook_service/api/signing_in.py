@@ -5,11 +5,12 @@ from functools import wraps
 from typing import NoReturn, ParamSpec, TypeVar
 
 from apiflask import HTTPTokenAuth
-from flask import current_app
+from flask import current_app, request
 
-from duesbook_ledger import access
+from duesbook_ledger import access, limits
 from duesbook_ledger.book import Book
 from duesbook_ledger.roles import Actor, Role
+from duesbook_service.api.pacing import pace
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,11 +31,30 @@ def actor() -> Actor:
     return signed_in
 
 
+def count_turned_away() -> None:
+    """Only failures count, so nobody can use up the turns of others behind the same proxy."""
+    what = "requests with a bad token or signature"
+    pace(request.remote_addr, limits.MAX_TURNED_AWAY, what, book().now())
+
+
+def _holder(token: str) -> Actor | None:
+    if not token:
+        return None
+    try:
+        holder = access.sign_in(book(), token)
+    except access.SignInError:
+        count_turned_away()
+        raise
+    pace(holder.name, limits.MAX_REQUESTS, "requests from this user", book().now())
+    return holder
+
+
 def _ask_for_token(_status: int) -> NoReturn:
+    count_turned_away()
     raise access.SignInError("Sign in by sending the header `Authorization: Bearer TOKEN`.")
 
 
-auth.verify_token(lambda token: access.sign_in(book(), token) if token else None)
+auth.verify_token(_holder)
 auth.error_handler(_ask_for_token)
 
 

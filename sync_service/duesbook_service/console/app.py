@@ -12,6 +12,7 @@ from duesbook_ledger.modules import Module
 from duesbook_ledger.money import spoken
 from duesbook_ledger.reports.modules import modules_in_use
 from duesbook_ledger.roles import Role
+from duesbook_service.api.pacing import Tally
 from duesbook_service.api.signing_in import BOOK
 from duesbook_service.console import (
     bank,
@@ -46,7 +47,7 @@ _WORDINGS = {
 def create_console(book: Book) -> Flask:
     app = Flask(__name__)
     app.extensions[BOOK] = book
-    app.extensions[sessions.FAILURES] = sessions.Failures()
+    app.extensions[sessions.FAILURES] = Tally()
     app.config["MAX_CONTENT_LENGTH"] = 2**16  # an upload has more, once its sender is known
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(money=spoken, shown=reports.shown)

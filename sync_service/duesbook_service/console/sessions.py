@@ -7,9 +7,6 @@ and any of its processes can answer any request.
 
 import hmac
 import secrets
-import threading
-from collections import Counter
-from datetime import datetime
 from urllib.parse import urlsplit
 
 from flask import (
@@ -28,28 +25,13 @@ from duesbook_addin.client import is_loopback
 from duesbook_ledger import access, limits
 from duesbook_ledger.errors import NotAllowedError
 from duesbook_ledger.roles import Actor
+from duesbook_service.api.pacing import Tally
 from duesbook_service.api.signing_in import book
 
 COOKIE = "duesbook_session"
 FAILURES = "duesbook.failed_sign_ins"
 
 blueprint = Blueprint("sessions", __name__)
-
-
-class Failures:
-    """The sign-ins that failed in this minute, by address."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._minute: datetime | None = None
-        self._counts: Counter[str | None] = Counter()
-
-    def count(self, address: str | None, now: datetime, *, more: int = 0) -> int:
-        with self._lock:
-            if (minute := now.replace(second=0, microsecond=0)) != self._minute:
-                self._minute, self._counts = minute, Counter()
-            self._counts[address] += more
-            return self._counts[address]
 
 
 def actor() -> Actor:
@@ -91,9 +73,11 @@ def _from_own_form() -> bool:
 def sign_in() -> Response:
     if request.method != "POST":
         return _form(None, 200)
-    failures: Failures = current_app.extensions[FAILURES]
+    failures: Tally = current_app.extensions[FAILURES]
     if failures.count(request.remote_addr, book().now()) >= limits.MAX_FAILED_SIGN_INS:
-        return _form("Too many sign-ins have failed. Wait a minute, then try again.", 429)
+        refusal = _form("Too many sign-ins have failed. Wait a minute, then try again.", 429)
+        refusal.headers["Retry-After"] = "60"
+        return refusal
     try:
         secret = access.open_session(book(), request.form["token"].strip())
     except access.SignInError as error:
