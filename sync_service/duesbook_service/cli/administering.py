@@ -62,7 +62,7 @@ def upgrade(backed_up: bool) -> None:
     from duesbook_ledger.store import versions
     from duesbook_ledger.store.database import Database
 
-    with Database(options.book_location()) as database:
+    with Database(book_location()) as database:
         was, kept = upgrading.upgrade(database, backed_up=backed_up)
     state = "is already in" if was == versions.CURRENT else f"has gone from format {was} to"
     terminal.show(f"The book {state} format {versions.CURRENT}. Its guards and views are in place.")
@@ -131,7 +131,7 @@ def restore(file: Path, replace: bool) -> None:
     from duesbook_ledger import copying
 
     place, verdict, kept = copying.restore(
-        file, options.book_location(), options.local_admin(), replace=replace
+        file, book_location(), options.local_admin(), replace=replace
     )
     terminal.show(f"Restored to {place}, and verified. Events: {verdict.events:,}.")
     if kept:
