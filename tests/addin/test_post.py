@@ -14,7 +14,7 @@ from duesbook_addin.client import Client
 from duesbook_ledger import access, header_mappings
 from duesbook_ledger.lists import BookLists
 from duesbook_ledger.roles import Actor, Role
-from duesbook_workbooks.files.xlsx import read_workbook
+from duesbook_workbooks.files import read_workbook
 from duesbook_workbooks.writing.template import write_template
 
 APRIL, MAY = date(2025, 4, 3), date(2025, 5, 3)

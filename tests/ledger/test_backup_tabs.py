@@ -46,6 +46,13 @@ def test_a_posted_row_that_is_edited_beside_its_backup_is_held(club):
     assert paid(club) == [10, 20]
 
 
+def test_a_backup_without_row_ids_does_not_repost_a_row_whose_edit_is_refused(club):
+    typed = f"# Payments\nMember No | Date | Amount | Row ID\n{APRIL} | a\n{MAY} | b\n"
+    club.post(typed)
+    result = club.post(typed.replace("| 10", "| 11") + tab("Saved Payments", APRIL, MAY))
+    assert statuses(result) == ["refused", "already_posted", "held", "held"]
+
+
 def test_a_twin_on_another_tab_posts_once_it_is_confirmed(club):
     first = tab("Payments", APRIL)
     held = club.post(first + tab("More Payments", APRIL)).rows[1]

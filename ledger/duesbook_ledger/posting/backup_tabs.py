@@ -55,9 +55,9 @@ class Tabs:
             self._hold_twins(group)
         for original, copy, agreeing in self._copies(twins.values()):
             ours, theirs = self._only_on(original, copy), self._only_on(copy, original)
-            self._hold_edits(ours, [c for c in theirs if c in self._posted], agreeing)
-            standing = [c for c in ours if c in self._posted or c in self._new]
-            self._hold_edits(theirs, standing, agreeing)
+            known = [c for c in theirs if c not in self._new and c not in self._held]
+            self._hold_edits(ours, known, agreeing)
+            self._hold_edits(theirs, [c for c in ours if c not in self._held], agreeing)
         return self._held
 
     def _hold_twins(self, group: list[Claim]) -> None:
@@ -91,7 +91,10 @@ class Tabs:
 
     def _only_on(self, tab: str, other: str) -> list[Claim]:
         theirs = {self._shared.get(claim, claim) for claim in self._tabs[other]}
-        return [claim for claim in self._tabs[tab] if self._shared.get(claim) not in theirs]
+        ids = {claim.row_id for claim in self._tabs[other] if claim.row_id}
+        return [
+            c for c in self._tabs[tab] if self._shared.get(c) not in theirs and c.row_id not in ids
+        ]
 
     def _hold_edits(self, rows: list[Claim], others: list[Claim], agreeing: int) -> None:
         def parts(claim: Claim) -> Iterator[Hashable]:

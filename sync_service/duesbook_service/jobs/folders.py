@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from duesbook_ledger.errors import DuesbookError
+from duesbook_workbooks.files import is_workbook
 
 _CONFLICT = re.compile(r"conflict|konflikt|conflit", re.IGNORECASE)
 # As Explorer, Finder, Google Drive and OneDrive (which adds a computer's name) mark a second copy.
@@ -14,7 +15,6 @@ _COPIES = (
     re.compile(r"copy of (.+)", re.IGNORECASE),
 )
 _COMPUTER = re.compile(r"-(?:[A-Z][A-Z0-9]{3,}(?:-[A-Z0-9]+)*|.*(?:MacBook|iMac|Mac mini).*)")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _STATEMENT_END = re.compile(rb"(?:</OFX>|</(?:\w+:)?Document>|\n-|\})[ \x03]*\Z", re.IGNORECASE)
 _WIDE = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
@@ -50,7 +50,7 @@ def whole_lines(content: bytes) -> bytes:
 
     Half a workbook can't be read at all, but half a line can: 120 would be read as 12.
     """
-    if content.startswith(_WORKBOOKS) or _STATEMENT_END.search(content[-64:]):
+    if is_workbook(content) or _STATEMENT_END.search(content[-64:]):
         return content
     encoding = _WIDE.get(content[:2], "ascii")
     endings = ["\n".encode(encoding), "\r".encode(encoding)]
