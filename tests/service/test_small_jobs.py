@@ -18,6 +18,7 @@ def grow(club, numbers):
         "Charges\nMember No | Date | Amount | Description": "M{0} | 2025-01-01 | 90 | Locker",
         "Payments\nMember No | Date | Amount": "M{0} | 2025-02-01 | 10",
         "Stored Value\nMember No | Date | Action | Amount": "M{0} | 2025-03-01 | Top Up | 5",
+        "Opening Balances\nMember No | Date | Credit": "M{0} | 2025-01-01 | 1",
     }
     for head, row in sheets.items():
         club.given("\n".join([f"# {head}", *map(row.format, numbers)]))
@@ -55,6 +56,25 @@ def test_a_payment_and_a_statement_read_nothing_of_other_members(club):
     before = costs("M2")
     grow(club, range(6, 200))
     assert costs("M3") == pytest.approx(before, rel=0.05)
+
+
+def test_a_statement_says_what_money_was_before_another_member_passed_it_on(club):
+    club.given("""
+        # Members
+        Member No | Name
+        M1        | Ada Okafor
+        M2        | Ben Patel
+        # Stored Value
+        Member No | Date       | Action    | Amount
+        M1        | 2025-03-01 | Top Up    | 5
+        M1        | 2025-03-02 | To Credit | 5
+    """)
+    club.given("""
+        # Corrections
+        Action     | Member No | Date       | Amount | To Member | Reason
+        Reallocate | M1        | 2025-03-03 | 5      | M2        | A gift
+    """)
+    assert club.report("statement", "Details", member="M2") == ["Moved in: stored balance"]
 
 
 def test_the_list_of_commands_imports_none_of_them():

@@ -7,6 +7,7 @@ money between one member's own years changes nothing here.
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -14,6 +15,7 @@ from duesbook_ledger.money import ZERO
 from duesbook_ledger.records import AdjustmentKind, CreditKind
 from duesbook_ledger.reports.declaration import View
 from duesbook_ledger.reports.table import MEMBER_NO, ColumnKind, ReportColumn
+from duesbook_ledger.store.loading import rows_where
 from duesbook_ledger.store.schema import credit_adjustments, credits
 
 
@@ -54,14 +56,18 @@ UNTOUCHED = Fate()
 
 def origins(view: View) -> dict[int, str]:
     """For each credit that no payment is behind, the kind that it had before it was ever moved."""
-    query: sa.Executable = (
-        sa.select(*credits.c["CreditID", "Kind", "MovedFromCreditID"])
-        .where(credits.c.PaymentID.is_(None))
-        .order_by(credits.c.CreditID)
-    )
+    credit = credits.c
+    query = sa.select(*credit["CreditID", "Kind", "MovedFromCreditID"])
+    unpaid = sa.func.coalesce(credit.PaymentID, 0) == 0  # so that a member's own index is used
+    rows = view.connection.execute(query.where(unpaid, view.covers(credit.MemberID))).all()
+    known: dict[int, sa.Row[Any]] = {}
+    while rows:  # it may have been moved from someone who is not in view
+        known |= {row.CreditID: row for row in rows}
+        sources = {row.MovedFromCreditID for row in rows} - {None} - known.keys()
+        rows = list(rows_where(view.connection, query, credit.CreditID, sources))
     found: dict[int, str] = {}
-    for number, kind, moved_from in view.connection.execute(query):
-        found[number] = found.get(moved_from, kind)
+    for number, row in sorted(known.items()):
+        found[number] = found.get(row.MovedFromCreditID, row.Kind)
     return found
 
 
