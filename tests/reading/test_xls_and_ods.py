@@ -1,6 +1,8 @@
 """A workbook means the same as .xls or .ods as it does as .xlsx."""
 
+import io
 import shutil
+import struct
 import subprocess
 from datetime import date, time
 from decimal import Decimal
@@ -101,6 +103,18 @@ def test_an_xls_formula_that_nothing_calculated_is_not_a_blank(tmp_path, read_pa
             sheet.write(top, left, value)
     book.save(tmp_path / "book.xls")
     assert outcomes(read_path(tmp_path / "book.xls"), "amount") == ["no_saved_value"]
+
+
+def test_an_xls_whose_sectors_run_in_a_loop_is_damaged():
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    book.add_sheet("Payments")
+    book.save(saved)
+    spoiled = bytearray(saved.getvalue())
+    [directory], [chains] = (struct.unpack_from("<i", spoiled, at) for at in (48, 76))
+    struct.pack_into("<i", spoiled, 512 * (chains + 1) + 4 * directory, directory)
+    with pytest.raises(DuesbookError, match="is damaged") as caught:
+        read_workbook(bytes(spoiled), "a")
+    assert "no end" in str(caught.value.__cause__)
 
 
 def test_an_ods_formula_that_nothing_calculated_is_not_a_blank():

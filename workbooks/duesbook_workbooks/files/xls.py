@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 import xlrd
+from xlrd.compdoc import CompDoc
 
 from duesbook_ledger import limits
 from duesbook_ledger.errors import DuesbookError
@@ -25,9 +26,11 @@ _CURRENCY_FORMATS = {5, 6, 7, 8, 42, 44}  # built in, and shown in the currency 
 
 def read_xls(content: bytes, name: str, wanted: Callable[[str], bool]) -> list[Tab]:
     with explaining(name, Exception):  # xlrd fails in many ways
+        if (stream := _Container(content, io.StringIO()).workbook()) is None:
+            raise DuesbookError(f"{name} is not a workbook; save it as .xlsx or CSV.")
         try:
             book = xlrd.open_workbook(
-                file_contents=content,
+                file_contents=stream,
                 logfile=io.StringIO(),
                 formatting_info=True,
                 on_demand=True,
@@ -36,14 +39,33 @@ def read_xls(content: bytes, name: str, wanted: Callable[[str], bool]) -> list[T
         except xlrd.XLRDError as error:
             if "encrypted" in str(error):
                 raise locked(name) from None
-            if "Can't find workbook" in str(error):
-                raise DuesbookError(f"{name} is not a workbook; save it as .xlsx or CSV.") from None
             raise
         with book:
             if book.nsheets > limits.MAX_TABS:
                 raise too_many(limits.MAX_TABS, "tabs")
             reader = _Reader(book)
             return [reader.tab(index, wanted) for index in range(book.nsheets)]
+
+
+class _Container(CompDoc):  # type: ignore[misc]
+    """The file's chains of sectors. xlrd would follow one that damage has made a loop for ever."""
+
+    def workbook(self) -> bytes | None:
+        for title in ("Workbook", "Book"):
+            memory, start, length = self.locate_named_stream(title)
+            if memory:
+                return bytes(memory[start : start + length])
+        return None
+
+    def _get_stream(
+        self, memory: bytes, base: int, chain: list[int], step: int, first: int, *a: Any, **k: Any
+    ) -> Any:
+        sector = first
+        for _ in range(len(chain) + 1):
+            if sector < 0:
+                return super()._get_stream(memory, base, chain, step, first, *a, **k)
+            sector = chain[sector]
+        raise ValueError("a chain of sectors has no end")
 
 
 class _Reader:
