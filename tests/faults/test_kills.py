@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import signal
+import sys
 import threading
 import time
 import zipfile
@@ -20,15 +21,19 @@ from duesbook_ledger.store import schema
 pytestmark = [pytest.mark.sqlite_only, pytest.mark.skipif(os.name != "posix", reason="forks")]
 
 
-def dying_in_commit(number, seconds):
-    """A commit is so small a part of the time that chance alone would seldom hit one."""
-    commits = itertools.count(1)
+def dying_at_step(number, seconds):
+    """Commits and renames take so little of the time that chance alone would seldom hit one."""
+    steps = itertools.count(1)
 
-    def committing(_connection):
-        if next(commits) == number:
+    def step(*_about):
+        if next(steps) == number:
             threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGKILL)).start()
 
-    return lambda: sa.event.listen(sa.Engine, "commit", committing)
+    def watch():
+        sa.event.listen(sa.Engine, "commit", step)
+        sys.addaudithook(lambda event, _about: event == "os.rename" and step())
+
+    return watch
 
 
 @pytest.fixture
@@ -36,15 +41,15 @@ def kills(office, long, request, tmp_path):
     """Kills some commands again and again, each time from the folder as it is now."""
     rng = random.Random(request.node.name)
 
-    def run(commands, check, *, times, commits):
+    def run(commands, check, *, times, steps):
         before = shutil.copytree(".", tmp_path / "before")
         began = time.monotonic()
         assert (whole := office.start(*commands).wait()).status == 0, whole.said
         seconds, outcomes = time.monotonic() - began, Counter()
         while outcomes.total() < (times if long else 1):
             office.reset(before)
-            if rng.random() < 1 / 3:
-                dying = dying_in_commit(rng.randint(1, commits), rng.uniform(0, 0.01))
+            if rng.random() < 0.5:
+                dying = dying_at_step(rng.choice(steps), rng.uniform(0, 0.02))
                 process = office.start(*commands, first=dying).wait()
             else:
                 process = office.start(*commands)
@@ -76,7 +81,7 @@ def test_posting(office, kills):
         assert office.tip() == tips[-1]
         return f"{landed} in, {acknowledged} acknowledged"
 
-    kills(posts, check, times=70, commits=len(posts))
+    kills(posts, check, times=70, steps=range(1, len(posts) + 1))
 
 
 def test_jobs(office, kills):
@@ -119,7 +124,7 @@ def test_jobs(office, kills):
         office.now = night
         return f"in {running[0][0]}" if running else "between jobs"
 
-    kills([("run-jobs",)], check, times=50, commits=24)
+    kills([("run-jobs",)], check, times=50, steps=range(1, 30))
 
 
 def test_backup(office, kills):
@@ -135,7 +140,7 @@ def test_backup(office, kills):
         office.tip("kept.db")
         return "whole" if made else "absent"
 
-    kills([("backup", "kept.db")], check, times=30, commits=1)
+    kills([("backup", "kept.db")], check, times=30, steps=(1, 2))
 
 
 def test_restore_over_a_book(office, kills):
@@ -151,7 +156,7 @@ def test_restore_over_a_book(office, kills):
         assert office.tip() == restored
         return "restored" if tip == restored else "as it was"
 
-    kills([("restore", "kept.db", "--replace")], check, times=20, commits=2)
+    kills([("restore", "kept.db", "--replace")], check, times=20, steps=(4, 5))  # the last two
 
 
 def test_migration(office, kills, later_release):
@@ -170,4 +175,4 @@ def test_migration(office, kills, later_release):
         assert (office.contents(), office.tip()) == (new, tip)
         return "upgraded" if found == new else f"as it was, {len(backups)} backup"
 
-    kills([("upgrade",)], check, times=30, commits=1)
+    kills([("upgrade",)], check, times=30, steps=(1, 2))

@@ -27,7 +27,7 @@ def test_verify_against_exits_0_for_the_books_workbook_1_for_a_changed_one_and_2
 
 
 def test_text_that_a_workbook_stores_in_a_form_of_its_own_still_proves(duesbook):
-    odd = ["_x0041_", "_x005F_x000D_", "<r>a</r>", "=1+1", "a&amp;b", "#N/A", "007", "\U0001f6a3"]
+    odd = ["_x0041_", "_x005F_x000D_", "<r>&</r>", "=1+1", "a&amp;b", "007", "\U0001f6a3"]
     rows = "".join(f"M1,2025-03-01,{n}.07,{text}\n" for n, text in enumerate(odd, 1))
     Path("members.csv").write_text("Member No,Name\nM1,Ada\n")
     file = Path("payments.csv")

@@ -24,6 +24,9 @@ from duesbook_workbooks.writing.style import Style
 Out = Path | BinaryIO
 
 _NOT_IN_TAB_NAMES = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
+# XlsxWriter puts such text into the XML as it stands, or escapes half of it. In runs it is safe.
+_TAKEN_FOR_MARKUP = re.compile(r"^<r>|_x[0-9A-Fa-f]{4}_x")
+_RUNS = re.compile(r"[_<>]|[^_<>]+")
 _TAB_NAME_LENGTH = 31
 _A4 = 9
 _PAGE_WIDTH = 210  # the columns' widths that fit across landscape A4 with type of about 7.5 points
@@ -97,7 +100,10 @@ class Canvas:
         if isinstance(value, str):
             # A file's name can hold half a character, which no workbook can.
             text = value if value.isascii() else value.encode(errors="replace").decode()
-            tab.write_string(row, column, text, cell_format)
+            if _TAKEN_FOR_MARKUP.search(text):
+                tab.write_rich_string(row, column, *_RUNS.findall(text), cell_format)
+            else:
+                tab.write_string(row, column, text, cell_format)
         elif value is None:
             tab.write_blank(row, column, None, cell_format)
         elif isinstance(value, date):
