@@ -150,6 +150,13 @@ def test_accents_are_the_same_however_they_are_composed():
     assert lines(camt054(entry(1, f"<AddtlNtryInf>{apart}</AddtlNtryInf>")))[0].text == "Zoë"
 
 
+def test_a_dollar_sign_needs_the_row_to_say_which_dollar():
+    [line] = lines("Date,Details,Amount,Currency\n02/06/2025,A,$10,CAD")
+    assert (line.amount, line.currency) == (10, "CAD")
+    with pytest.raises(DuesbookError, match="add a Currency column"):
+        read("Date,Details,Amount\n02/06/2025,A,$10")
+
+
 def test_empty_ofx_fields_are_not_nesting():
     each = "<STMTTRN><DTPOSTED>20250602<TRNAMT>1<FITID>{}<REFNUM></STMTTRN>"
     assert len(lines(ofx(*map(each.format, range(260))))) == 260

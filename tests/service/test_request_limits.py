@@ -37,6 +37,9 @@ def test_json_that_would_swell_in_memory_is_refused(service):
         return service.call("POST /api/v1/posts", f'{{"tabs": [{{"rows": [[{cells}]]}}]}}').failure
 
     assert failure("[]," * limits.MAX_JSON_GROUPS + "1") == (413, "too_large")
+    assert failure("1," * limits.MAX_JSON_VALUES + "1,1") == (413, "too_large")
+    assert failure("1," * limits.MAX_TAB_COLUMNS + "1") == (400, "invalid_request")
+    assert failure(f'"{"a" * 40_000}"') == (413, "too_large")
     for depth in (limits.MAX_JSON_DEPTH, 900, 100_000):
         assert failure("[" * depth + "]" * depth) == (400, "malformed_json")
 

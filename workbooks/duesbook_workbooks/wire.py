@@ -12,7 +12,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from duesbook_ledger.errors import DuesbookError
+from duesbook_ledger import limits
+from duesbook_ledger.errors import DuesbookError, TooLargeError
 from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, quoted
 
 _NUMBER = re.compile(r"-?\d{1,400}(\.\d{1,400})?([eE][-+]?\d{1,3})?", re.ASCII)
@@ -33,6 +34,10 @@ def cell_to_json(cell: Cell) -> object:
 def cell_from_json(value: object) -> Cell:
     """The cell for a JSON value whose numbers were parsed as `int` or `Decimal`."""
     match value:
+        case str() if len(value) > limits.CELL_LENGTH:
+            raise TooLargeError(
+                f"The cell {quoted(value)} is over {limits.CELL_LENGTH:,} characters; shorten it."
+            )
         case None | str() | bool():
             return value
         case int() | Decimal() if _NUMBER.fullmatch(str(Decimal(value))):

@@ -57,10 +57,11 @@ class _ExactJson(DefaultJSONProvider):
 
     def loads(self, s: str | bytes, **kwargs: Any) -> Any:
         raw = s if isinstance(s, bytes) else s.encode(errors="replace")
-        if raw.count(b"[") + raw.count(b"{") > limits.MAX_JSON_GROUPS:
+        groups = raw.count(b"[") + raw.count(b"{")
+        if groups > limits.MAX_JSON_GROUPS or raw.count(b",") > limits.MAX_JSON_VALUES:
             raise TooLargeError(
-                f"A request may have {limits.MAX_JSON_GROUPS:,} arrays and objects at most. "
-                "Send fewer rows."
+                f"A request may have {limits.MAX_JSON_VALUES:,} values at most, and "
+                f"{limits.MAX_JSON_GROUPS:,} arrays and objects. Send fewer rows."
             )
         try:
             found = json.loads(

@@ -18,7 +18,7 @@ from duesbook_workbooks.wire import tab_from_json
 
 # A cell is described here but checked by `tab_from_json`: a model for each would cost seconds.
 _Cell = Annotated[Any, WithJsonSchema(CELL)]
-_Row = Annotated[list[_Cell], Field(fail_fast=True)]
+_Row = Annotated[list[_Cell], Field(max_length=limits.MAX_TAB_COLUMNS, fail_fast=True)]
 _SheetName = Annotated[str, WithJsonSchema({"type": "string", "enum": [s.name for s in SHEETS]})]
 _Index = Annotated[int, Field(ge=0, lt=limits.MAX_TAB_ROWS)]
 _Block = Annotated[list[_Index], Field(min_length=4, max_length=4)]

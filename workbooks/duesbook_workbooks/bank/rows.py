@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from duesbook_ledger import money
@@ -27,6 +28,7 @@ from duesbook_workbooks.reading.values import (
     has_lost_digits,
     read_currency,
 )
+from duesbook_workbooks.signs import currency_named
 
 _T = TypeVar("_T")
 _MONEY = (Field.AMOUNT, Field.MONEY_IN, Field.MONEY_OUT, Field.BALANCE)
@@ -160,20 +162,13 @@ class _Table:
             amount *= _WAYS[self._cell(number, self._way_at).casefold()]
         units = [each.unit for each in sums]
         units += [parse_header(self._header(field)).unit for field in self._sums]
-        usual = self._settings.currency
-        named = {
-            self._read(number, Field.CURRENCY, lambda sign: read_currency(sign, usual), unit)
-            for unit in (self.text(number, Field.CURRENCY), *units)
-            if unit
-        }
-        if len(named) > 1:
-            raise StatementError(f"row {number} is in two currencies at once; download it again")
+        currency = self._currency(number, [unit for unit in units if unit])
         kind = self.text(number, Field.TYPE)
         words = (self.text(number, field) for field in (Field.DESCRIPTION, Field.REFERENCE))
         line = Line(
             day,
             amount,
-            named.pop() if named else usual,
+            currency,
             entries.joined(*words) or kind,
             payer=self.text(number, Field.PAYER) or None,
             bank_id=self._bank_id(number),
@@ -182,6 +177,23 @@ class _Table:
         balance = self._amount(number, Field.BALANCE).number
         stated = balance if self._figure(number, Field.BALANCE)[0] != "" else None
         return _Row(number, entries.checked_line(line), stated)
+
+    def _currency(self, number: int, signs: Sequence[str]) -> str:
+        """`$` is the dollar that the row names, or else the book's."""
+        usual, named = self._settings.currency, set()
+        if stated := self.text(number, Field.CURRENCY):
+            usual = self._read(number, Field.CURRENCY, partial(read_currency, usual=usual), stated)
+            named.add(usual)
+        for sign in signs:
+            if (currency := currency_named(sign, usual)) is None:
+                raise StatementError(
+                    f"row {number} is marked {sign}, which doesn't say its currency; correct the "
+                    "sign in the cell or its format, or add a Currency column"
+                )
+            named.add(currency)
+        if len(named) > 1:
+            raise StatementError(f"row {number} is in two currencies at once; download it again")
+        return named.pop() if named else usual
 
     def _bank_id(self, number: int) -> str | None:
         """One that Excel has rounded could be another line's too."""
