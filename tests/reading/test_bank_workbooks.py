@@ -16,18 +16,18 @@ HEADER = ["Date", "Transaction type", "Description", "Paid out", "Paid in", "Bal
 JUNE = [HEADER, [DAY, "SO", "M1", 0, 0.1 + 0.2, 0.3], [DAY, "DD", "GAS", 0.3, None, 0]]
 
 
-def read(path):
+def statements(path):
     return read_statements(path.read_bytes(), path.name, Settings(), {})
 
 
 def test_it_reads_as_its_csv_file_does(workbook):
     text = ",".join(HEADER) + "\n02/06/2025,SO,M1,,0.30,0.30\n02/06/2025,DD,GAS,0.30,,0.00"
-    assert read(workbook(June=JUNE)) == read_statements(text.encode(), "a", Settings(), {})
+    assert statements(workbook(June=JUNE)) == read_statements(text.encode(), "a", Settings(), {})
 
 
 def test_every_tab_is_read_or_named(workbook):
     euros = [HEADER, [44000, "SO", "M2", None, Formatted(1.125, "€0.00")]]
-    june, july, rest = read(
+    june, july, rest = statements(
         workbook(options={"date_1904": True}, June=JUNE, July=euros, Notes=[["Hello"]])
     )
     [line] = july.lines
@@ -37,7 +37,7 @@ def test_every_tab_is_read_or_named(workbook):
 
 def test_a_number_that_excel_rounded_identifies_no_line(workbook):
     rows = [["Date", "Details", "Amount", "Transaction ID"], [DAY, "A", 5, 1234567890123456789]]
-    assert read(workbook(June=rows))[0].lines[0].bank_id is None
+    assert statements(workbook(June=rows))[0].lines[0].bank_id is None
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_number_that_excel_rounded_identifies_no_line(workbook):
 )
 def test_a_cell_with_no_value_of_its_own_stops_the_file(workbook, spoil, why):
     with pytest.raises(DuesbookError, match=f'on the tab "June", .*{why}'):
-        read(workbook(spoil, June=JUNE))
+        statements(workbook(spoil, June=JUNE))
 
 
 def test_it_is_told_from_a_clubs_workbook_with_a_statement_pasted_in(workbook):
@@ -60,3 +60,9 @@ def test_it_is_told_from_a_clubs_workbook_with_a_statement_pasted_in(workbook):
         refuse_statements(read_file(path), {})
     path = workbook(June=JUNE, Members=[["Member No", "Name"], ["M1", "Ada"]])
     assert not is_statement(path.read_bytes(), "a")
+
+
+def test_the_explanations_on_the_sheet_of_doubtful_lines_draw_no_note(read):
+    header = "Line | Date | Amount | Details | Why Doubtful | Suggestions | Member No | Mine"
+    submission = read(Bank_Lines=[header, "1 | 2025-06-02 | 5 | A | B | C | M1 | D"])
+    assert submission.notes == ['Bank Lines: did not read column "Mine".']

@@ -375,6 +375,7 @@ def _lay_out(tab: Tab, sheet: Sheet, header_index: int) -> Layout:
         if name in keys
     }
     used = {*columns.values(), *second_parts.values()}
+    used.update(index for index, cell in enumerate(row) if cell in sheet.shown)
     unused = tuple(str(c).strip() for i, c in enumerate(row) if i not in used and not is_blank(c))
     return Layout(sheet, header_index, columns, unused, fault, second_parts)
 

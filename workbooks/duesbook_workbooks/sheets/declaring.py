@@ -112,6 +112,7 @@ class Sheet:
     doubts: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
     one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
+    shown: tuple[str, ...] = ()  # headers that duesbook writes for a person, and never reads
     only_by_name: bool = False  # its headers could as well be those of another table
     in_template: bool = True
     module: Module | None = None

@@ -463,6 +463,7 @@ BANK_LINES = Sheet(
     ),
     only_by_name=True,
     in_template=False,
+    shown=names("Details, Why Doubtful, Suggestions"),
 )
 
 EVERYDAY = (RATES, MEMBERS, SUBSCRIPTIONS, PAYMENTS)
