@@ -20,6 +20,7 @@ LEAST_ROLE = {
     ("GET", "/lease"): Role.AUDITOR,
     ("GET", "/lease/settlement.<any(pdf, xlsx):form>"): Role.AUDITOR,
     ("GET", "/order"): Role.AUDITOR,
+    ("GET", "/year-end"): Role.AUDITOR,
     ("GET", "/bank"): Role.AUDITOR,
     ("GET", "/reconcile"): Role.AUDITOR,
     ("GET", "/to-do"): Role.AUDITOR,
@@ -46,7 +47,7 @@ def test_every_route_admits_just_the_roles_that_it_should(club, visit, role):
     for (method, rule), least in LEAST_ROLE.items():
         path = rule.replace("<name>", "balances").replace("<form>", "csv")
         path = path.replace("<any(pdf, xlsx):form>", "pdf") + "?no=L1" * rule.startswith("/lease")
-        path += "?no=O1" * (rule == "/order")
+        path += {"/order": "?no=O1", "/year-end": "?year=2025"}.get(rule, "")
         answer = visitor.get(path) if method == "GET" else visitor.post(path)
         if role is None or rule == "/sign-out":
             assert answer.location == "/console/sign-in", rule
