@@ -24,6 +24,8 @@ def long(request):
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("long_only") and not item.config.getoption("--long"):
+        pytest.skip("runs with --long")
     if SERVER_URL and item.get_closest_marker("sqlite_only"):
         pytest.skip("works on a SQLite file, and DUESBOOK_TEST_DB names a server")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.book import Book
-from duesbook_ledger.errors import DuesbookError, InUseError, NotFoundError
+from duesbook_ledger.errors import DuesbookError, InUseError, NotFoundError, UnavailableError
 from duesbook_ledger.records import Member
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.store import book_files, building, dialects, schema
@@ -87,7 +87,10 @@ def _restore(
         if not (replaced and replaced.is_file() and replaced.stat().st_size):
             return Restored(*copy_book(book, location, actor), None)
         draft = scratch.with_name("verified")
-        verdict = back_up(book, draft, actor)
+        try:
+            verdict = back_up(book, draft, actor)
+        except UnavailableError as error:
+            raise UnavailableError(str(error).replace(str(draft), location)) from None
     kept = book_files.name_beside(replaced, "before-restore")
     book_files.replace(replaced, draft, kept)
     return Restored(str(replaced), verdict, kept)

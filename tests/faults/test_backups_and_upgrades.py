@@ -11,7 +11,7 @@ from duesbook_ledger import access, copying
 from duesbook_ledger.book import Book
 from duesbook_ledger.errors import DuesbookError
 from duesbook_ledger.roles import Role
-from duesbook_ledger.store import schema, versions
+from duesbook_ledger.store import book_files, schema, versions
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -66,7 +66,8 @@ def test_restore_replaces_a_book_only_when_asked_and_keeps_it(office):
     assert office.query("PRAGMA journal_mode") == [("wal",)]
 
 
-def test_restore_leaves_a_book_that_the_service_has_open(office):
+def test_restore_leaves_a_book_that_the_service_has_open(office, monkeypatch):
+    monkeypatch.setattr(book_files, "_IN_USE_SECONDS", 0.05)
     service = office.start(("serve", "--port", 0, "--no-jobs"))
     service.first_line()
     assert "Stop the service" in office.run("restore", office.original, "--replace", status=2)

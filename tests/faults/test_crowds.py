@@ -46,10 +46,8 @@ def totals(office):
     return len(payments), sum(payments), sum(column("stock", "Committed"))
 
 
-@pytest.mark.parametrize("one_dies", [False, True])
+@pytest.mark.parametrize("one_dies", [False, pytest.param(True, marks=pytest.mark.long_only)])
 def test_a_crowd_gets_right_totals_and_no_failure(office, long, one_dies):
-    if one_dies and not long:
-        pytest.skip("only with --long")
     rounds = 10 if long else 1
     with Book.open(str(office.book)) as book:
         tokens = [access.add_user(book, f"u{n}", Role.FINANCE, TREASURER) for n in range(CLIENTS)]

@@ -79,6 +79,7 @@ def test_backup(office, squeezed):
         assert office.contents() == contents
 
 
+@pytest.mark.long_only
 def test_restore_over_a_book(office, squeezed):
     office.run("backup", "kept.db")
     office.run("post", office.workbooks[0])

@@ -143,6 +143,7 @@ def test_backup(office, kills):
     kills([("backup", "kept.db")], check, times=30, steps=(1, 2))
 
 
+@pytest.mark.long_only
 def test_restore_over_a_book(office, kills):
     office.run("backup", "kept.db")
     office.run("post", office.workbooks[0])
