@@ -43,7 +43,7 @@ from duesbook_ledger.rows import (
 )
 from duesbook_ledger.shop.rows import FacilityRow, OrderRow, ProductRow, ShopRow
 from duesbook_ledger.shop.shop import Till
-from duesbook_ledger.store import schema
+from duesbook_ledger.store import dialects, schema
 from duesbook_ledger.store.loading import load, load_all
 from duesbook_ledger.text import key
 
@@ -73,6 +73,7 @@ def post_within(
     sitting: Sitting, submission: Submission, progress: Progress | None = None
 ) -> PostResult:
     """As part of a larger transaction, which may do so once."""
+    dialects.of(sitting.connection).expect(sitting.connection, len(submission.rows))
     return _Post(sitting, submission, progress).run()
 
 

@@ -75,6 +75,11 @@ class Dialect(ABC):
 
     @staticmethod
     @abstractmethod
+    def expect(connection: sa.Connection, row_count: int) -> None:
+        """Get ready for a post of that many rows."""
+
+    @staticmethod
+    @abstractmethod
     def triggers(table: sa.Table, guards: Sequence[Guard]) -> Iterator[tuple[str, list[str]]]:
         """The name of each trigger that a table's guards need, and how to put it in place."""
 

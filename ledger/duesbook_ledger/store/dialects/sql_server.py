@@ -180,6 +180,10 @@ class SqlServer(Dialect):
         )
 
     @staticmethod
+    def expect(connection: sa.Connection, row_count: int) -> None:
+        """The server sizes its own cache."""
+
+    @staticmethod
     def triggers(table: sa.Table, guards: Sequence[Guard]) -> Iterator[tuple[str, list[str]]]:
         number = table.c[0].name
         both = f"deleted AS old LEFT JOIN inserted AS new ON new.{number} = old.{number}"

@@ -15,6 +15,8 @@ from duesbook_ledger.store.canonical import Columns, is_empty
 from duesbook_ledger.store.dialects.base import Dialect
 from duesbook_ledger.store.guards import Action, Guard
 
+_CACHE_KIB = 32 * 1024
+
 
 class SQLite(Dialect):
     today = "date('now', 'localtime')"
@@ -63,7 +65,7 @@ class SQLite(Dialect):
         def configure(connection: sqlite3.Connection, _record: object) -> None:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA cache_size = -32768")  # KiB
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             connection.execute("PRAGMA temp_store = MEMORY")  # triggers journal each statement
 
         return engine
@@ -120,6 +122,11 @@ class SQLite(Dialect):
             some = values[at : at + size]
             places = ", ".join([f"({row})"] * (len(some) // len(given)))
             connection.exec_driver_sql(f"{start} VALUES {places}", some)
+
+    @staticmethod
+    def expect(connection: sa.Connection, row_count: int) -> None:
+        # Indexes by member are written all over, so a long post needs them in memory.
+        connection.exec_driver_sql(f"PRAGMA cache_size = -{max(_CACHE_KIB, row_count // 5)}")
 
     @staticmethod
     def triggers(table: sa.Table, guards: Sequence[Guard]) -> Iterator[tuple[str, list[str]]]:
