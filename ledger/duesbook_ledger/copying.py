@@ -33,6 +33,9 @@ def copy_book(book: Book, location: str, actor: Actor) -> tuple[str, Verdict]:
             raise DuesbookError(
                 f"{book.location} was not copied, since it is at fault. {original.faults[0]}"
             )
+        place = dialects.at(location)
+        if isinstance(book.dialect, dialects.SQLite) and isinstance(place, dialects.SQLite):
+            book_files.start_like(book.dialect.file, place.file)
         with Database(location, new=True) as database, building.new_book(database) as target:
             for table in _in_order():
                 _copy_table(source, target, table)
@@ -80,7 +83,7 @@ def restore(backup: Path, location: str, actor: Actor, *, replace: bool = False)
 def _restore(
     backup: Path, scratch: Path, location: str, replaced: Path | None, actor: Actor
 ) -> Restored:
-    book_files.snapshot(backup, scratch)
+    book_files.snapshot(backup, scratch, foreign=True)
     with Database(str(scratch)) as database:
         upgrade(database, backed_up=True)
     with Book.open(str(scratch)) as book:

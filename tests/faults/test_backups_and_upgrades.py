@@ -83,6 +83,36 @@ def test_restore_replaces_a_book_that_cannot_be_read(office):
     assert [each.read_bytes() for each in Path().glob("club-before-*")] == [wreck]
 
 
+def spoil_schema(book, filling=b"\0"):
+    whole = book.read_bytes()
+    at = whole.index(b"CREATE TRIGGER")
+    book.write_bytes(wreck := whole[:at] + filling * 20 + whole[at + 20 :])
+    return wreck
+
+
+@pytest.mark.parametrize("filling", [b"\0", b"\xff"])
+def test_restore_replaces_a_book_whose_schema_is_damaged_and_keeps_it(office, filling):
+    tip, wreck = office.tip(), spoil_schema(office.book, filling)
+    office.run("restore", office.original, "--replace")
+    assert office.tip() == tip
+    assert [each.read_bytes() for each in Path().glob("club-before-*")] == [wreck]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o660], ids=oct)
+def test_every_copy_is_open_to_the_same_people_as_the_book(office, later_release, mode):
+    office.book.chmod(mode)
+    office.run("backup", "kept.db")
+    office.run("restore", office.original, "--replace")
+    spoil_schema(office.book)
+    office.run("restore", office.original, "--replace")
+    later_release()
+    office.run("upgrade")
+    assert [each.stat().st_mode & 0o777 for each in Path().glob("*.db")] == [mode] * 5
+    office.run("restore", "kept.db", "--db", "again.db")
+    assert not Path("again.db").stat().st_mode & 0o777 & ~mode
+
+
 @pytest.mark.parametrize("damage", ["cut short", "altered", "empty"])
 def test_a_bad_backup_is_named_and_replaces_nothing(office, damage):
     before, whole = office.contents(), office.book.read_bytes()

@@ -9,6 +9,8 @@ import re
 import secrets
 import shutil
 import sqlite3
+import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -22,6 +24,7 @@ from duesbook_ledger.store.dialects import SQLite
 _SCRATCH = re.compile(r"\.duesbook-[0-9a-f]{16}\.unfinished")
 _ABANDONED_SECONDS = 24 * 60 * 60
 _IN_USE_SECONDS = 2
+_OWNERS = stat.S_IRUSR | stat.S_IWUSR
 _DAMAGED = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 
 
@@ -75,9 +78,35 @@ def name_beside(file: Path, purpose: str) -> Path:
     return next(name for name in names if not _taken(name))
 
 
-def snapshot(file: Path, copy: Path) -> None:
-    """Copy one moment of a book, of any format, page for page."""
+def start_like(book: Path, copy: Path) -> None:
+    """Make a copy's empty file, open to the same people as the book. One that exists stays."""
+    with suppress(OSError):  # SQLite then meets the same trouble, and it is explained
+        copy.touch(_OWNERS, exist_ok=False)
+        _match_access(book, copy)
+
+
+def _match_access(book: Path, copy: Path) -> None:
+    """As far as the disk and this user's rights allow. The owner can always write the copy."""
+    found = book.stat()
+    if sys.platform != "win32":
+        for owner, group in ((-1, found.st_gid), (found.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(copy, owner, group)
+    with suppress(OSError):
+        copy.chmod(found.st_mode & 0o777 | _OWNERS)
+
+
+def snapshot(file: Path, copy: Path, *, foreign: bool = False) -> None:
+    """Copy one moment of a book, of any format, page for page.
+
+    A `foreign` file may be on a disk that shows every file as open to all, so its copy is no more
+    open than any new file.
+    """
     with new_file(copy) as draft:
+        if foreign:
+            draft.touch(file.stat().st_mode & 0o666 | _OWNERS)
+        else:
+            start_like(file, draft)
         if _log_of(file).exists():
             with _opened(file) as source, _opened(draft) as target:
                 source.backup(target)
@@ -104,13 +133,28 @@ def replace(file: Path, draft: Path, kept: Path) -> None:
             if error.sqlite_errorcode & 0xFF not in _DAMAGED:
                 raise
         else:
-            with new_file(kept) as old, _opened(old) as target:
-                book.backup(target)
-            with _opened(draft) as source:
-                _match_pages(source, book)
-                source.backup(book)  # one transaction
-            return
+            if _is_sound(book):
+                with new_file(kept) as old:
+                    start_like(file, old)
+                    with _opened(old) as target:
+                        book.backup(target)
+                with _opened(draft) as source:
+                    _match_pages(source, book)
+                    source.backup(book)  # one transaction
+                return
     _replace_unreadable(file, draft, kept)
+
+
+def _is_sound(book: sqlite3.Connection) -> bool:
+    try:
+        return bool(book.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except UnicodeDecodeError:  # SQLite's complaint quotes the damage
+        return False
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        if code not in (*_DAMAGED, sqlite3.SQLITE_ERROR):
+            raise
+        return False
 
 
 def _match_pages(draft: sqlite3.Connection, book: sqlite3.Connection) -> None:
@@ -124,6 +168,7 @@ def _match_pages(draft: sqlite3.Connection, book: sqlite3.Connection) -> None:
 
 
 def _replace_unreadable(file: Path, draft: Path, kept: Path) -> None:
+    _match_access(file, draft)
     if _log_of(file).exists():
         _move(_log_of(file), _log_of(kept))
     _move(file, kept)
