@@ -72,3 +72,44 @@ def test_rows_added_to_a_copy_post(club):
     club.post(tab("Payments May", APRIL, MAY))
     club.post(tab("Payments May", APRIL, MAY) + tab("Payments June", APRIL, MAY, JUNE))
     assert paid(club) == [10, 20, 30]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [
+        ("Payments (2024)", "Payments (2025)", "posted"),
+        ("Payments", "Payments (2025)", "posted"),
+        ("Payments 2025_4", "Payments 2025_5", "posted"),
+        ("Payments", "Old Boys Payments", "posted"),
+        ("Payments 2025", "Payments 2025_2", "held"),
+        ("Payments", "Copy of Payments", "held"),
+        ("Payments", "Payments (old)", "held"),
+        ("Payments", "Payments - Copy (2)", "held"),
+        ("Payments", "Payments backup 2025-05-01", "held"),
+        ("Payments taken at the boathouse", "Payments taken at the boath (2)", "held"),
+    ],
+)
+def test_a_name_marks_a_copy_only_of_a_tab_that_is_there(club, first, second, status):
+    both = tab(first, APRIL) + tab(second, "M1 | 2025-05-03 | 10")
+    assert statuses(club.post(both)) == ["posted", status]
+
+
+@pytest.mark.parametrize(("reference", "status"), [("B7", "posted"), ("a1", "held"), ("", "held")])
+def test_rows_with_different_references_are_different_payments(club, reference, status):
+    both = tab("Payments", f"{APRIL} | A1")
+    both += tab("Payments (2)", f"M1 | 2025-05-03 | 10 | {reference}")
+    assert statuses(club.post(both.replace("Confirm", "Reference"))) == ["posted", status]
+
+
+def test_one_shared_row_does_not_make_a_tab_a_copy(club):
+    both = tab("Cash Payments", APRIL, MAY) + tab("Bar Payments", MAY, "M1 | 2025-05-03 | 10")
+    for _ in range(2):
+        club.post(both)
+        assert paid(club) == [10, 10, 20]
+
+
+def test_two_shared_rows_do(club):
+    club.post(
+        tab("Payments", APRIL, MAY, JUNE) + tab("Saved Payments", APRIL, MAY, "M1 | 2025-06-09 | 3")
+    )
+    assert paid(club) == [10, 20, 30]

@@ -14,7 +14,13 @@ from duesbook_ledger.posting.fingerprints import Claim
 from duesbook_ledger.refusals import Hold, RowError
 from duesbook_ledger.text import key
 
-_NAMED_AS_COPY = re.compile(r"(\(\d+\)|_\d)$|(?<![a-z])(back ?up|bak|copy|old)(?![a-z])", re.I)
+_WORD = r"(?<![a-z])(?:back ?up|bak|copy|old)(?![a-z])"
+# As Excel or LibreOffice names a copy, or as people do, who may add the date.
+_MARKS = [
+    re.compile(mark, re.IGNORECASE)
+    for mark in (r"(?:\(\d\)|_\d)$", rf"{_WORD}(?: of\b)?", rf"{_WORD}[\W\d_]*$")
+]
+_LONGEST_NAME = 31  # Excel shortens a tab's name to make room for its mark
 
 
 def on_several_tabs(claims: Sequence[Claim]) -> bool:
@@ -36,8 +42,10 @@ class Tabs:
         for claim in claims:
             tabs[claim.row.tab].append(claim)
             places[_outline(claim)].add(claim.row.tab)
+        self._named_after = _named_after(tabs)
         # The likeliest original comes first, and its rows are the ones that post.
-        self._tabs = dict(sorted(tabs.items(), key=lambda t: (_is_named(t[0]), -len(t[1]))))
+        order = sorted(tabs, key=lambda t: (t in self._named_after, _is_marked(t), -len(tabs[t])))
+        self._tabs = {name: tabs[name] for name in order}
         self._shared = {
             claim: content(claim)
             for rows in self._tabs.values()
@@ -53,11 +61,12 @@ class Tabs:
             twins[content].append(claim)
         for group in twins.values():
             self._hold_twins(group)
-        for original, copy, agreeing in self._copies(twins.values()):
+        for original, copy, agreeing, certain in self._copies(twins.values()):
             ours, theirs = self._only_on(original, copy), self._only_on(copy, original)
             known = [c for c in theirs if c not in self._new and c not in self._held]
-            self._hold_edits(ours, known, agreeing)
-            self._hold_edits(theirs, [c for c in ours if c not in self._held], agreeing)
+            self._hold_edits(ours, known if certain else self._stopped(theirs), agreeing)
+            standing = [c for c in ours if c not in self._held]
+            self._hold_edits(theirs, standing if certain else self._stopped(ours), agreeing)
         return self._held
 
     def _hold_twins(self, group: list[Claim]) -> None:
@@ -73,21 +82,28 @@ class Tabs:
                     other = next(c for c in reversed(on_tab.values()) if c.row.tab != claim.row.tab)
                     self._hold(claim, "is the same as", other, remedy)
 
-    def _copies(self, twins: Collection[list[Claim]]) -> Iterator[tuple[str, str, int]]:
-        """Original, copy, and how many of member, date and amount an edited row must still have."""
+    def _copies(self, twins: Collection[list[Claim]]) -> Iterator[tuple[str, str, int, bool]]:
+        """Original, copy, how many of member, date and amount an edited row must still have, and
+        whether there is more to go on than one shared row.
+        """
         shared: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for first, *others in twins:
             for claim in others:
                 if claim.row.tab != first.row.tab and claim.row.confirm == first.row.confirm:
                     shared[claim.row.tab][first.row.tab] += 1
-        plain = [name for name in self._tabs if not _is_named(name)] or [next(iter(self._tabs))]
         for name, rows in self._tabs.items():
             original, count = next(iter(shared[name].most_common(1)), (name, 0))
-            if 2 * count >= min(len(rows), len(self._tabs[original])):
-                yield original, name, 1
-            elif name not in plain:
-                within = (each for each in plain if key(each) in key(name))
-                yield max(within, key=len, default=plain[0]), name, 2
+            named = self._named_after.get(name)
+            alike = 2 * count >= min(len(rows), len(self._tabs[original]))
+            certain = alike and (count > 1 or named == original)
+            if alike:
+                yield original, name, 1, certain
+            if named and not certain:
+                yield named, name, 2, True
+
+    def _stopped(self, rows: list[Claim]) -> list[Claim]:
+        """Those refused or held already, such as an edit whose first wording a backup still has."""
+        return [c for c in rows if not (c in self._new or c in self._posted or c in self._held)]
 
     def _only_on(self, tab: str, other: str) -> list[Claim]:
         theirs = {self._shared.get(claim, claim) for claim in self._tabs[other]}
@@ -101,8 +117,19 @@ class Tabs:
             return combinations(enumerate(_outline(claim)), agreeing)
 
         near = {part: claim for claim in others for part in parts(claim)}
+        referenced = {(part, _reference(c)): c for c in others for part in parts(c)}
+
+        def likes(claim: Claim) -> Iterator[Claim | None]:
+            """Rows whose References differ are different payments."""
+            reference = _reference(claim)
+            for part in parts(claim):
+                if reference:
+                    yield referenced.get((part, reference)) or referenced.get((part, ""))
+                else:
+                    yield near.get(part)
+
         for claim in rows:
-            other = next((near[part] for part in parts(claim) if part in near), None)
+            other = next(filter(None, likes(claim)), None)
             if other and claim in self._new and not claim.row.confirm:
                 self._hold(claim, "may be an edit of", other, "put yes in Confirm")
 
@@ -117,6 +144,28 @@ def _outline(claim: Claim) -> tuple[Hashable, ...]:
     return claim.party, claim.day, claim.amount
 
 
-def _is_named(tab: str) -> bool:
-    """As Excel or LibreOffice names a copy, or as people do."""
-    return bool(_NAMED_AS_COPY.search(tab))
+def _reference(claim: Claim) -> str:
+    return key(getattr(claim.row, "reference", None) or "")
+
+
+def _is_marked(tab: str) -> bool:
+    return any(mark.search(tab) for mark in _MARKS)
+
+
+def _named_after(tabs: Collection[str]) -> dict[str, str]:
+    """Each tab whose name is another's with the mark of a copy, and that other."""
+
+    def bare(name: str) -> str:
+        return re.sub(r"[\W_]+", "", key(name))
+
+    plain = {bare(tab): tab for tab in sorted(tabs, key=len, reverse=True)}
+    found = {}
+    for tab in tabs:
+        rests = [bare(mark.sub("", tab)) for mark in _MARKS if mark.search(tab)]
+        originals = [plain[rest] for rest in rests if rest in plain]
+        if rests and len(tab) == _LONGEST_NAME and _MARKS[0].search(tab):
+            longer = (each for each in tabs if bare(each).startswith(rests[0]))
+            originals += [each for each in longer if not _is_marked(each)]
+        if originals:
+            found[tab] = originals[0]
+    return found
