@@ -135,3 +135,27 @@ def test_an_ods_with_a_password_says_so(tmp_path):
     (tmp_path / "a.ods").write_bytes(ods("scrambled", "<manifest:encryption-data/>"))
     with pytest.raises(DuesbookError, match="password"):
         read_file(tmp_path / "a.ods")
+
+
+@pytest.mark.parametrize(
+    ("value", "shown", "member_no"),
+    [
+        (12, "2025.012", "2025.012"),
+        (14, "M1.014", "M1.014"),
+        (1234, "12.34", "12.34"),
+        (1200, "12.00", "12.00"),
+        (12, "00.012", "00.012"),
+        (12, "012.25", "012.25"),
+        (12, "12.00", "12"),
+        (1, "1.000", "1"),
+        (1000, "1.000", "1000"),
+        (1200, "£1,200.00", "1200"),
+        (1234567, "12,34,567", "1234567"),
+        (10, "1.00E+01", "10"),
+    ],
+)
+def test_a_dot_in_an_ods_format_may_be_text(tmp_path, read_path, value, shown, member_no):
+    payment = row(number(value, shown), cell("3 Apr 2025"), number(value, shown))
+    (tmp_path / "a.ods").write_bytes(ods(content(row(*map(cell, HEADER)), payment)))
+    [read] = read_path(tmp_path / "a.ods").rows
+    assert (read.member_no, read.amount) == (member_no, value)

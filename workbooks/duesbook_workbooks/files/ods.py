@@ -40,6 +40,8 @@ _CALC_TYPE = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1
 _ERROR = re.compile(r"#[A-Z][A-Z/0]+[!?]?|Err:\d+")
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?)?")
 _NUMERAL = re.compile(r"\d+(?:[.,'\u2019\u00a0\u202f]\d+)+")
+_WHOLE = re.compile(r"[1-9]\d{0,2}(?:\D\d{2,3})*\D\d{3}|\d+")
+_EXPONENT = re.compile(r"\dE[-+]\d")
 _MANIFEST = "META-INF/manifest.xml"
 
 _Attributes = dict[str, str]
@@ -250,6 +252,8 @@ def _as_shown(number: Decimal, shown: str, kind: str, currency: str | None) -> C
         lead = shown.removesuffix(digits)
         words = lead.rstrip("0")
         code = f'"{words}"' * bool(words) + "0" * (len(shown) - len(words)) if lead else ""
+    elif spelled := _spelled_out(shown, digits):
+        code = spelled
     else:
         code = (
             _NUMERAL.sub('"0.0"', shown) if _NUMERAL.search(shown) else _with_places(shown, digits)
@@ -260,7 +264,29 @@ def _as_shown(number: Decimal, shown: str, kind: str, currency: str | None) -> C
     return Formatted(number, code) if number_formats.matters(code) else number
 
 
+def _spelled_out(shown: str, digits: str) -> str | None:
+    """The format of a whole number whose dot is only text: 12 as `2025.012`, not as `12.00`."""
+    numerals = _NUMERAL.findall(shown)
+    if not (digits.isdigit() and numerals) or _EXPONENT.search(shown):
+        return None
+    for numeral in numerals:
+        # `1.000` is a thousand in some places, and one in others.
+        wholes = [numeral, re.sub(r"[.,]0+$", "", numeral)]
+        if any(_WHOLE.fullmatch(w) and _is_all(w, digits) for w in wholes):
+            return None
+    places = [at for at, each in enumerate(shown) if each.isdigit()]
+    before, own, _ = "".join(shown[at] for at in places).rpartition(digits)
+    if not own:
+        return None
+    filled = set(places[len(before.rstrip("0")) : len(before) + len(own)])
+    return "".join("0" if at in filled else f"\\{each}" for at, each in enumerate(shown))
+
+
+def _is_all(shown: str, digits: str) -> bool:
+    return re.sub(r"\D", "", shown).lstrip("0") == digits.lstrip("0")
+
+
 def _with_places(shown: str, digits: str) -> str:
     """`012-345` has a place for each digit. What shows other digits than its own is rounded."""
-    own = "".join(re.findall(r"\d", shown)).lstrip("0") == digits
+    own = _is_all(shown, digits)
     return re.sub(r"\d", '"0"', shown) if own else re.sub(r"\d+|$", '"#"', shown)
