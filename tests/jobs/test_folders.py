@@ -110,6 +110,19 @@ def test_half_a_line_is_never_read_however_long_the_copy_stalls(club, folder, wh
     assert (settle(club), club.report("to-do", "Where")) == (["120", "305"], [])
 
 
+def test_a_whole_last_line_with_no_ending_is_read_after_a_long_wait(club, folder):
+    (folder / "June.csv").write_text(
+        "Member No,Date,Amount,Method\nM1,2026-06-01,120,Cash\nM2,2026-06-02,30,Cash"
+    )
+    assert (settle(club), club.report("to-do", "Where")) == (["120"], [])
+    tick(club, 54)
+    assert club.report("payments", "Amount") == ["120"]
+    tick(club, 1)
+    assert (club.report("payments", "Amount"), club.report("to-do", "Where")) == (["120", "30"], [])
+    tick(club, 600)
+    assert len(receipts(folder)) == 2
+
+
 @pytest.mark.parametrize(
     "copy",
     [

@@ -13,6 +13,7 @@ from duesbook_ledger.store.job_tables import inbox_files
 
 class FileState(StrEnum):
     SETTLING = "settling"  # new or changed, and perhaps still being copied
+    UNENDED = "unended"  # read but for a last line with no ending, which waits longer
     READ = "read"
     UNUSABLE = "unusable"
 

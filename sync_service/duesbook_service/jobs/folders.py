@@ -6,7 +6,6 @@ from collections.abc import Collection
 from pathlib import Path
 
 from duesbook_ledger.errors import DuesbookError
-from duesbook_workbooks.files import is_workbook
 
 _CONFLICT = re.compile(r"conflict|konflikt|conflit", re.IGNORECASE)
 # As Explorer, Finder, Google Drive and OneDrive (which adds a computer's name) mark a second copy.
@@ -15,8 +14,6 @@ _COPIES = (
     re.compile(r"copy of (.+)", re.IGNORECASE),
 )
 _COMPUTER = re.compile(r"-(?:[A-Z][A-Z0-9]{3,}(?:-[A-Z0-9]+)*|.*(?:MacBook|iMac|Mac mini).*)")
-_STATEMENT_END = re.compile(rb"(?:</OFX>|</(?:\w+:)?Document>|\n-|\})[ \x03]*\Z", re.IGNORECASE)
-_WIDE = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}
 
 
 def require_folder(folder: Path, option: str) -> None:
@@ -43,17 +40,3 @@ def is_second_copy(file: Path, names: Collection[str]) -> bool:
     originals = [match[1] for pattern in _COPIES if (match := pattern.fullmatch(stem))]
     originals += [stem[:end] for end in range(len(stem)) if _COMPUTER.fullmatch(stem, end)]
     return bool(_CONFLICT.search(stem)) or any(each + file.suffix in names for each in originals)
-
-
-def whole_lines(content: bytes) -> bytes:
-    """Without a last line that has no ending, which may be where a copy stalled.
-
-    Half a workbook can't be read at all, but half a line can: 120 would be read as 12.
-    """
-    if is_workbook(content) or _STATEMENT_END.search(content[-64:]):
-        return content
-    encoding = _WIDE.get(content[:2], "ascii")
-    endings = ["\n".encode(encoding), "\r".encode(encoding)]
-    return content[
-        : max(at + len(end) if (at := content.rfind(end)) >= 0 else 0 for end in endings)
-    ]

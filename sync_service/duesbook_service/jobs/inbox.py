@@ -22,7 +22,7 @@ from duesbook_ledger.unattended.inbox_files import FileState, InboxFile, known_f
 from duesbook_ledger.unattended.options import Option, folder, whole_number
 from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
-from duesbook_service.jobs import folders
+from duesbook_service.jobs import folders, last_lines
 from duesbook_service.jobs.job import Job, Run, every
 from duesbook_workbooks.bank import is_statement
 from duesbook_workbooks.cells import Tab
@@ -41,6 +41,11 @@ _OUTAGE = timedelta(hours=1)
 _CUT_SHORT = (
     "Its last line has no ending, as when a copy stalls, so that line was not read. If the file "
     "is whole, open it and save it again, or press Enter at its end."
+)
+_UNENDED_WAIT = 12  # times the usual wait
+_UNENDED = (
+    "Its last line has no ending, as when a copy stalls, so that line will be read once the file "
+    "has stayed unchanged for {minutes:,} minutes."
 )
 _CLERK = Actor("inbox", Role.SECRETARY)
 _NOT_DATA = {".tmp", ".part", ".partial", ".crdownload", ".ini", ".db", ".lnk"}
@@ -78,7 +83,7 @@ def _poll(run: Run) -> str:
             last_read = seen.content_hash if seen else None
             seen = InboxFile(file_key, name, stamp, last_read, book.now(), FileState.SETTLING.value)
             remember(book, file_key, seen)
-        if seen.state != FileState.SETTLING:
+        if seen.state not in (FileState.SETTLING, FileState.UNENDED):
             continue
         try:
             taken = _take(run, file, seen, folders.is_second_copy(file, names))
@@ -120,6 +125,11 @@ def _stamp(file: Path) -> str:
 def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile | None:
     """None if it must be looked at again."""
     quiet, unchanged_for = timedelta(minutes=run.options[QUIET]), run.book.now() - seen.at
+    if seen.state == FileState.UNENDED:
+        unchanged_for += quiet  # which had passed when its other lines were read
+    waited_long = unchanged_for >= quiet * _UNENDED_WAIT
+    if seen.state == FileState.UNENDED and not waited_long:
+        return None
     try:
         if unchanged_for < quiet or folders.is_open(file):
             return None
@@ -142,11 +152,18 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
     short_name = seen.name.encode()[:150].decode(errors="ignore")  # disks count bytes
     receipt = receipts / f"{short_name} {now:%Y-%m-%d %H%M%S}.xlsx"
     mappings = header_mappings.remembered(run.book)
-    whole = folders.whole_lines(content) if small else content
-    cut_short = [_CUT_SHORT] if content[len(whole) :].strip(b" \t\x1a") else []
+    whole = last_lines.whole_lines(content) if small else content
+    cut_short, waits = [], False
+    if whole != content:
+        if not last_lines.looks_whole(content, seen.name, run.book.settings, mappings):
+            cut_short = [_CUT_SHORT]
+        elif waited_long:
+            whole = content
+        else:
+            cut_short, waits = [_UNENDED.format(minutes=run.options[QUIET] * _UNENDED_WAIT)], True
     # Banks give every download one name, so `data (1).csv` is no copy; and no line imports twice.
     if is_statement(whole, seen.name, mappings):
-        return _after(seen, digest, _import(run.book, whole, seen.name, cut_short, receipt))
+        return _after(seen, digest, _import(run.book, whole, seen.name, cut_short, receipt), waits)
 
     tabs: list[Tab] = []
     try:
@@ -165,7 +182,7 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         result = PostResult([], check=False, notes=[f"Nothing was posted. {error}", *cut_short])
 
     write_receipt(seen.name, mapped(tabs, mappings), result, receipt)
-    return _after(seen, digest, faults)
+    return _after(seen, digest, faults, waits)
 
 
 def _read(content: bytes, name: str) -> list[Tab]:
@@ -187,7 +204,9 @@ def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: P
     return [*found, *faults]
 
 
-def _after(seen: InboxFile, digest: str | None, faults: list[str]) -> InboxFile:
+def _after(seen: InboxFile, digest: str | None, faults: list[str], waits: bool) -> InboxFile:
+    if waits:
+        return seen._replace(content_hash=None, state=FileState.UNENDED.value)
     if faults:
         outcome = " ".join(faults)
         return seen._replace(content_hash=None, state=FileState.UNUSABLE.value, outcome=outcome)

@@ -65,7 +65,7 @@ def _files(view: View) -> Iterator[Item]:
         yield Item(
             "inbox file", file.ReadAt, file.FileName, file.Outcome, "Mend it, or take it out."
         )
-    settling = inbox_files.c.Status == FileState.SETTLING.value
+    settling = inbox_files.c.Status.in_([FileState.SETTLING.value, FileState.UNENDED.value])
     for file in view.connection.execute(inbox_files.select().where(settling)):
         if (view.as_of - file.ReadAt.astimezone(view.settings.zone).date()).days > 1:
             what = "It has not been read, since it is open or locked."
