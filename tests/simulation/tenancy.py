@@ -98,6 +98,9 @@ class Tenancy:
     def hand_over(self, today, out):
         self.out = out
         self._bill(out, whole=False)
+        while self.named and not self.end:  # paid ahead, for periods that had no bills yet
+            self._bill(self.rent_bills[-1].last + DAY, whole=True)
+            self._spend(today)
         for bill in self.rent_bills:
             if bill.first > out and not bill.paid:
                 bill.cut = bill.amount
