@@ -105,6 +105,7 @@ class Refusal(Reason):
     """The row can't be right as it stands."""
 
     NOT_ALLOWED = "Posting to {sheet} needs the {needed} role. Ask someone who has it."
+    NEEDS_FINANCE = "{step} needs the finance role. Ask someone who has it."
     YEAR_CLOSED = "{year} is closed, and its figures can't change. {remedy}"
     ROW_CHANGED = (
         "This row was posted, and has been changed since: {differences}. Put it back as it was, "

@@ -4,14 +4,14 @@ Whoever builds a row has trimmed its text, checked it against `limits`, and put 
 A year is within the limits, and a currency is a real code.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar
 
-from duesbook_ledger.refusals import RowError
+from duesbook_ledger.refusals import Refusal, RowError
 from duesbook_ledger.roles import Role
 
 CALLBACK_TAB = " callback"  # after a provider's name, the tab of a row that its callback made
@@ -27,6 +27,13 @@ class Row:
     row_id: str | None = None
     confirm: bool = False
     part: str | None = None  # the header of its cell, where one typed row holds several payments
+
+    def refuse_unused(self, action: str, fields: str, used: Collection[str] = ()) -> None:
+        """A cell that would be ignored is a misunderstanding."""
+        for field in fields.split():
+            if field not in used and getattr(self, field) is not None:
+                column = field.replace("_", " ").title()
+                raise Refusal.COLUMN_UNUSED.error(action=action, column=column)
 
 
 @dataclass(slots=True, kw_only=True)

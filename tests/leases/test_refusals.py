@@ -50,7 +50,7 @@ EXAMPLES = {
         "L1 is a draft, so Handover can't be done now. What can be done: Sign or Void.",
     ),
     Refusal.STEP_TOO_EARLY: ([*LEFT, act("Settle", "2026-03-09")], "(Handover, 10 Mar 2026)"),
-    Refusal.NEEDS_FINANCE: ([*LEFT, act("Settle", DAY), act("Approve", DAY)], "Approve needs"),
+    AnyRefusal.NEEDS_FINANCE: ([*LEFT, act("Settle", DAY), act("Approve", DAY)], "Approve needs"),
     Refusal.ROOM_TAKEN: (
         [SIGN, lease("L2", "2027-01-14"), act("Sign", DAY, "L2")],
         "101 is let under lease L1 from 15 Jan 2026 to 14 Jan 2027",
@@ -125,7 +125,7 @@ EXAMPLES = {
 def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
     (*setup, last), words = EXAMPLES[reason]
     given(club, DRAFTED, *setup)
-    actor = Actor("sam", Role.SECRETARY) if reason is Refusal.NEEDS_FINANCE else TREASURER
+    actor = Actor("sam", Role.SECRETARY) if reason is AnyRefusal.NEEDS_FINANCE else TREASURER
     result = turned_away(club, last, actor=actor)
     assert result.code == reason.name.lower(), result.message
     assert result.status == ("held" if isinstance(reason, Hold) else "refused")

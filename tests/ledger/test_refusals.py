@@ -180,6 +180,7 @@ ELSEWHERE = {
     Hold.PAID_ALREADY,
     Hold.LOOKS_CALLED_BACK,
     Refusal.NOT_CORRECTED_HERE,
+    Refusal.NEEDS_FINANCE,
     Refusal.SOMEONE_ELSES,
     Refusal.NAMES_TWO_THINGS,
 }

@@ -5,6 +5,7 @@ import pytest
 from books.rows import given, row, turned_away
 from books.shopkeeper import DAY, PURSES, book, do, order, stock, value
 from club import TREASURER
+from duesbook_ledger.refusals import Refusal as AnyRefusal
 from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.shop.refusals import ShopHold as Hold
 from duesbook_ledger.shop.refusals import ShopRefusal as Refusal
@@ -54,7 +55,7 @@ EXAMPLES = {
         "Can't return 3 TIE: 3 ordered and 2 shipped",
     ),
     Refusal.OWN_PRICE: ([order("TIE", 1, unit_price=1)], "TIE is £25.00"),
-    Refusal.NEEDS_FINANCE: ([value("Give Points", 5)], "Give Points needs the finance role"),
+    AnyRefusal.NEEDS_FINANCE: ([value("Give Points", 5)], "Give Points needs the finance role"),
     Refusal.BAD_TENDER: ([TIES, do("Pay", tenders="Cash; Card")], "not the only one"),
     Refusal.TENDERS_DONT_ADD_UP: ([TIES, do("Pay", tenders="Cash 70")], "has £75.00 to pay"),
     Refusal.OVERSPENT: ([value("To Credit", 1)], "only £0.00 of balance"),
@@ -83,12 +84,14 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("reason", [*Hold, *Refusal], ids=lambda reason: reason.name.lower())
+@pytest.mark.parametrize(
+    "reason", dict.fromkeys([*Hold, *Refusal, *EXAMPLES]), ids=lambda reason: reason.name.lower()
+)
 def test_each_reason_says_what_is_wrong_and_writes_nothing(club, reason):
     (*setup, last), words = EXAMPLES[reason]
     for text in setup:
         given(club, text)
-    junior = reason in (Refusal.NEEDS_FINANCE, Refusal.OWN_PRICE)
+    junior = reason in (AnyRefusal.NEEDS_FINANCE, Refusal.OWN_PRICE)
     result = turned_away(club, last, actor=Actor("sam", Role.SECRETARY) if junior else TREASURER)
     assert result.code == reason.name.lower(), result.message
     assert result.status == ("held" if isinstance(reason, Hold) else "refused")

@@ -14,16 +14,12 @@ from datetime import timedelta
 
 import pytest
 
+from books.forging import row
 from books.lettings import LET
 from club import TREASURER
 from duesbook_ledger.posting.tending import tend
 from duesbook_ledger.verification import stored, verify
 from duesbook_ledger.verification.leases import files
-
-
-def row(table, number, changes):
-    return f"UPDATE {table} SET {changes} WHERE rowid = {number};"
-
 
 FORGERIES = {
     "a state is skipped": (

@@ -16,14 +16,10 @@ from datetime import timedelta
 
 import pytest
 
+from books.forging import row
 from books.trading import STOCKED
 from club import TREASURER
 from duesbook_ledger.verification import rebuild, stored, verify
-
-
-def row(table, number, changes):
-    return f"UPDATE {table} SET {changes} WHERE rowid = {number};"
-
 
 FORGERIES = {
     "stock appears from nowhere": (

@@ -76,7 +76,7 @@ class Evidence:
         self._rules[rule.payer_key].append(rule)
 
     def person(self, member_id: int) -> Member:
-        return self.households.members[self.households.person(member_id)]
+        return self.households.kept(member_id)
 
     def head(self, member: Member) -> int:
         return self.households.of(member.id)[0]

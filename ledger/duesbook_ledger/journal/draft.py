@@ -16,7 +16,7 @@ from duesbook_ledger.journal.holdings import Holdings
 from duesbook_ledger.journal.resources import Resource
 from duesbook_ledger.records import Entry, Event, Holding, Record
 from duesbook_ledger.refusals import Refusal
-from duesbook_ledger.roles import Actor
+from duesbook_ledger.roles import Actor, Role
 from duesbook_ledger.rows import Row
 from duesbook_ledger.settings import Settings
 from duesbook_ledger.text import spoken_date
@@ -61,7 +61,12 @@ class Draft:
         if not self.actor.may(row.role):
             raise Refusal.NOT_ALLOWED.error(sheet=row.sheet, needed=row.role)
 
-    def require_open(self, day: date, remedy: str) -> None:
+    def require_finance(self, step: str) -> None:
+        """For a step that needs more than its sheet does."""
+        if not self.actor.may(Role.FINANCE):
+            raise Refusal.NEEDS_FINANCE.error(step=step)
+
+    def require_open(self, day: date, remedy: str = "Date it on or after {open}.") -> None:
         """`remedy` says how to book it instead, and may use `{open}`, the first open day."""
         if day < self.first_open_day:
             raise Refusal.YEAR_CLOSED.error(
@@ -73,10 +78,14 @@ class Draft:
         if day > self.today:
             raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(day))
 
+    def require_not_far_ahead(self, day: date) -> None:
+        if day - self.today > timedelta(days=366):
+            raise Refusal.DATE_FAR_OFF.error(column="Date", day=spoken_date(day), other="today")
+
     def begin_event(
         self, kind: str, day: date, row: Row, reason: str | None = None, reverses: int | None = None
     ) -> None:
-        self.require_open(day, "Date it on or after {open}.")
+        self.require_open(day)
         self.event_id += 1
         self.added[Event].append(
             Event(

@@ -10,7 +10,6 @@ from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.rows import LeaseActionRow
 from duesbook_ledger.receivables.methods import Methods
 from duesbook_ledger.receivables.openings import Openings
-from duesbook_ledger.roles import Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +33,7 @@ class Act(Billing):
         return self.row.reason
 
     def require_finance(self) -> None:
-        if not self.draft.actor.may(Role.FINANCE):
-            raise LeaseRefusal.NEEDS_FINANCE.error(step=self.row.action)
+        self.draft.require_finance(self.row.action)
 
     def amount_up_to(self, available: Decimal, verb: str, advice: str) -> Decimal:
         """The row's Amount or, if it has none, all that there is."""

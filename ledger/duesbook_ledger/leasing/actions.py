@@ -1,7 +1,6 @@
 """The Lease Actions sheet: for each step, its rule, its columns and who may take it."""
 
 from collections.abc import Callable
-from datetime import timedelta
 from typing import NamedTuple
 
 from duesbook_ledger import limits
@@ -21,7 +20,6 @@ from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.text import spoken_date
 
-_YEAR = timedelta(days=366)
 _COLUMNS = {
     "reason": "Reason",
     "amount": "Amount",
@@ -92,10 +90,9 @@ def check_action(row: LeaseActionRow, draft: Draft) -> None:
     # Whether they are in whole minor units depends on the lease's currency.
     if any(abs(each) > limits.MAX_AMOUNT for each in (row.amount, row.monthly_rent) if each):
         _check_amounts(row, row.currency or draft.settings.currency)
-    if row.day > draft.today and not rule.ahead:
-        raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
-    if row.day - draft.today > _YEAR:
-        raise Refusal.DATE_FAR_OFF.error(column="Date", day=spoken_date(row.day), other="today")
+    if not rule.ahead:
+        draft.require_not_future(row.day)
+    draft.require_not_far_ahead(row.day)
 
 
 def take(
@@ -113,7 +110,7 @@ def take(
     currency = estate.rooms[tenancy.lease.room_id].currency
     require_currency(row.currency, currency, f"lease {tenancy.number}")
     _check_amounts(row, currency)
-    act.draft.require_open(act.day, "Date it on or after {open}.")
+    act.draft.require_open(act.day)
     if (last := tenancy.milestone) and act.day < last.day:
         if row.action is not Step.HANDOVER:
             raise LeaseRefusal.STEP_TOO_EARLY.error(step=last.step, day=spoken_date(last.day))

@@ -5,13 +5,14 @@ on the 31st is back on the 31st after February. A day costs a thirtieth of the m
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
+from duesbook_ledger.leasing.records import Bill
 from duesbook_ledger.money import ZERO, minor_unit
 from duesbook_ledger.years import add_months
 
@@ -52,6 +53,16 @@ def round_up(exact: Fraction, currency: str) -> Decimal:
 
 def by_the_day(monthly_rent: Decimal, first: date, last: date) -> Fraction:
     return Fraction(monthly_rent) * max((last - first).days + 1, 0) / _DAYS_IN_MONTH
+
+
+def price_after(bills: Iterable[Bill], day: date) -> Fraction:
+    """Of the days after one, on a rent bill and the negative bills that correct it."""
+    prices = (
+        by_the_day(each.monthly_rent, max(each.period_start, day + DAY), each.period_end)
+        for each in bills
+        if each.monthly_rent and each.period_start and each.period_end
+    )
+    return sum(prices, Fraction())
 
 
 def rent(monthly_rent: Decimal, period: Period, months: int, currency: str) -> Decimal:

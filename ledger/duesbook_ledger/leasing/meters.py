@@ -18,7 +18,6 @@ from duesbook_ledger.receivables.accounts import Accounts
 from duesbook_ledger.records import ChargeKind
 from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.results import Outcome, Status
-from duesbook_ledger.roles import Role
 from duesbook_ledger.text import figure, spoken_date
 
 _FINEST = Decimal("0.0001")
@@ -102,8 +101,7 @@ def _standing(billing: Billing, meter: Meter) -> list[Reading]:
 
 def _wrong(row: ReadingRow, standing: list[Reading], billing: Billing) -> Reading:
     """The reading to take back. It must be the last, since each is billed from the one before."""
-    if not billing.estate.draft.actor.may(Role.FINANCE):
-        raise LeaseRefusal.NEEDS_FINANCE.error(step="Taking a reading back")
+    billing.estate.draft.require_finance("Taking a reading back")
     last = standing[-1] if standing else None
     if not last or row.day < last.day or (row.reverses and last.reading != row.reading):
         raise LeaseRefusal.NOT_THE_LAST_READING.error(

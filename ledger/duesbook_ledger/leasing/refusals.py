@@ -39,7 +39,6 @@ class LeaseRefusal(Reason):
 
     STEP_OUT_OF_ORDER = "{lease} is {state}, so {step} can't be done now. {possible}"
     STEP_TOO_EARLY = "This is dated before the lease's last step ({step}, {day}). Check the date."
-    NEEDS_FINANCE = "{step} needs the finance role. Ask someone who has it."
     ROOM_TAKEN = (
         "{room} is let under lease {other} {span}. Choose another room or other dates, or record "
         "that lease's Handover first."

@@ -7,14 +7,12 @@ up moves nothing; approving it makes the cuts and leaves the rest to the allocat
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction
 from typing import NamedTuple
 
 from duesbook_ledger.leasing import deposits, fees
 from duesbook_ledger.leasing.act import Act
 from duesbook_ledger.leasing.billing import Billed
-from duesbook_ledger.leasing.fees import DAY
-from duesbook_ledger.leasing.records import Part, Settlement, SettlementLine
+from duesbook_ledger.leasing.records import Bill, Part, Settlement, SettlementLine
 from duesbook_ledger.leasing.refusals import LeaseRefusal
 from duesbook_ledger.leasing.states import State, Step
 from duesbook_ledger.money import ZERO
@@ -150,16 +148,14 @@ def _plan(act: Act) -> _Plan:
 
 
 def _unused_rent(act: Act, moved_out: date) -> dict[Billed, Decimal]:
-    prices: defaultdict[int, Fraction] = defaultdict(Fraction)
+    of_charge: defaultdict[int, list[Bill]] = defaultdict(list)
     for bill in act.tenancy.bills:
-        if bill.monthly_rent and bill.period_start and bill.period_end:
-            first = max(bill.period_start, moved_out + DAY)
-            prices[bill.charge_id] += fees.by_the_day(bill.monthly_rent, first, bill.period_end)
+        of_charge[bill.charge_id].append(bill)
     bills = [e for e in act.bills(ChargeKind.RENT) if e.last > moved_out and e.owed.worth]
     unused = [
         fees.Unused(
             each.owed.worth,
-            prices[each.bill.charge_id],
+            fees.price_after(of_charge[each.bill.charge_id], moved_out),
             wholly=each.first > moved_out,
             paid=each.owed.allocated == each.owed.worth,
         )

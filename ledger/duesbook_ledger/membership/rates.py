@@ -6,7 +6,7 @@ it. The amounts already due stay as they were billed, unless it asks for `repric
 
 import re
 
-from duesbook_ledger.amounts import check_amount
+from duesbook_ledger.amounts import check_amount, require_currency
 from duesbook_ledger.membership.changes import Cause, describe
 from duesbook_ledger.membership.register import Register
 from duesbook_ledger.money import spoken
@@ -41,10 +41,7 @@ def post_rate(row: RateRow, register: Register) -> Outcome:
 def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
     draft = register.draft
     known = register.rate(register.membership_type(row.membership_type).id, row.year)
-    if row.currency not in (None, known.currency):
-        raise Refusal.WRONG_CURRENCY.error(
-            typed=row.currency, subject="the rate", expected=known.currency
-        )
+    require_currency(row.currency, known.currency, "the rate")
     check_amount(_FEE, row.annual_fee, known.currency)
     rate = known._replace(annual_fee=row.annual_fee)
     made_before = any(

@@ -10,6 +10,7 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger import limits
+from duesbook_ledger.amounts import require_currency
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.membership import pricing
 from duesbook_ledger.membership.changes import Cause
@@ -35,7 +36,7 @@ from duesbook_ledger.records import (
 from duesbook_ledger.refusals import Hold, Refusal
 from duesbook_ledger.results import Outcome, Status
 from duesbook_ledger.rows import Percent, SubscriptionRow
-from duesbook_ledger.text import differences, spoken_date
+from duesbook_ledger.text import differences, figure, spoken_date
 
 FEE_CHANGES = (AdjustmentKind.WAIVER, AdjustmentKind.INCREASE, AdjustmentKind.REPRICING)
 
@@ -98,10 +99,7 @@ class Subscriptions:
         if opening and opening.year and not (before or row.confirm):
             raise Hold.BROUGHT_IN.error(year=self._draft.years.label(row.year))
         rate = self._register.rate(type_id, row.year)
-        if row.currency not in (None, rate.currency):
-            raise Refusal.WRONG_CURRENCY.error(
-                typed=row.currency, subject="the rate", expected=rate.currency
-            )
+        require_currency(row.currency, rate.currency, "the rate")
         amount = pricing.amount_due(rate, start, row.discount, self._draft.settings)
         self._draft.authorise(row)
 
@@ -269,7 +267,7 @@ def discount_of(subscription: Subscription) -> Decimal | Percent | None:
 
 def _discount_words(discount: Decimal | Percent | None, currency: str) -> str:
     if isinstance(discount, Percent):
-        return f"{discount.value.normalize():f}%" if discount.value else ""
+        return f"{figure(discount.value)}%" if discount.value else ""
     return spoken(discount, currency) if discount else ""
 
 

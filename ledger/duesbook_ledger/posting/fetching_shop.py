@@ -114,14 +114,10 @@ def shop_of(
         *load_all(connection, records.PointsRule),
     ]
 
-    found = {each.id: each for each in products}
-    wanted = {each.product_id for each in lines} | {each.product_id for each in parts}
-    wanted |= {part_id for each in found.values() for part_id, _ in parts_of(each)}
-    while new := load(
-        connection, records.Product, tables.products.c.ProductID, wanted - found.keys()
-    ):
-        found |= {each.id: each for each in new}
-        wanted = {part_id for each in new for part_id, _ in parts_of(each)}
+    named = {each.id: each for each in products}
+    sold = {each.product_id for each in lines} | {each.product_id for each in parts}
+    others = load(connection, records.Product, tables.products.c.ProductID, sold - named.keys())
+    found = with_parts(connection, [*named.values(), *others])
     facility_ids = {each.facility_id for each in booked}
     places = {
         *facilities,
@@ -135,6 +131,18 @@ def shop_of(
     held = load(connection, Holding, schema.holdings.c.ResourceCode, codes)
     catalogue.in_stock = {codes[each.resource] for each in held if each.quantity}
     return Shop(catalogue, history)
+
+
+def with_parts(
+    connection: sa.Connection, found: Sequence[records.Product]
+) -> dict[int, records.Product]:
+    """These products, and all that their bundles hold, by number."""
+    known: dict[int, records.Product] = {}
+    while found:
+        known |= {each.id: each for each in found}
+        missing = {part for each in found for part, _ in parts_of(each)} - known.keys()
+        found = load(connection, records.Product, tables.products.c.ProductID, missing)
+    return known
 
 
 def fetch_holdings(

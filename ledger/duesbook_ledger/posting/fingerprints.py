@@ -137,7 +137,7 @@ def fingerprint(claim: Claim, settings: Settings) -> Fingerprint:
             "Year": row.year,
             "Membership Type": row.membership_type,
             "From": row.start,
-            "Discount": f"{discount.value.normalize():f}%"
+            "Discount": f"{figure(discount.value)}%"
             if isinstance(discount, Percent)
             else discount and plain(discount, currency),
             "One-off Discount": row.one_off_discount and "yes",

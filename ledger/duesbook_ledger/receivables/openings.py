@@ -26,8 +26,7 @@ from duesbook_ledger.text import spoken_date
 def check_opening(row: OpeningBalanceRow, draft: Draft) -> None:
     for column, amount in (("Owing", row.owing), ("Credit", row.credit)):
         check_amount(column, amount or ZERO, row.currency or draft.settings.currency)
-    if row.day > draft.today:
-        raise Refusal.DATE_IN_FUTURE.error(day=spoken_date(row.day))
+    draft.require_not_future(row.day)
 
 
 class Openings:

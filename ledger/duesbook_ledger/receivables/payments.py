@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from duesbook_ledger.amounts import check_positive
+from duesbook_ledger.amounts import check_positive, require_currency
 from duesbook_ledger.journal import accounts as journal
 from duesbook_ledger.journal.draft import Draft
 from duesbook_ledger.money import spoken
@@ -101,10 +101,8 @@ def require_payable(
         raise Refusal.SOMEONE_ELSES.error(
             subject=subject, debtor=debtor.member_no, member=member.member_no
         )
-    if (paid_in := row.currency or accounts.draft.settings.currency) != currency:
-        raise Refusal.WRONG_CURRENCY.error(
-            typed=paid_in, subject=subject[0].lower() + subject[1:], expected=currency
-        )
+    paid_in = row.currency or accounts.draft.settings.currency
+    require_currency(paid_in, currency, subject[0].lower() + subject[1:])
 
 
 def record(

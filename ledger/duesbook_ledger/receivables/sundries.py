@@ -23,8 +23,7 @@ _DETAIL = re.compile(r"[(,:;\N{EN DASH}]| - ")
 def check_charge(row: ChargeRow, draft: Draft) -> None:
     advice = "To take a charge off, use Waive on the Corrections sheet."
     check_positive(row.amount, row.currency or draft.settings.currency, advice)
-    if row.day - draft.today > _YEAR:
-        raise Refusal.DATE_FAR_OFF.error(column="Date", day=spoken_date(row.day), other="today")
+    draft.require_not_far_ahead(row.day)
     if row.due_date and abs(row.due_date - row.day) > _YEAR:
         raise Refusal.DATE_FAR_OFF.error(
             column="Due Date", day=spoken_date(row.due_date), other="Date"

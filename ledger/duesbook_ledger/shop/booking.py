@@ -89,7 +89,7 @@ def post_booking(row: BookingRow, member_id: int, till: Till) -> Outcome:
 
 
 def check_action(row: BookingActionRow, draft: Draft) -> tuple[date, None]:
-    checks.refuse_unused(row, row.action, "tenders method", _USES.get(row.action, ()))
+    row.refuse_unused(row.action, "tenders method", _USES.get(row.action, ()))
     draft.require_not_future(row.day)
     return row.day, None
 
@@ -97,7 +97,7 @@ def check_action(row: BookingActionRow, draft: Draft) -> tuple[date, None]:
 def take_action(row: BookingActionRow, till: Till) -> Outcome:
     booked, draft, action, day = till.shop.booked(row.booking_no), till.draft, row.action, row.day
     draft.authorise(row)
-    draft.require_open(day, "Date it on or after {open}.")
+    draft.require_open(day)
     checks.require_version(booked.name, row.version, len(booked.steps))
     state = _EXPIRED if booked.has_lapsed(moment(day, draft)) else booked.state
     if state not in MACHINE[action]:

@@ -1,14 +1,11 @@
 """What several of the shop's sheets ask of a row."""
 
-from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger import limits
 from duesbook_ledger.amounts import require_currency
 from duesbook_ledger.journal.draft import Draft
-from duesbook_ledger.refusals import Refusal
-from duesbook_ledger.roles import Role
 from duesbook_ledger.shop.refusals import ShopRefusal
 from duesbook_ledger.shop.rows import ShopRow
 from duesbook_ledger.text import spoken_date
@@ -26,21 +23,9 @@ def whole(column: str, quantity: Decimal | int, least: int = 1) -> int:
     return int(quantity)
 
 
-def refuse_unused(row: ShopRow, action: str, fields: str, used: Collection[str]) -> None:
-    """A cell that would be ignored is a misunderstanding."""
-    for field in fields.split():
-        if field not in used and getattr(row, field) is not None:
-            raise Refusal.COLUMN_UNUSED.error(action=action, column=field.replace("_", " ").title())
-
-
 def require_version(subject: str, typed: int | None, current: int) -> None:
     if typed not in (None, current):
         raise ShopRefusal.STALE_VERSION.error(subject=subject, typed=typed, current=current)
-
-
-def require_finance(draft: Draft, step: str) -> None:
-    if not draft.actor.may(Role.FINANCE):
-        raise ShopRefusal.NEEDS_FINANCE.error(step=step)
 
 
 def require_from(day: date, earliest: date, other: str, column: str = "Date") -> None:

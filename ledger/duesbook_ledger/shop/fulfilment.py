@@ -47,9 +47,7 @@ _DRAWS_ON = {
 
 
 def check_action(row: OrderActionRow, draft: Draft) -> tuple[date, Decimal | None]:
-    checks.refuse_unused(
-        row, row.action, "product quantity tenders location method", _USES[row.action]
-    )
+    row.refuse_unused(row.action, "product quantity tenders location method", _USES[row.action])
     if row.quantity is not None:
         checks.whole("Quantity", row.quantity)
     draft.require_not_future(row.day)
@@ -59,7 +57,7 @@ def check_action(row: OrderActionRow, draft: Draft) -> tuple[date, Decimal | Non
 def take_action(row: OrderActionRow, till: Till) -> Outcome:
     sale = till.shop.sale(row.order_no)
     till.draft.authorise(row)
-    till.draft.require_open(row.day, "Date it on or after {open}.")
+    till.draft.require_open(row.day)
     if (lines := till.shop.unposted_lines.get(key(row.order_no))) and not row.confirm:
         tab, number = min(lines)
         raise ShopHold.ORDER_INCOMPLETE.error(tab=tab, number=number)

@@ -38,7 +38,6 @@ class ShopRefusal(Reason):
         "{product} is {price}, and another Unit Price needs the finance role. "
         "Clear it, or ask someone who has that."
     )
-    NEEDS_FINANCE = "{step} needs the finance role. Ask someone who has it."
 
     BAD_TENDER = (
         "Tenders has {part}, which {problem}. Write them like Balance 40; Coupon SAVE30; "

@@ -115,7 +115,7 @@ def check_stock(row: StockRow, draft: Draft) -> tuple[date, Decimal]:
     action = _action(row)
     checks.whole("Quantity", row.quantity, _LEAST.get(action, 1))
     if action is not StockAction.TRANSFER:
-        checks.refuse_unused(row, action, "to_location", ())
+        row.refuse_unused(action, "to_location")
     if action is StockAction.ADJUST and not row.quantity:
         raise Refusal.COLUMN_NEEDED.error(action=action, columns="a Quantity other than 0")
     draft.require_not_future(row.day)

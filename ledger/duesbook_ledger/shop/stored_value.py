@@ -37,7 +37,7 @@ def check_value(row: StoredValueRow, draft: Draft) -> tuple[date, Decimal]:
     checks.check_currency(row, draft)
     check_positive(row.quantity, draft.settings.currency, "The Action says which way it goes.")
     if row.action is not ValueAction.TOP_UP:
-        checks.refuse_unused(row, row.action, "method", ())
+        row.refuse_unused(row.action, "method")
     draft.require_not_future(row.day)
     return row.day, row.quantity
 
@@ -51,9 +51,9 @@ def post_value(row: StoredValueRow, member_id: int, till: Till) -> Outcome:
         row.day,
     )
     draft.authorise(row)
-    draft.require_open(day, "Date it on or after {open}.")
+    draft.require_open(day)
     if action not in _FOR_ANYONE:
-        checks.require_finance(draft, action)
+        draft.require_finance(action)
     purse = Purse(till, member_id, Resource.POINTS if action in _OF_POINTS else Resource.BALANCE)
     drawn = purse.plan(amount, day) if action in _TAKING else []
 

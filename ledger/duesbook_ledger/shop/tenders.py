@@ -267,7 +267,7 @@ def refund(
     }
     if not owed or not due:
         raise ShopRefusal.NOTHING_DUE_BACK.error(subject=name)
-    checks.require_finance(till.draft, "Refund")
+    till.draft.require_finance("Refund")
     amount = sum(due.values(), ZERO)
     cuts = refunds.plan_payout(due, amount, row.day)
     method = till.methods.find_or_add(row.method, confirmed=row.confirm)

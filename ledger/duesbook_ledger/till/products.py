@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from duesbook_ledger.errors import NotFoundError
 from duesbook_ledger.journal import accounts
 from duesbook_ledger.journal.resources import Resource
+from duesbook_ledger.posting.fetching_shop import with_parts
 from duesbook_ledger.records import Holding
 from duesbook_ledger.shop.catalogue import parts_of
 from duesbook_ledger.shop.records import Product
@@ -58,7 +59,7 @@ def all_products(connection: sa.Connection) -> list[Availability]:
 
 
 def _availability(connection: sa.Connection, wanted: Sequence[Product]) -> list[Availability]:
-    known = _with_parts(connection, wanted)
+    known = with_parts(connection, wanted)
     numbers = {Resource.PRODUCT.code(number): number for number in known}
     shelves: defaultdict[int, list[Shelf]] = defaultdict(list)
     on_hand, committed = Counter[int](), Counter[int]()
@@ -95,12 +96,3 @@ def _availability(connection: sa.Connection, wanted: Sequence[Product]) -> list[
         )
         for each in wanted
     ]
-
-
-def _with_parts(connection: sa.Connection, found: Sequence[Product]) -> dict[int, Product]:
-    known: dict[int, Product] = {}
-    while found:
-        known |= {each.id: each for each in found}
-        missing = {part for each in found for part, _ in parts_of(each)} - known.keys()
-        found = load(connection, Product, products.c.ProductID, missing)
-    return known

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -105,13 +104,9 @@ def _less_unused(view: View, parts: list[Chased]) -> list[Chased]:
 
 def _unused(own: list[Bill], moved_out: date, charge: sa.Row[Any]) -> Decimal:
     """What the settlement will take off a rent bill that is not paid in full."""
-    price = sum(
-        fees.by_the_day(e.monthly_rent, max(e.period_start, moved_out + fees.DAY), e.period_end)
-        for e in own
-        if e.monthly_rent and e.period_start and e.period_end
-    )
+    price = fees.price_after(own, moved_out)
     wholly = (own[0].period_start or date.min) > moved_out
-    bill = fees.Unused(charge.Amount + charge.Adjusted, Fraction(price), wholly, paid=False)
+    bill = fees.Unused(charge.Amount + charge.Adjusted, price, wholly, paid=False)
     return fees.unused_rent([bill], charge.CurrencyCode)[0]
 
 

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from duesbook_ledger import limits
 from duesbook_ledger.receivables.corrections import fees, moves, reversals
 from duesbook_ledger.receivables.corrections.request import Request, check_size
-from duesbook_ledger.refusals import Refusal
 from duesbook_ledger.rows import Action, CorrectionRow
 
 __all__ = ["Request", "check_correction", "correct"]
 
-_TARGET_COLUMNS = ("payment", "correction", "charge", "to_year", "to_member")
+_TARGET_COLUMNS = "payment correction charge to_year to_member"
 
 _ACTIONS: dict[Action, tuple[Callable[[Request], str], tuple[str, ...]]] = {
     Action.REVERSE: (reversals.reverse, ("payment", "correction")),
@@ -24,11 +23,8 @@ _ACTIONS: dict[Action, tuple[Callable[[Request], str], tuple[str, ...]]] = {
 
 
 def check_correction(row: CorrectionRow, book_currency: str) -> None:
-    """What can be judged from the row alone. A cell that would be ignored is a misunderstanding."""
-    for field in _TARGET_COLUMNS:
-        if getattr(row, field) is not None and field not in _ACTIONS[row.action][1]:
-            column = field.replace("_", " ").title()
-            raise Refusal.COLUMN_UNUSED.error(action=row.action, column=column)
+    """What can be judged from the row alone."""
+    row.refuse_unused(row.action, _TARGET_COLUMNS, _ACTIONS[row.action][1])
     # Whether it is in whole minor units depends on the currency of what it corrects.
     if row.amount is not None and not 0 < row.amount <= limits.MAX_AMOUNT:
         check_size(row.amount, row.currency or book_currency)

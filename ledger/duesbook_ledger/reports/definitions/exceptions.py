@@ -224,7 +224,7 @@ def _discounts(view: View) -> Iterator[ReportRow]:
         off = (
             spoken(s.DiscountAmount, currency)
             if s.DiscountAmount
-            else f"{s.DiscountPercent.normalize():f}%"
+            else f"{figure(s.DiscountPercent)}%"
         )
         details = f"{off} off {name}, leaving {spoken(s.AmountDue, currency)}"
         about = s.EffectiveFrom, s.MemberNo, s.DiscountAmount, currency, s.RecordedBy, s.EventID
