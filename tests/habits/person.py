@@ -7,6 +7,7 @@ in the payments report, as anyone must to link a paying-in slip.
 import re
 
 from habits import checks
+from habits.files import Row, Workbook
 from habits.office import labels_in
 
 ANSWERS_IN_THE_FILE = 0.4  # of held rows; the rest are answered from the to-do list
@@ -119,7 +120,8 @@ class Person:
         wrong = [each for each in shown if each.is_live and not each.is_exact]
         has_all = len(self._records_of(money)) >= money.times
         if _HALF_ANSWERED in question.text:
-            self._give(question, row, *(("Same As", right[0].label) if right else ("Confirm",)))
+            is_repeat = right and sum(e.is_exact for e in self._records_of(money)) >= money.times
+            self._give(question, row, *(("Same As", right[0].label) if is_repeat else ("Confirm",)))
         elif "rows have moved" in question.text:
             self._type_again(question)
         elif said.slip_of and (is_refused or said in self.office.told.superseded) and not right:
@@ -145,6 +147,15 @@ class Person:
                 is_part = len(record.money) < len(kept.money)
                 if is_part or (kept.is_exact and not record.is_exact):
                     self.office.reverse(record)
+
+    def put_right(self, slip, still_to_type):
+        """One of two real payments. Any other row is typed again with the rest."""
+        if (right := slip.telling.slip_of) not in still_to_type:
+            self.office.reverse(slip)
+            again = Workbook(f"again {slip.label}.xlsx", tabs={"Payments": [Row(right)]})
+            again.rows[0].answers = {"Confirm": "yes"}
+            if len(self._records_of(right.money)) < right.money.times:
+                self.post(again)
 
     def _type_again(self, question):
         """The row can't be posted as it stands, and is no longer on a list that is in use."""

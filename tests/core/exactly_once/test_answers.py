@@ -192,7 +192,8 @@ def test_a_replacement_that_is_like_another_record_is_asked_about_that_too(club,
     send(club, "M1 | 2026-03-05 | 45", file="pat")
     [held, _] = send(club, EDITED, BEN).rows
     [again] = answering.answer(club.book, [held.question], AnswerKind.REPLACES, TREASURER).rows
-    assert (again.code, again.records, received(club)) == ("replacement_looks_like", ("P3",), 105)
+    assert (again.code, again.records) == ("replacement_looks_like", ("P3", "P1"))
+    assert (received(club), waiting(club)) == (105, ["held row"])
     answering.answer(club.book, [held.question], kind, TREASURER)
     assert (codes(send(club, EDITED, BEN)), received(club)) == ([KNOWN] * 2, total)
 
@@ -321,3 +322,18 @@ def test_replacing_a_slip_does_not_excuse_another_part_of_the_line(club):
     send(club, "M3 | 2026-03-03 | 200", file="pat")
     mended = with_cells("M3 | 2026-03-03 | 20", same_as="P3", replaces="P5")
     assert (codes(send(club, mended, file="pat")), received(club)) == (["part_counts_twice"], 304)
+
+
+def test_a_half_given_answer_can_be_finished_once_its_record_has_been_reversed(club):
+    send(club, "M3 | 2026-03-05 | 40", file="pat")
+    [held, _] = send(club, "M3 | 2026-03-03 | 40", BEN).rows
+    answering.answer(club.book, [held.question], AnswerKind.REPLACES, TREASURER, "P1")
+    club.given("# Corrections\nAction|Member No|Date|Reason|Payment\nReverse|M1|2026-03-03|Slip|P1")
+    answering.answer(club.book, [held.question], AnswerKind.CONFIRM, TREASURER)
+    assert (received(club), waiting(club)) == (100, [])
+
+
+def test_a_line_names_the_payment_that_has_replaced_its_own(club):
+    bank(club, line("SUBS M1", 40, "2026-03-03"))
+    send(club, with_cells("M1 | 2026-03-02 | 40", replaces="P1"), BEN)
+    assert club.report("bank-lines", "Outcome") == ["Linked to P3."]

@@ -111,3 +111,12 @@ def test_an_edit_is_held_though_the_backups_copy_was_answered_same_as(club):
     held = [row.question for row in club.post(tab("Payments", APRIL, MAY) + copy).rows[2:]]
     answering.answer(club.book, held, AnswerKind.SAME_AS, TREASURER)
     assert statuses(club.post(tab("Payments", "M2 | 2025-04-03 | 10", MAY) + copy))[0] == "held"
+
+
+def test_a_row_edited_into_another_lists_is_asked_about_though_a_backup_keeps_it(club):
+    slip = APRIL.replace("| 10", "| 9")
+    club.post(tab("Payments", APRIL), source="pat.xlsx")
+    club.post(tab("Payments", slip, MAY))
+    for _ in range(2):
+        club.post(tab("Payments", APRIL, MAY) + tab("Payments (2)", slip))
+        assert ("P2",) in [each.records for each in answering.waiting(club.book)]

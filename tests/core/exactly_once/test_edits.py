@@ -214,3 +214,32 @@ def test_two_typists_who_share_one_row_keep_their_own_lists(club):
     send(club, *pats, CAI, file="pat")
     assert codes(send(club, *sams, CAI, *month(4), file="sam"))[2:] == [KNOWN, "posted", "posted"]
     assert waiting(club) == []
+
+
+def test_a_missing_row_is_still_asked_about_when_its_list_is_cleared(club):
+    send(club, *month(1))
+    send(club, *month(2), answer=AnswerKind.CONFIRM)
+    send(club, month(2)[0])
+    for file, number in (("subs.xlsx", 3), ("subs.xlsx", 4), ("subs v2.xlsx", 4)):
+        send(club, f"M3 | 2026-0{number}-09 | {number}", file=file)
+        assert [each.records for each in answering.waiting(club.book)] == [("P4",)]
+
+
+def test_a_later_date_for_the_only_row_of_a_cleared_list_is_held(club):
+    send(club, *month(1))
+    send(club, month(2)[0], answer=AnswerKind.CONFIRM)
+    assert codes(send(club, "M1 | 2026-02-13 | 10")) == [EDIT]
+
+
+def test_a_refused_edit_waits_though_its_row_id_is_left_for_another_row(club):
+    send(club, with_cells(ADA, row_id="a"))
+    send(club, with_cells(ADA.replace("A7", "A8"), row_id="a"))
+    send(club, with_cells("M2 | 2026-03-09 | 40", row_id="a"))
+    assert any("A8" in each.content for each in answering.waiting(club.book))
+
+
+def test_a_row_that_a_list_never_held_is_not_beside_its_rows(club):
+    send(club, BEN, "M1 | 2026-03-05 | 40", file="pat")
+    send(club, BEN)
+    answering.dismiss(club.book, [answering.waiting(club.book)[0].number], "Pat's", TREASURER)
+    assert send(club, BEN, "M1 | 2026-03-03 | 40").rows[1].status == "held"

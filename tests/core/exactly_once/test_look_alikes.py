@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from books.banking import bank, line, states
+from books.banking import bank, line, settle, states
 from books.dues import call_back, codes, enrol, received, send, waiting, with_cells
 from club import TREASURER, tabs
 from duesbook_ledger.core.exactly_once.serials import serial_in, way_typed
@@ -232,3 +232,23 @@ def test_another_typists_renamed_file_does_not_close_a_question(club):
     assert codes(send(club, shared, january))[1] == "looks_like_edit"
     send(club, shared, february, file="pat final")
     assert "held row" in waiting(club)
+
+
+def test_a_weekly_payers_line_is_not_linked_to_next_weeks_row(club):
+    send(club, "M1 | 2026-03-07 | 5 | Standing Order", "M1 | 2026-03-21 | 5 | Standing Order")
+    lines = (line("SO M1", 5, day) for day in ("2026-03-09", "2026-03-16"))
+    assert states(bank(club, *lines)) == ["linked", "doubtful"]
+
+
+def test_a_cheques_line_goes_to_a_cheque_before_a_row_with_no_method(club):
+    send(club, "M1 | 2026-02-25 | 20 | Cheque", "M1 | 2026-03-01 | 20")
+    [linked] = bank(club, line("CHEQUE SUBS M1", 20, "2026-03-02")).lines
+    assert linked.line.note == "Linked to P1."
+
+
+def test_each_relatives_line_is_the_sum_of_their_own_rows(club):
+    bank(club, line("SUBS M1", 32, "2026-03-03"))
+    club.given("# Members\nMember No | Name | Paid By\nM4 | Obi Okafor | M1")
+    settle(club, bank(club, line("OBI", 22, "2026-03-03")), members="M4")
+    rows = ("M1 | 2026-03-03 | 20", "M4 | 2026-03-03 | 10", "M1 | 2026-03-03 | 12")
+    assert codes(send(club, *rows, "M4 | 2026-03-03 | 12")) == ["part_of_a_sum"] * 4

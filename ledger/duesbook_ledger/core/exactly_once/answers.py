@@ -55,12 +55,16 @@ def record_named(
     given: Given,
     new: Telling,
     found: Sequence[LookAlike],
+    shown: Sequence[Posting],
     household: Iterable[Posting],
     reissues: Reissues,
 ) -> Posting:
-    """A slip in the number must not reverse, or hide behind, something that is nothing like it."""
+    """A slip in the number must not reverse, or hide behind, something that is nothing like it.
+
+    `shown` are the records that the row's question named.
+    """
     typed, column = given.record or "", COLUMNS[given.kind]
-    alike = [each.other.posting for each in found]
+    alike = [*(each.other.posting for each in found), *shown]
     is_edit = given.kind is AnswerKind.REPLACES and any(e.likeness is Likeness.EDIT for e in found)
     possible = (each for each in household if not is_edit or each.replaced_by)
     candidates = [
@@ -73,8 +77,8 @@ def record_named(
         named = [each for each in named if key(typed).startswith(f"{each.label.lower()} ")]
     if len(named) != 1:
         advice = "Clear it, or look the record up in the payments or corrections report."
-        if shown := labels(found):
-            advice = f"Did you mean {shown[0]}?"
+        if likely := labels(found):
+            advice = f"Did you mean {likely[0]}?"
         raise AnswerRefusal.UNKNOWN_RECORD.error(column=column, typed=typed, advice=advice)
     [posting], name = named, _name(named[0], typed)
     if posting not in alike and name and name.amount is None and reissues(name, None):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from duesbook_ledger.core.exactly_once import edits
@@ -16,6 +16,7 @@ from duesbook_ledger.core.exactly_once.lists import Losses, last_held_in, source
 from duesbook_ledger.core.exactly_once.look_alikes import Finder, Likeness, LookAlike, contradicts
 from duesbook_ledger.core.exactly_once.questions import Questions, Waiting, lost_rows
 from duesbook_ledger.core.exactly_once.serials import serial_in, way_typed
+from duesbook_ledger.core.exactly_once.tabs import Tabs
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.values import limits
@@ -56,6 +57,7 @@ class Comparison:
         self.edition = batch.event_id + 1
         self.losses = Losses(None, (), (), {}, 0)
         self.missing: list[Posting] = []  # what the list should account for
+        self.still_missing: list[Posting] = []  # and of those, what clearing it doesn't explain
         self.is_cleared = False  # it holds none of the rows that it held
         self.is_refilled = False  # and a person has said that it is used so
         self._submission = submission
@@ -117,6 +119,16 @@ class Comparison:
             )
         )
 
+    def shown_to(self, case: Case) -> list[Posting]:
+        """The records that its question named, which an answer may name whatever has changed."""
+        if not case.waiting:
+            return []
+        question = case.waiting.question
+        labels = (question.like_labels or "").split()
+        first = self.postings.by_event.get(question.like_event_id or 0)
+        known = (*filter(None, [first]), *self.finder.of_household(case.telling))
+        return [each for each in known if each.label in labels]
+
     def _find_what_is_present(self) -> None:
         identities, present = self.identities, self.present
         here = (*identities.paired.items(), *identities.passed_over.items())
@@ -173,7 +185,10 @@ class Comparison:
             last = max(listed) if was_cleared else self._batch.event_id
             kept = any(each.posting.event_id <= last for each in losses.kept)
             self.is_cleared = bool(losses.own) and not (kept or self.identities.changed)
-            self.missing, lost = losses.missing(cleared=self.is_cleared), losses.lost
+            self.still_missing = self._still_missing(source)
+            missing = (*self.still_missing, *losses.missing(cleared=self.is_cleared))
+            self.missing = list(dict.fromkeys(missing))
+            lost = [*losses.lost, *(each.own for each in self.still_missing)]
 
         # A row that was held as an edit may have been edited again.
         questions = self._questions.of_list(source)
@@ -181,7 +196,7 @@ class Comparison:
         postings.of_events(edited)
         found = (postings.by_event.get(each) for each in edited)
         lost = [*lost, *(each.own for each in found if each and each not in self.present)]
-        postings.complete(each.posting for each in lost)
+        postings.complete([*self.missing, *(each.posting for each in lost)])
         accounted_for = self._stood_in_for(lost)
         self.missing = [e for e in self.missing if e.stands and e not in accounted_for]
         self._lost = {e for e in lost if not (e.posting.replaced_by or e.posting in accounted_for)}
@@ -191,6 +206,22 @@ class Comparison:
             first_day = min(candidate.day for candidate in new)
             if all(each.day < first_day for each in cleared):
                 self._used_up = cleared
+
+    def _still_missing(self, source: str) -> list[Posting]:
+        """What it had lost before this post, under any of its names, or has hidden by a copy."""
+        asked = (
+            self._questions.about_list(self.sheet, e) for e in {source, *self.losses.taken_over}
+        )
+        listed = sorted(
+            row.event_id
+            for each in asked
+            if each and each.kind == QuestionKind.MISSING
+            for row in lost_rows(each)
+        )
+        self.postings.of_events(listed)
+        earlier = filter(None, map(self.postings.by_event.get, listed))
+        edited = self._tabs.edited_into_known_rows(source)
+        return [each for each in (*earlier, *edited) if not self._tabs.holds(each)]
 
     def _stood_in_for(self, lost: Sequence[Telling]) -> set[Posting]:
         """Lost rows for which the list has another: the one they replaced, or a reversed twin."""
@@ -289,7 +320,8 @@ class Comparison:
             on_tab[case.candidate.row.tab].append(case)
         # A tab that the reader was unsure of comes last, so that its rows are the ones held.
         order = sorted(tabs, key=lambda tab: any(c.candidate.row.doubt for c in on_tab[tab][:1]))
-        lost_from_tab = self._lost_from_each_tab(order, on_tab) if len(tabs) > 1 else {}
+        new_rows = {tab: [case.telling for case in on_tab[tab]] for tab in order}
+        lost_from_tab = self._tabs.lost_from_each(new_rows) if len(tabs) > 1 else {}
         edited = {}
         for tab in order:
             also_lost = Edits(lost_from_tab.get(tab, ()))
@@ -330,53 +362,28 @@ class Comparison:
         if not lost.posting.stands:  # it was reversed so that it could be typed again, or bounced
             return is_theirs and is_equal and not days
         if lost in self._used_up:
-            return is_theirs and is_equal and days <= limits.BANK_LINK_DAYS
+            is_only_row = len(self.cases) == len(self._used_up) == 1  # so any edit clears the list
+            return is_theirs and is_equal and (days <= limits.BANK_LINK_DAYS or is_only_row)
         return (is_theirs and not days) or lost not in self.losses.elsewhere
 
     def _take_as_paired(self, case: Case, edited: list[LookAlike]) -> None:
         """A row that was corrected to agree with the bank has still left its first wording."""
         candidate = case.candidate
         is_changed = candidate in self.identities.changed or candidate in self.identities.slipped
-        if case.sure and not (edited or is_changed or candidate.row.replaces):
+        may_be_a_copy = candidate.row.doubt and content(candidate.fingerprint) in self._known_rows
+        if case.sure and not (edited or is_changed or may_be_a_copy or candidate.row.replaces):
             case.paired = case.sure
             tabs = self.present.get(case.paired.posting, ())
             self.present[case.paired.posting] = (*tabs, case.candidate.row.tab)
             case.paired.posting.tell(case.telling)
 
-    def _lost_from_each_tab(
-        self, order: Sequence[str], on_tab: dict[str, list[Case]]
-    ) -> dict[str, list[Telling]]:
-        """A tab has lost the rows that were posted from it, and those of a tab that it copies."""
-        rows: dict[str, list[Telling]] = {tab: [c.telling for c in on_tab[tab]] for tab in order}
-        for candidate, telling in self.identities.paired.items():
-            rows[candidate.row.tab].append(telling)
-        says = {each: content(each.fingerprint) for own in rows.values() for each in own}
-        first_on: dict[str, str] = {}
-        moved = defaultdict(list)
-        for tab in order:
-            for each in rows[tab]:
-                first_on.setdefault(says[each], tab)
-                if each.tab != tab and each.posting.event_id:
-                    moved[each.tab].append(each)
-                # A copy that was answered Same As stands for a row of the tab that it copies.
-                own = each.posting.own
-                if each.answer and own.tab != tab and each.source in (own.lists or ()):
-                    says[own] = content(own.fingerprint)
-                    moved[own.tab].append(own)
-        lost = {}
-        for tab in (tab for tab in order if on_tab[tab]):
-            has = {says[each] for each in rows[tab]}
-            shared = Counter(first_on[each] for each in has if first_on[each] != tab)
-            copied = [each for other, _ in shared.most_common(1) for each in rows[other]]
-            lost[tab] = [
-                each
-                for each in (*moved[tab], *copied)
-                if says[each] not in has and tab not in self.present.get(each.posting, ())
-            ]
-        self.postings.complete(
-            e.posting for own in lost.values() for e in own if e.posting.event_id
-        )
-        return {tab: [each for each in own if each.posting.stands] for tab, own in lost.items()}
+    @cached_property
+    def _tabs(self) -> Tabs:
+        return Tabs(self.postings, self.identities.paired, self.present)
+
+    @cached_property
+    def _known_rows(self) -> set[str]:
+        return {content(each.fingerprint) for each in self.identities.paired.values()}
 
     def _is_beside(self, case: Case, other: Telling) -> bool:
         """Whether one list has both, and so says that they are two."""
@@ -394,9 +401,9 @@ class Comparison:
                 other.day,
                 "Donation" in other.values,
             )
-        was_here = self.source in (other.lists or ())
-        is_lost = other in self._lost and other.posting.stands and other not in self._used_up
-        return was_here and not is_lost
+        # A row that is answered from the to-do list comes without the rest of its list.
+        is_listed = other.edition_in(self.source) == self.edition and other not in self._lost
+        return bool(self._submission.questions) and is_listed
 
     def _by_identity(self, candidate: Candidate) -> list[LookAlike]:
         identities = self.identities

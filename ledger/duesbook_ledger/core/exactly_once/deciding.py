@@ -151,7 +151,7 @@ class Decisions:
     def _obey(self, case: Case, given: Given) -> None:
         row, several = case.candidate.row, len(self._submission.questions) > 1
         replaced = self._to_replace(case, row.replaces) if row.replaces else None
-        if unseen := _not_shown(case, given):
+        if unseen := [e for e in _not_shown(case, given) if e.other.posting is not replaced]:
             case.found = [*unseen, *(each for each in case.found if each not in unseen)]
             column = "Confirm" if row.confirm else "Same As"
             also = "" if self._submission.questions else holds.LEFT_OVER.format(column=column)
@@ -181,7 +181,9 @@ class Decisions:
             others = [
                 each
                 for each in case.found
-                if each.other.posting is not replaced and _may_be_repeated(case, each)
+                if each.other.posting is not replaced
+                and not (replaced and each.other.posting.replaced_by == replaced.label)
+                and _may_be_repeated(case, each)
             ]
             if case.sure and case.sure.posting is not replaced and not candidate.row.confirm:
                 decision = decision._replace(kind=AnswerKind.SAME_AS, target=case.sure.posting)
@@ -195,7 +197,8 @@ class Decisions:
         household = self._comparison.finder.of_household(case.telling)
         if given.kind is AnswerKind.SAME_AS:
             household = (each for each in household if self._comparison.could_repeat(case, each))
-        return record_named(given, case.telling, case.found, household, self._reissues)
+        shown = self._comparison.shown_to(case)
+        return record_named(given, case.telling, case.found, shown, household, self._reissues)
 
     def _known(self, candidate: Candidate, telling: Telling) -> Outcome | RowError:
         row, posting = candidate.row, telling.posting

@@ -85,7 +85,7 @@ _HOLDS = {
     Likeness.UNDONE: LookAlikeHold.ANSWER_UNDONE,
 }
 LIKENESS_OF_CODE = {hold.name.lower(): likeness for likeness, hold in _HOLDS.items()} | {
-    REPLACING: Likeness.UNCLEARED,
+    REPLACING: Likeness.EDIT,
     "row_changed": Likeness.EDIT,
 }
 

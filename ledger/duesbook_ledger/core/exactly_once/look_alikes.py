@@ -7,7 +7,7 @@ An edit is the one likeness that depends on the file, and is found by `edits`.
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from enum import Enum, auto
@@ -28,6 +28,7 @@ MOST_FOUND = 20
 _MOST_PARTS = 10  # of the payments nearest to a line, among which a sum is looked for
 _SHORTEST_REFERENCE = 5
 _CLOSE = timedelta(days=limits.BANK_LINK_DAYS)
+_WEEK = timedelta(days=7)
 FURTHEST = timedelta(days=31) + _CLOSE  # but for a cheque: from a month's cell to its line
 # Each line, callback and tender has an identity of its own, so two of one kind are two.
 _IDENTIFIED = (Origin.BANK, Origin.CALLBACK, Origin.TILL)
@@ -114,8 +115,9 @@ class Finder:
         for weight in self._weights:
             yield from (each.posting for each in self._by_household.get((weight, telling.head), ()))
 
-    def pair(self, new: Iterable[Telling]) -> dict[Telling, Telling]:
+    def pair(self, new: Collection[Telling]) -> dict[Telling, Telling]:
         """Those that are surely money which the book has, one to one and nearest date first."""
+        days = {(each.member.id, each.day) for each in new}
         possible = [
             (one, other)
             for one in new
@@ -124,17 +126,35 @@ class Finder:
         ]
         late = _perhaps_last_months(possible)
         pairs = [
-            (not _quotes(one, other), abs(one.day - other.day), one, other)
+            (one, other)
             for one, other in possible
-            if _is_same_money(one, other) and one not in late and other not in late
+            if _is_same_money(one, other)
+            and late.isdisjoint((one, other))
+            and not self._may_be_another_weeks(one, other, days)
         ]
         found: dict[Telling, Telling] = {}
         taken: set[Posting] = set()
-        for *_, one, other in sorted(pairs, key=lambda pair: pair[:2]):
+        for one, other in sorted(pairs, key=lambda pair: _surest_first(*pair)):
             if one not in found and other.posting not in taken:
                 found[one] = other
                 taken.add(other.posting)
         return found
+
+    def _may_be_another_weeks(
+        self, one: Telling, other: Telling, new_days: Collection[tuple[int, date]]
+    ) -> bool:
+        """Over half a week apart, a weekly payer's line is nearer to a row that isn't here."""
+        if abs(one.day - other.day) <= _WEEK / 2 or _quotes(one, other):
+            return False
+        dated = (self._by_household.get((each, one.head), []) for each in self._weights)
+        known = {
+            e.day
+            for own in dated
+            for e in _between(own, one.day - 2 * _WEEK, one.day + 2 * _WEEK)
+            if e.member == one.member
+        }
+        weeks = (each.day + step * _WEEK for each in (one, other) for step in (-1, 1))
+        return any(day in known or (one.member.id, day) in new_days for day in weeks)
 
     def find(
         self, new: Telling, same_list: Callable[[Telling], bool] = lambda other: False
@@ -256,6 +276,11 @@ class Finder:
             for other in _between(dated, first, last):
                 if _may_repeat(new, other) and _is_uncleared(new, other):
                     yield other
+
+
+def _surest_first(one: Telling, other: Telling) -> tuple[object, ...]:
+    are_cheques = one.way is other.way is Way.CHEQUE  # before a row that doesn't say
+    return not _quotes(one, other), not are_cheques, abs(one.day - other.day)
 
 
 def _perhaps_last_months(possible: list[tuple[Telling, Telling]]) -> set[Telling]:
@@ -408,7 +433,9 @@ def _adding_up(whole: Telling, parts: list[Telling], some_of: Sequence[Telling])
         for each in parts
         if (each.amount or ZERO) < wanted
     }
-    nearest = sorted(smaller.values(), key=lambda each: abs(each.day - whole.day))
+    nearest = sorted(
+        smaller.values(), key=lambda e: (abs(e.day - whole.day), e.member != whole.member)
+    )
     if len(nearest) < 2:
         return []
     sums: dict[tuple[Decimal, bool], list[Telling]] = {(ZERO, not some_of): []}

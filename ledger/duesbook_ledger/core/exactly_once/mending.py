@@ -80,7 +80,8 @@ class Mending:
         A file under another name may be another typist's, which never had the waiting row.
         """
         is_here = question.source_key == self._source
-        return is_here and question.like_event_id in self._file.present
+        is_posted = LIKENESS_OF_CODE.get(question.code) is Likeness.SLIPPED  # so nothing is lost
+        return (is_here or is_posted) and question.like_event_id in self._file.present
 
     def row_for(self, question: Question, was: Content) -> int | None:
         row_id, is_here = key(was.beside.get("row_id", "")), question.source_key in self._file.names
@@ -88,8 +89,11 @@ class Mending:
             return None
         at = self._by_row_id.get(row_id)
         # An older copy of its file has the Row ID too, with the row as it was.
-        if at is not None and (is_here or at in self._new) and self._agrees_in(was, at):
-            return at
+        if at is not None and (is_here or at in self._new):
+            # A list may be cleared around its Row IDs while an edit of a posted row waits.
+            least = len(required_fields(was.sheet)) - 1 if question.like_event_id else 1
+            if len(self._agrees_in(was, at)) >= max(least, 1):
+                return at
         in_its_list = (
             is_here and self._has_old_rows and _remembered_as(was.sheet) not in self._file.cleared
         )

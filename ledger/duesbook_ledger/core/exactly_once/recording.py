@@ -120,7 +120,10 @@ class Recorder:
         about = case.telling, case.found
         error = holds.hold(*about, replaceable=replaceable, replacing=hold.replacing)
         error.message += hold.also
-        return Ruling(error, holds.labels(case.found), case.found[0].other.posting)
+        records = holds.labels(case.found)
+        if hold.replacing:  # the question is still about the record that it corrects
+            return Ruling(error, (*records, hold.replacing.label), hold.replacing)
+        return Ruling(error, records, case.found[0].other.posting)
 
     def _same_as(self, case: Case, decision: Decision, replaceable: bool) -> Ruling:
         row, replaced = case.candidate.row, decision.replaced
@@ -241,20 +244,20 @@ class Recorder:
             return
         self._questions.hand_over(sheet, comparison.losses.taken_over)
         missing = [each for each in comparison.missing if each not in self._settled]
-        answer = None
+        answer, earlier = None, set(comparison.still_missing).intersection(missing)
         if self._starts_afresh:
             inherited = {each.posting for each in comparison.losses.inherited}
-            missing = [each for each in missing if each in inherited]
+            missing = [each for each in missing if each in inherited or each in earlier]
         elif confirmed and self._teaches_refilling():
             answer = confirmed[-1]
-            for each in missing:
+            for each in (each for each in missing if each not in earlier):
                 self._accept_as_gone(each, answer)
-            missing = []
+            missing = [each for each in missing if each in earlier]
         for each in dict.fromkeys(self._left_behind):
             if each not in self._settled and each not in missing:
                 self._sight(each.event_id, None, None, None)  # its going may have been dismissed
                 missing.insert(0, each)
-        cleared = comparison.is_cleared and not self._starts_afresh
+        cleared = comparison.is_cleared and not (self._starts_afresh or earlier)
         self._questions.ask_about_list(sheet, missing, cleared=cleared, answer=answer)
 
     def _teaches_refilling(self) -> bool:

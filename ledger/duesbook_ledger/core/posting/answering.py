@@ -17,7 +17,6 @@ from duesbook_ledger.core.exactly_once.questions import ABOUT_LISTS, lost_rows, 
 from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.exactly_once.undoing import undo_answers
 from duesbook_ledger.core.exactly_once.waiting import OpenQuestion, open_questions
-from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.posting.post import post_and_follow_up, post_within
 from duesbook_ledger.core.posting.replacing import move_link, reversal
@@ -194,7 +193,7 @@ def _reversals(unit: UnitOfWork, said: Answer, why: str) -> list[CorrectionRow]:
     place, why = Row(tab=_TAB, number=said.number), why[: limits.REASON_LENGTH // 2]
     rows, day = [], batch.first_open_day
     if posted:
-        _release(posted, replaced, batch)
+        _release(posted, replaced, unit)
         day = max(day, posted.own.day)
         if posted.stands:
             rows.append(
@@ -206,12 +205,12 @@ def _reversals(unit: UnitOfWork, said: Answer, why: str) -> list[CorrectionRow]:
     return rows
 
 
-def _release(posted: Posting, replaced: Posting | None, batch: Batch) -> None:
+def _release(posted: Posting, replaced: Posting | None, unit: UnitOfWork) -> None:
     """Its bank line goes back to the record that it came from."""
     if posted.replaced_by:
         raise DuesbookError(f"{posted.replaced_by} has replaced {posted.label}. Undo that first.")
     if posted.link and replaced and replaced.own.amount == posted.own.amount:
-        move_link(posted.link, int(replaced.label[1:]), batch)
+        move_link(posted.link, int(replaced.label[1:]), unit)
     elif posted.link:
         raise DuesbookError(
             f"Bank line {posted.link.line_id} shows {posted.label}. Undo that line first."

@@ -116,7 +116,7 @@ class Applying:
             number = batch.last(kind) if kind else batch.event_id
             self._judgement.posted(sheet, candidate, outcome.message, f"{letter}{number}")
             if replaced and replaced.link:
-                move_link(replaced.link, number, batch)
+                move_link(replaced.link, number, self._unit)
         self._tally.answer(candidate.index, outcome)
         self._unit.store_if_full()
 

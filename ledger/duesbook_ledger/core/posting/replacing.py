@@ -1,15 +1,19 @@
 """Reversing a record because a person's answer calls for it, and moving its bank line with it."""
 
+import re
 from datetime import date
+from typing import cast
 
 from duesbook_ledger.core.exactly_once.fingerprints import Candidate
 from duesbook_ledger.core.exactly_once.holds import AnswerRefusal
 from duesbook_ledger.core.exactly_once.tellings import Posting
-from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.positions import ChargePosition
+from duesbook_ledger.core.storage import schema
+from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values.money import spoken
-from duesbook_ledger.core.values.records import BankLink, BankUnlink
+from duesbook_ledger.core.values.records import BankLine, BankLink, BankUnlink
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.rows import Action, CorrectionRow, Row
 
@@ -75,6 +79,12 @@ def not_replaceable(replaced: Posting) -> RowError:
     return AnswerRefusal.NOT_REPLACEABLE.error(record=replaced.label, advice=advice)
 
 
-def move_link(link: BankLink, payment_id: int, batch: Batch) -> None:
+def move_link(link: BankLink, payment_id: int, unit: UnitOfWork) -> None:
+    batch = unit.batch
     batch.add(BankUnlink(batch.number(BankUnlink), link.id))
     batch.add(BankLink(batch.number(BankLink), link.line_id, payment_id))
+    [stored] = load(unit.connection, BankLine, schema.bank_lines.c[0], [link.line_id])
+    line = cast(BankLine, batch.changed[BankLine].get(stored.id, stored))
+    batch.change(
+        line._replace(note=re.sub(rf"\bP{link.payment_id}\b", f"P{payment_id}", line.note))
+    )
