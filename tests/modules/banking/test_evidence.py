@@ -147,3 +147,14 @@ def test_after_one_childs_payment_is_reversed_the_next_is_not_taken_for_the_othe
     cells = {"member_no": "M3", "date": "2025-02-06", "payment": "P1", "reason": "Bounced"}
     given(club, row("Corrections", action="Reverse", **cells))
     assert states(pays("SUBS", "2025-03-20")) == ["doubtful"]
+
+
+def test_a_returned_order_is_not_next_taken_for_the_child_whose_number_it_quotes(club):
+    def pays(day):
+        return bank(club, line("M2", 120, day, payer="MRS C BAKER", payer_account="20000113"))
+
+    settle(club, pays("2025-02-02"), members="M2")
+    settle(club, pays("2025-02-08"), members="M3")
+    cells = {"member_no": "M3", "date": "2025-02-14", "payment": "P2", "reason": "Returned"}
+    given(club, row("Corrections", action="Reverse", **cells))
+    assert states(pays("2025-03-08")) == ["doubtful"]

@@ -52,8 +52,9 @@ class Evidence:
             member = self._by_number(line, numbered, clues, payer)
         else:
             member = self._by_payer(line, clues, payer)
-        if member in payer.untaught:
-            raise Doubt(f"This payer's last payment for {member.member_no} was reversed or moved.")
+        if payer.untaught:  # it may be that member's again, whatever it quotes
+            whose = (member if member in payer.untaught else min(payer.untaught)).member_no
+            raise Doubt(f"This payer's last payment for {whose} was reversed or moved.")
         return Whose([(member, line.amount)], bool(numbered), by_habit=False)
 
     def require_dues(self, line: BankLine, whose: Whose) -> None:
@@ -78,7 +79,7 @@ class Evidence:
         """All of it or part. `total` includes what the member has paid lately."""
         expected, shares = self.expected, dict(whose.shares)
         payer = self.memory.of(line)
-        amount, others = shares[member], (payer.paid_for | payer.untaught) - shares.keys()
+        amount, others = shares[member], payer.paid_for - shares.keys()
         if expected.may_be_a_newcomers(member, line, amount):
             return True
         clues = self.directory.read(line)
@@ -134,7 +135,7 @@ class Evidence:
             any(member in clues.quoted or clues.hints_at(member) for member, _ in each.shares)
             for each in habits
         )
-        if len({each.shares for each in habits}) > 1 or not is_numbered:
+        if len({each.shares for each in habits}) > 1 or payer.untaught or not is_numbered:
             # Two orders from one account, or from two namesakes, differ only in their day.
             habits = [each for each in habits if _is_on_its_day(line, each, habits)]
         if len({each.shares for each in habits}) > 1:
@@ -182,7 +183,7 @@ class Evidence:
         )
         unplaced = len(clues.digits & directory.by_digits.keys()) > sum(map(clues.hints_at, meant))
         if (
-            len(meant := meant or payer.paid_for | payer.untaught) == 1
+            len(meant := meant or payer.paid_for) == 1
             and meant <= payer.confirmed
             and is_theirs
             and not unplaced
