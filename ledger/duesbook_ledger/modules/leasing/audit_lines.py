@@ -15,9 +15,7 @@ from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.subjects import charge_totals, subjects_in
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.schema import charge_adjustments, charges
-from duesbook_ledger.core.values.records import (
-    AdjustmentKind,
-)
+from duesbook_ledger.core.values.records import AdjustmentKind
 from duesbook_ledger.core.values.text import figure, spoken_date
 from duesbook_ledger.modules.leasing.drafts import LEASE, ROOM
 from duesbook_ledger.modules.leasing.reports import lease_log

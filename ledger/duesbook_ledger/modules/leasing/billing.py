@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple
 
 from duesbook_ledger.core.receivables.accounts import Accounts
@@ -112,17 +113,8 @@ class Billing:
             signed.first_lease_id,
         )
         first, last, _ = period or (None, None, None)
-        bill = Bill(
-            number,
-            batch.event_id,
-            signed.lease_id,
-            charge.id,
-            amount,
-            first,
-            last,
-            monthly_rent,
-            supplement,
-        )
+        priced = amount, first, last, monthly_rent, supplement
+        bill = Bill(number, batch.event_id, signed.lease_id, charge.id, *priced)
         self.estate.add(bill)
         return Billed(bill, self.accounts.raise_charge(charge))
 
@@ -147,14 +139,8 @@ class Billing:
     def bill_started(self, day: date) -> list[Billed]:
         """For a lease with no End: the periods that have started by then and have no bill."""
         ends = [each.last for each in self.bills(ChargeKind.RENT)]
-        raised = []
-        for period in self.periods(
-            max(ends) + DAY if ends else self.tenancy.signed.bill_from, None
-        ):
-            if period.start > day:
-                break
-            raised.append(self.bill_period(period))
-        return raised
+        unbilled = self.periods(max(ends) + DAY if ends else self.tenancy.signed.bill_from, None)
+        return [self.bill_period(each) for each in takewhile(lambda p: p.start <= day, unbilled)]
 
     def supplement(self, rent: Billed, since: date, more: Decimal, day: date) -> None:
         """Charge `more` a month, or less, for the rest of a billed period."""
@@ -203,6 +189,13 @@ class Billing:
         if amount:
             accounts.cut(cut, kind, max(day, cut.earliest_day))
         return cut.releases
+
+    def end_deposit(self, day: date) -> Freed:
+        return [
+            release
+            for each in self.bills(ChargeKind.DEPOSIT)
+            for release in self.reduce(each, each.owed.worth, AdjustmentKind.DEPOSIT_BACK, day)
+        ]
 
     def void(self, billed: Billed, day: date) -> None:
         self.reduce(billed, billed.owed.worth, AdjustmentKind.VOID, day)

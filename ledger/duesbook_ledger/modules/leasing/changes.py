@@ -44,7 +44,7 @@ def change_room(act: Act) -> str:
 
 
 def _change_terms(act: Act, room: Room, rent: Decimal) -> str:
-    tenancy, since, batch = act.tenancy, act.row.day, act.batch
+    tenancy, since = act.tenancy, act.row.day
     before = tenancy.terms[-1]
     first = max(before.day, tenancy.signed.bill_from)
     if not first <= since <= tenancy.last_day:
@@ -52,9 +52,7 @@ def _change_terms(act: Act, room: Room, rent: Decimal) -> str:
             step=act.row.action, span=span(first, tenancy.last_day)
         )
     act.step()
-    act.estate.add(
-        Terms(batch.number(Terms), batch.event_id, tenancy.lease.id, since, room.id, rent)
-    )
+    act.estate.record(Terms, tenancy.lease.id, since, room.id, rent)
     outcome = f"{room.name} at {act.spoken(rent)} a month from {spoken_date(since)}."
     if more := rent - before.monthly_rent:
         affected = [

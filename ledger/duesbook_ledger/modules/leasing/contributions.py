@@ -35,11 +35,8 @@ def _tenants(view: View) -> Iterator[Customer]:
 def _notices(view: View) -> Iterator[ReminderSubject]:
     query = (
         sa.select(expiry_notices.c.ReminderID, leases.c.LeaseNo)
-        .select_from(
-            expiry_notices.join(leases).join(
-                reminders, reminders.c.ReminderID == expiry_notices.c.ReminderID
-            )
-        )
+        .join_from(expiry_notices, leases)
+        .join(reminders, reminders.c.ReminderID == expiry_notices.c.ReminderID)
         .where(view.covers(reminders.c.MemberID))
     )
     return map(ReminderSubject._make, view.connection.execute(query))

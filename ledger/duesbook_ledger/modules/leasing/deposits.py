@@ -6,7 +6,7 @@ from decimal import Decimal
 from duesbook_ledger.core.journal.accounts import BANK, OPENING_BALANCES, TRANSFERS
 from duesbook_ledger.core.receivables.cuts import take
 from duesbook_ledger.core.values.money import ZERO
-from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind, Credit, CreditKind
+from duesbook_ledger.core.values.records import Credit, CreditKind
 from duesbook_ledger.modules.leasing import accounts as journal
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed
@@ -34,11 +34,7 @@ def bring_in(act: Act, deposit: Billed, held: Decimal) -> None:
 
 def carry_over(old: Act, new: Act, deposit: Billed | None) -> Decimal:
     """End the old deposit, and put its money to the new. Any more than that is due back."""
-    freed = [
-        release
-        for each in old.bills(ChargeKind.DEPOSIT)
-        for release in old.reduce(each, each.owed.worth, AdjustmentKind.DEPOSIT_BACK, old.day)
-    ]
+    freed = old.end_deposit(old.day)
     carried = dict(take(deposit.owed.left, freed)) if deposit else {}
     for link, amount in carried.items():
         assert deposit
@@ -73,8 +69,5 @@ def take_back(act: Act, amount: Decimal) -> None:
 
 def move(act: Act, amount: Decimal, account: str, day: date) -> None:
     batch, signed = act.batch, act.tenancy.signed
-    number = batch.number(SchemeMove)
-    act.estate.add(
-        SchemeMove(number, batch.event_id, signed.lease_id, day, amount, signed.currency, account)
-    )
+    act.estate.record(SchemeMove, signed.lease_id, day, amount, signed.currency, account)
     batch.enter(day, signed.currency, amount, (account, None), (journal.DEPOSIT_SCHEME, None))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
+from typing import Concatenate, ParamSpec, cast
 
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.changes import ChangeLog
@@ -14,6 +15,8 @@ from duesbook_ledger.modules.leasing.records import Bill, Lease, LeaseStep, Room
 from duesbook_ledger.modules.leasing.refusals import LeaseRefusal
 from duesbook_ledger.modules.leasing.states import MACHINE, Passing, State, Step, possible
 from duesbook_ledger.modules.leasing.tenancy import History, Stay, Tenancy
+
+P = ParamSpec("P")
 
 _RENEWAL_ENDING = re.compile(r"-r[0-9]+$")
 
@@ -62,6 +65,12 @@ class Estate:
     def add(self, record: History) -> None:
         self.batch.add(record)
         self._know(record)
+
+    def record(
+        self, kind: Callable[Concatenate[int, int, P], History], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Add the next record of a kind to the current event. Give the fields after those two."""
+        self.add(kind(self.batch.number(cast(type, kind)), self.batch.event_id, *args, **kwargs))
 
     def _know(self, record: History) -> None:
         tenancy = self.tenancies[record.lease_id]
@@ -161,20 +170,8 @@ class Estate:
         end = tenancy.signing and tenancy.signing.end
         if end and step is not Passing.EXPIRE and tenancy.state_on(day) is not tenancy.state:
             self.log(tenancy, Passing.EXPIRE, end + DAY)
-        before, batch = tenancy.state, self.batch
-        self.add(
-            LeaseStep(
-                batch.number(LeaseStep),
-                batch.event_id,
-                tenancy.lease.id,
-                day,
-                step.value,
-                before.value,
-                MACHINE[step][before].value,
-                settlement_id,
-                method_id,
-            )
-        )
+        states = tenancy.state.value, MACHINE[step][tenancy.state].value
+        self.record(LeaseStep, tenancy.lease.id, day, step.value, *states, settlement_id, method_id)
 
 
 def span(first: date, last: date) -> str:

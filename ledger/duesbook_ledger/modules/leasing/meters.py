@@ -78,19 +78,16 @@ def read(row: ReadingRow, estate: Estate, accounts: Accounts) -> Outcome:
         outcome += f"Bill {billed.number}: {used}, {billing.spoken(amount)}."
     else:
         outcome += "Nothing to bill." if last else "Opening reading."
-    estate.add(
-        Reading(
-            batch.number(Reading),
-            batch.event_id,
-            tenancy.lease.id,
-            last.room_id if last else tenancy.terms_on(row.day).room_id,
-            row.meter.value,
-            row.day,
-            row.reading,
-            last.reading if last else None,
-            price,
-            billed.bill.id if billed else None,
-        )
+    estate.record(
+        Reading,
+        tenancy.lease.id,
+        last.room_id if last else tenancy.terms_on(row.day).room_id,
+        row.meter.value,
+        row.day,
+        row.reading,
+        last.reading if last else None,
+        price,
+        billed.bill.id if billed else None,
     )
     return Outcome(Status.POSTED, billing.finish(outcome))
 

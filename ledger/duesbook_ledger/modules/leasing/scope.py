@@ -43,8 +43,6 @@ class LeaseScope(Scope):
                     waiting.add((lease, row.day))
                     moved[candidate] = row.day, Priority.FINISHING
                 elif row.action is Step.SIGN:  # meters are often read before the papers are signed
-                    moved[candidate] = (
-                        min(row.day, first_read.get(lease, row.day)),
-                        Priority.AGREEING,
-                    )
+                    day = min(row.day, first_read.get(lease, row.day))
+                    moved[candidate] = day, Priority.AGREEING
         return moved

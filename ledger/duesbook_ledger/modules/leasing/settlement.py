@@ -36,12 +36,8 @@ def draw_up(act: Act) -> str:
     settlement = plan.figures._replace(id=batch.number(Settlement), event_id=batch.event_id)
     act.estate.add(settlement)
     for part, billed, amount in plan.lines:
-        number = batch.number(SettlementLine)
-        batch.add(
-            SettlementLine(
-                number, batch.event_id, settlement.id, part.value, billed.bill.id, amount
-            )
-        )
+        line = settlement.id, part.value, billed.bill.id, amount
+        batch.add(SettlementLine(batch.number(SettlementLine), batch.event_id, *line))
     act.log(settlement.id)
     return f"Drawn up: {_in_words(act, settlement)}.{_outside(act)} Finance must now Approve it."
 
@@ -52,11 +48,7 @@ def approve(act: Act) -> str:
         raise LeaseRefusal.SETTLEMENT_STALE.error(lease=act.tenancy.number)
     act.begin()
     act.log(settlement.id)
-    deposit = [
-        release
-        for each in act.bills(ChargeKind.DEPOSIT)
-        for release in act.reduce(each, each.owed.worth, AdjustmentKind.DEPOSIT_BACK, act.day)
-    ]
+    deposit = act.end_deposit(act.day)
     rent: list[tuple[Link, Decimal]] = []
     for each, amount in plan.unused.items():
         void = each.first > settlement.moved_out and each.owed.allocated < each.owed.worth

@@ -100,25 +100,22 @@ def _record(
     rent = room.monthly_rent if lease.monthly_rent is None else lease.monthly_rent
     usual = renews.in_advance if renews else batch.settings.rent_due is RentDue.ADVANCE
     estate.log(act.tenancy, Step.SIGN, act.day)
-    estate.add(
-        Signing(
-            batch.number(Signing),
-            batch.event_id,
-            lease.id,
-            lease.member_id,
-            lease.start,
-            lease.end,
-            first,
-            lease.pay_every or (renews.pay_every if renews else 1),
-            usual if lease.in_advance is None else lease.in_advance,
-            deposit,
-            room.currency,
-            lease.scheme or (renews.scheme if renews else None),
-            renews.lease_id if renews else None,
-            renews.first_lease_id if renews else lease.id,
-        )
+    estate.record(
+        Signing,
+        lease.id,
+        lease.member_id,
+        lease.start,
+        lease.end,
+        first,
+        lease.pay_every or (renews.pay_every if renews else 1),
+        usual if lease.in_advance is None else lease.in_advance,
+        deposit,
+        room.currency,
+        lease.scheme or (renews.scheme if renews else None),
+        renews.lease_id if renews else None,
+        renews.first_lease_id if renews else lease.id,
     )
-    estate.add(Terms(batch.number(Terms), batch.event_id, lease.id, lease.start, room.id, rent))
+    estate.record(Terms, lease.id, lease.start, room.id, rent)
 
     outcome = f"Signed: {room.name} {span(lease.start, lease.end or date.max)}"
     outcome += f", at {act.spoken(rent)} a month."

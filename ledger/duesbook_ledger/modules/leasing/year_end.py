@@ -26,16 +26,8 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     total,
 )
 from duesbook_ledger.core.values.records import ChargeKind
+from duesbook_ledger.modules.leasing import accounts
 from duesbook_ledger.modules.leasing.about import LEASES
-from duesbook_ledger.modules.leasing.accounts import (
-    DAMAGE,
-    DEPOSIT_SCHEME,
-    DEPOSITS,
-    ELECTRICITY,
-    LEASE_CHARGES,
-    RENT,
-    WATER,
-)
 from duesbook_ledger.modules.leasing.queries.earnings import EARLIER_RENT
 from duesbook_ledger.modules.leasing.queries.settlement_positions import SettlementStatus
 
@@ -48,11 +40,17 @@ _KINDS = (
     ChargeKind.ELECTRICITY,
     ChargeKind.OTHER,
 )
-_INCOME = (RENT, WATER, ELECTRICITY, DAMAGE, LEASE_CHARGES)
+_INCOME = (
+    accounts.RENT,
+    accounts.WATER,
+    accounts.ELECTRICITY,
+    accounts.DAMAGE,
+    accounts.LEASE_CHARGES,
+)
 
 
 def _scheme_rows(view: View) -> Iterator[ReportRow]:
-    query = cash_book.movements_since(view, view.year_start, DEPOSIT_SCHEME)
+    query = cash_book.movements_since(view, view.year_start, accounts.DEPOSIT_SCHEME)
     for each in view.connection.execute(query):
         yield each.Day, each.MemberNo, each.Amount, each.CurrencyCode, each.EventID
 
@@ -123,12 +121,12 @@ def _ties() -> list[Tie]:
         Tie(
             "Deposits agree with the Trial Balance",
             total("Deposits", "Held") + total("Deposits", "Not Yet Paid"),
-            -balance_of(DEPOSITS),
+            -balance_of(accounts.DEPOSITS),
         ),
         Tie(
             "Deposits with a scheme agree with the Trial Balance",
             total("Deposits", "With Scheme"),
-            balance_of(DEPOSIT_SCHEME),
+            balance_of(accounts.DEPOSIT_SCHEME),
         ),
         Tie(
             "Outstanding on Bills agrees with Other Charges",

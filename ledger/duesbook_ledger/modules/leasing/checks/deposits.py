@@ -14,11 +14,8 @@ def check(file: File) -> Found:
     signing = file.signing
     billed = sum(bill.Amount for bill in file.bills_for(ChargeKind.DEPOSIT))
     if billed != signing.Deposit:
-        agreed = file.spoken(signing.Deposit)
-        yield (
-            signing.EventID,
-            f"{file} has a deposit of {agreed}, but billed {file.spoken(billed)}.",
-        )
+        agreed, found = file.spoken(signing.Deposit), file.spoken(billed)
+        yield signing.EventID, f"{file} has a deposit of {agreed}, but billed {found}."
     for charge in file.charges.values():
         if (charge.Kind == ChargeKind.DEPOSIT) != (charge.Account == accounts.DEPOSITS):
             yield charge.EventID, f"it books {charge.Kind} charge {charge[0]} to {charge.Account}."
@@ -29,10 +26,8 @@ def check(file: File) -> Found:
 
     for move in file.scheme_moves:
         if move.Account not in _SCHEME_SOURCES or move.CurrencyCode != signing.CurrencyCode:
-            text = (
-                f"it moves the deposit of {file} by way of {move.Account}, in {move.CurrencyCode}."
-            )
-            yield move.EventID, text
+            how = f"by way of {move.Account}, in {move.CurrencyCode}"
+            yield move.EventID, f"it moves the deposit of {file} {how}."
     moves = [(each.MoveDate, each.EventID, each.Amount) for each in file.scheme_moves]
     if shortfall := first_below_zero(0, moves):
         day, event_id, left = shortfall

@@ -59,13 +59,18 @@ def handover(steps: Iterable[Stored]) -> Stored | None:
     return found[-1] if found and found[-1].Step == Step.HANDOVER else None
 
 
+def small_pages(connection: sa.Connection, table: sa.Table) -> Iterator[list[Stored]]:
+    for page in stored.pages(connection, table):
+        for start in range(0, len(page), PAGE_LEASES):
+            yield page[start : start + PAGE_LEASES]
+
+
 def runs(connection: sa.Connection) -> Iterator[list[File]]:
     """Every lease that renews no other, with its renewals in order."""
-    for page in stored.pages(connection, tables.leases):
-        for start in range(0, len(page), PAGE_LEASES):
-            numbers = _runs(connection, [each[0] for each in page[start : start + PAGE_LEASES]])
-            files = _files(connection, {number for run in numbers for number in run})
-            yield from ([files[number] for number in run] for run in numbers)
+    for page in small_pages(connection, tables.leases):
+        numbers = _runs(connection, [each[0] for each in page])
+        files = _files(connection, {number for run in numbers for number in run})
+        yield from ([files[number] for number in run] for run in numbers)
 
 
 def _runs(connection: sa.Connection, numbers: list[int]) -> list[list[int]]:

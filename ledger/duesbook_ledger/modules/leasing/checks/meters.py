@@ -34,10 +34,8 @@ def check(run: list[File]) -> Found:
         bill, kind = unread.pop(each.BillID, (None, None))
         billed = bill.Amount if bill else 0
         if billed != due:
-            yield (
-                each.EventID,
-                f"{name} should be billed {file.spoken(due)}, not {file.spoken(billed)}.",
-            )
+            should, does = file.spoken(due), file.spoken(billed)
+            yield each.EventID, f"{name} should be billed {should}, not {does}."
         elif bill and kind != each.Meter.lower():
             yield each.EventID, f"{name} is billed as another meter's."
     for bill, _ in unread.values():

@@ -36,10 +36,8 @@ def check(connection: sa.Connection, page: list[Posting], _currency: str, faults
 
     numbers = {step.SettlementID for step, _ in approvals} - {None}
     settlements = stored.numbered(connection, tables.settlements, numbers)
-    numbers = {
-        each.ChargeID for _, rows in approvals for each in rows.get("PaymentAllocations", ())
-    }
-    charges = stored.numbered(connection, schema.charges, numbers)
+    allocations = (each for _, rows in approvals for each in rows.get("PaymentAllocations", ()))
+    charges = stored.numbered(connection, schema.charges, {each.ChargeID for each in allocations})
     for step, rows in approvals:
         if settlement := settlements.get(step.SettlementID):
             for text in _approval(settlement, rows, charges):

@@ -21,9 +21,8 @@ class _Stay(NamedTuple):
 
 
 def check(connection: sa.Connection) -> files.Found:
-    for page in stored.pages(connection, tables.rooms):
-        for start in range(0, len(page), files.PAGE_LEASES):
-            yield from _check(connection, page[start : start + files.PAGE_LEASES])
+    for page in files.small_pages(connection, tables.rooms):
+        yield from _check(connection, page)
 
 
 def _check(connection: sa.Connection, rooms: list[Stored]) -> files.Found:
@@ -31,12 +30,7 @@ def _check(connection: sa.Connection, rooms: list[Stored]) -> files.Found:
     numbers = {terms.LeaseID for each in lettings.values() for terms in each}
     leases, signings, terms, steps = (
         stored.grouped(connection, table, "LeaseID", numbers)
-        for table in (
-            tables.leases,
-            tables.signings,
-            tables.terms,
-            tables.steps,
-        )
+        for table in (tables.leases, tables.signings, tables.terms, tables.steps)
     )
     stays = defaultdict(list)
     for number, (signing, *_) in signings.items():

@@ -13,9 +13,7 @@ from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.contributions import Earning, PaidAhead
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage.schema import charges, credits
-from duesbook_ledger.core.values.records import (
-    ChargeKind,
-)
+from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.leasing.accounts import RENT
 from duesbook_ledger.modules.leasing.queries.bill_histories import placings
 from duesbook_ledger.modules.leasing.tables import bills

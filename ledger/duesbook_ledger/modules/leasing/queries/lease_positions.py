@@ -102,16 +102,9 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
         state = states.get(row.LeaseID, State.DRAFT)
         if state is State.ACTIVE and signing.end and signing.end < view.as_of:
             state = State.EXPIRED
-        found[signing.lease_id] = LeasePosition(
-            signing,
-            row.LeaseNo,
-            row.MemberNo,
-            row.MemberName,
-            view.as_of,
-            state,
-            handovers.get(row.LeaseID),
-            lettings[row.LeaseID],
-        )
+        tenant = row.LeaseNo, row.MemberNo, row.MemberName
+        standing = state, handovers.get(row.LeaseID), lettings[row.LeaseID]
+        found[signing.lease_id] = LeasePosition(signing, *tenant, view.as_of, *standing)
     return found
 
 

@@ -7,9 +7,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.reporting.contributions import (
-    ToDoItem,
-)
+from duesbook_ledger.core.reporting.contributions import ToDoItem
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.positions import charge_positions
 from duesbook_ledger.core.storage.loading import load

@@ -72,9 +72,8 @@ def settlement_paper(book: Book, lease_no: str, as_of: date | None = None) -> Se
 def find_lease(connection: sa.Connection, lease_no: str) -> tuple[str, str]:
     """Its number as the book spells it, and its tenant's."""
     query = sa.select(leases.c.LeaseNo, members.c.MemberNo).join_from(leases, members)
-    if (
-        found := connection.execute(query.where(leases.c.LeaseKey == key(lease_no))).first()
-    ) is None:
+    found = connection.execute(query.where(leases.c.LeaseKey == key(lease_no))).first()
+    if found is None:
         raise NotFoundError(f"There is no lease {lease_no}. Check against the leases report.")
     return found.LeaseNo, found.MemberNo
 

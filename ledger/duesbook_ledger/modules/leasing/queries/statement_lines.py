@@ -5,17 +5,11 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.reporting.contributions import (
-    StatementLine,
-    StatementWording,
-)
+from duesbook_ledger.core.reporting.contributions import StatementLine, StatementWording
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage.schema import charge_adjustments, charges, events
 from duesbook_ledger.core.values.bill_numbers import bill_no
-from duesbook_ledger.core.values.records import (
-    AdjustmentKind,
-    CreditKind,
-)
+from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
 from duesbook_ledger.modules.leasing.tables import bills
 
 
