@@ -29,14 +29,10 @@ from duesbook_ledger.modules.membership.rows import SubscriptionRow
 
 def _rate_names(view: View) -> dict[int, tuple[str, str]]:
     """For each rate, its type and year in words, and its currency."""
-    query = sa.select(schema.rates, schema.membership_types.c.MembershipTypeName).select_from(
-        schema.rates.join(schema.membership_types)
-    )
+    rates, types, label = schema.rates, schema.membership_types, view.year_label
+    query = sa.select(rates, types.c.MembershipTypeName).join_from(rates, types)
     return {
-        r.SubscriptionRateID: (
-            f"{r.MembershipTypeName} {view.year_label(r.MembershipYear)}",
-            r.CurrencyCode,
-        )
+        r.SubscriptionRateID: (f"{r.MembershipTypeName} {label(r.MembershipYear)}", r.CurrencyCode)
         for r in view.connection.execute(query)
     }
 
@@ -87,21 +83,17 @@ def _discounts(view: View) -> Iterator[ExceptionLine]:
         .join_from(schema.subscriptions, schema.events)
         .join(who, who.c.MemberID == billed.MemberID)
         .where(sa.or_(billed.DiscountAmount.is_not(None), billed.DiscountPercent.is_not(None)))
-        .where(
-            billed.EffectiveFrom.between(view.year_start, view.as_of), view.covers(billed.MemberID)
-        )
+        .where(billed.EffectiveFrom.between(view.year_start, view.as_of))
+        .where(view.covers(billed.MemberID))
         .order_by(billed.MemberSubscriptionID)
     )
     rates = _rate_names(view)
     for s in view.connection.execute(query):
         name, currency = rates[s.SubscriptionRateID]
-        off = (
-            spoken(s.DiscountAmount, currency)
-            if s.DiscountAmount
-            else f"{figure(s.DiscountPercent)}%"
-        )
+        amount = s.DiscountAmount
+        off = spoken(amount, currency) if amount else f"{figure(s.DiscountPercent)}%"
         details = f"{off} off {name}, leaving {spoken(s.AmountDue, currency)}"
-        about = s.EffectiveFrom, s.MemberNo, s.DiscountAmount, currency, s.RecordedBy, s.EventID
+        about = s.EffectiveFrom, s.MemberNo, amount, currency, s.RecordedBy, s.EventID
         yield ExceptionLine("discount", details, *about)
 
 
@@ -116,9 +108,8 @@ def _never_billed(view: View) -> Iterator[ExceptionLine]:
         )
     )
     for each in members.REPORT.records(view):
-        there = (each["Joined"] or date.min) <= view.as_of and (
-            each["Left"] or date.max
-        ) > view.year_start
+        joined, left = each["Joined"] or date.min, each["Left"] or date.max
+        there = joined <= view.as_of and left > view.year_start
         if there and each["Membership Type"] and each["Member No"] not in billed:
             billed.add(each["Member No"])
             details = f"a {each['Membership Type']} member with no subscription for the year"

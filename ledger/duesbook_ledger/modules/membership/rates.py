@@ -6,7 +6,7 @@ it. The amounts already due stay as they were billed, unless it asks for `repric
 
 import re
 
-from duesbook_ledger.core.people.changes import Cause, describe
+from duesbook_ledger.core.people.changes import Cause, describe, edits_between
 from duesbook_ledger.core.people.register import RATE, Register
 from duesbook_ledger.core.values.amounts import check_amount, require_currency
 from duesbook_ledger.core.values.money import spoken
@@ -112,8 +112,7 @@ def _edit(row: RateRow, known: Rate, rate: Rate, register: Register) -> Outcome:
     if rate.id in register.used_rate_ids and _fee(rate) != _fee(known):
         raise Refusal.RATE_IN_USE.error(rate=name, current=_fee(known), typed=_fee(rate))
 
-    was, now = _stated(known), _stated(rate)
-    edits = {column: (was[column], now[column]) for column in now if was[column] != now[column]}
+    edits = edits_between(_stated(known), _stated(rate))
     register.changes.check((RATE, rate.id), name, row, edits)
     _authorise(row, register)
     _replace(rate, register)

@@ -98,9 +98,8 @@ def _bill(
         else:
             outcome = subscriptions.post(row, renewed=True)
     except RowError as error:
-        return RowResult(
-            *place, Status.HELD if error.held else Status.REFUSED, who + error.message, error.code
-        )
+        status = Status.HELD if error.held else Status.REFUSED
+        return RowResult(*place, status, who + error.message, error.code)
     latest = billed()[-1]
     currency = subscriptions.rate_of(latest).currency
     return RowResult(

@@ -11,7 +11,13 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    CURRENCY,
+    ColumnKind,
+    ReportColumn,
+    ReportRow,
+    money_columns,
+)
 from duesbook_ledger.core.storage.schema import membership_types, rates, subscriptions
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind
@@ -42,17 +48,8 @@ def _rows(view: View) -> Iterator[ReportRow]:
         paid, written_off = ZERO - (applied or ZERO), ZERO - (lost or ZERO)
         asked = paid + written_off + outstanding
         share = int(100 * paid / asked) if asked else None
-        yield (
-            view.year_label(year),
-            name,
-            count,
-            asked,
-            paid,
-            written_off,
-            outstanding,
-            share,
-            currency,
-        )
+        figures = asked, paid, written_off, outstanding
+        yield view.year_label(year), name, count, *figures, share, currency
 
 
 REPORT = Report(
@@ -63,10 +60,7 @@ REPORT = Report(
         ReportColumn("Year"),
         ReportColumn("Membership Type"),
         ReportColumn("Subscriptions", ColumnKind.NUMBER),
-        *(
-            ReportColumn(t, ColumnKind.MONEY)
-            for t in ("Asked For", "Paid", "Written Off", "Outstanding")
-        ),
+        *money_columns("Asked For", "Paid", "Written Off", "Outstanding"),
         ReportColumn("Collected %", ColumnKind.NUMBER),
         CURRENCY,
     ),

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.verification import stored
+from duesbook_ledger.core.verification.declaring import Check
 from duesbook_ledger.core.verification.faults import Faults, Layer, amount
 from duesbook_ledger.core.verification.stored import Stored
 
@@ -23,7 +24,7 @@ class _History:
     unexplained: Stored | None  # the latest correction whose new fee was then changed unlogged
 
 
-def check(connection: sa.Connection, faults: Faults) -> None:
+def _check(connection: sa.Connection, faults: Faults) -> None:
     histories = _histories(connection)
     for page in stored.pages(connection, schema.subscriptions):
         charges = stored.numbered(connection, schema.charges, {each.ChargeID for each in page})
@@ -72,3 +73,6 @@ def _follow(history: _History, subscription: Stored, currency: str) -> str | Non
         f"it billed {name} at {amount(subscription.AnnualFee, currency)}, but no logged "
         f"correction leads from there to today's {amount(rate.AnnualFee, currency)}."
     )
+
+
+DECLARED = (Check(of_book=_check),)
