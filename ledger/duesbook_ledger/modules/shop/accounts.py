@@ -30,6 +30,9 @@ FACILITIES = "facilities"
 COMMITTED = "committed"  # in Holdings alone: stock that is promised, and has not moved
 
 
+NO_MONEY = (CreditKind.BALANCE, CreditKind.POINTS, CreditKind.COUPON)
+
+
 class Resource(StrEnum):
     BALANCE = "balance"  # money too, but kept for a member to spend
     PRODUCT = "product"

@@ -8,7 +8,7 @@ from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.money import round_half_up
-from duesbook_ledger.core.values.records import AdjustmentKind, Charge, ChargeKind
+from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import counted, key, listed, spoken_date
 from duesbook_ledger.modules.shop import accounts as journal
@@ -55,7 +55,7 @@ def post_booking(row: BookingRow, member_id: int, checkout: Checkout) -> Outcome
     facility, places = shop.catalogue.facilities.named(row.facility), row.places or 1
     starts, ends = _span(row, batch)
     if known := shop.bookings.get(key(row.booking_no)):
-        old, customer = known.booking, checkout.accounts.households.person(known.booking.member_id)
+        old, customer = known.booking, checkout.person(known.booking.member_id)
         if (old.facility_id, customer, *old[6:9]) == (facility.id, member_id, starts, ends, places):
             return Outcome(Status.ALREADY_POSTED, _described(known, checkout))
         whose = f"{checkout.member_no(customer)}'s, for {_when(old, batch)}"
@@ -80,8 +80,7 @@ def post_booking(row: BookingRow, member_id: int, checkout: Checkout) -> Outcome
     for each in expired:
         expire(each, day, checkout)
     named = row.booking_no, key(row.booking_no), facility.id, member_id
-    number, until = batch.number(Booking), _held_until(row, batch)
-    shop.add(Booking(number, batch.event_id, *named, starts, ends, places, price, until))
+    shop.add(Booking, *named, starts, ends, places, price, _held_until(row, batch))
     booked = shop.booked(row.booking_no)
     _log(booked, HOLD, _HELD, day, checkout)
     if row.hold_until is None:
@@ -96,12 +95,8 @@ def check_action(row: BookingActionRow, batch: Batch) -> tuple[date, None]:
 
 
 def take_action(row: BookingActionRow, checkout: Checkout) -> Outcome:
-    booked, batch, action, day = (
-        checkout.shop.booked(row.booking_no),
-        checkout.batch,
-        row.action,
-        row.day,
-    )
+    booked, batch = checkout.shop.booked(row.booking_no), checkout.batch
+    action, day = row.action, row.day
     batch.authorise(row)
     batch.require_open(day)
     requirements.require_version(booked.name, row.version, len(booked.steps))
@@ -123,11 +118,9 @@ def take_action(row: BookingActionRow, checkout: Checkout) -> Outcome:
         )
     if action is BookingAction.FULFIL:
         requirements.require_from(day, _local(booked.booking.starts, batch).date(), "the booking")
-    planned = (
-        tenders.plan(row, owed, booked.name, checkout)
-        if owed and action is BookingAction.PAY
-        else None
-    )
+    planned = None
+    if owed and action is BookingAction.PAY:
+        planned = tenders.plan(row, owed, booked.name, checkout)
 
     batch.begin_event(ShopEvent(f"booking {action.lower()}"), day, row, row.reason)
     outcome = ""
@@ -154,24 +147,12 @@ def expire(booked: Booked, day: date, checkout: Checkout) -> None:
 
 
 def _confirm(booked: Booked, day: date, checkout: Checkout) -> None:
-    booking, batch, charge_id = booked.booking, checkout.batch, None
+    booking, charge_id = booked.booking, None
     if booking.price:
-        charge_id = batch.number(Charge)
-        member_id = checkout.accounts.households.person(booking.member_id)
-        charge = Charge(
-            charge_id,
-            batch.event_id,
-            member_id,
-            ChargeKind.BOOKING.value,
-            f"booking {booking.booking_no}",
-            None,
-            journal.BOOKINGS,
-            booking.price,
-            checkout.currency,
-            day,
-            max(day, _local(booking.starts, batch).date()),
-        )
-        checkout.accounts.raise_charge(charge)
+        member_id, words = checkout.person(booking.member_id), f"booking {booking.booking_no}"
+        due = max(day, _local(booking.starts, checkout.batch).date())
+        owed = checkout.charge(member_id, ChargeKind.BOOKING, words, booking.price, day, due)
+        charge_id = owed.charge.id
         checkout.accounts.settle(member_id)
     _log(booked, BookingAction.CONFIRM, _CONFIRMED, day, checkout, charge_id=charge_id)
 
@@ -193,9 +174,9 @@ def _log(
     method_id: int | None = None,
 ) -> None:
     """A booking typed after its day is held from that day, so its steps may be dated earlier."""
-    batch, day = checkout.batch, max([day, *(each.day for each in booked.steps[-1:])])
+    day = max([day, *(each.day for each in booked.steps[-1:])])
     about = booked.booking.id, day, str(step), state.value, charge_id, method_id
-    checkout.shop.add(BookingStep(batch.number(BookingStep), batch.event_id, *about))
+    checkout.shop.add(BookingStep, *about)
 
 
 def _span(row: BookingRow, batch: Batch) -> tuple[datetime, datetime]:

@@ -3,8 +3,9 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Generic, TypeVar
 
@@ -113,14 +114,13 @@ class Catalogue:
         needs = {key(row.product): codes.keys() & mentioned_in(row.parts) for _, row in rows}
         while True:
             try:
-                order = {
-                    code: at for at, code in enumerate(TopologicalSorter(needs).static_order())
-                }
+                in_order = list(TopologicalSorter(needs).static_order())
             except CycleError as error:
                 cycle = [codes[each] for each in reversed(error.args[1])]
                 for code in cycle:
                     self._cycles[key(code)], needs[key(code)] = " has ".join(cycle), set()
             else:
+                order = {code: at for at, code in enumerate(in_order)}
                 return sorted(rows, key=lambda each: order[key(each[1].product)])
 
     def post_product(self, row: ProductRow) -> Outcome:
@@ -211,6 +211,19 @@ class Catalogue:
 
 def parts_of(product: Product) -> list[tuple[int, int]]:
     return [(part_id, count) for part_id, count in json.loads(product.parts or "[]")]
+
+
+def stock_taken(products: Mapping[int, Product]) -> Callable[[int], Counter[int]]:
+    """For any of these stored products, by number, the stock that one of it takes."""
+
+    @cache
+    def taken(number: int) -> Counter[int]:
+        counted = Counter({number: 1} if products[number].stocked else {})
+        for part, times in parts_of(products[number]):
+            counted.update({leaf: each * times for leaf, each in taken(part).items()})
+        return counted
+
+    return taken
 
 
 def mentioned_in(parts: str | None) -> set[str]:

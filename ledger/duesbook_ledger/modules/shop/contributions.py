@@ -18,14 +18,13 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.reports.members import charged
 from duesbook_ledger.core.storage.schema import charges
-from duesbook_ledger.core.values.records import (
-    ChargeKind,
-)
+from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.shop import rows, statement_lines
 from duesbook_ledger.modules.shop.accounts import SALES
 from duesbook_ledger.modules.shop.queries import audit
 from duesbook_ledger.modules.shop.queries.open_items import open_items
 from duesbook_ledger.modules.shop.queries.order_positions import COUNTS_FROM
+from duesbook_ledger.modules.shop.records import OF_POINTS
 from duesbook_ledger.modules.shop.reports.sales import sold
 from duesbook_ledger.modules.shop.tables import booking_steps, bookings, order_steps, orders
 
@@ -57,6 +56,6 @@ DECLARED = (
     SheetTraits(rows.StockRow.sheet, counts=True),
     SheetTraits(rows.OrderRow.sheet, counts=True),
     SheetTraits(rows.OrderActionRow.sheet, counts=True),
-    SheetTraits(rows.StoredValueRow.sheet, counting_actions=audit.OF_POINTS),
+    SheetTraits(rows.StoredValueRow.sheet, counting_actions=OF_POINTS),
     statement_lines.WORDING,
 )

@@ -46,7 +46,7 @@ def post_coupon(row: CouponRow, member_id: int | None, checkout: Checkout) -> Ou
         return _void(row, checkout)
     assert row.value
     if known:
-        holder = known.member_id and checkout.accounts.households.person(known.member_id)
+        holder = known.member_id and checkout.person(known.member_id)
         if (holder, *known[5:8]) == (member_id, row.day, row.value, row.expires):
             return Outcome(Status.ALREADY_POSTED, _issued(known, checkout))
         problem = f"was issued on {spoken_date(known.day)}, for {checkout.spoken(known.value)}"
@@ -56,23 +56,15 @@ def post_coupon(row: CouponRow, member_id: int | None, checkout: Checkout) -> Ou
         raise ShopRefusal.COUPON_CODE.error(coupon=row.coupon, problem=problem)
     batch.authorise(row)
     batch.begin_event(ShopEvent.COUPON, row.day, row, row.reason)
-    number = batch.number(Coupon)
-    coupon = Coupon(
-        number,
-        batch.event_id,
-        row.coupon,
-        key(row.coupon),
-        member_id,
-        row.day,
-        row.value,
-        row.expires,
-    )
-    return Outcome(Status.POSTED, _issued(_issue(coupon, checkout), checkout))
+    issued = row.coupon, key(row.coupon), member_id, row.day, row.value, row.expires
+    coupon = checkout.shop.add(Coupon, *issued)
+    _enter_issue(coupon, checkout)
+    return Outcome(Status.POSTED, _issued(coupon, checkout))
 
 
 def usable(code: str, member_id: int | None, day: date, checkout: Checkout) -> Coupon:
     """With no member, whoever's it is."""
-    coupon, person = checkout.shop.coupon(code), checkout.accounts.households.person
+    coupon, person = checkout.shop.coupon(code), checkout.person
     problem = None
     if coupon.id in checkout.shop.void_coupon_ids:
         problem = "is void"
@@ -99,15 +91,13 @@ def give_back(
     used: Coupon, member_id: int, amount: Decimal, day: date, checkout: Checkout
 ) -> Coupon:
     """A coupon is used once, so its share comes back as a new one."""
-    number = checkout.batch.number(Coupon)
+    number = checkout.batch.last(Coupon) + 1
     stem = _REPLACEMENT_ENDING.sub("", used.code)[: (limits.CODE_LENGTH - _ROOM_FOR_ENDING) // 2]
     code = f"{stem}-R{number}"
     expires = used.expires and max(used.expires, day + _REPLACEMENT_LASTS)
-    event_id = checkout.batch.event_id
-    return _issue(
-        Coupon(number, event_id, code, key(code), member_id, day, amount, expires, used.id),
-        checkout,
-    )
+    coupon = checkout.shop.add(Coupon, code, key(code), member_id, day, amount, expires, used.id)
+    _enter_issue(coupon, checkout)
+    return coupon
 
 
 def _void(row: CouponRow, checkout: Checkout) -> Outcome:
@@ -117,15 +107,13 @@ def _void(row: CouponRow, checkout: Checkout) -> Outcome:
     coupon = usable(row.coupon, None, row.day, checkout)
     batch.authorise(row)
     batch.begin_event(ShopEvent.COUPON_VOID, row.day, row, row.reason)
-    checkout.shop.add(CouponVoid(batch.number(CouponVoid), batch.event_id, coupon.id, row.day))
+    checkout.shop.add(CouponVoid, coupon.id, row.day)
     _enter(coupon, row.day, _holder(coupon), (journal.COUPONS_ISSUED, None), checkout)
     return Outcome(Status.POSTED, "The coupon is void.")
 
 
-def _issue(coupon: Coupon, checkout: Checkout) -> Coupon:
-    checkout.shop.add(coupon)
+def _enter_issue(coupon: Coupon, checkout: Checkout) -> None:
     _enter(coupon, coupon.day, (journal.COUPONS_ISSUED, None), _holder(coupon), checkout)
-    return coupon
 
 
 def _issued(coupon: Coupon, checkout: Checkout) -> str:

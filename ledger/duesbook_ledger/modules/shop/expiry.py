@@ -45,11 +45,8 @@ def release_expired(book: Book, day: date, actor: Actor) -> Released:
 
 
 def _unpaid_orders(connection: sa.Connection, day: date) -> list[int]:
-    charge, balance, adjusted = (
-        schema.charges.c,
-        schema.charge_balances.c,
-        schema.charge_adjustments.c,
-    )
+    charge, balance = schema.charges.c, schema.charge_balances.c
+    adjusted = schema.charge_adjustments.c
     written_off = sa.exists().where(
         adjusted.ChargeID == charge.ChargeID,
         adjusted.Kind == records.AdjustmentKind.WRITE_OFF.value,
@@ -84,9 +81,8 @@ def _release(order_ids: list[int], booking_ids: list[int], day: date, unit: Unit
     register = fetch_register(connection, batch, members)
     accounts, _ = fetch_accounts(connection, register, {each.member_id for each in found})
     fetch_holdings(connection, shop, register.households.members, day)
-    checkout = Checkout(
-        shop, accounts, Methods(batch, ()), lambda *_: None
-    )  # an expiry takes no money
+    # An expiry takes no money.
+    checkout = Checkout(shop, accounts, Methods(batch, ()), lambda *_: None)
 
     released = 0
     for sale in shop.sales.values():

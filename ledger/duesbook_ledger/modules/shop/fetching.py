@@ -93,9 +93,8 @@ def shop_of(
     order_ids, booked = [each.id for each in orders], sorted(set(bookings))
     lines = load(connection, records.OrderLine, tables.order_lines.c.OrderID, order_ids)
     parts = load(connection, records.OrderPart, tables.order_lines.c.OrderID, order_ids)
-    steps = load(
-        connection, records.BookingStep, tables.booking_steps.c.BookingID, (e.id for e in booked)
-    )
+    booking_ids = (each.id for each in booked)
+    steps = load(connection, records.BookingStep, tables.booking_steps.c.BookingID, booking_ids)
     charge_ids = [each.charge_id for each in orders] + [e.charge_id for e in steps if e.charge_id]
     tenders = load(connection, records.Tender, tables.tenders.c.ChargeID, charge_ids)
     used = filter(None, (each.coupon_id for each in tenders))
@@ -103,6 +102,7 @@ def shop_of(
         *load(connection, records.Coupon, tables.coupons.c.CouponKey, coupon_codes),
         *load(connection, records.Coupon, tables.coupons.c.CouponID, used),
     }
+    coupon_ids = (each.id for each in coupons)
     history: list[History] = [
         *orders,
         *lines,
@@ -113,9 +113,7 @@ def shop_of(
         *steps,
         *tenders,
         *coupons,
-        *load(
-            connection, records.CouponVoid, tables.coupon_voids.c.CouponID, (c.id for c in coupons)
-        ),
+        *load(connection, records.CouponVoid, tables.coupon_voids.c.CouponID, coupon_ids),
         *load_all(connection, records.PointsRule),
     ]
 
@@ -124,10 +122,8 @@ def shop_of(
     others = load(connection, records.Product, tables.products.c.ProductID, sold - named.keys())
     found = with_parts(connection, [*named.values(), *others])
     facility_ids = {each.facility_id for each in booked}
-    places = {
-        *facilities,
-        *load(connection, records.Facility, tables.facilities.c[0], facility_ids),
-    }
+    booked_at = load(connection, records.Facility, tables.facilities.c.FacilityID, facility_ids)
+    places = {*facilities, *booked_at}
     changes = changes_to(connection, PRODUCT, found if edits else ())
     changes += changes_to(connection, FACILITY, (each.id for each in places if edits))
     locations = load_all(connection, records.Location)
@@ -165,19 +161,12 @@ def fetch_holdings(
         *load(connection, Holding, held.ResourceCode, [*codes[Resource.PRODUCT], *coupons]),
         *load(connection, Holding, held.MemberID, member_ids),
     }
-    later = [
-        entry
-        for kind, each in codes.items()
-        for entry in load(
-            connection,
-            Entry,
-            entries.ResourceCode,
-            each,
-            entries.ResourceKind == kind.value,
-            entries.ResourceKind.is_not(None),  # which lets SQL Server use the filtered index
-            entries.EntryDate > since,
-        )
-    ]
+    later: list[Entry] = []
+    for kind, wanted in codes.items():
+        # Saying that it is not null lets SQL Server use the filtered index.
+        of_kind = entries.ResourceKind == kind.value, entries.ResourceKind.is_not(None)
+        recent = entries.EntryDate > since
+        later += load(connection, Entry, entries.ResourceCode, wanted, *of_kind, recent)
     holdings = shop.batch.holdings = Holdings(sorted(stored), later)
     products, promised = shop.catalogue.products.by_id, tables.commitments.c
     after = promised.CommitmentDate > since

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.receivables.cuts import take
@@ -30,25 +31,16 @@ from duesbook_ledger.modules.shop.sale import Picked, Sale, price_of, stock_of
 from duesbook_ledger.modules.shop.shop import Checkout
 from duesbook_ledger.modules.shop.status import OrderStatus, status_of
 
-_GOODS = ("product", "quantity")
-_USES = {
-    OrderAction.PAY: ("tenders",),
-    OrderAction.SHIP: (*_GOODS, "location"),
-    OrderAction.RECEIVE: _GOODS,
-    OrderAction.RETURN: (*_GOODS, "location"),
-    OrderAction.CANCEL: _GOODS,
-    OrderAction.REFUND: ("method",),
-}
-_DRAWS_ON = {
-    OrderAction.SHIP: "to_ship",
-    OrderAction.RECEIVE: "in_transit",
-    OrderAction.RETURN: "to_return",
-    OrderAction.CANCEL: "to_ship",
-}
+
+class _Rule(NamedTuple):
+    take: Callable[[OrderActionRow, Sale, Checkout], str]
+    uses: str  # fields of the row
+    draws_on: str = ""  # the count of a line's tally, for a step that moves goods
 
 
 def check_action(row: OrderActionRow, batch: Batch) -> tuple[date, Decimal | None]:
-    row.refuse_unused(row.action, "product quantity tenders location method", _USES[row.action])
+    uses = _RULES[row.action].uses.split()
+    row.refuse_unused(row.action, "product quantity tenders location method", uses)
     if row.quantity is not None:
         requirements.whole("Quantity", row.quantity)
     batch.require_not_future(row.day)
@@ -63,11 +55,12 @@ def take_action(row: OrderActionRow, checkout: Checkout) -> Outcome:
         tab, number = min(lines)
         raise ShopHold.ORDER_INCOMPLETE.error(tab=tab, number=number)
     requirements.require_version(sale.name, row.version, len(sale.steps))
-    if row.action in _DRAWS_ON:
+    rule = _RULES[row.action]
+    if rule.draws_on:
         requirements.require_from(row.day, sale.last_moved, "the order's last step")
     else:
         requirements.require_from(row.day, sale.order.day, "the order")
-    outcome = _RULES[row.action](row, sale, checkout)
+    outcome = rule.take(row, sale, checkout)
     return Outcome(Status.POSTED, f"{outcome} The order is {status(sale, checkout)}.")
 
 
@@ -194,13 +187,13 @@ def _refund(row: OrderActionRow, sale: Sale, checkout: Checkout) -> str:
     return outcome
 
 
-_RULES: dict[OrderAction, Callable[[OrderActionRow, Sale, Checkout], str]] = {
-    OrderAction.PAY: _pay,
-    OrderAction.SHIP: _ship,
-    OrderAction.RECEIVE: _receive,
-    OrderAction.RETURN: _return,
-    OrderAction.CANCEL: _cancel,
-    OrderAction.REFUND: _refund,
+_RULES = {
+    OrderAction.PAY: _Rule(_pay, "tenders"),
+    OrderAction.SHIP: _Rule(_ship, "product quantity location", "to_ship"),
+    OrderAction.RECEIVE: _Rule(_receive, "product quantity", "in_transit"),
+    OrderAction.RETURN: _Rule(_return, "product quantity location", "to_return"),
+    OrderAction.CANCEL: _Rule(_cancel, "product quantity", "to_ship"),
+    OrderAction.REFUND: _Rule(_refund, "method"),
 }
 
 
@@ -217,7 +210,7 @@ def _pick(row: OrderActionRow, sale: Sale, checkout: Checkout) -> Picked:
             )
     elif row.quantity and len(codes) > 1:
         raise Refusal.COLUMN_NEEDED.error(action="A Quantity", columns="a Product")
-    there = [(line, Decimal(getattr(line.tally, _DRAWS_ON[row.action]))) for line in lines]
+    there = [(line, Decimal(getattr(line.tally, _RULES[row.action].draws_on))) for line in lines]
     total = int(sum(quantity for _, quantity in there))
     if not 0 < (wanted := row.quantity or total) <= total:
         counts = ("ordered", "shipped", "received", "returned", "cancelled", "expired")
@@ -246,12 +239,10 @@ def _log(
     location_id: int | None = None,
     method_id: int | None = None,
 ) -> None:
-    batch, shop = checkout.batch, checkout.shop
-    number, event_id = batch.number(OrderStep), batch.event_id
     about = price_of(picked) if amount is None else amount, points or None, location_id, method_id
-    shop.add(OrderStep(number, event_id, sale.order.id, day, str(step), *about))
+    logged = checkout.shop.add(OrderStep, sale.order.id, day, str(step), *about)
     for line, quantity in picked:
-        shop.add(OrderMove(batch.number(OrderMove), event_id, number, line.record.id, quantity))
+        checkout.shop.add(OrderMove, logged.id, line.record.id, quantity)
 
 
 def _owed(sale: Sale, checkout: Checkout) -> ChargePosition:

@@ -13,7 +13,7 @@ def order_or_booking(row: PaymentRow, member: Member, checkout: Checkout) -> Nam
     assert row.for_order
     shop, number = checkout.shop, key(row.for_order)
     booked, sale = shop.bookings.get(number), shop.sales.get(number)
-    person = checkout.accounts.households.person
+    person = checkout.person
     if booked and (not sale or person(sale.order.member_id) != member.id):
         name, member_id, charge_id = booked.name, booked.booking.member_id, booked.charge_id
     else:

@@ -5,11 +5,10 @@ from decimal import Decimal
 
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.values.amounts import check_amount
-from duesbook_ledger.core.values.records import AdjustmentKind, Charge, ChargeKind
+from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.core.values.text import key, spoken_date
-from duesbook_ledger.modules.shop import accounts as journal
 from duesbook_ledger.modules.shop import requirements, stock
 from duesbook_ledger.modules.shop.events import ShopEvent
 from duesbook_ledger.modules.shop.records import (
@@ -62,14 +61,11 @@ def post_order(row: OrderRow, member_id: int, checkout: Checkout) -> Outcome:
     elif amount:
         owed = accounts.charge(sale.order.charge_id)
         accounts.adjust(owed, AdjustmentKind.ORDER_LINE, row.day, amount)
-    order_id, event_id = sale.order.id, batch.event_id
-    line = OrderLine(
-        batch.number(OrderLine), event_id, order_id, product.id, product.name, row.quantity, price
-    )
-    shop.add(line)
+    order_id = sale.order.id
+    line = shop.add(OrderLine, order_id, product.id, product.name, row.quantity, price)
     for part_id, count in parts.items():
-        shop.add(OrderPart(batch.number(OrderPart), event_id, line.id, part_id, count))
-    shop.add(OrderStep(batch.number(OrderStep), event_id, order_id, row.day, ORDER, amount))
+        shop.add(OrderPart, line.id, part_id, count)
+    shop.add(OrderStep, order_id, row.day, ORDER, amount)
     stock.commit(batch, order_id, wanted, row.day, Promise.ACTIVE)
     accounts.settle(member_id)
 
@@ -79,32 +75,16 @@ def post_order(row: OrderRow, member_id: int, checkout: Checkout) -> Outcome:
 
 
 def _open(row: OrderRow, member_id: int, amount: Decimal, checkout: Checkout) -> Sale:
-    batch = checkout.batch
-    charge = Charge(
-        batch.number(Charge),
-        batch.event_id,
-        member_id,
-        ChargeKind.ORDER.value,
-        f"order {row.order_no}",
-        None,
-        journal.UNSHIPPED,
-        amount,
-        checkout.currency,
-        row.day,
-        row.expires or row.day,
-    )
-    checkout.accounts.raise_charge(charge)
+    words, due = f"order {row.order_no}", row.expires or row.day
+    owed = checkout.charge(member_id, ChargeKind.ORDER, words, amount, row.day, due)
     named = row.order_no, key(row.order_no)
-    number = batch.number(Order)
-    checkout.shop.add(
-        Order(number, batch.event_id, *named, member_id, row.day, row.expires, charge.id)
-    )
+    checkout.shop.add(Order, *named, member_id, row.day, row.expires, owed.charge.id)
     return checkout.shop.sale(row.order_no)
 
 
 def _require_same_order(row: OrderRow, sale: Sale, member_id: int, checkout: Checkout) -> None:
     order = sale.order
-    customer = checkout.accounts.households.person(order.member_id)
+    customer = checkout.person(order.member_id)
     if (customer, order.day) != (member_id, row.day) or row.expires not in (None, order.expires):
         whose = f"{checkout.member_no(customer)}'s of {spoken_date(order.day)}"
         whose += f", expiring {spoken_date(order.expires)}" if order.expires else ""

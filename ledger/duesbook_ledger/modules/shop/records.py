@@ -177,6 +177,9 @@ class ValueAction(StrEnum):
     TAKE_POINTS = "Take Points"
 
 
+OF_POINTS = (ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
+
+
 class ValueMove(NamedTuple):
     """A change to a member's balance or points that is no purchase."""
 

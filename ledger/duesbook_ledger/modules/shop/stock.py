@@ -145,20 +145,10 @@ def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
     here = catalogue.location(name)
     there = catalogue.location(row.to_location) if row.to_location else None
     counted = int(row.quantity) if action is StockAction.COUNT else None
-    batch.add(
-        StockMove(
-            batch.number(StockMove),
-            batch.event_id,
-            product.id,
-            row.day,
-            action.value,
-            int(change),
-            here.id,
-            there.id if there else None,
-            counted,
-            row.reference,
-        )
-    )
+    what = product.id, row.day, action.value, int(change)
+    where = here.id, there.id if there else None
+    number = batch.number(StockMove)
+    batch.add(StockMove(number, batch.event_id, *what, *where, counted, row.reference))
     other = journal.SUPPLIERS if action is StockAction.RECEIVE else journal.STOCK_DIFFERENCES
     move(batch, product.id, change, row.day, at(there.name) if there else (other, None), at(name))
     keep_count(catalogue, product.id, here, change, row.day)

@@ -9,13 +9,11 @@ from decimal import Decimal
 
 from duesbook_ledger.core.journal.accounts import OPENING_BALANCES
 from duesbook_ledger.core.journal.batch import Batch
-from duesbook_ledger.core.receivables import payments
 from duesbook_ledger.core.receivables.cuts import take
-from duesbook_ledger.core.receivables.positions import ChargePosition, Naming
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.amounts import check_positive
 from duesbook_ledger.core.values.money import ZERO, minor_unit, spoken
-from duesbook_ledger.core.values.records import Charge, ChargeKind, CreditKind
+from duesbook_ledger.core.values.records import ChargeKind, CreditKind
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import figure, spoken_date
 from duesbook_ledger.modules.shop import accounts as journal
@@ -23,13 +21,14 @@ from duesbook_ledger.modules.shop import requirements
 from duesbook_ledger.modules.shop.accounts import Resource
 from duesbook_ledger.modules.shop.events import ShopEvent
 from duesbook_ledger.modules.shop.purses import Purse, make_credit, move_points
-from duesbook_ledger.modules.shop.records import PointsRule, ValueAction, ValueMove
+from duesbook_ledger.modules.shop.records import OF_POINTS, PointsRule, ValueAction, ValueMove
 from duesbook_ledger.modules.shop.refusals import ShopRefusal
 from duesbook_ledger.modules.shop.rows import PointsRuleRow, StoredValueRow
 from duesbook_ledger.modules.shop.shop import Checkout, Shop, as_payment
 
 _FINEST = Decimal("0.0001")
-_OF_POINTS = (ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
+
+_TOP_UP = "Top-up of stored balance"
 _TAKING = (ValueAction.TO_CREDIT, ValueAction.TAKE_POINTS)
 _FOR_ANYONE = (ValueAction.TOP_UP, ValueAction.FROM_CREDIT)
 
@@ -44,20 +43,13 @@ def check_value(row: StoredValueRow, batch: Batch) -> tuple[date, Decimal]:
 
 
 def post_value(row: StoredValueRow, member_id: int, checkout: Checkout) -> Outcome:
-    batch, accounts, action, amount, day = (
-        checkout.batch,
-        checkout.accounts,
-        row.action,
-        row.quantity,
-        row.day,
-    )
+    batch, accounts = checkout.batch, checkout.accounts
+    action, amount, day = row.action, row.quantity, row.day
     batch.authorise(row)
     batch.require_open(day)
     if action not in _FOR_ANYONE:
         batch.require_finance(action)
-    purse = Purse(
-        checkout, member_id, Resource.POINTS if action in _OF_POINTS else Resource.BALANCE
-    )
+    purse = Purse(checkout, member_id, Resource.POINTS if action in OF_POINTS else Resource.BALANCE)
     drawn = purse.plan(amount, day) if action in _TAKING else []
 
     def begin() -> None:
@@ -71,26 +63,12 @@ def post_value(row: StoredValueRow, member_id: int, checkout: Checkout) -> Outco
         checkout.hold_if_paid(paid, member_id, "use From Credit instead")
         method = checkout.methods.find_or_add(row.method, confirmed=row.confirm)
         begin()
-        owed = _charge_top_up(member_id, amount, day, checkout)
-        naming = Naming(for_charge_id=owed.charge.id)
-        money = payments.record(
-            accounts,
-            member_id,
-            method,
-            day,
-            amount,
-            checkout.currency,
-            row.reference,
-            naming,
-            tendered=True,
-        )
+        owed = checkout.charge(member_id, ChargeKind.TOP_UP, _TOP_UP, amount, day, day)
+        money = checkout.take_money(owed, method, day, amount, row.reference)
         accounts.pay(money, owed, amount, day)
     elif action is ValueAction.FROM_CREDIT:
-        free = (
-            e
-            for e in accounts.of(member_id).free_credits()
-            if e.credit.currency == checkout.currency
-        )
+        credits = accounts.of(member_id).free_credits()
+        free = (each for each in credits if each.credit.currency == checkout.currency)
         spare = [(each, each.spare_from(day)) for each in sorted(free, key=lambda each: each.age)]
         if (held := sum((part for _, part in spare), ZERO)) < amount:
             raise ShopRefusal.OVERSPENT.error(
@@ -99,7 +77,7 @@ def post_value(row: StoredValueRow, member_id: int, checkout: Checkout) -> Outco
                 held=f"{checkout.spoken(held)} of credit",
             )
         begin()
-        owed = _charge_top_up(member_id, amount, day, checkout)
+        owed = checkout.charge(member_id, ChargeKind.TOP_UP, _TOP_UP, amount, day, day)
         for money, part in take(amount, spare):
             accounts.pay(money, owed, part, day)
     elif action is ValueAction.TO_CREDIT:
@@ -117,27 +95,6 @@ def post_value(row: StoredValueRow, member_id: int, checkout: Checkout) -> Outco
             move_points(checkout, record_id, -part, day, journal.POINTS_ISSUED)
     now = purse.words(purse.total(date.max))
     return Outcome(Status.POSTED, f"{checkout.member_no(member_id)} now has {now}.")
-
-
-def _charge_top_up(
-    member_id: int, amount: Decimal, day: date, checkout: Checkout
-) -> ChargePosition:
-    batch = checkout.batch
-    return checkout.accounts.raise_charge(
-        Charge(
-            batch.number(Charge),
-            batch.event_id,
-            member_id,
-            ChargeKind.TOP_UP.value,
-            "Top-up of stored balance",
-            None,
-            journal.STORED_BALANCES,
-            amount,
-            checkout.currency,
-            day,
-            day,
-        )
-    )
 
 
 def check_points_rule(row: PointsRuleRow, batch: Batch) -> tuple[date, None]:
@@ -163,5 +120,5 @@ def post_points_rule(row: PointsRuleRow, shop: Shop) -> Outcome:
         return Outcome(Status.ALREADY_POSTED, words)
     batch.authorise(row)
     batch.begin_event(ShopEvent.POINTS_RULE, min(row.day, batch.today), row)
-    shop.add(PointsRule(batch.number(PointsRule), batch.event_id, *typed))
+    shop.add(PointsRule, *typed)
     return Outcome(Status.POSTED, words)

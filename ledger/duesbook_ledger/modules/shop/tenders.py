@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from duesbook_ledger.core.journal.events import CoreEvent
-from duesbook_ledger.core.receivables import payments, refunds
+from duesbook_ledger.core.receivables import refunds
 from duesbook_ledger.core.receivables.cuts import Cut
 from duesbook_ledger.core.receivables.methods import UNSPECIFIED
 from duesbook_ledger.core.receivables.positions import ChargePosition, CreditPosition, Naming
@@ -20,7 +20,7 @@ from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
 from duesbook_ledger.core.values.text import figure, key, listed, spoken_date, stored_length
 from duesbook_ledger.modules.shop import accounts as journal
 from duesbook_ledger.modules.shop import coupons, requirements
-from duesbook_ledger.modules.shop.accounts import Resource
+from duesbook_ledger.modules.shop.accounts import NO_MONEY, Resource
 from duesbook_ledger.modules.shop.purses import Drawn, Purse, make_credit, move_points
 from duesbook_ledger.modules.shop.records import Coupon, Tender, TenderKind
 from duesbook_ledger.modules.shop.refusals import ShopRefusal
@@ -29,8 +29,6 @@ from duesbook_ledger.modules.shop.shop import Checkout, as_payment
 from duesbook_ledger.modules.shop.tendered import kind_of, read_tenders
 
 ActionRow = OrderActionRow | BookingActionRow
-
-_NO_MONEY = (CreditKind.BALANCE, CreditKind.POINTS, CreditKind.COUPON)
 
 
 class Planned(NamedTuple):
@@ -128,30 +126,20 @@ def _shown(tender: Tendered) -> str:
 
 def take(planned: list[Planned], owed: ChargePosition, day: date, checkout: Checkout) -> str:
     accounts, charge_id = checkout.accounts, owed.charge.id
-    member_id = accounts.households.person(owed.charge.member_id)
+    member_id = checkout.person(owed.charge.member_id)
     words = []
 
     def pay(money: CreditPosition, points: Decimal | None = None) -> None:
         accounts.pay(money, owed, money.left, day)
         coupon_id = each.coupon.id if each.coupon else None
-        _record(checkout, owed, money, day, each.kind, money.credit.amount, points, coupon_id)
+        tendered = each.kind.value, money.credit.amount, points, coupon_id
+        checkout.shop.add(Tender, charge_id, money.credit.id, day, *tendered)
 
     for each in planned:
         amount = each.amount
         if each.method:
             method = checkout.methods.find_or_add(each.method, confirmed=True)
-            naming = Naming(for_charge_id=charge_id)
-            money = payments.record(
-                accounts,
-                member_id,
-                method,
-                day,
-                amount,
-                checkout.currency,
-                each.reference,
-                naming,
-                tendered=True,
-            )
+            money = checkout.take_money(owed, method, day, amount, each.reference)
             pay(money)
             how = f"by {method.name} (payment {money.credit.payment_id})"
         elif each.coupon:
@@ -191,28 +179,23 @@ def give_back(
     tenders. So giving back the whole, in any number of parts, gives each back exactly."""
     if not amount:
         return ""
-    accounts, member_id = (
-        checkout.accounts,
-        checkout.accounts.households.person(owed.charge.member_id),
-    )
+    accounts, member_id = checkout.accounts, checkout.person(owed.charge.member_id)
     day = accounts.regain(owed, amount, day)
     unpaid, links = min(amount, owed.left), [link for link in owed.links if link.amount]
-    shares = (
-        in_proportion(amount - unpaid, [k.amount for k in links], checkout.currency)
-        if links
-        else []
-    )
+    weights = [link.amount for link in links]
+    shares = in_proportion(amount - unpaid, weights, checkout.currency) if links else []
     cut = Cut(owed, amount, [pair for pair in zip(links, shares, strict=True) if pair[1]])
     day = max(day, cut.earliest_day, *(link.allocation.day for link, _ in cut.releases))
     accounts.cut(cut, kind, day)
 
     words = [f"{checkout.spoken(unpaid)} less to pay"] if unpaid else []
-    money = [each for each in cut.releases if each[0].credit.credit.kind not in _NO_MONEY]
+    money = [each for each in cut.releases if each[0].credit.credit.kind not in NO_MONEY]
     for link, share in cut.releases:
-        if link.credit.credit.kind in _NO_MONEY:
+        if link.credit.credit.kind in NO_MONEY:
             words.append(_restore(link.credit, owed, share, member_id, day, checkout))
         else:
-            _record(checkout, owed, link.credit, day, TenderKind.MONEY, -share)
+            given_back = TenderKind.MONEY.value, -share
+            checkout.shop.add(Tender, owed.charge.id, link.credit.credit.id, day, *given_back)
     if money:
         total = checkout.spoken(sum((share for _, share in money), ZERO))
         words.append(f"{total} kept as credit" if as_credit else f"{total} due back, by Refund")
@@ -242,25 +225,9 @@ def _restore(
         used = checkout.shop.coupons_by_id[spent.coupon_id]
         coupon = coupons.give_back(used, member_id, share, day, checkout)
         words = f"{checkout.spoken(share)} back as coupon {coupon.code}"
-    _record(
-        checkout, owed, money, day, kind, -share, points and -points, coupon.id if coupon else None
-    )
+    given_back = kind.value, -share, points and -points, coupon.id if coupon else None
+    checkout.shop.add(Tender, owed.charge.id, money.credit.id, day, *given_back)
     return words
-
-
-def _record(
-    checkout: Checkout,
-    owed: ChargePosition,
-    money: CreditPosition,
-    day: date,
-    kind: TenderKind,
-    amount: Decimal,
-    points: Decimal | None = None,
-    coupon_id: int | None = None,
-) -> None:
-    number, event_id = checkout.batch.number(Tender), checkout.batch.event_id
-    about = owed.charge.id, money.credit.id, day, kind.value
-    checkout.shop.add(Tender(number, event_id, *about, amount, points, coupon_id))
 
 
 def refund(
@@ -281,5 +248,5 @@ def refund(
     cuts = refunds.plan_payout(due, amount, row.day)
     method = checkout.methods.find_or_add(row.method, confirmed=row.confirm)
     checkout.batch.begin_event(CoreEvent.REFUND, row.day, row, row.reason or f"{name} given back")
-    member_id = accounts.households.person(owed.charge.member_id)
+    member_id = checkout.person(owed.charge.member_id)
     return refunds.pay_out(accounts, cuts, row.day, member_id, checkout.currency), amount, method.id

@@ -29,15 +29,8 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
 from duesbook_ledger.core.reporting.year_end.members import MOVED_IN
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.records import ChargeKind
+from duesbook_ledger.modules.shop import accounts
 from duesbook_ledger.modules.shop.about import SHOP
-from duesbook_ledger.modules.shop.accounts import (
-    BOOKINGS,
-    COUPONS_REDEEMED,
-    POINTS_REDEEMED,
-    SALES,
-    STORED_BALANCES,
-    UNSHIPPED,
-)
 
 _PAGE = "Shop"
 _BOOKING_INCOME = "Booking Income"
@@ -51,7 +44,7 @@ def _booking_income(view: View) -> Iterator[ReportRow]:
         .add_columns(*billed.c["Kind", "Amount", "CurrencyCode", "EventID"])
         .join_from(billed, charges, charges.c.ChargeID == billed.c.Number)
         .join(who, who.c.MemberID == billed.c.MemberID)
-        .where(charges.c.Account == BOOKINGS, billed.c.Day >= view.year_start)
+        .where(charges.c.Account == accounts.BOOKINGS, billed.c.Day >= view.year_start)
         .order_by(*billed.c["Day", "EventID", "Number", "Kind", "Amount"])
     )
     return (tuple(row) for row in view.connection.execute(query))
@@ -117,8 +110,8 @@ def _blocks() -> list[Block]:
         "Shipped": total("Sales", "Gross"),
         "Returned": -total("Sales", "Returns"),
         "Bookings": total(_BOOKING_INCOME, "Amount"),
-        "Points redeemed": -balance_of(POINTS_REDEEMED),
-        "Coupons redeemed": -balance_of(COUPONS_REDEEMED),
+        "Points redeemed": -balance_of(accounts.POINTS_REDEEMED),
+        "Coupons redeemed": -balance_of(accounts.COUPONS_REDEEMED),
     }
     unsettled = {
         "Ordered and not shipped": total("Open Orders", "Not Shipped"),
@@ -135,10 +128,10 @@ def _blocks() -> list[Block]:
 
 def _ties() -> list[Tie]:
     with_accounts = {
-        "Sales agree": (total("Sales", "Sales"), SALES),
-        "Booking Income agrees": (total(_BOOKING_INCOME, "Amount"), BOOKINGS),
-        "Orders not shipped agree": (total("Open Orders", "Not Shipped"), UNSHIPPED),
-        "Stored balances agree": (total("Stored Value", "Balance"), STORED_BALANCES),
+        "Sales agree": (total("Sales", "Sales"), accounts.SALES),
+        "Booking Income agrees": (total(_BOOKING_INCOME, "Amount"), accounts.BOOKINGS),
+        "Orders not shipped agree": (total("Open Orders", "Not Shipped"), accounts.UNSHIPPED),
+        "Stored balances agree": (total("Stored Value", "Balance"), accounts.STORED_BALANCES),
     }
     return [
         *(

@@ -1,6 +1,7 @@
 """The till's addresses. A view's docstring is its entry in the OpenAPI description."""
 
 from collections.abc import Callable
+from functools import partial, wraps
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -8,7 +9,8 @@ from flask import Response
 
 from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.modules.shop.queries.availability import all_products, find_product
-from duesbook_ledger.modules.shop.records import BookingAction, OrderAction
+from duesbook_ledger.modules.shop.queries.by_code import named
+from duesbook_ledger.modules.shop.records import Booking, BookingAction, Order, OrderAction
 from duesbook_ledger.modules.shop.till.counter import Counter
 from duesbook_ledger.modules.shop.till.facilities import all_facilities, free_places
 from duesbook_ledger.modules.shop.till.sales import find_booking, find_order
@@ -16,10 +18,11 @@ from duesbook_ledger.modules.shop.till.wallets import find_coupon, find_wallet
 from duesbook_service.api.description import TILL
 from duesbook_service.api.signing_in import auth, book, needs
 from duesbook_service.api.till import answers, requests
+from duesbook_service.api.till.fields import Sent
 from duesbook_service.api.till.writing import write
 
 till = APIBlueprint("till", __name__, url_prefix="/api/v1", tag=TILL)
-_writer = needs(Role.SECRETARY, "posting")
+_View = Callable[..., Any]
 
 
 @till.before_request
@@ -33,6 +36,22 @@ def _read(answer: type[answers.Answer], find: Callable[..., Any], *arguments: An
         found = find(connection, *arguments)
     text = answer.of(found, book().settings).model_dump_json()
     return Response(text, mimetype="application/json")
+
+
+def _writes(body: type[Sent], answer: type[answers.Written]) -> Callable[[_View], _View]:
+    """For a view that posts at a counter, and gives the record as it then stands."""
+
+    def decorate(work: _View) -> _View:
+        @needs(Role.SECRETARY, "posting")
+        @till.input(body, arg_name="sent")
+        @till.output(answer)
+        @wraps(work)
+        def view(**asked: Any) -> Response:
+            return write(answer, partial(work, **asked))
+
+        return view
+
+    return decorate
 
 
 @till.get("/products")
@@ -50,62 +69,38 @@ def product(code: str) -> Response:
 
 
 @till.post("/products")
-@_writer
-@till.input(requests.NewProduct, arg_name="sent")
-@till.output(answers.ProductWritten)
-def add_product(sent: requests.NewProduct) -> Response:
+@_writes(requests.NewProduct, answers.ProductWritten)
+def add_product(counter: Counter, sent: requests.NewProduct) -> Any:
     """Add a product or a bundle."""
-
-    def work(counter: Counter) -> Any:
-        counter.require_new_product(sent.product)
-        counter.post([sent.row(counter, sent.product)])
-        return find_product(counter.connection, sent.product)
-
-    return write(answers.ProductWritten, work)
+    counter.require_new_product(sent.product)
+    counter.post([sent.row(counter, sent.product)])
+    return find_product(counter.connection, sent.product)
 
 
 @till.put("/products/<path:code>")
-@_writer
-@till.input(requests.ProductEdit, arg_name="sent")
-@till.output(answers.ProductWritten)
-def edit_product(code: str, sent: requests.ProductEdit) -> Response:
+@_writes(requests.ProductEdit, answers.ProductWritten)
+def edit_product(counter: Counter, code: str, sent: requests.ProductEdit) -> Any:
     """Change a product. Orders already made keep their prices."""
-
-    def work(counter: Counter) -> Any:
-        known = find_product(counter.connection, code).product
-        counter.post([sent.row(counter, known, sent.version)])
-        return find_product(counter.connection, known)
-
-    return write(answers.ProductWritten, work)
+    known = find_product(counter.connection, code).product
+    counter.post([sent.row(counter, known, sent.version)])
+    return find_product(counter.connection, known)
 
 
 @till.post("/stock-moves")
-@_writer
-@till.input(requests.StockMove, arg_name="sent")
-@till.output(answers.ProductWritten)
-def move_stock(sent: requests.StockMove) -> Response:
+@_writes(requests.StockMove, answers.ProductWritten)
+def move_stock(counter: Counter, sent: requests.StockMove) -> Any:
     """Receive, transfer, count or adjust stock."""
-
-    def work(counter: Counter) -> Any:
-        counter.post([sent.row(counter)])
-        return find_product(counter.connection, sent.product)
-
-    return write(answers.ProductWritten, work)
+    counter.post([sent.row(counter)])
+    return find_product(counter.connection, sent.product)
 
 
 @till.post("/orders")
-@_writer
-@till.input(requests.NewOrder, arg_name="sent")
-@till.output(answers.OrderWritten)
-def add_order(sent: requests.NewOrder) -> Response:
+@_writes(requests.NewOrder, answers.OrderWritten)
+def add_order(counter: Counter, sent: requests.NewOrder) -> Any:
     """Make an order and, if asked, pay for it and hand it over, all or nothing."""
-
-    def work(counter: Counter) -> Any:
-        number = counter.new_order_no(sent.order_no)
-        counter.post(sent.rows(counter, number))
-        return find_order(counter.connection, counter.settings, number)
-
-    return write(answers.OrderWritten, work)
+    number = counter.new_order_no(sent.order_no)
+    counter.post(sent.rows(counter, number))
+    return find_order(counter.connection, counter.settings, number)
 
 
 @till.get("/orders/<path:number>")
@@ -123,18 +118,12 @@ def wallet(member_no: str) -> Response:
 
 
 @till.post("/wallets/<path:member_no>/top-up")
-@_writer
-@till.input(requests.TopUp, arg_name="sent")
-@till.output(answers.WalletWritten)
-def top_up(member_no: str, sent: requests.TopUp) -> Response:
+@_writes(requests.TopUp, answers.WalletWritten)
+def top_up(counter: Counter, member_no: str, sent: requests.TopUp) -> Any:
     """Take money for a member's balance."""
-
-    def work(counter: Counter) -> Any:
-        known = find_wallet(counter.connection, member_no, counter.today).member_no
-        counter.post([sent.row(counter, known)])
-        return find_wallet(counter.connection, known, counter.today)
-
-    return write(answers.WalletWritten, work)
+    known = find_wallet(counter.connection, member_no, counter.today).member_no
+    counter.post([sent.row(counter, known)])
+    return find_wallet(counter.connection, known, counter.today)
 
 
 @till.get("/coupons/<path:code>")
@@ -160,18 +149,12 @@ def places(code: str, span: requests.Span) -> Response:
 
 
 @till.post("/bookings")
-@_writer
-@till.input(requests.NewBooking, arg_name="sent")
-@till.output(answers.BookingWritten)
-def add_booking(sent: requests.NewBooking) -> Response:
+@_writes(requests.NewBooking, answers.BookingWritten)
+def add_booking(counter: Counter, sent: requests.NewBooking) -> Any:
     """Hold places for some minutes, or confirm them at once and perhaps pay."""
-
-    def work(counter: Counter) -> Any:
-        number = counter.new_booking_no(sent.booking_no)
-        counter.post(sent.rows(counter, number))
-        return find_booking(counter.connection, counter.settings, number, counter.now)
-
-    return write(answers.BookingWritten, work)
+    number = counter.new_booking_no(sent.booking_no)
+    counter.post(sent.rows(counter, number))
+    return find_booking(counter.connection, counter.settings, number, counter.now)
 
 
 @till.get("/bookings/<path:number>")
@@ -183,32 +166,22 @@ def booking(number: str) -> Response:
 
 def _order_action(action: OrderAction, body: type[requests.Step], summary: str) -> None:
     @till.post(f"/orders/<path:number>/{action.lower()}", endpoint=f"{action.lower()}_order")
-    @_writer
-    @till.input(body, arg_name="sent")
-    @till.output(answers.OrderWritten)
+    @_writes(body, answers.OrderWritten)
     @till.doc(summary=summary)
-    def act(number: str, sent: requests.Step) -> Response:
-        def work(counter: Counter) -> Any:
-            counter.require_order(number)
-            counter.post(sent.order_rows(counter, number, action))
-            return find_order(counter.connection, counter.settings, number)
-
-        return write(answers.OrderWritten, work)
+    def act(counter: Counter, number: str, sent: requests.Step) -> Any:
+        named(counter.connection, Order, number)
+        counter.post(sent.order_rows(counter, number, action))
+        return find_order(counter.connection, counter.settings, number)
 
 
 def _booking_action(action: BookingAction, body: type[requests.Step], summary: str) -> None:
     @till.post(f"/bookings/<path:number>/{action.lower()}", endpoint=f"{action.lower()}_booking")
-    @_writer
-    @till.input(body, arg_name="sent")
-    @till.output(answers.BookingWritten)
+    @_writes(body, answers.BookingWritten)
     @till.doc(summary=summary)
-    def act(number: str, sent: requests.Step) -> Response:
-        def work(counter: Counter) -> Any:
-            counter.require_booking(number)
-            counter.post(sent.booking_rows(counter, number, action))
-            return find_booking(counter.connection, counter.settings, number, counter.now)
-
-        return write(answers.BookingWritten, work)
+    def act(counter: Counter, number: str, sent: requests.Step) -> Any:
+        named(counter.connection, Booking, number)
+        counter.post(sent.booking_rows(counter, number, action))
+        return find_booking(counter.connection, counter.settings, number, counter.now)
 
 
 _order_action(OrderAction.PAY, requests.Payment, "Pay all that is outstanding on an order.")

@@ -32,8 +32,8 @@ def write(answer: type[Written], work: Callable[[Counter], Any]) -> Response:
         )
     [subject] = answer.model_fields.keys() - Written.model_fields.keys()
 
-    def carry_out(sitting: UnitOfWork) -> str:
-        counter = Counter(sitting)
+    def carry_out(unit: UnitOfWork) -> str:
+        counter = Counter(unit)
         record = work(counter)
         found = {"events": counter.events, "messages": counter.messages, subject: record}
         return answer.of(found, counter.settings).model_dump_json()

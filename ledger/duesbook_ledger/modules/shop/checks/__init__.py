@@ -83,13 +83,11 @@ def _journal(page: Page, rows: Rows, called_for: Counter[Movement]) -> Iterator[
 
 
 def _in_words(movements: Counter[Movement]) -> str:
-    return (
-        " and ".join(
-            f"{figure(units)} of {code} from {agent(*source)} to {agent(*destination)} on {day}"
-            for (day, code, source, destination), units in movements.items()
-        )
-        or "nothing more"
+    each = (
+        f"{figure(units)} of {code} from {agent(*source)} to {agent(*destination)} on {day}"
+        for (day, code, source, destination), units in movements.items()
     )
+    return " and ".join(each) or "nothing more"
 
 
 def _earned(step: Stored, currency: str) -> Move | None:

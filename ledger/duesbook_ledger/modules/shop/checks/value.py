@@ -46,11 +46,8 @@ def check(page: Page, rows: Rows, expected: Expected) -> Iterator[str]:
 
 def _gained(page: Page, rows: Rows, member: int) -> int:
     own = accounts.STORED_BALANCES, page.person(member)
-    return sum(
-        int(e.Quantity)
-        * (
-            ((e.FromAccount, page.person(e.FromMemberID)) == own)
-            - ((e.ToAccount, page.person(e.ToMemberID)) == own)
-        )
-        for e in rows.get("Entries", ())
-    )
+    gained = 0
+    for e in rows.get("Entries", ()):
+        gained += e.Quantity * ((e.FromAccount, page.person(e.FromMemberID)) == own)
+        gained -= e.Quantity * ((e.ToAccount, page.person(e.ToMemberID)) == own)
+    return gained

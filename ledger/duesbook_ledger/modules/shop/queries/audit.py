@@ -18,14 +18,10 @@ from duesbook_ledger.core.reporting.subjects import charge_totals, subjects_in
 from duesbook_ledger.core.reporting.table import Measure
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.schema import charge_adjustments, charges
-from duesbook_ledger.core.values.records import (
-    AdjustmentKind,
-)
+from duesbook_ledger.core.values.records import AdjustmentKind
 from duesbook_ledger.modules.shop import tables as shop
 from duesbook_ledger.modules.shop.catalogue import FACILITY, PRODUCT
-from duesbook_ledger.modules.shop.records import EXPIRE, StockAction, ValueAction
-
-OF_POINTS = (ValueAction.GIVE_POINTS, ValueAction.TAKE_POINTS)
+from duesbook_ledger.modules.shop.records import EXPIRE, OF_POINTS, StockAction, ValueAction
 
 
 def _by_event(view: View, day: sa.Column[date]) -> sa.Select[*tuple[Any, ...]]:

@@ -3,22 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.storage.schema import holdings
-from duesbook_ledger.core.values.errors import NotFoundError
 from duesbook_ledger.core.values.records import Holding
-from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop import accounts
 from duesbook_ledger.modules.shop.accounts import Resource
-from duesbook_ledger.modules.shop.catalogue import parts_of
+from duesbook_ledger.modules.shop.catalogue import parts_of, stock_taken
 from duesbook_ledger.modules.shop.fetching import with_parts
+from duesbook_ledger.modules.shop.queries.by_code import named
 from duesbook_ledger.modules.shop.records import Product
-from duesbook_ledger.modules.shop.tables import products
 
 
 class BundlePart(NamedTuple):
@@ -44,14 +41,8 @@ class Availability(NamedTuple):
     available: int | None  # of a bundle, as many as its parts make. None if nothing is counted
 
 
-def product_named(connection: sa.Connection, code: str) -> Product | None:
-    return next(iter(load(connection, Product, products.c.ProductKey, [key(code)])), None)
-
-
 def find_product(connection: sa.Connection, code: str) -> Availability:
-    if not (product := product_named(connection, code)):
-        raise NotFoundError(f"There is no product {code}.")
-    return _availability(connection, [product])[0]
+    return _availability(connection, [named(connection, Product, code)])[0]
 
 
 def all_products(connection: sa.Connection) -> list[Availability]:
@@ -71,12 +62,7 @@ def _availability(connection: sa.Connection, wanted: Sequence[Product]) -> list[
             on_hand[number] += quantity
             shelves[number].append(Shelf(held.account.removeprefix(accounts.STOCK), quantity))
 
-    @cache
-    def needs(number: int) -> Counter[int]:
-        counted = Counter({number: 1} if known[number].stocked else {})
-        for part, times in parts_of(known[number]):
-            counted.update({leaf: each * times for leaf, each in needs(part).items()})
-        return counted
+    needs = stock_taken(known)
 
     return [
         Availability(

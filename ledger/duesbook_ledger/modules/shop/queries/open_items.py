@@ -7,9 +7,7 @@ from datetime import date, timedelta
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting import movements
-from duesbook_ledger.core.reporting.contributions import (
-    ToDoItem,
-)
+from duesbook_ledger.core.reporting.contributions import ToDoItem
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.positions import charge_positions
 from duesbook_ledger.core.storage.schema import allocations, charges, credits

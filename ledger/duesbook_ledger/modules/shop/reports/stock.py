@@ -4,9 +4,7 @@ A bundle has no stock of its own. Could Make is how many its parts would make, i
 took them.
 """
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import (
@@ -20,22 +18,14 @@ from duesbook_ledger.core.reporting.table import (
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.modules.shop import lookups
 from duesbook_ledger.modules.shop.about import SHOP
-from duesbook_ledger.modules.shop.catalogue import parts_of
+from duesbook_ledger.modules.shop.catalogue import stock_taken
 from duesbook_ledger.modules.shop.queries.stock_levels import PRODUCT, products_in, stock_levels
 from duesbook_ledger.modules.shop.records import Product
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     levels = stock_levels(view)
-    every = {each.id: each for each in load_all(view.connection, Product)}
-
-    @cache
-    def takes(number: int) -> Counter[int]:
-        """The stock that one of a product takes."""
-        taken = Counter({number: 1} if every[number].stocked else {})
-        for part, how_many in parts_of(every[number]):
-            taken.update({leaf: how_many * each for leaf, each in takes(part).items()})
-        return taken
+    takes = stock_taken({each.id: each for each in load_all(view.connection, Product)})
 
     for product in products_in(view):
         level, kind = levels[product.id], "stocked" if product.stocked else "not stocked"

@@ -25,13 +25,12 @@ from duesbook_ledger.core.storage.schema import (
     payment_methods,
     payments,
 )
-from duesbook_ledger.core.values.records import ChargeKind, CreditKind
+from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.shop import lookups
 from duesbook_ledger.modules.shop.about import SHOP
+from duesbook_ledger.modules.shop.accounts import NO_MONEY
 from duesbook_ledger.modules.shop.queries.order_positions import ORDER_NO
 from duesbook_ledger.modules.shop.tables import booking_steps, bookings, coupons, orders, tenders
-
-_NO_MONEY = (CreditKind.BALANCE, CreditKind.POINTS, CreditKind.COUPON)
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
@@ -62,7 +61,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         .order_by(placed.AllocationDate, placed.PaymentAllocationID)
     )
     for t in view.connection.execute(query):
-        name = t.Kind.capitalize() if t.Kind in _NO_MONEY else t.PaymentMethodName or "Credit"
+        name = t.Kind.capitalize() if t.Kind in NO_MONEY else t.PaymentMethodName or "Credit"
         yield (
             *(t.AllocationDate, t.OrderNo, t.BookingNo, t.MemberNo, name, t.AllocatedAmount),
             *(view.settings.currency, Measure.of(t.Points) if t.Points else None),

@@ -149,15 +149,7 @@ BOOKING_ACTIONS = Sheet(
     (
         _BOOKING_NO,
         goods.ACTION_DATE,
-        Column(
-            "Action",
-            "action",
-            Kind.WORD,
-            f"One of {', '.join(BookingAction)}.",
-            required=True,
-            aliases=("Step",),
-            words=_ACTIONS,
-        ),
+        goods.step_column(_ACTIONS),
         goods.TENDERS,
         goods.REFUND_METHOD,
         goods.OPTIONAL_REASON,

@@ -45,6 +45,14 @@ _COUPON_ACTIONS = Words.of(
 PRODUCT_LIST = DropDown("products", "Products", "ProductCodes", SHOP, shows_use=True)
 LOCATION_LIST = DropDown("locations", "Locations", "StockLocations", SHOP)
 
+
+def step_column(steps: Words) -> Column:
+    one_of = f"One of {', '.join(steps.offered)}."
+    return Column(
+        "Action", "action", Kind.WORD, one_of, required=True, aliases=("Step",), words=steps
+    )
+
+
 _PRODUCT = Column(
     "Product",
     "product",
@@ -268,15 +276,7 @@ ORDER_ACTIONS = Sheet(
     (
         _ORDER_NO,
         ACTION_DATE,
-        Column(
-            "Action",
-            "action",
-            Kind.WORD,
-            f"One of {', '.join(OrderAction)}.",
-            required=True,
-            aliases=("Step",),
-            words=_ORDER_ACTIONS,
-        ),
+        step_column(_ORDER_ACTIONS),
         replace(_PRODUCT, help="The line concerned. Blank means every line.", required=False),
         replace(_QUANTITY, help="How many. Blank means all that there are.", required=False),
         TENDERS,
@@ -298,14 +298,7 @@ STORED_VALUE = Sheet(
     (
         MEMBER_NO,
         _DATE,
-        Column(
-            "Action",
-            "action",
-            Kind.WORD,
-            f"One of {', '.join(ValueAction)}.",
-            required=True,
-            words=_VALUE_ACTIONS,
-        ),
+        replace(step_column(_VALUE_ACTIONS), aliases=()),
         Column(
             "Amount",
             "quantity",
@@ -387,11 +380,7 @@ COUPONS = Sheet(
         replace(_EXPIRES, help="The last day that it can be used. Blank means any day."),
         replace(MEMBER_NO, help="Who may use it. Blank means anyone.", required=False),
         Column(
-            "Action",
-            "action",
-            Kind.WORD,
-            "Issue or Void. Blank is Issue.",
-            words=_COUPON_ACTIONS,
+            "Action", "action", Kind.WORD, "Issue or Void. Blank is Issue.", words=_COUPON_ACTIONS
         ),
         OPTIONAL_REASON,
     ),

@@ -11,13 +11,13 @@ from duesbook_ledger.core.posting.post import post_within
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
+from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.rows import CALLBACK_TAB, Origin, Row, Submission
-from duesbook_ledger.modules.shop.queries.availability import product_named
+from duesbook_ledger.modules.shop.queries.by_code import find
+from duesbook_ledger.modules.shop.records import Booking, Order, Product
 from duesbook_ledger.modules.shop.rows import StoredValueRow
 from duesbook_ledger.modules.shop.tables import bookings, orders
-from duesbook_ledger.modules.shop.till.sales import booking_numbered, order_numbered
 
 TAB = "[till]"  # the source of its events, and a name that Excel allows no tab
 
@@ -48,7 +48,7 @@ class PaidAlreadyError(DuesbookError):
 
 class Counter:
     def __init__(self, unit: UnitOfWork) -> None:
-        self._sitting = unit
+        self._unit = unit
         self.connection = unit.connection
         self.settings = unit.batch.settings
         self.now = unit.batch.now
@@ -64,12 +64,12 @@ class Counter:
     def post(self, rows: Sequence[Row]) -> None:
         """Once for a request. Afterwards the connection sees the book as it will be."""
         self._require_not_called_back(rows)
-        batch = self._sitting.batch
+        batch = self._unit.batch
         before = batch.event_id
-        results = post_within(self._sitting, Submission(None, rows, origin=Origin.TILL)).rows
+        results = post_within(self._unit, Submission(None, rows, origin=Origin.TILL)).rows
         if stopped := next((each for each in results if each.status.needs_attention), None):
             raise StoppedError(stopped)
-        self._sitting.store()
+        self._unit.store()
         self.events = list(range(before + 1, batch.event_id + 1))
         self.messages = [each.message for each in results]
 
@@ -79,16 +79,8 @@ class Counter:
     def new_booking_no(self, chosen: str | None) -> str:
         return self._unused(chosen, "BKG", bookings.c.BookingID)
 
-    def require_order(self, number: str) -> None:
-        if not order_numbered(self.connection, number):
-            raise NotFoundError(f"There is no order {number}.")
-
-    def require_booking(self, number: str) -> None:
-        if not booking_numbered(self.connection, number):
-            raise NotFoundError(f"There is no booking {number}.")
-
     def require_new_product(self, code: str) -> None:
-        if product := product_named(self.connection, code):
+        if product := find(self.connection, Product, code):
             raise ExistsError(f"There is a product {product.code} already. Edit that instead.")
 
     def _unused(self, chosen: str | None, prefix: str, numbers: sa.Column[int]) -> str:
@@ -105,8 +97,7 @@ class Counter:
         return next(each for each in offered if not self._is_taken(each))
 
     def _is_taken(self, number: str) -> bool:
-        connection = self.connection
-        return bool(order_numbered(connection, number) or booking_numbered(connection, number))
+        return bool(find(self.connection, Order, number) or find(self.connection, Booking, number))
 
     def _require_not_called_back(self, rows: Sequence[Row]) -> None:
         """A provider's callback may get here before the till that took the money."""

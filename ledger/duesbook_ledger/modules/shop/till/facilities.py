@@ -8,11 +8,11 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
-from duesbook_ledger.core.values.text import key
+from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.modules.shop.queries.by_code import named
 from duesbook_ledger.modules.shop.records import Booking, BookingState, BookingStep, Facility
 from duesbook_ledger.modules.shop.slots import Booked, peak
-from duesbook_ledger.modules.shop.tables import booking_steps, bookings, facilities
+from duesbook_ledger.modules.shop.tables import booking_steps, bookings
 
 
 class Offered(NamedTuple):
@@ -50,9 +50,7 @@ def free_places(
         raise DuesbookError(
             f"A span must end after it starts, and within {limits.MAX_BOOKING_DAYS} days."
         )
-    if not (found := load(connection, Facility, facilities.c.FacilityKey, [key(code)])):
-        raise NotFoundError(f"There is no facility {code}.")
-    [facility], booked = found, bookings.c
+    facility, booked = named(connection, Facility, code), bookings.c
     during = booked.EndsAt > starts, booked.StartsAt < ends
     near = load(connection, Booking, booked.FacilityID, [facility.id], *during)
     steps = load(connection, BookingStep, booking_steps.c.BookingID, (each.id for each in near))

@@ -11,12 +11,11 @@ from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.people import people, records_of
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load
-from duesbook_ledger.core.values.errors import NotFoundError
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import Charge, ChargeBalance
 from duesbook_ledger.core.values.settings import Settings
-from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop import records, tables
+from duesbook_ledger.modules.shop.queries.by_code import named
 from duesbook_ledger.modules.shop.status import LineTally, OrderStatus, status_of
 from duesbook_ledger.modules.shop.till.facilities import state_of
 
@@ -73,19 +72,8 @@ class BookingStanding(NamedTuple):
     money: SaleMoney
 
 
-def order_numbered(connection: sa.Connection, number: str) -> records.Order | None:
-    found = load(connection, records.Order, tables.orders.c.OrderKey, [key(number)])
-    return next(iter(found), None)
-
-
-def booking_numbered(connection: sa.Connection, number: str) -> records.Booking | None:
-    found = load(connection, records.Booking, tables.bookings.c.BookingKey, [key(number)])
-    return next(iter(found), None)
-
-
 def find_order(connection: sa.Connection, settings: Settings, number: str) -> OrderStanding:
-    if not (order := order_numbered(connection, number)):
-        raise NotFoundError(f"There is no order {number}.")
+    order = named(connection, records.Order, number)
     lines = load(connection, records.OrderLine, tables.order_lines.c.OrderID, [order.id])
     steps = load(connection, records.OrderStep, tables.order_steps.c.OrderID, [order.id])
     step_of = {each.id: each.step for each in steps}
@@ -112,12 +100,9 @@ def find_order(connection: sa.Connection, settings: Settings, number: str) -> Or
 def find_booking(
     connection: sa.Connection, settings: Settings, number: str, now: datetime
 ) -> BookingStanding:
-    if not (booking := booking_numbered(connection, number)):
-        raise NotFoundError(f"There is no booking {number}.")
+    booking = named(connection, records.Booking, number)
     steps = load(connection, records.BookingStep, tables.booking_steps.c.BookingID, [booking.id])
-    [facility] = load(
-        connection, records.Facility, tables.facilities.c.FacilityID, [booking.facility_id]
-    )
+    [facility] = load(connection, records.Facility, tables.facilities.c[0], [booking.facility_id])
     person = _person(connection, booking.member_id)
     charge_id = next((each.charge_id for each in steps if each.charge_id), None)
     return BookingStanding(

@@ -10,11 +10,10 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting.people import find_person, people, records_of
 from duesbook_ledger.core.storage.loading import load, values_where
 from duesbook_ledger.core.storage.schema import holdings
-from duesbook_ledger.core.values.errors import NotFoundError
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import Holding
-from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop.accounts import Resource
+from duesbook_ledger.modules.shop.queries.by_code import named
 from duesbook_ledger.modules.shop.records import Coupon
 from duesbook_ledger.modules.shop.reports.stored_value import point_value
 from duesbook_ledger.modules.shop.tables import coupon_voids, coupons, tenders
@@ -63,10 +62,7 @@ def find_wallet(connection: sa.Connection, member_no: str, today: date) -> Walle
 
 
 def find_coupon(connection: sa.Connection, code: str, today: date) -> CouponStanding:
-    found = load(connection, Coupon, coupons.c.CouponKey, [key(code)])
-    if not found:
-        raise NotFoundError(f"There is no coupon {code}.")
-    [coupon], who = found, people()
+    coupon, who = named(connection, Coupon, code), people()
     owner = connection.scalar(sa.select(who.c.MemberNo).where(who.c.MemberID == coupon.member_id))
     amounts = values_where(connection, tenders.c.Amount, tenders.c.CouponID, [coupon.id])
     if any(amount > 0 for amount in amounts):
