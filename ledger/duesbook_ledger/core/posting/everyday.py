@@ -11,11 +11,11 @@ from duesbook_ledger.core.posting.context import PostingContext, Priority
 from duesbook_ledger.core.posting.rules import EventRule, RecordRule, Stage, dated_by
 from duesbook_ledger.core.receivables import corrections, openings, payments, sundries
 from duesbook_ledger.core.receivables.merging import merge
+from duesbook_ledger.core.receivables.nouns import names_two_things
 from duesbook_ledger.core.receivables.positions import Naming
 from duesbook_ledger.core.values import rows
 from duesbook_ledger.core.values.money import plain
 from duesbook_ledger.core.values.records import Member
-from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 
 
@@ -28,7 +28,7 @@ def pay(
     """`naming` finds what it is for, if that is a module's record."""
     context.batch.authorise(row)
     if naming and row.names_two_things:
-        raise Refusal.NAMES_TWO_THINGS.error()
+        raise names_two_things()
     named = naming() if naming else Naming(row.for_year)
     to_hand = context.accounts, context.methods, context.openings
     return Outcome(Status.POSTED, payments.receive(row, named, member, *to_hand))

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.allocation import Share, is_waiting
+from duesbook_ledger.core.receivables.nouns import the_contract
 from duesbook_ledger.core.receivables.positions import ChargePosition, CreditPosition
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.records import ChargeKind
@@ -55,7 +56,7 @@ def where_it_went(money: CreditPosition, shares: Iterable[Share], accounts: Acco
 def kept_as_credit(money: CreditPosition, payable: Iterable[ChargePosition], years: Years) -> str:
     kept = f"{spoken(money.left, money.credit.currency)} kept as credit"
     if is_waiting(money, payable):
-        named = years.label(year) if (year := money.credit.for_year) else "the lease"
+        named = years.label(year) if (year := money.credit.for_year) else the_contract()
         return f"{kept} for {named}, which is not billed yet"
     return kept
 

@@ -148,10 +148,7 @@ class Refusal(Reason):
         "{subject} is {debtor}'s, and this money is from {member}. Check the number, or put "
         "{debtor} in Member No."
     )
-    NAMES_TWO_THINGS = (
-        "A payment is for a year, a lease or an order, and not two. Keep one of them."
-    )
-
+    NAMES_TWO_THINGS = "A payment is for {choices}, and not two. Keep one of them."
     CORRECTION_TOO_EARLY = (
         "This can't be dated {day}: what it corrects has only stood as it does since {earliest}. "
         "Date it on or after that day."
@@ -200,8 +197,8 @@ class Refusal(Reason):
     )
     NOT_A_FEE = "{charge} is not a fee, so it can't be increased. Choose another charge."
     NOT_CORRECTED_HERE = (
-        "Charge {charge} is a deposit, a void bill or from the shop, so it can't be changed this "
-        "way. Use the sheet of actions for its lease, order or booking."
+        "Charge {charge} is {kinds}, so it can't be changed this way. "
+        "Use the sheet of actions for its {records}."
     )
     NOTHING_TO_MOVE = (
         "{member} has {available} to move{narrowed}. Check Amount, and that Payment or Year "

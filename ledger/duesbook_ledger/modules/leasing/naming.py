@@ -1,6 +1,7 @@
 """What a payment's For Lease and For Bill name."""
 
 from duesbook_ledger.core.receivables.accounts import Accounts
+from duesbook_ledger.core.receivables.nouns import Nouns
 from duesbook_ledger.core.receivables.payments import require_payable
 from duesbook_ledger.core.receivables.positions import Naming
 from duesbook_ledger.core.values.bill_numbers import bill_no
@@ -19,3 +20,6 @@ def bill_or_lease(row: PaymentRow, member: Member, estate: Estate, accounts: Acc
     currency = estate.rooms[tenancy.lease.room_id].currency
     require_payable(row, member, accounts, subject, tenancy.lease.member_id, currency)
     return Naming(None, named.lease.id if named else None, bill.charge_id if bill else None)
+
+
+DECLARED = (Nouns("a lease", ("a deposit", "a void bill"), ("lease",), contract="the lease"),)

@@ -1,5 +1,6 @@
 """What a payment's For Order names."""
 
+from duesbook_ledger.core.receivables.nouns import Nouns
 from duesbook_ledger.core.receivables.payments import require_payable
 from duesbook_ledger.core.receivables.positions import Naming
 from duesbook_ledger.core.values.records import Member
@@ -21,3 +22,6 @@ def order_or_booking(row: PaymentRow, member: Member, checkout: Checkout) -> Nam
         name, member_id, charge_id = sale.name, sale.order.member_id, sale.order.charge_id
     require_payable(row, member, checkout.accounts, name, member_id, checkout.currency)
     return Naming(for_charge_id=charge_id)
+
+
+DECLARED = (Nouns("an order", ("from the shop",), ("order", "booking")),)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from duesbook_ledger.core.receivables.accounts import TAKEN_BACK
 from duesbook_ledger.core.receivables.corrections.request import Request, several_fit
 from duesbook_ledger.core.receivables.cuts import plan_cut, take
+from duesbook_ledger.core.receivables.nouns import not_corrected_here
 from duesbook_ledger.core.receivables.positions import ChargePosition
 from duesbook_ledger.core.receivables.wording import charge_name
 from duesbook_ledger.core.values.money import ZERO, spoken
@@ -58,7 +59,7 @@ def _targets(request: Request) -> tuple[list[ChargePosition], str]:
     ]
     fees = [each for each in charges if _can_be_corrected(each, row.action)]
     if row.charge and charges and not fees:
-        raise Refusal.NOT_CORRECTED_HERE.error(charge=row.charge)
+        raise not_corrected_here(row.charge)
     charges = fees
     if not charges:
         named = f"charge {row.charge}" if row.charge else "charge"
