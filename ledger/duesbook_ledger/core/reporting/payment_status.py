@@ -12,24 +12,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.reporting.table import MEMBER_NO, ColumnKind, ReportColumn
 from duesbook_ledger.core.storage.loading import rows_where
 from duesbook_ledger.core.storage.schema import credit_adjustments, credits
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
-
-
-def payment_columns(amount: ColumnKind) -> tuple[ReportColumn, ...]:
-    """The columns that open both reports of payments."""
-    return (
-        ReportColumn("Payment No", ColumnKind.NUMBER),
-        MEMBER_NO,
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Amount", amount),
-        ReportColumn("Method"),
-        ReportColumn("Reference"),
-        ReportColumn("Status"),
-    )
 
 
 @dataclass(slots=True)

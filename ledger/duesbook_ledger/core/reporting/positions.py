@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.reporting.table import ColumnKind, ReportColumn
+from duesbook_ledger.core.reporting.table import money_columns
 from duesbook_ledger.core.storage.schema import (
     allocations,
     charge_adjustments,
@@ -18,9 +18,7 @@ from duesbook_ledger.core.storage.schema import (
 )
 from duesbook_ledger.store.columns import Money
 
-POSITION_COLUMNS = tuple(
-    ReportColumn(title, ColumnKind.MONEY) for title in ("Due", "Adjusted", "Paid", "Outstanding")
-)
+POSITION_COLUMNS = money_columns("Due", "Adjusted", "Paid", "Outstanding")
 
 
 def charge_positions(view: View) -> sa.Subquery:

@@ -49,6 +49,21 @@ class ReportColumn(NamedTuple):
     kind: ColumnKind = ColumnKind.TEXT
 
 
+_KINDS = {
+    **dict.fromkeys(("Date", "Due Date", "Allocation Date", "Joined", "Left"), ColumnKind.DATE),
+    **dict.fromkeys(("Recorded At", "Answered At", "Started At", "Since"), ColumnKind.INSTANT),
+    **dict.fromkeys(("Payment No", "Charge No", "Event No", "Line No"), ColumnKind.NUMBER),
+    **dict.fromkeys(("Source Row", "Attempts"), ColumnKind.NUMBER),
+}
+
+
+def report_columns(titles: str, money: str = "", untotalled: str = "") -> tuple[ReportColumn, ...]:
+    """Each argument lists titles with commas. One that is no money, nor in `_KINDS`, is text."""
+    kinds = _KINDS | dict.fromkeys(money.split(", "), ColumnKind.MONEY)
+    kinds |= dict.fromkeys(untotalled.split(", "), ColumnKind.UNTOTALLED_MONEY)
+    return tuple(ReportColumn(t, kinds.get(t, ColumnKind.TEXT)) for t in titles.split(", "))
+
+
 def money_columns(*titles: str) -> list[ReportColumn]:
     return [ReportColumn(title, ColumnKind.MONEY) for title in titles]
 

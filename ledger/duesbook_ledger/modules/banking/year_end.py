@@ -6,7 +6,10 @@ from dataclasses import replace
 from duesbook_ledger.core.journal.accounts import PROVIDER_FEES
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import cash_book
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.reporting.year_end.accounts import BANK_ROLLS_FORWARD, INCOME_AGREES
 from duesbook_ledger.core.reporting.year_end.declaring import (
     SUMMARY,
@@ -27,13 +30,7 @@ from duesbook_ledger.modules.banking.reports import reconciliation
 
 _OTHER = "Suspense and Fees"
 _ABOUT = "Bank credits going into and out of suspense, and payment providers' fees."
-_COLUMNS = (
-    ReportColumn("Date", ColumnKind.DATE),
-    ReportColumn("Kind"),
-    ReportColumn("Amount", ColumnKind.MONEY),
-    CURRENCY,
-    ReportColumn("Event No", ColumnKind.NUMBER),
-)
+_COLUMNS = report_columns("Date, Kind, Amount, Currency, Event No", money="Amount")
 _INTO_SUSPENSE = total(_OTHER, "Amount", Where("Kind", "=", SUSPENSE))
 _FEES = -total(_OTHER, "Amount", Where("Kind", "=", cash_book.PROVIDER_FEE))
 _UNIDENTIFIED = -balance_of(SUSPENSE)

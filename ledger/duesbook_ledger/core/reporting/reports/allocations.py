@@ -6,11 +6,8 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import allocations, charges, credits
 
@@ -36,15 +33,9 @@ REPORT = Report(
     "allocations",
     "Allocations",
     "Which payment paid which charge in the year so far. An undoing is negative.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Payment No", ColumnKind.NUMBER),
-        MEMBER_NO,
-        ReportColumn("Charge No", ColumnKind.NUMBER),
-        ReportColumn("Year"),
-        ReportColumn("Allocated", ColumnKind.MONEY),
-        CURRENCY,
-        ReportColumn("Event No", ColumnKind.NUMBER),
+    report_columns(
+        "Date, Payment No, Member No, Charge No, Year, Allocated, Currency, Event No",
+        money="Allocated",
     ),
     _rows,
 )

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values.records import Answer, AnswerKind
 
@@ -54,11 +57,8 @@ REPORT = Report(
     "answers",
     "Answers",
     "What was decided about held rows, latest first. Each answer can be undone by its number.",
-    (
-        ReportColumn("Answer No"),
-        ReportColumn("Answered At", ColumnKind.INSTANT),
-        *map(ReportColumn, ("Answered By", "Answer", "Where", "What", "Why", "Status")),
-        CURRENCY,
+    report_columns(
+        "Answer No, Answered At, Answered By, Answer, Where, What, Why, Status, Currency"
     ),
     _rows,
     whole_book=True,

@@ -14,22 +14,19 @@ from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.reports.credits import held_credit
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.values.money import ZERO
 
-_BANDS = ("1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
+BANDS = ("1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
 _BAND_ENDS = (30, 60, 90)
+_OVERDUE = ", ".join(("Overdue", *BANDS))
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
     owed: defaultdict[tuple[str, str, str], list[Decimal]]
-    owed = defaultdict(lambda: [ZERO] * len(_BANDS))
+    owed = defaultdict(lambda: [ZERO] * len(BANDS))
     for charge, due_date, part in open_parts(view):
         if (days_late := (view.as_of - due_date).days) > 0:
             bands = owed[charge.MemberNo, charge.MemberName, charge.CurrencyCode]
@@ -54,13 +51,11 @@ REPORT = Report(
     "arrears",
     "Arrears",
     "Who is behind, by how much, and for how long.",
-    (
-        MEMBER_NO,
-        NAME,
-        *(ReportColumn(title, ColumnKind.MONEY) for title in ("Overdue", *_BANDS)),
-        CURRENCY,
+    report_columns(
+        f"Member No, Name, {_OVERDUE}, Currency, Credit",
+        money=_OVERDUE,
         # Its sum would be only part of the credit, and a later merge could change a closed year's.
-        ReportColumn("Credit", ColumnKind.UNTOTALLED_MONEY),
+        untotalled="Credit",
     ),
     _rows,
 )

@@ -20,11 +20,8 @@ from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import answers
 from duesbook_ledger.core.reporting.subjects import subjects
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load_all
@@ -99,16 +96,10 @@ REPORT = Report(
     "audit-trail",
     "Audit Trail",
     "Who did what, when and why: events, edits and closes, in the order they were recorded.",
-    (
-        ReportColumn("Recorded At", ColumnKind.INSTANT),
-        *map(ReportColumn, ("Recorded By", "What", "Details")),
-        ReportColumn("Event No", ColumnKind.NUMBER),
-        ReportColumn("Date", ColumnKind.DATE),
-        MEMBER_NO,
-        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-        *map(ReportColumn, ("Why", "Source File", "Source Sheet")),
-        ReportColumn("Source Row", ColumnKind.NUMBER),
+    report_columns(
+        "Recorded At, Recorded By, What, Details, Event No, Date, Member No, Amount, Currency, "
+        "Why, Source File, Source Sheet, Source Row",
+        untotalled="Amount",
     ),
     _rows,
 )

@@ -8,11 +8,8 @@ from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.positions import OWING_COLUMNS
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import charges
 
@@ -35,14 +32,9 @@ REPORT = Report(
     "billing",
     "Billing",
     "Each charge raised or adjusted in the year so far. What lessens a debt is negative.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        MEMBER_NO,
-        ReportColumn("Charge No", ColumnKind.NUMBER),
-        *map(ReportColumn, ("Description", "Kind", "Heading")),
-        ReportColumn("Amount", ColumnKind.MONEY),
-        CURRENCY,
-        ReportColumn("Event No", ColumnKind.NUMBER),
+    report_columns(
+        "Date, Member No, Charge No, Description, Kind, Heading, Amount, Currency, Event No",
+        money="Amount",
     ),
     _rows,
 )

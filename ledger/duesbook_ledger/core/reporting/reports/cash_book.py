@@ -20,12 +20,8 @@ from duesbook_ledger.core.reporting.contributions import (
 )
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import (
     credits,
@@ -127,19 +123,11 @@ REPORT = Report(
     "cash-book",
     "Cash Book",
     "Money in and out in the year so far, with a running balance.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Kind"),
-        ReportColumn("Payment No", ColumnKind.NUMBER),
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Method"),
-        ReportColumn("Reference"),
-        ReportColumn("In", ColumnKind.MONEY),
-        ReportColumn("Out", ColumnKind.MONEY),
-        ReportColumn("Balance", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-        ReportColumn("Event No", ColumnKind.NUMBER),
+    report_columns(
+        "Date, Kind, Payment No, Member No, Name, Method, Reference, In, Out, Balance, Currency, "
+        "Event No",
+        money="In, Out",
+        untotalled="Balance",
     ),
     _rows,
 )

@@ -6,14 +6,10 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
-from duesbook_ledger.core.reporting.positions import POSITION_COLUMNS, charge_positions
+from duesbook_ledger.core.reporting.positions import charge_positions
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 
 
@@ -42,17 +38,10 @@ REPORT = Report(
     "charges",
     "Charges",
     "Every charge of every kind, with the Charge No by which a correction names it.",
-    (
-        ReportColumn("Charge No", ColumnKind.NUMBER),
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Kind"),
-        ReportColumn("Description"),
-        ReportColumn("Year"),
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Due Date", ColumnKind.DATE),
-        *POSITION_COLUMNS,
-        CURRENCY,
+    report_columns(
+        "Charge No, Member No, Name, Kind, Description, Year, Date, Due Date, Due, Adjusted, "
+        "Paid, Outstanding, Currency",
+        money="Due, Adjusted, Paid, Outstanding",
     ),
     _rows,
 )

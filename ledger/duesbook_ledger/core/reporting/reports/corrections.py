@@ -6,12 +6,8 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import corrections, events
 
@@ -68,19 +64,10 @@ REPORT = Report(
     "corrections",
     "Corrections",
     "Every correction, with who made it, when and why, and the Correction No to reverse it by.",
-    (
-        ReportColumn("Correction No"),
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Action"),
-        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-        ReportColumn("Reverses"),
-        ReportColumn("Status"),
-        ReportColumn("Reason"),
-        ReportColumn("Recorded By"),
-        ReportColumn("Recorded At", ColumnKind.INSTANT),
+    report_columns(
+        "Correction No, Member No, Name, Date, Action, Amount, Currency, Reverses, Status, "
+        "Reason, Recorded By, Recorded At",
+        untotalled="Amount",
     ),
     _rows,
 )

@@ -18,12 +18,8 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import credits
 from duesbook_ledger.core.values.money import ZERO
@@ -61,11 +57,9 @@ REPORT = Report(
     "credit-held",
     "Credit Held",
     "Each member's credit: what was paid for a later year, and the rest.",
-    (
-        MEMBER_NO,
-        NAME,
-        *(ReportColumn(t, ColumnKind.MONEY) for t in ("For Later Years", "Unapplied", "Credit")),
-        CURRENCY,
+    report_columns(
+        "Member No, Name, For Later Years, Unapplied, Credit, Currency",
+        money="For Later Years, Unapplied, Credit",
     ),
     _rows,
 )

@@ -8,11 +8,8 @@ from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.positions import CREDIT_COLUMNS
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import credits
 from duesbook_ledger.core.values.records import CreditKind
@@ -37,14 +34,8 @@ REPORT = Report(
     "credit-movements",
     "Credit Movements",
     "Refunds, reversals, donations and moves in the year so far. What lessens credit is negative.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        MEMBER_NO,
-        ReportColumn("Payment No", ColumnKind.NUMBER),
-        *map(ReportColumn, ("Kind", "Heading")),
-        ReportColumn("Amount", ColumnKind.MONEY),
-        CURRENCY,
-        ReportColumn("Event No", ColumnKind.NUMBER),
+    report_columns(
+        "Date, Member No, Payment No, Kind, Heading, Amount, Currency, Event No", money="Amount"
     ),
     _rows,
 )

@@ -8,12 +8,8 @@ from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.movements import in_hand
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 
 
@@ -43,6 +39,6 @@ REPORT = Report(
     "credits",
     "Credits",
     "Members who have paid more than they have been charged, or have paid ahead.",
-    (MEMBER_NO, NAME, ReportColumn("Credit", ColumnKind.MONEY), CURRENCY),
+    report_columns("Member No, Name, Credit, Currency", money="Credit"),
     _rows,
 )

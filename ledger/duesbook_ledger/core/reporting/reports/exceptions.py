@@ -21,11 +21,8 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import corrections
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load_all
@@ -117,15 +114,9 @@ REPORT = Report(
     "exceptions",
     "Exceptions",
     "What an auditor asks about in the year so far: late entries, money paid back, discounts.",
-    (
-        ReportColumn("Exception"),
-        ReportColumn("Date", ColumnKind.DATE),
-        MEMBER_NO,
-        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-        ReportColumn("Details"),
-        ReportColumn("Recorded By"),
-        ReportColumn("Event No", ColumnKind.NUMBER),
+    report_columns(
+        "Exception, Date, Member No, Amount, Currency, Details, Recorded By, Event No",
+        untotalled="Amount",
     ),
     _rows,
 )

@@ -16,10 +16,12 @@ from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.payment_status import (
     UNTOUCHED,
     origins,
-    payment_columns,
     payment_statuses,
 )
-from duesbook_ledger.core.reporting.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import (
     allocations,
     charges,
@@ -113,14 +115,11 @@ REPORT = Report(
     "history",
     "Payment History",
     "Where each payment went: one row for each allocation, and for each undoing of one.",
-    (
-        *payment_columns(ColumnKind.UNTOTALLED_MONEY),
-        ReportColumn("Year"),
-        ReportColumn("Allocated", ColumnKind.MONEY),
-        CURRENCY,
-        NAME,
-        ReportColumn("Allocation Date", ColumnKind.DATE),
-        ReportColumn("Charge No", ColumnKind.NUMBER),
+    report_columns(
+        "Payment No, Member No, Date, Amount, Method, Reference, Status, Year, Allocated, "
+        "Currency, Name, Allocation Date, Charge No",
+        money="Allocated",
+        untotalled="Amount",
     ),
     _rows,
 )

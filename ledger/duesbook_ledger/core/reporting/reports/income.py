@@ -24,7 +24,10 @@ from duesbook_ledger.core.reporting.contributions import (
     contributed,
 )
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.money import ZERO, round_half_up
 from duesbook_ledger.core.values.records import AdjustmentKind
@@ -89,12 +92,6 @@ REPORT = Report(
     "income",
     "Income by Month",
     "The year's income by month, with subscriptions spread over the days that they cover.",
-    (
-        ReportColumn("Month"),
-        ReportColumn("Account"),
-        ReportColumn("Earned", ColumnKind.MONEY),
-        ReportColumn("Deferred", ColumnKind.MONEY),
-        CURRENCY,
-    ),
+    report_columns("Month, Account, Earned, Deferred, Currency", money="Earned, Deferred"),
     _rows,
 )

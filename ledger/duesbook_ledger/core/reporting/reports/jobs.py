@@ -6,7 +6,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.job_tables import job_runs
 
 
@@ -34,13 +37,7 @@ REPORT = Report(
     "jobs",
     "Jobs",
     "The latest run of each unattended job.",
-    (
-        *map(ReportColumn, ("Job", "Period", "Status")),
-        ReportColumn("Started At", ColumnKind.INSTANT),
-        ReportColumn("Attempts", ColumnKind.NUMBER),
-        ReportColumn("Outcome"),
-        CURRENCY,
-    ),
+    report_columns("Job, Period, Status, Started At, Attempts, Outcome, Currency"),
     _rows,
     whole_book=True,
 )

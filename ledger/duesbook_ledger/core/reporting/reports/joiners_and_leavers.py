@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import members
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 
 
@@ -30,14 +26,9 @@ REPORT = Report(
     "joiners-and-leavers",
     "Joiners and Leavers",
     "Who has joined and who has left in the year so far.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Change"),
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Membership Type"),
-        ReportColumn("Outstanding", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
+    report_columns(
+        "Date, Change, Member No, Name, Membership Type, Outstanding, Currency",
+        untotalled="Outstanding",
     ),
     _rows,
 )

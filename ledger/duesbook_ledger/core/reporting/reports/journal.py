@@ -9,7 +9,10 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.chart import ledger_account
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import entries, events
 
 
@@ -46,18 +49,10 @@ REPORT = Report(
     "journal",
     "Journal",
     "Every entry in the year so far, with the file, sheet and row that it came from.",
-    (
-        ReportColumn("Event No", ColumnKind.NUMBER),
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Kind"),
-        ReportColumn("Member"),
-        ReportColumn("Debit Account"),
-        ReportColumn("Credit Account"),
-        ReportColumn("Amount", ColumnKind.MONEY),
-        CURRENCY,
-        ReportColumn("Source File"),
-        ReportColumn("Source Sheet"),
-        ReportColumn("Source Row", ColumnKind.NUMBER),
+    report_columns(
+        "Event No, Date, Kind, Member, Debit Account, Credit Account, Amount, Currency, "
+        "Source File, Source Sheet, Source Row",
+        money="Amount",
     ),
     _rows,
 )

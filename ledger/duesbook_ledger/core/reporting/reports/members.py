@@ -29,12 +29,8 @@ from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.people import records_of
 from duesbook_ledger.core.reporting.reports.credits import held_credit
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import (
     charge_adjustments,
@@ -160,16 +156,10 @@ REPORT = Report(
     "members",
     "Members",
     "Who is paid up, paying to plan, in arrears, lapsed, left or never billed.",
-    (
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Membership Type"),
-        ReportColumn("Status"),
-        *(ReportColumn(title, ColumnKind.MONEY) for title in ("Outstanding", "Overdue", "Credit")),
-        CURRENCY,
-        ReportColumn("Paid By"),
-        ReportColumn("Joined", ColumnKind.DATE),
-        ReportColumn("Left", ColumnKind.DATE),
+    report_columns(
+        "Member No, Name, Membership Type, Status, Outstanding, Overdue, Credit, Currency, "
+        "Paid By, Joined, Left",
+        money="Outstanding, Overdue, Credit",
     ),
     _rows,
 )

@@ -7,10 +7,12 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.payment_status import (
     UNTOUCHED,
-    payment_columns,
     payment_statuses,
 )
-from duesbook_ledger.core.reporting.table import CURRENCY, NAME, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import payment_methods, payments
 
 
@@ -48,12 +50,10 @@ REPORT = Report(
     "payments",
     "Payments",
     "Every payment received, and what has become of it.",
-    (
-        *payment_columns(ColumnKind.MONEY),
-        CURRENCY,
-        NAME,
-        ReportColumn("Refunded", ColumnKind.MONEY),
-        ReportColumn("Reversed", ColumnKind.MONEY),
+    report_columns(
+        "Payment No, Member No, Date, Amount, Method, Reference, Status, Currency, Name, "
+        "Refunded, Reversed",
+        money="Amount, Refunded, Reversed",
     ),
     _rows,
 )

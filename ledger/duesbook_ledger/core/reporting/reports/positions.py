@@ -22,9 +22,8 @@ from duesbook_ledger.core.reporting.table import (
     CURRENCY,
     MEMBER_NO,
     NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    money_columns,
 )
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
@@ -93,6 +92,6 @@ REPORT = Report(
     "positions",
     "Positions",
     "Each member's year so far: opening, billed, waived, written off, applied and closing.",
-    (MEMBER_NO, NAME, *(ReportColumn(t, ColumnKind.MONEY) for t in (*_OWING, *_CREDIT)), CURRENCY),
+    (MEMBER_NO, NAME, *money_columns(*_OWING, *_CREDIT), CURRENCY),
     _rows,
 )

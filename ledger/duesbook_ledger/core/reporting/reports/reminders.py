@@ -12,12 +12,8 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.people import people
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.job_tables import deliveries, reminders
 
@@ -52,14 +48,6 @@ REPORT = Report(
     "reminders",
     "Reminders",
     "Every reminder, for how much, and whether it was sent.",
-    (
-        MEMBER_NO,
-        ReportColumn("Kind"),
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Status"),
-        NAME,
-        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-    ),
+    report_columns("Member No, Kind, Date, Status, Name, Amount, Currency", untotalled="Amount"),
     _rows,
 )

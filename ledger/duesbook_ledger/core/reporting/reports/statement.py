@@ -26,12 +26,8 @@ from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.payment_status import origins
 from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ColumnKind,
-    ReportColumn,
     ReportRow,
+    report_columns,
 )
 from duesbook_ledger.core.storage.schema import (
     allocations,
@@ -217,17 +213,10 @@ REPORT = Report(
     "statement",
     "Statement",
     "Everything charged and paid, with a running balance. A household has one statement.",
-    (
-        ReportColumn("Payer No"),
-        ReportColumn("Date", ColumnKind.DATE),
-        MEMBER_NO,
-        NAME,
-        ReportColumn("Details"),
-        ReportColumn("Reference"),
-        ReportColumn("Charged", ColumnKind.MONEY),
-        ReportColumn("Credited", ColumnKind.MONEY),
-        ReportColumn("Balance", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
+    report_columns(
+        "Payer No, Date, Member No, Name, Details, Reference, Charged, Credited, Balance, Currency",
+        money="Charged, Credited",
+        untotalled="Balance",
     ),
     _rows,
     by_household=True,

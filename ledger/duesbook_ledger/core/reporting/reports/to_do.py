@@ -12,7 +12,10 @@ from duesbook_ledger.core.reporting.contributions import (
 )
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.jobs import latest_runs
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.job_tables import callbacks, deliveries, inbox_files, reminders
 from duesbook_ledger.core.values.job_states import (
@@ -126,13 +129,9 @@ REPORT = Report(
     "to-do",
     "To Do",
     "Everything that needs a person: held rows, unmatched money, failed jobs, bounced sends.",
-    (
-        ReportColumn("Kind"),
-        ReportColumn("Since", ColumnKind.INSTANT),
-        *map(ReportColumn, ("Where", "What", "What To Do")),
-        ReportColumn("Amount", ColumnKind.UNTOTALLED_MONEY),
-        CURRENCY,
-        *map(ReportColumn, ("Question No", "Row")),
+    report_columns(
+        "Kind, Since, Where, What, What To Do, Amount, Currency, Question No, Row",
+        untotalled="Amount",
     ),
     _rows,
     whole_book=True,

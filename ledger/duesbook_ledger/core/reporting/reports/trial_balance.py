@@ -15,7 +15,10 @@ from duesbook_ledger.core.journal.chart import LedgerAccount, ledger_account
 from duesbook_ledger.core.reporting import ledger_accounts, movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import entries
 from duesbook_ledger.core.values.money import ZERO
 
@@ -54,13 +57,7 @@ REPORT = Report(
     "trial-balance",
     "Trial Balance",
     "The balance of every account. Income and expenses are those of the year so far.",
-    (
-        ReportColumn("Account"),
-        ReportColumn("Debit", ColumnKind.MONEY),
-        ReportColumn("Credit", ColumnKind.MONEY),
-        CURRENCY,
-        ReportColumn("Code"),
-    ),
+    report_columns("Account, Debit, Credit, Currency, Code", money="Debit, Credit"),
     _rows,
     whole_book=True,
 )

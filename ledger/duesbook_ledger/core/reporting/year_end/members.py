@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from duesbook_ledger.core.reporting.catalogue import REPORTS
+from duesbook_ledger.core.reporting.reports.arrears import BANDS
 from duesbook_ledger.core.reporting.year_end.declaring import (
     NIL,
     SUMMARY,
@@ -17,7 +18,6 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.text import listed
 
-_BANDS = ("1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")
 MOVED_IN = "Brought in or moved"
 
 
@@ -121,7 +121,7 @@ def _blocks() -> list[Block]:
         "Deferred income: paid for a later year": total("Credit Held", "For Later Years"),
         "Other credit": total("Credit Held", "Unapplied"),
     }
-    ages = {band.capitalize(): total("Arrears", band) for band in _BANDS}
+    ages = {band.capitalize(): total("Arrears", band) for band in BANDS}
     return [
         Block(SUMMARY, "In the year", year, charted=True),
         Block(SUMMARY, "At the end of the year", end),
@@ -161,7 +161,7 @@ def _ties(charge_tabs: Sequence[str]) -> list[Tie]:
         ),
         Tie(
             "The ages on Arrears add up to Overdue",
-            sum((total("Arrears", band) for band in _BANDS), NIL),
+            sum((total("Arrears", band) for band in BANDS), NIL),
             total("Arrears", "Overdue"),
         ),
     ]

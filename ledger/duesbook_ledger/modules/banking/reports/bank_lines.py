@@ -6,7 +6,10 @@ from datetime import date
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.modules.banking.wording import all_of
@@ -40,14 +43,8 @@ REPORT = Report(
     "bank-lines",
     "Bank Statement Lines",
     "Every line of every bank statement, and what became of it.",
-    (
-        ReportColumn("Line No", ColumnKind.NUMBER),
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Details"),
-        ReportColumn("In", ColumnKind.MONEY),
-        ReportColumn("Out", ColumnKind.MONEY),
-        CURRENCY,
-        *map(ReportColumn, ("State", "Outcome", "Source File")),
+    report_columns(
+        "Line No, Date, Details, In, Out, Currency, State, Outcome, Source File", money="In, Out"
     ),
     _rows,
     whole_book=True,

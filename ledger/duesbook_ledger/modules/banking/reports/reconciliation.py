@@ -17,7 +17,10 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import cash_book
-from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import (
+    ReportRow,
+    report_columns,
+)
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.answer_tables import ANSWER_STANDS, answers
 from duesbook_ledger.core.storage.job_tables import callbacks
@@ -190,13 +193,9 @@ REPORT = Report(
     "reconciliation",
     "Reconciliation",
     "Bank, ledger and callbacks side by side, with the reason for each difference.",
-    (
-        ReportColumn("Date", ColumnKind.DATE),
-        ReportColumn("Line No", ColumnKind.NUMBER),
-        ReportColumn("Details"),
-        *(ReportColumn(t, ColumnKind.MONEY) for t in ("Bank", "Ledger", "Callbacks", "Difference")),
-        CURRENCY,
-        ReportColumn("Result"),
+    report_columns(
+        "Date, Line No, Details, Bank, Ledger, Callbacks, Difference, Currency, Result",
+        money="Bank, Ledger, Callbacks, Difference",
     ),
     partial(rows_known_by, None),
     whole_book=True,
