@@ -9,10 +9,10 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.storage.appending import append_numbered
 from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.job_tables import sessions
 from duesbook_ledger.core.storage.schema import tokens, users
@@ -55,16 +55,7 @@ def add_user(book: Book, name: str, role: Role, actor: Actor, *, days: int | Non
             raise DuesbookError(
                 f"There is already a user {name}. For a fresh token, use `duesbook user token`."
             )
-        user_id = _next_number(connection, users.c.UserID)
-        connection.execute(
-            users.insert().values(
-                UserID=user_id,
-                UserName=name,
-                UserKey=key(name),
-                RoleName=role.value,
-                CreatedAt=book.now(),
-            )
-        )
+        user_id = append_numbered(connection, users, [(name, key(name), role.value, book.now())])
         return _issue(connection, user_id, book.now(), days)
 
     return book.write(add)
@@ -190,20 +181,9 @@ def _revoke(connection: sa.Connection, name: str, now: datetime) -> int:
 
 def _issue(connection: sa.Connection, user_id: int, now: datetime, days: int | None) -> str:
     token = TOKEN_PREFIX + secrets.token_urlsafe(32)
-    connection.execute(
-        tokens.insert().values(
-            TokenID=_next_number(connection, tokens.c.TokenID),
-            UserID=user_id,
-            TokenHash=_hash(token),
-            CreatedAt=now,
-            ExpiresAt=None if days is None else now + timedelta(days=days),
-        )
-    )
+    expires_at = None if days is None else now + timedelta(days=days)
+    append_numbered(connection, tokens, [(user_id, _hash(token), now, expires_at, None)])
     return token
-
-
-def _next_number(connection: sa.Connection, column: sa.Column[Any]) -> int:
-    return (connection.scalar(sa.select(sa.func.max(column))) or 0) + 1
 
 
 def _hash(token: str) -> str:

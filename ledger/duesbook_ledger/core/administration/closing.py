@@ -13,12 +13,13 @@ from duesbook_ledger.core.administration.declaring import (
     CatchUp,
 )
 from duesbook_ledger.core.module import declared
+from duesbook_ledger.core.reporting.tip import chain_tip
 from duesbook_ledger.core.storage import schema
+from duesbook_ledger.core.storage.appending import append_numbered
 from duesbook_ledger.core.storage.book import Book
-from duesbook_ledger.core.storage.loading import load_all, locked_to
+from duesbook_ledger.core.storage.loading import locked_to
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
-from duesbook_ledger.core.values.records import PeriodClose
 from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.text import spoken_date, stored_length
 from duesbook_ledger.core.verification import examine
@@ -43,12 +44,11 @@ def close_year(book: Book, year: int, actor: Actor) -> Closing:
             each.run(book, book.today(), actor)
 
     def work(connection: sa.Connection) -> Closing:
-        log = load_all(connection, PeriodClose)
-        if log and log[-1].locked_to >= end:
+        if (locked_to(connection) or date.min) >= end:
             return Closing(False, f"{label} is closed already.")
         if faults := examine(connection).faults:
             raise DuesbookError(f"{label} was not closed, since the book is at fault. {faults[0]}")
-        tip = _log(connection, book, actor, len(log) + 1, year, None)
+        tip = _log(connection, book, actor, year, None)
         return Closing(
             True,
             f"Closed {label}. Nothing more can be dated on or before {spoken_date(end)}. "
@@ -70,11 +70,10 @@ def reopen_year(book: Book, year: int, reason: str, actor: Actor) -> Closing:
     label = years.label(year)
 
     def work(connection: sa.Connection) -> Closing:
-        log = load_all(connection, PeriodClose)
-        if not log or log[-1].locked_to < years.end(year):
+        if (locked := locked_to(connection) or date.min) < years.end(year):
             return Closing(False, f"{label} is not closed.")
-        _log(connection, book, actor, len(log) + 1, year, reason)
-        last = years.containing(log[-1].locked_to)
+        _log(connection, book, actor, year, reason)
+        last = years.containing(locked)
         later = f", and every year up to {years.label(last)} with it" if last > year else ""
         return Closing(True, f"Reopened {label}{later}. The year-end workbook will say so.")
 
@@ -87,25 +86,10 @@ def _check_year(year: int) -> None:
 
 
 def _log(
-    connection: sa.Connection,
-    book: Book,
-    actor: Actor,
-    number: int,
-    year: int,
-    reason_to_reopen: str | None,
+    connection: sa.Connection, book: Book, actor: Actor, year: int, reason_to_reopen: str | None
 ) -> str:
-    head = connection.execute(schema.head.select()).one()
-    reopens = reason_to_reopen is not None
-    row = PeriodClose(
-        number,
-        year,
-        reopens,
-        book.settings.years.end(year - 1 if reopens else year),
-        reason_to_reopen,
-        book.now(),
-        actor.name,
-        head.LastEventID,
-        head.LastHash,
-    )
-    connection.execute(schema.period_closes.insert().values(row))
-    return row.tip_hash
+    tip, reopens = chain_tip(connection), reason_to_reopen is not None
+    last_locked = book.settings.years.end(year - 1 if reopens else year)
+    row = year, reopens, last_locked, reason_to_reopen, book.now(), actor.name, *tip
+    append_numbered(connection, schema.period_closes, [row])
+    return tip.hash

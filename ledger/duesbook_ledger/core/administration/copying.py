@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from duesbook_ledger.core.storage import book_files, building, catalogue, dialects, schema
 from duesbook_ledger.core.storage.appending import update
 from duesbook_ledger.core.storage.book import Book
-from duesbook_ledger.core.storage.canonical import canonical_columns
 from duesbook_ledger.core.storage.database import Database
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.records import Member
@@ -64,7 +63,7 @@ def _copy_table(source: sa.Connection, target: sa.Connection, table: sa.Table) -
             members = [Member._make(row) for row in page]
             pointing += [each for each in members if each.paid_by_id or each.merged_into_id]
             page = [each._replace(paid_by_id=None, merged_into_id=None) for each in members]
-        dialects.of(target).insert(target, table, page, canonical_columns(table, page))
+        dialects.insert(target, table, page)
     if pointing:
         update(target, table, pointing)
 

@@ -20,7 +20,7 @@ from duesbook_ledger.core.storage.loading import rows_where
 from duesbook_ledger.core.values.job_states import CallbackState
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.rows import CALLBACK_TAB
-from duesbook_ledger.core.values.text import counted, listed
+from duesbook_ledger.core.values.text import counted, first_few, listed
 
 _MOST_NAMED = 8
 # An event's amount is that of the first of these that it has.
@@ -160,5 +160,4 @@ class Comparison:
 
 def _named(noun: str, rows: Sequence[tuple[Any, ...]]) -> str:
     names = list(dict.fromkeys(str(row[0]) for row in rows))
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return f"{counted(len(names), noun)} ({listed([*names[:_MOST_NAMED], *more])})"
+    return f"{counted(len(names), noun)} ({first_few(names, _MOST_NAMED)})"

@@ -18,7 +18,7 @@ from duesbook_ledger.core.posting.posted import Posted, find_posted
 from duesbook_ledger.core.posting.references import ReferenceKind, References
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work
 from duesbook_ledger.core.reporting.modules import modules_in_use
-from duesbook_ledger.core.reporting.people import people
+from duesbook_ledger.core.reporting.people import people, person_numbered
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.appending import append_numbered
 from duesbook_ledger.core.storage.book import Book
@@ -44,6 +44,7 @@ from duesbook_ledger.core.values.text import key, listed, spoken_date
 
 OUTCOME_LENGTH = limits.REASON_LENGTH // 2
 _METHOD = "Card"
+_IS_UNAPPLIED = callbacks.c.Status.in_((CallbackState.RECEIVED.value, CallbackState.WAITING.value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +83,7 @@ def store(book: Book, provider: str, transaction: str, body: str) -> int:
 
 
 def unapplied(book: Book, after: int = 0, most: int = 1) -> list[sa.Row[Any]]:
-    states = CallbackState.RECEIVED.value, CallbackState.WAITING.value
-    query = callbacks.select().where(callbacks.c.Status.in_(states), callbacks.c.CallbackID > after)
+    query = callbacks.select().where(_IS_UNAPPLIED, callbacks.c.CallbackID > after)
     with book.reading() as connection:
         return list(connection.execute(query.order_by(callbacks.c.CallbackID).limit(most)))
 
@@ -99,8 +99,7 @@ def record(
     whose = sa.select(members.MemberID).where(members.MemberKey == key(member_no or ""))
     change = (
         callbacks.update()
-        .where(callbacks.c.CallbackID == number)
-        .where(callbacks.c.Status.in_((CallbackState.RECEIVED.value, CallbackState.WAITING.value)))
+        .where(callbacks.c.CallbackID == number, _IS_UNAPPLIED)
         .values(Status=state.value, Outcome=outcome[:OUTCOME_LENGTH])
         .values(MemberID=whose.scalar_subquery())
     )
@@ -130,10 +129,7 @@ def apply(
     with book.reading() as connection:
         locked = locked_to(connection)
     # The provider's clock and a closed year don't stop real money being booked.
-    day = max(
-        min(news.day, book.today()),
-        date.fromordinal(locked.toordinal() + 1) if locked else date.min,
-    )
+    day = max(min(news.day, book.today()), locked + timedelta(days=1) if locked else date.min)
     row_id = f"{provider} {news.transaction}"
     place = {"tab": provider + CALLBACK_TAB, "number": number, "currency": news.currency}
     cells: dict[str, Any] = place | {"row_id": row_id}
@@ -186,7 +182,7 @@ def _pay(book: Book, news: Paid, day: date, cells: dict[str, Any], actor: Actor)
     def rows_for(unit: UnitOfWork) -> Submission:
         connection = unit.connection
         if tendered := takings.tendered_as(connection, news.transaction, day - span, day + span):
-            named = _person(connection, news.member_no) if news.member_no else None
+            named = person_numbered(connection, news.member_no) if news.member_no else None
             if not named or named.HeadID == tendered.HeadID:
                 recorded.append(_as_posted(tendered))
                 return Submission(None, [], origin=Origin.CALLBACK)
@@ -245,7 +241,7 @@ def _may_be(payment: sa.Row[Any]) -> DuesbookError:
 def _whose(connection: sa.Connection, news: Paid) -> dict[str, Any]:
     """The cells that say whose it is and what it is for. A `Reference` may say both."""
     references, member_no = References(connection), news.member_no
-    member = _person(connection, member_no) if member_no else None
+    member = person_numbered(connection, member_no) if member_no else None
     used = {None, *modules_in_use(connection)}
     ours = {each.name for each in declared(ReferenceKind) if each.only_with in used}
     pays = [(kind, number) for kind, number in news.pays if kind in ours]
@@ -270,12 +266,6 @@ def _whose(connection: sa.Connection, news: Paid) -> dict[str, Any]:
     if member_no is None:
         raise DuesbookError("It names no member.")
     return {"member_no": member_no}
-
-
-def _person(connection: sa.Connection, member_no: str) -> sa.Row[Any] | None:
-    who, members = people(), schema.members
-    query = sa.select(who).join_from(who, members, who.c.MemberID == members.c.MemberID)
-    return connection.execute(query.where(members.c.MemberKey == key(member_no))).first()
 
 
 def _was_dismissed(book: Book, provider: str, transaction: str) -> bool:

@@ -68,14 +68,12 @@ def charge_late_fees(
 
     count = 0
     for day in sorted(falling):
-        for rows in filter(
-            None, scan(book, day - _DAY, partial(_fees, falling[day], options[FEE]))
-        ):
+        pages = scan(book, day - _DAY, partial(_fees, falling[day], options[FEE]))
+        for rows in filter(None, pages):
             for result in post(book, Submission(None, rows, origin=Origin.JOB), actor).rows:
                 count += result.status is Status.POSTED
-                if (
-                    result.status.needs_attention and result.code != "row_changed"
-                ):  # this month's is in
+                # A changed row means that this month's fee is in.
+                if result.status.needs_attention and result.code != "row_changed":
                     raise DuesbookError(f"A late fee could not be charged. {result.message}")
     return count
 

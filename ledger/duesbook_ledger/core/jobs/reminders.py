@@ -153,14 +153,9 @@ def _kind(reached: set[int], stages: list[int]) -> str:
         return OLD_ARREARS
     if stage <= 0:
         return "due soon"
-    late_stages = [days for days in stages if days > 0]
-    return (
-        "overdue"
-        if stage == late_stages[0]
-        else "final"
-        if stage == stages[-1]
-        else "still overdue"
-    )
+    if stage == min(days for days in stages if days > 0):
+        return "overdue"
+    return "final" if stage == stages[-1] else "still overdue"
 
 
 def _record(

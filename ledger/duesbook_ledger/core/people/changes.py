@@ -110,9 +110,9 @@ def edits_between(was: Mapping[str, str | None], now: Mapping[str, str | None]) 
 
 
 def describe(edits: Edits) -> str:
-    return "; ".join(
-        f"{field} changed from {old} to {new}"
-        if old and new
-        else (f"{field} set to {new}" if new else f"{field} cleared")
-        for field, (old, new) in edits.items()
-    )
+    def change(old: str | None, new: str | None) -> str:
+        if not new:
+            return "cleared"
+        return f"changed from {old} to {new}" if old else f"set to {new}"
+
+    return "; ".join(f"{field} {change(*values)}" for field, values in edits.items())

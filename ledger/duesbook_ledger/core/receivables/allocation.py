@@ -99,7 +99,5 @@ _TURNS = (_by_bill, _by_name, _by_age)
 def _names(credit: Credit, charge: Charge) -> bool:
     if credit.for_contract_id and credit.for_contract_id in charge.contract_ids:
         return credit.currency == charge.currency
-    return credit.for_year is not None and (credit.for_year, credit.currency) == (
-        charge.year,
-        charge.currency,
-    )
+    is_its_year = credit.for_year is not None and credit.for_year == charge.year
+    return is_its_year and credit.currency == charge.currency

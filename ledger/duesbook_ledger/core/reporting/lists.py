@@ -37,24 +37,15 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
     columns = {each.name: each.column for each in declared(NameList)}
     if lone := columns.keys() ^ {each.name for each in declared(DropDown)}:
         raise DeclarationError(f"{sorted(lone)} must have both a DropDown and a NameList.")
+    kept = sa.select(*members.c["MemberNo", "MemberName"])
+    kept = kept.where(members.c.MergedIntoMemberID.is_(None))
+    methods = sa.select(payment_methods.c.PaymentMethodName).order_by(payment_methods.c[0])
     with book.reading() as connection:
-        people = connection.execute(
-            sa.select(members.c.MemberNo, members.c.MemberName).where(
-                members.c.MergedIntoMemberID.is_(None)
-            )
-        ).all()
-        methods = connection.scalars(
-            sa.select(payment_methods.c.PaymentMethodName).order_by(
-                payment_methods.c.PaymentMethodID
-            )
-        ).all()
+        people = [(no, name) for no, name in connection.execute(kept)] if with_members else []
         return BookLists(
-            sorted(
-                ((no, name) for no, name in people if with_members),
-                key=lambda member: natural(member[0]),
-            ),
+            sorted(people, key=lambda member: natural(member[0])),
             _names(connection, membership_types.c.MembershipTypeName),
-            methods,
+            connection.scalars(methods).all(),
             {name: _names(connection, column) for name, column in columns.items()},
             modules_in_use(connection),
             with_members,

@@ -37,12 +37,15 @@ def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> s
     )
 
 
-def find_person(connection: sa.Connection, member_no: str) -> sa.Row[Any]:
+def person_numbered(connection: sa.Connection, member_no: str) -> sa.Row[Any] | None:
     """The row of `people` for a Member No as it was typed."""
     who = people()
     query = sa.select(who).join(members, members.c.MemberID == who.c.MemberID)
-    query = query.where(members.c.MemberKey == key(member_no))
-    if (person := connection.execute(query).first()) is None:
+    return connection.execute(query.where(members.c.MemberKey == key(member_no))).first()
+
+
+def find_person(connection: sa.Connection, member_no: str) -> sa.Row[Any]:
+    if (person := person_numbered(connection, member_no)) is None:
         raise NotFoundError(f"There is no member {member_no}. Check the Member No.")
     return person
 

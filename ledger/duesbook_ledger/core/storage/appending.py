@@ -88,7 +88,5 @@ def append_numbered(connection: sa.Connection, table: sa.Table, rows: Sequence[R
     """Number some rows that are no part of a batch, add them, and give the first number."""
     first: int = (connection.scalar(sa.select(sa.func.max(table.c[0]))) or 0) + 1
     if numbered := [(number, *row) for number, row in enumerate(rows, first)]:
-        dialects.of(connection).insert(
-            connection, table, numbered, canonical_columns(table, numbered)
-        )
+        dialects.insert(connection, table, numbered)
     return first

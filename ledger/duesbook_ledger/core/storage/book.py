@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.hashing import GENESIS
 from duesbook_ledger.core.storage import building, identity, schema, sealing, versions
 from duesbook_ledger.core.storage.database import Database
+from duesbook_ledger.core.storage.loading import stored_settings
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.settings import Proration, RentDue, Settings
 from duesbook_ledger.core.values.text import key
@@ -71,9 +72,7 @@ class Book(Database):
 
 
 def _load_settings(connection: sa.Connection, location: str) -> Settings:
-    stored = {
-        row.SettingName: row.SettingValue for row in connection.execute(schema.settings.select())
-    }
+    stored = stored_settings(connection)
     if not stored:
         raise DuesbookError(f"{location} has its tables, but no book yet. Run `duesbook init`.")
     return Settings(

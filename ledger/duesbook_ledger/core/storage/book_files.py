@@ -190,10 +190,8 @@ def _replace_unreadable(file: Path, batch: Path, kept: Path) -> None:
     _move(batch, file)
 
 
-@contextmanager
-def _opened(file: Path) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(file, timeout=_IN_USE_SECONDS, isolation_level=None)) as opened:
-        yield opened
+def _opened(file: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(file, timeout=_IN_USE_SECONDS, isolation_level=None))
 
 
 @contextmanager

@@ -19,12 +19,11 @@ from duesbook_ledger.core.storage.database import Database
 from duesbook_ledger.core.storage.dialects import SQLite, SqlServer
 from duesbook_ledger.core.storage.views import VIEWS
 from duesbook_ledger.core.values.errors import DuesbookError
-from duesbook_ledger.core.values.text import listed
+from duesbook_ledger.core.values.text import first_few, listed
 
 _FIRST_SQLITE = (3, 25)  # window functions
 _FIRST_SQL_SERVER = 15  # 2019
 _AZURE_EDITIONS = (5, 8)  # SQL Database and Managed Instance, whose version number is not their age
-_MOST_NAMED = 5
 
 _SERVER = sa.text(
     "SELECT CAST(SERVERPROPERTY('ProductVersion') AS nvarchar(128)) AS version,"
@@ -105,7 +104,7 @@ def _sql_server(connection: sa.Connection, built: bool) -> Iterator[Finding]:
     needs = permissions.SERVICE_NEEDS.items()
     if lacking := [f"{p} on {name}" for name, each in needs for p in each if not may(p, name)]:
         advice = f"To post, be in the {permissions.SERVICE_ROLE} role, which 05_roles.sql sets up."
-        yield Finding("Permissions", False, f"This user lacks {_some(lacking)}. {advice}")
+        yield Finding("Permissions", False, f"This user lacks {first_few(lacking, 5)}. {advice}")
     elif may("ALTER", schema.payments.name):
         advice = f"Run the service as a user who is only in the {permissions.SERVICE_ROLE} role."
         yield Finding(
@@ -126,7 +125,7 @@ def _schema(
         return
     if missing := [name for name in catalogue.TABLES if name not in objects]:
         advice = "If they are gone and not just hidden from this user, restore a backup."
-        yield Finding("Schema", False, f"Tables are missing: {_some(missing)}. {advice}")
+        yield Finding("Schema", False, f"Tables are missing: {first_few(missing, 5)}. {advice}")
         return
     for table in catalogue.TABLES.values():
         columns = connection.execute(sa.select(sa.text("*")).select_from(table).where(sa.false()))
@@ -146,11 +145,8 @@ def _schema(
     wanted = [*scripts.triggers(type(database.dialect)), *VIEWS]
     if missing := [name for name in wanted if name not in objects]:
         advice = "Run `duesbook upgrade` as the database's owner, then `duesbook verify`."
-        yield Finding("Guards", False, f"Missing or switched off: {_some(missing)}. {advice}")
+        yield Finding(
+            "Guards", False, f"Missing or switched off: {first_few(missing, 5)}. {advice}"
+        )
     else:
         yield Finding("Guards", True, "Every trigger and view is in place.")
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed([*names[:_MOST_NAMED], *more])

@@ -12,6 +12,7 @@ from hashlib import sha256
 import sqlalchemy as sa
 
 from duesbook_ledger.core.storage import schema
+from duesbook_ledger.core.storage.loading import stored_settings
 from duesbook_ledger.core.values.marks import BookMark
 
 _SETTING = "book_id"
@@ -20,7 +21,7 @@ _ID_BYTES = 16
 
 def establish(connection: sa.Connection) -> None:
     """Store the ID of a book that has just been made or upgraded."""
-    settings = _settings(connection)
+    settings = stored_settings(connection)
     if settings and _SETTING not in settings:
         begun = connection.scalar(sa.select(schema.head.c.LastEventID))
         book_id = _from_beginning(connection, settings) if begun else secrets.token_hex(_ID_BYTES)
@@ -30,15 +31,10 @@ def establish(connection: sa.Connection) -> None:
 
 
 def mark_of(connection: sa.Connection) -> BookMark:
-    settings = _settings(connection)
+    settings = stored_settings(connection)
     # None is stored where a DBA has upgraded the book by running its scripts.
     book_id = settings.get(_SETTING) or _from_beginning(connection, settings)
     return BookMark(book_id, settings["name"])
-
-
-def _settings(connection: sa.Connection) -> dict[str, str]:
-    rows = connection.execute(schema.settings.select())
-    return {row.SettingName: row.SettingValue for row in rows}
 
 
 def _from_beginning(connection: sa.Connection, settings: dict[str, str]) -> str:

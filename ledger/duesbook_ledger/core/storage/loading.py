@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from duesbook_ledger.core.storage.catalogue import TABLE_OF
-from duesbook_ledger.core.storage.schema import period_closes
+from duesbook_ledger.core.storage.schema import period_closes, settings
 
 T = TypeVar("T")
 R = TypeVar("R", bound=tuple[Any, ...])
@@ -62,3 +62,7 @@ def locked_to(connection: sa.Connection) -> date | None:
         sa.select(period_closes.c.LockedTo).order_by(latest_first).limit(1)
     )
     return day
+
+
+def stored_settings(connection: sa.Connection) -> dict[str, str]:
+    return {row.SettingName: row.SettingValue for row in connection.execute(settings.select())}

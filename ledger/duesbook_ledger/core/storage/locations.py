@@ -31,11 +31,8 @@ def parse(location: str) -> sa.URL:
         url = sa.make_url(location)
     except (sa.exc.ArgumentError, ValueError):
         raise unreadable from None
-    if url.drivername in ("sqlite", "sqlite+pysqlite") and url.database not in (
-        None,
-        "",
-        ":memory:",
-    ):
+    names_a_file = url.database and url.database != ":memory:"
+    if url.drivername in ("sqlite", "sqlite+pysqlite") and names_a_file:
         return url
     if url.drivername not in ("mssql", "mssql+pyodbc"):
         raise DuesbookError(

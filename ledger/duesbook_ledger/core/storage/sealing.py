@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.hashing import GENESIS, CanonicalRow, seal_hash
 from duesbook_ledger.core.storage import catalogue, dialects, schema
 from duesbook_ledger.core.storage.canonical import canonical_columns
+from duesbook_ledger.core.storage.loading import stored_settings
 from duesbook_ledger.core.storage.seal_tables import SEALED_SETTINGS, log_seals
 from duesbook_ledger.core.values.errors import DuesbookError
 
@@ -53,9 +54,7 @@ def sealing(connection: sa.Connection) -> Iterator[None]:
 
 def seal_as_found(connection: sa.Connection) -> None:
     """Make the first seals, of a new book or of one from before there were any."""
-    stored = {
-        row.SettingName: row.SettingValue for row in connection.execute(schema.settings.select())
-    }
+    stored = stored_settings(connection)
     settings = [(name, stored.get(name)) for name in SEALED_SETTINGS]
     _seal(connection, [_Span(schema.settings.name, 1, len(settings), settings)])
     for log in catalogue.LOGS:
@@ -97,6 +96,5 @@ def _seal(connection: sa.Connection, spans: Iterable[_Span]) -> None:
         tip = seal_hash(tip, (number, *about), rows)
         seals.append((number, tip, *about))
     if seals:
-        canonical = canonical_columns(log_seals, seals)
-        dialects.of(connection).insert(connection, log_seals, seals, canonical)
+        dialects.insert(connection, log_seals, seals)
         connection.execute(schema.head.update().values(LastSealID=number, LastSealHash=tip))

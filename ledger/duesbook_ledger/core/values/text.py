@@ -67,6 +67,12 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
+def first_few(items: Sequence[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    more = [f"{len(items) - most} more"] if len(items) > most else []
+    return listed([*items[:most], *more])
+
+
 def differences(was: Mapping[str, str | None], now: Mapping[str, str | None]) -> str:
     """`Amount was 10.00 and is now 12.00`, for each column in which two rows differ."""
     return "; ".join(

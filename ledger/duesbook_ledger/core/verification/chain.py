@@ -6,7 +6,7 @@ covered as soon as it is declared.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -130,11 +130,8 @@ class _Table:
         self._ahead = later
 
     def finish(self) -> None:
-        for row in self._ahead:
+        for row in chain(self._ahead, chain.from_iterable(self._pages)):
             self._stray(row)
-        for page in self._pages:
-            for row in page:
-                self._stray(row)
 
     def _stray(self, row: Stored) -> None:
         self._faults.add(

@@ -106,11 +106,8 @@ def _wrong(dialect: type[Dialect]) -> sa.Select[Any]:
         sa.select(*flows.c[_HOLDER], flows.c.Quantity, nothing.label("Kept")),
         sa.select(*_holder(dialect, *kept[_HOLDER]), nothing, kept.Quantity),
     ).subquery()
-    right, found, copies = (
-        sa.func.sum(both.c.Quantity),
-        sa.func.max(both.c.Kept),
-        sa.func.count(both.c.Kept),
-    )
+    right, found = sa.func.sum(both.c.Quantity), sa.func.max(both.c.Kept)
+    copies = sa.func.count(both.c.Kept)
     figures = right.label("Quantity"), found.label("Kept"), copies.label("Copies")
     return (
         sa.select(*both.c[_HOLDER], *figures)

@@ -14,10 +14,9 @@ from duesbook_ledger.core.reporting.contributions import (
 )
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage import schema
-from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values.money import ZERO, spoken
-from duesbook_ledger.core.values.records import BankLine, LineState
 from duesbook_ledger.core.values.text import spoken_date
+from duesbook_ledger.modules.banking.fetching import load_doubtful
 from duesbook_ledger.modules.banking.gaps import gaps
 from duesbook_ledger.modules.banking.records import BankDecision
 from duesbook_ledger.modules.banking.tables import bank_decisions, suspense_moves
@@ -25,9 +24,7 @@ from duesbook_ledger.modules.banking.wording import all_of
 
 
 def _bank_lines(view: View) -> Iterator[ToDoItem]:
-    state, amount = schema.bank_lines.c["LineState", "Amount"]
-    seen = sa.true() if view.sees_debits else amount > 0
-    for line in load(view.connection, BankLine, state, [LineState.DOUBTFUL.value], seen):
+    for line in load_doubtful(view.connection, sees_debits=view.sees_debits):
         where = f"Bank line {line.id} of {spoken_date(line.day)}"
         what = f"{all_of(line)}: {line.note}".removeprefix(": ")
         remedy = "Decide it on the Bank Lines sheet, or in the console."
@@ -44,18 +41,10 @@ def _gaps(view: View) -> Iterator[ToDoItem]:
             f"{spoken_date(before.last_day)}, and the next opens at "
             f"{spoken(opening, after.currency)} on {spoken_date(after.first_day)}."
         )
-        where, remedy = (
-            after.source_file or "A statement",
-            "Import the statement for the days between.",
-        )
+        where, missing = after.source_file or "A statement", opening - closing
+        remedy = "Import the statement for the days between."
         yield ToDoItem(
-            "statement gap",
-            after.imported_at,
-            where,
-            what,
-            remedy,
-            opening - closing,
-            after.currency,
+            "statement gap", after.imported_at, where, what, remedy, missing, after.currency
         )
 
 

@@ -18,6 +18,7 @@ from duesbook_ledger.core.values.refusals import Refusal, RowError
 from duesbook_ledger.core.values.results import RowResult, Status
 from duesbook_ledger.core.values.text import counted, key, listed
 from duesbook_ledger.modules.banking import linking, wording
+from duesbook_ledger.modules.banking.fetching import links_of, payments_of
 from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_ledger.modules.banking.matcher import Matcher
 from duesbook_ledger.modules.banking.memory import Shares
@@ -167,7 +168,7 @@ class _Decisions:
             return line.state == (LineState.SET_ASIDE if row.set_aside else LineState.RETURNED)
         if line.amount < 0 or line.state == LineState.REPEAT:
             return bool(row.link_to)
-        made = linking.payments_of(self.connection, line)
+        made = payments_of(self.connection, links_of(self.connection, line))
         if row.link_to:
             return set(linking.numbers(row.link_to, "p")) == {each.id for each in made}
         paid = [(self.matcher.directory.person(each.member_id), each.amount) for each in made]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -11,12 +10,7 @@ from duesbook_ledger.modules.banking.records import BankStatement
 from duesbook_ledger.modules.banking.repeats import account_key
 
 
-class Gap(NamedTuple):
-    before: BankStatement
-    after: BankStatement
-
-
-def gaps(connection: sa.Connection) -> Iterator[Gap]:
+def gaps(connection: sa.Connection) -> Iterator[tuple[BankStatement, BankStatement]]:
     """Statements that name no account are compared too, since most clubs have only one."""
     by_currency: defaultdict[str, list[BankStatement]] = defaultdict(list)
     for each in load_all(connection, BankStatement):
@@ -28,16 +22,13 @@ def gaps(connection: sa.Connection) -> Iterator[Gap]:
         for after in statements:
             earlier = [e for e in loose if e.last_day <= after.first_day and _may_share(e, after)]
             if earlier and not any(_leads_to(each, after) for each in statements):
-                yield Gap(earlier[-1], after)
+                yield earlier[-1], after
 
 
 def _leads_to(one: BankStatement, two: BankStatement) -> bool:
     """Whether the second takes up from the first, or starts within it and goes on."""
-    if not _may_share(one, two) or (one.first_day, one.last_day, one.id) >= (
-        two.first_day,
-        two.last_day,
-        two.id,
-    ):
+    is_earlier = (one.first_day, one.last_day, one.id) < (two.first_day, two.last_day, two.id)
+    if not (is_earlier and _may_share(one, two)):
         return False
     return one.closing == two.opening or two.first_day <= one.last_day
 

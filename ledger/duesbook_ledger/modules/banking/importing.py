@@ -22,6 +22,7 @@ from duesbook_ledger.core.values.statements import Balance, Statement, Statement
 from duesbook_ledger.core.values.text import shortened, spoken_date
 from duesbook_ledger.modules.banking import withdrawals, wording
 from duesbook_ledger.modules.banking.batches import BankBatch, count_once
+from duesbook_ledger.modules.banking.fetching import load_doubtful
 from duesbook_ledger.modules.banking.matcher import Matcher
 from duesbook_ledger.modules.banking.matching import match
 from duesbook_ledger.modules.banking.records import BankStatement
@@ -75,9 +76,8 @@ def import_statements(
     if not sees_debits(actor):
         found = [each for each in found if each.line.amount > 0]
         sums = [each._replace(debit_count=0, debit_total=each.debit_total * 0) for each in sums]
-        discrepancies = ["A statement disagrees with its own balances. Ask finance."][
-            : len(discrepancies)
-        ]
+        if discrepancies:
+            discrepancies = ["A statement disagrees with its own balances. Ask finance."]
     return BankResult(sums, found, discrepancies, check)
 
 
@@ -93,10 +93,7 @@ def match_again(unit: UnitOfWork, rows: Iterable[Row]) -> None:
     if not unit.batch.last(BankLine):
         return
     unit.store()
-    found = load(
-        unit.connection, BankLine, schema.bank_lines.c.LineState, [LineState.DOUBTFUL.value]
-    )
-    waiting = [line for line in found if not line.for_a_person]
+    waiting = [line for line in load_doubtful(unit.connection) if not line.for_a_person]
     if _may_settle(rows, {(line.day, line.amount) for line in waiting}):
         matcher = Matcher(unit)
         match(matcher, waiting)

@@ -3,8 +3,6 @@
 import re
 from decimal import Decimal
 
-import sqlalchemy as sa
-
 from duesbook_ledger.core.exactly_once.serials import Way, way_typed
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load, load_all
@@ -34,13 +32,6 @@ def numbers(typed: str, letter: str, *, needs_letter: bool = False) -> list[int]
     said = re.sub(r"\bline\s*", "l", typed.lower())
     parts = [re.fullmatch(form, part) for part in re.split(r"[\s,;+]+", said) if part]
     return list(dict.fromkeys(int(part[1]) for part in parts if part)) if all(parts) else []
-
-
-def payments_of(connection: sa.Connection, line: BankLine) -> list[Payment]:
-    links = load(
-        connection, BankLink, schema.bank_links.c.BankLineID, [line.id], schema.LINK_STANDS
-    )
-    return load(connection, Payment, schema.payments.c[0], (each.payment_id for each in links))
 
 
 def link(matcher: Matcher, line: BankLine, typed: str, *, confirmed: bool) -> Member | None:

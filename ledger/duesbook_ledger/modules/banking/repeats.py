@@ -202,9 +202,8 @@ def could_be(line: BankLine, other: BankLine) -> bool:
 
 
 def same_account(line: BankLine, other: BankLine) -> bool:
-    return not (line.account and other.account) or account_key(line.account) == account_key(
-        other.account
-    )
+    both_say = line.account and other.account
+    return not both_say or account_key(line.account) == account_key(other.account)
 
 
 def account_key(account: str | None) -> str:

@@ -27,6 +27,7 @@ from duesbook_ledger.core.values.rows import Action, Origin
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
+from duesbook_ledger.modules.banking.fetching import payments_of
 from duesbook_ledger.modules.banking.memory import Memory
 from duesbook_ledger.modules.banking.records import BankReturn
 from duesbook_ledger.modules.banking.tables import bank_returns
@@ -117,23 +118,12 @@ class Returns:
 
     def _paid_together(self, payments: list[Payment]) -> set[tuple[Payment, ...]]:
         """The bank returns the whole of a line that it paid in, however that was shared out."""
-        connection, links = self._connection, schema.bank_links.c
-        own = load(
-            connection, BankLink, links.PaymentID, (e.id for e in payments), schema.LINK_STANDS
-        )
-        is_split = schema.bank_lines.c.LineState == LineState.POSTED.value
-        shared = load(
-            connection,
-            BankLink,
-            schema.bank_lines.c[0],
-            (e.line_id for e in own),
-            schema.LINK_STANDS,
-            is_split,
-        )
-        by_id = {
-            e.id: e
-            for e in load(connection, Payment, schema.payments.c[0], (k.payment_id for k in shared))
-        }
+        connection, stands = self._connection, schema.LINK_STANDS
+        ids, lines = (each.id for each in payments), schema.bank_lines.c
+        own = load(connection, BankLink, schema.bank_links.c.PaymentID, ids, stands)
+        is_split = lines.LineState == LineState.POSTED.value
+        shared = load(connection, BankLink, lines[0], (e.line_id for e in own), stands, is_split)
+        by_id = {each.id: each for each in payments_of(connection, shared)}
         by_line: defaultdict[int, list[Payment]] = defaultdict(list)
         for each in shared:
             by_line[each.line_id].append(by_id[each.payment_id])
@@ -171,12 +161,9 @@ class Returns:
         numbers.update([serial.number] if serial and len(serial.number) > 2 else [])
         if not numbers.isdisjoint(wording.quoted_numbers(line.text) - {member.member_key}):
             return whose.get(member, 0) + 5
-        says_cheque = way_banked(line.text) is Way.CHEQUE and way in (
-            Way.CASH,
-            Way.CARD,
-            Way.MANDATE,
-        )
-        return 0 if says_cheque else whose.get(member, 0)
+        if way_banked(line.text) is Way.CHEQUE and way in (Way.CASH, Way.CARD, Way.MANDATE):
+            return 0
+        return whose.get(member, 0)
 
 
 def standing(connection: sa.Connection, member_ids: Iterable[int]) -> list[Correction]:

@@ -6,8 +6,6 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from duesbook_ledger.core.exactly_once.look_alikes import contradicts
 from duesbook_ledger.core.exactly_once.serials import Way, way_banked, way_typed
 from duesbook_ledger.core.reporting.declaration import View
@@ -16,12 +14,13 @@ from duesbook_ledger.core.storage.appending import last_numbers
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO, plain, spoken
-from duesbook_ledger.core.values.records import BankLine, LineState, Payment, PaymentMethod
+from duesbook_ledger.core.values.records import BankLine, Payment, PaymentMethod
 from duesbook_ledger.core.values.text import listed, spoken_date
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
 from duesbook_ledger.modules.banking.evidence import Evidence
 from duesbook_ledger.modules.banking.expecting import Expectations
+from duesbook_ledger.modules.banking.fetching import load_doubtful
 from duesbook_ledger.modules.banking.guessing import Guess, Guesser
 from duesbook_ledger.modules.banking.memory import Memory
 from duesbook_ledger.modules.banking.returns import Returns, Undone
@@ -209,27 +208,14 @@ def _as_members(guess: Guess, line: BankLine, is_strong: bool) -> Suggestion:
 
 def doubtful_lines(view: View) -> list[tuple[BankLine, list[Suggestion]]]:
     """Oldest first. A future-dated line is among them."""
-    state, amount = schema.bank_lines.c["LineState", "Amount"]
-    seen = sa.true() if view.sees_debits else amount > 0
-    lines = load(view.connection, BankLine, state, [LineState.DOUBTFUL.value], seen)
+    lines = load_doubtful(view.connection, sees_debits=view.sees_debits)
     if not lines:
         return []
     suggester = Suggester(view, lines)
     found = [(line, suggester.suggest(line)) for line in sorted(lines, key=lambda each: each.day)]
-    return _unless_shared(found)
-
-
-def _unless_shared(
-    found: list[tuple[BankLine, list[Suggestion]]],
-) -> list[tuple[BankLine, list[Suggestion]]]:
-    """Two lines of one month with the same suggestion may well not both be right."""
+    # Two lines of one month with the same suggestion may well not both be right.
     tops = Counter((line.day.replace(day=1), *own[0][:2]) for line, own in found if own)
-    return [
-        (
-            line,
-            [e._replace(strong=False) for e in own]
-            if own and tops[line.day.replace(day=1), *own[0][:2]] > 1
-            else own,
-        )
-        for line, own in found
-    ]
+    for line, own in found:
+        if own and tops[line.day.replace(day=1), *own[0][:2]] > 1:
+            own[:] = [each._replace(strong=False) for each in own]
+    return found

@@ -14,6 +14,7 @@ from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.text import key, listed
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
+from duesbook_ledger.modules.banking.fetching import visible
 from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_ledger.modules.banking.matcher import Matcher
 from duesbook_ledger.modules.banking.memory import Memory, payer_key
@@ -80,6 +81,6 @@ def _forget(unit: UnitOfWork, number: str, reason: str | None) -> str:
 def would_catch(connection: sa.Connection, phrase: str, *, sees_debits: bool) -> list[BankLine]:
     """The lines so far that have these words, newest first."""
     lines = schema.bank_lines
-    query = lines.select().where(sa.true() if sees_debits else lines.c.Amount > 0)
+    query = lines.select().where(visible(sees_debits=sees_debits))
     found = map(BankLine._make, connection.execute(query.order_by(lines.c[0].desc())).all())
     return [line for line in found if wording.says(wording.all_of(line), phrase)]

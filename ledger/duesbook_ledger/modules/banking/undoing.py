@@ -11,13 +11,12 @@ from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values.records import (
     BankLine,
-    BankLink,
     BankUnlink,
     Correction,
     LineState,
-    Payment,
     ProviderFee,
 )
+from duesbook_ledger.modules.banking.fetching import links_of, payments_of
 from duesbook_ledger.modules.banking.matcher import TAB, Matcher, reference_of
 from duesbook_ledger.modules.banking.records import BankReturn, SuspenseMove
 from duesbook_ledger.modules.banking.refusals import BankRefusal
@@ -28,10 +27,8 @@ from duesbook_ledger.modules.banking.tables import bank_returns, set_aside_rules
 def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
     """With what it taught. It finishes judging before it changes anything."""
     connection, batch = matcher.connection, matcher.batch
-    links = load(
-        connection, BankLink, schema.bank_links.c.BankLineID, [line.id], schema.LINK_STANDS
-    )
-    linked = load(connection, Payment, schema.payments.c[0], (each.payment_id for each in links))
+    links = links_of(connection, line)
+    linked = payments_of(connection, links)
     made = linked if line.state == LineState.POSTED else []
     corrections = standing(connection, {each.member_id for each in made})
     reversals = {e.reverses_payment_id: e for e in corrections if e.reverses_payment_id}
@@ -70,19 +67,9 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
         each for rules in memory.rules.values() for each in rules if each.line_id == line.id
     )
     matcher.delete(set_aside_rules, (e.id for e in memory.phrases if e.line_id == line.id))
-    left_suspense = _left_suspense(connection, line)
-    days = (
-        line.day,
-        left_suspense,
-        *(each.day for each in made),
-        *(each.day for each in reversed_),
-    )
-    matcher.reopen(line, "It was undone.", max(days))
-
-
-def _left_suspense(connection: sa.Connection, line: BankLine) -> date:
     moves = load(connection, SuspenseMove, suspense_moves.c.BankLineID, [line.id])
-    return moves[-1].day if moves else line.day
+    days = [line.day, *(each.day for records in (moves[-1:], made, reversed_) for each in records)]
+    matcher.reopen(line, "It was undone.", max(days))
 
 
 def _own_reversals(connection: sa.Connection, line: BankLine) -> list[Correction]:

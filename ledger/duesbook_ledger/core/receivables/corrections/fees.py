@@ -115,9 +115,7 @@ def _reduce(
         shares[owed] = shares.get(owed, ZERO) + share
     cuts = [plan_cut(owed, share) for owed, share in shares.items()]
 
-    label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
-    for cut in cuts:
-        request.accounts.cut(cut, kind, request.row.day)
+    label = request.cut(cuts, kind, amount, currency)
     years = request.accounts.batch.years
     names = listed(list(dict.fromkeys(charge_name(owed, years) for owed in shares)))
     outcome = f"{label}: {spoken(amount, currency)} {'waived' if waiver else 'written off'}"

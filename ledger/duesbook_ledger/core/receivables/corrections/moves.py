@@ -44,9 +44,7 @@ def _record_refund(request: Request, payment: Payment) -> str:
             limit=spoken(whole, currency),
         )
     cuts = [plan_cut(money, share) for money, share in take(amount, held)]
-    label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
-    for cut in cuts:
-        request.accounts.cut(cut, AdjustmentKind.REFUND, request.row.day)
+    label = request.cut(cuts, AdjustmentKind.REFUND, amount, currency)
     return request.finish(f"{label}: {spoken(amount, currency)} refunded")
 
 
@@ -86,9 +84,7 @@ def _take_credit(request: Request, kind: AdjustmentKind, done: str) -> str:
         shares = take(amount, ((each, held[each]) for each in reversed(credits)))
     cuts = [plan_refund(money, share, row.day) for money, share in shares]
 
-    label = request.begin((cut.earliest_day for cut in cuts), amount, currency)
-    for cut in cuts:
-        request.accounts.cut(cut, kind, row.day)
+    label = request.cut(cuts, kind, amount, currency)
     return request.finish(f"{label}: {spoken(amount, currency)} {done}")
 
 

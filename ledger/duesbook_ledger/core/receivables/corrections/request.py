@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from duesbook_ledger.core.journal.events import CoreEvent
 from duesbook_ledger.core.receivables.accounts import Accounts
+from duesbook_ledger.core.receivables.cuts import Cut
 from duesbook_ledger.core.receivables.positions import Account
 from duesbook_ledger.core.receivables.targets import (
     Kind,
@@ -170,6 +171,13 @@ class Request:
         batch.add(correction)
         self.account.know_correction(correction)
         return f"Correction C{correction.id}"
+
+    def cut(self, cuts: Sequence[Cut], kind: str, amount: Decimal, currency: str) -> str:
+        """`begin`, for a correction that only makes these cuts."""
+        label = self.begin((cut.earliest_day for cut in cuts), amount, currency)
+        for cut in cuts:
+            self.accounts.cut(cut, kind, self.row.day)
+        return label
 
     def finish(self, outcome: str) -> str:
         """Put any credit that is now free to use, and word the result."""

@@ -36,9 +36,8 @@ from duesbook_ledger.core.values.years import add_months
 
 def _rows(view: View) -> Iterator[ReportRow]:
     tomorrow = view.as_of + timedelta(days=1)
-    spans: defaultdict[tuple[LedgerAccount, str], list[tuple[date, date, Decimal]]] = defaultdict(
-        list
-    )
+    spans: defaultdict[tuple[LedgerAccount, str], list[tuple[date, date, Decimal]]]
+    spans = defaultdict(list)
     for account, currency, first, last, amount in _income(view):
         spans[account, currency].append((first, last, amount))
     months = [view.year_start]

@@ -53,9 +53,8 @@ class _Money:
 def _rows(view: View) -> Iterator[ReportRow]:
     wide = view  # one member's standing may depend on their household's fee
     if view.member_ids:
-        wide = replace(
-            view, member_ids=records_of(view.connection, view.member_ids[0], household=True)
-        )
+        household = records_of(view.connection, view.member_ids[0], household=True)
+        wide = replace(view, member_ids=household)
     money: defaultdict[int, dict[str, _Money]] = defaultdict(lambda: defaultdict(_Money))
     late: dict[int, bool] = {}  # for each open charge, whether any of it is overdue
     for charge, due_date, part in open_parts(wide):
@@ -85,12 +84,10 @@ def _rows(view: View) -> Iterator[ReportRow]:
         owing = any(each.outstanding for each in own) or billed.get(year) in late
         return "paying to plan" if owing else "paid up"
 
-    for member in sorted(
-        view.connection.execute(_members(view)), key=lambda m: natural(m.MemberNo)
-    ):
-        for currency, sums in sorted(money[member.MemberID].items()) or [
-            (view.settings.currency, _Money())
-        ]:
+    everyone = view.connection.execute(_members(view))
+    for member in sorted(everyone, key=lambda each: natural(each.MemberNo)):
+        own = money[member.MemberID] or {view.settings.currency: _Money()}
+        for currency, sums in sorted(own.items()):
             yield (
                 *(member.MemberNo, member.MemberName, member.MembershipTypeName, status(member)),
                 *(sums.outstanding, sums.overdue, sums.credit, currency),

@@ -140,10 +140,10 @@ def _credits(view: View, kinds: dict[int, str]) -> Iterator[StatementLine]:
             details = f"{money.capitalize()} ({c.PaymentMethodName})"
         elif c.Kind == CreditKind.MOVED:
             details = f"Moved in: {money}"
+        elif c.Kind in tenders:
+            details = f"From {money}"
         else:
-            details = (
-                f"From {money}" if c.Kind in tenders else words.get(c.Kind, money).capitalize()
-            )
+            details = words.get(c.Kind, money).capitalize()
         when = c.MemberID, c.CurrencyCode, c.CreditDate, c.EventID
         yield StatementLine(*when, details, c.ReferenceNumber, -c.Amount, c.Kind)
 

@@ -75,16 +75,11 @@ def _files(view: View) -> Iterator[ToDoItem]:
 
 
 def _callbacks(view: View) -> Iterator[ToDoItem]:
-    query = sa.select(
-        *callbacks.c["CallbackID", "Provider", "TransactionNo", "ReceivedAt", "Outcome"]
-    )
-    for each in view.connection.execute(
-        query.where(callbacks.c.Status == CallbackState.WAITING.value)
-    ):
-        where, remedy = (
-            f"{each.Provider} {each.TransactionNo}",
-            f"See `duesbook callback {each.CallbackID} --help`.",
-        )
+    about = callbacks.c["CallbackID", "Provider", "TransactionNo", "ReceivedAt", "Outcome"]
+    waiting = callbacks.c.Status == CallbackState.WAITING.value
+    for each in view.connection.execute(sa.select(*about).where(waiting)):
+        where = f"{each.Provider} {each.TransactionNo}"
+        remedy = f"See `duesbook callback {each.CallbackID} --help`."
         yield ToDoItem("unmatched money", each.ReceivedAt, where, each.Outcome, remedy)
 
 
@@ -118,10 +113,8 @@ def _sends(view: View) -> Iterator[ToDoItem]:
     )
     for each in view.connection.execute(query):
         what = each.Outcome or "The service stopped while sending it, so it may not have gone."
-        where, remedy = (
-            f"{each.Channel} to {each.MemberNo}",
-            "Remind them yourself, and check the address.",
-        )
+        where = f"{each.Channel} to {each.MemberNo}"
+        remedy = "Remind them yourself, and check the address."
         yield ToDoItem("bounced send", each.CreatedAt, where, what, remedy)
 
 

@@ -67,12 +67,10 @@ class SqlServer(Dialect):
 
     @property
     def location(self) -> str:
-        url = self.url
-        if url.host:
-            return f"{url.host}{f':{url.port}' if url.port else ''}/{url.database or ''}".rstrip(
-                "/"
-            )
-        return "the server in odbc_connect"
+        if not self.url.host:
+            return "the server in odbc_connect"
+        port = f":{self.url.port}" if self.url.port else ""
+        return f"{self.url.host}{port}/{self.url.database or ''}".rstrip("/")
 
     def make_engine(self, *, new: bool) -> sa.Engine:
         try:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from datetime import date
 
-import sqlalchemy as sa
-
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import (
     ReportRow,
@@ -12,16 +10,15 @@ from duesbook_ledger.core.reporting.table import (
 )
 from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values.records import BankLine
+from duesbook_ledger.modules.banking.fetching import visible
 from duesbook_ledger.modules.banking.wording import all_of
 
 
 def lines_in(view: View, first_day: date = date.min) -> list[BankLine]:
     line = bank_lines.c
     query = bank_lines.select().where(line.LineDate.between(first_day, view.as_of))
-    query = query.where(sa.true() if view.sees_debits else line.Amount > 0)
-    return list(
-        map(BankLine._make, view.connection.execute(query.order_by(line.LineDate, line[0])))
-    )
+    query = query.where(visible(sees_debits=view.sees_debits)).order_by(line.LineDate, line[0])
+    return list(map(BankLine._make, view.connection.execute(query)))
 
 
 def _rows(view: View) -> Iterator[ReportRow]:

@@ -67,9 +67,8 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
             continue
         is_payment = money.Kind == CreditKind.PAYMENT
         provider = money.Amount if money.EventID in called_back else None
-        number = (linked_to.get(money.PaymentID) if is_payment else None) or line_of.get(
-            money.EventID
-        )
+        linked = linked_to.get(money.PaymentID) if is_payment else None
+        number = linked or line_of.get(money.EventID)
         if number in unsettled:
             number = None
         if number in lines:
@@ -83,19 +82,8 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
             about += f", {money.MemberNo}"
         if is_payment:
             about += f", {money.PaymentMethodName}"
-        rows.append(
-            (
-                money.Day,
-                None,
-                about,
-                None,
-                money.Amount,
-                provider,
-                -money.Amount,
-                money.CurrencyCode,
-                why,
-            )
-        )
+        sums = None, money.Amount, provider, -money.Amount
+        rows.append((money.Day, None, about, *sums, money.CurrencyCode, why))
     rows += [_line_row(line, booked[line.id], unsettled.get(line.id)) for line in lines.values()]
     rows += _waiting_callbacks(view, first)
     return iter(sorted(rows, key=lambda row: row[0]))
@@ -155,11 +143,8 @@ def _links(
     )
     if moment:
         line = schema.bank_lines.c
-        linked = linked.where(
-            schema.bank_links.c.BankLineID.in_(
-                sa.select(line.BankLineID).where(line.ImportedAt <= moment)
-            )
-        )
+        known = sa.select(line.BankLineID).where(line.ImportedAt <= moment)
+        linked = linked.where(schema.bank_links.c.BankLineID.in_(known))
     fee = schema.provider_fees.c
     number = sa.literal("P", sa.Unicode) + sa.cast(paid.PaymentID, sa.Unicode(10))
     names_it = sa.or_(fee.ReferenceNumber == paid.ReferenceNumber, fee.ReferenceNumber == number)

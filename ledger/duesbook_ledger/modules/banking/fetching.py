@@ -1,0 +1,26 @@
+"""Loading bank lines, their links and their payments."""
+
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.storage.schema import LINK_STANDS, bank_lines, bank_links, payments
+from duesbook_ledger.core.values.records import BankLine, BankLink, LineState, Payment
+
+
+def visible(*, sees_debits: bool) -> sa.ColumnElement[bool]:
+    return sa.true() if sees_debits else bank_lines.c.Amount > 0
+
+
+def load_doubtful(connection: sa.Connection, *, sees_debits: bool = True) -> list[BankLine]:
+    seen = visible(sees_debits=sees_debits)
+    return load(connection, BankLine, bank_lines.c.LineState, [LineState.DOUBTFUL.value], seen)
+
+
+def links_of(connection: sa.Connection, line: BankLine) -> list[BankLink]:
+    return load(connection, BankLink, bank_links.c.BankLineID, [line.id], LINK_STANDS)
+
+
+def payments_of(connection: sa.Connection, links: Iterable[BankLink]) -> list[Payment]:
+    return load(connection, Payment, payments.c[0], (each.payment_id for each in links))
