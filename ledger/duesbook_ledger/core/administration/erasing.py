@@ -10,11 +10,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.administration.declaring import (
-    BarToErasing,
-    Leaver,
-    PersonalDetails,
-)
+from duesbook_ledger.core.administration.declaring import BarToErasing, Leaver, PersonalDetails
 from duesbook_ledger.core.exactly_once.contents import Content
 from duesbook_ledger.core.exactly_once.questions import ABOUT_LISTS
 from duesbook_ledger.core.module import declared

@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.administration.declaring import (
-    CatchUp,
-)
+from duesbook_ledger.core.administration.declaring import CatchUp
 from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.reporting.tip import chain_tip
 from duesbook_ledger.core.storage import schema

@@ -28,11 +28,7 @@ def people(name: str = "people", unmerged: Mapping[int, int] | None = None) -> s
             sa.func.coalesce(kept.c.PaidByMemberID, kept.c.MemberID).label("HeadID"),
             *kept.c["MemberNo", "MemberName"],
         )
-        .join_from(
-            members,
-            kept,
-            kept.c.MemberID == person,
-        )
+        .join_from(members, kept, kept.c.MemberID == person)
         .subquery(name)
     )
 

@@ -19,10 +19,7 @@ from duesbook_ledger.core.verification import (
     references,
     stored,
 )
-from duesbook_ledger.core.verification.declaring import (
-    Check,
-    require_coverage,
-)
+from duesbook_ledger.core.verification.declaring import Check, require_coverage
 from duesbook_ledger.core.verification.faults import Faults, Layer
 
 

@@ -17,20 +17,14 @@ from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
 from duesbook_ledger.core.verification import stored
-from duesbook_ledger.core.verification.declaring import (
-    OwnKinds,
-)
+from duesbook_ledger.core.verification.declaring import OwnKinds
 from duesbook_ledger.core.verification.faults import Faults, Layer, amount
 from duesbook_ledger.core.verification.stored import Stored
 
 PAGE_MEMBERS = 100
 
 # Every other kind lowers its charge or credit. Undoing one can only bring its total back to zero.
-_RAISING_KINDS = (
-    AdjustmentKind.INCREASE,
-    AdjustmentKind.CHARGE_BACK,
-    AdjustmentKind.RECOVERY,
-)
+_RAISING_KINDS = (AdjustmentKind.INCREASE, AdjustmentKind.CHARGE_BACK, AdjustmentKind.RECOVERY)
 
 _contracts_of = attrgetter(schema.CONTRACT.name, schema.FIRST_CONTRACT.name)
 _contract_named = attrgetter(schema.FOR_CONTRACT.name)

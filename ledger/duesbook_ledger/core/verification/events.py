@@ -21,10 +21,7 @@ from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.core.verification import stored
 from duesbook_ledger.core.verification.chain import Posting, Rows
-from duesbook_ledger.core.verification.declaring import (
-    EntryFor,
-    OwnKinds,
-)
+from duesbook_ledger.core.verification.declaring import EntryFor, OwnKinds
 from duesbook_ledger.core.verification.faults import Faults, Layer, agent, amount
 from duesbook_ledger.core.verification.stored import Stored
 

@@ -17,9 +17,7 @@ from duesbook_ledger.core.storage import dialects, schema
 from duesbook_ledger.core.storage.declaring import CODE
 from duesbook_ledger.core.storage.dialects import Dialect
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.core.verification.declaring import (
-    OtherHoldings,
-)
+from duesbook_ledger.core.verification.declaring import OtherHoldings
 from duesbook_ledger.core.verification.faults import REMEDY, Faults, Layer, agent, figure
 from duesbook_ledger.core.verification.stored import canonical, raw
 from duesbook_ledger.store.columns import EXACT_COLLATION, SCALE, Money

@@ -78,10 +78,7 @@ def _wrong_balances(
 
 
 def _totals(
-    connection: sa.Connection,
-    units: sa.Column[Any],
-    day: sa.Column[Any],
-    span: tuple[int, int],
+    connection: sa.Connection, units: sa.Column[Any], day: sa.Column[Any], span: tuple[int, int]
 ) -> dict[int, tuple[int, str]]:
     """For each charge in a span, the sum of one column and the latest date in another."""
     charge = units.table.c.ChargeID

@@ -37,11 +37,7 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
         raise BankRefusal.RETURNED_SINCE.error(line=min(returned_by.values()))
     own = _own_reversals(connection, line) if line.state == LineState.RETURNED else []
     payers = {each.member_id for each in linked} | {each.member_id for each in own}
-    fees = _fees(
-        connection,
-        line,
-        payers | _shown_for(connection, line),
-    )
+    fees = _fees(connection, line, payers | _shown_for(connection, line))
     if fees or own or len(reversed_) < len(made):
         batch.require_finance("Undoing a line that posted money")
 

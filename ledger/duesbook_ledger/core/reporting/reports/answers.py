@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values.records import Answer, AnswerKind
 

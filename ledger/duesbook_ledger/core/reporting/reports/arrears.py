@@ -13,10 +13,7 @@ from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.reports.credits import held_credit
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.values.money import ZERO
 
 BANDS = ("1-30 Days", "31-60 Days", "61-90 Days", "Over 90 Days")

@@ -19,10 +19,7 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import answers
 from duesbook_ledger.core.reporting.subjects import subjects
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values import records

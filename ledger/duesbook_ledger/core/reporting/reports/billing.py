@@ -7,10 +7,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.positions import OWING_COLUMNS
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import charges
 
 

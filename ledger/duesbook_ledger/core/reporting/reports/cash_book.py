@@ -15,14 +15,9 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.chart import chart
 from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.reporting import movements
-from duesbook_ledger.core.reporting.contributions import (
-    RefundMethods,
-)
+from duesbook_ledger.core.reporting.contributions import RefundMethods
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import (
     credits,
     events,

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import corrections, events
 
 

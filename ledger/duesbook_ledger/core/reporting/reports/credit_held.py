@@ -11,16 +11,10 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting import movements
-from duesbook_ledger.core.reporting.contributions import (
-    PaidAhead,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import PaidAhead, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import credits
 from duesbook_ledger.core.values.money import ZERO
 

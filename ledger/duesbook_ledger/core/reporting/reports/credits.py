@@ -7,10 +7,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.movements import in_hand
 from duesbook_ledger.core.reporting.ordering import natural
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 
 
 def _rows(view: View) -> Iterator[ReportRow]:

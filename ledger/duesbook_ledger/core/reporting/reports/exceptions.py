@@ -13,17 +13,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.module import declared
-from duesbook_ledger.core.reporting.contributions import (
-    ExceptionLine,
-    SheetTraits,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import ExceptionLine, SheetTraits, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import corrections
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values import records

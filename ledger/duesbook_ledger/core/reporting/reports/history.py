@@ -13,15 +13,8 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.contributions import credit_words, tender_words
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.payment_status import (
-    UNTOUCHED,
-    origins,
-    payment_statuses,
-)
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.payment_status import UNTOUCHED, origins, payment_statuses
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import (
     allocations,
     charges,

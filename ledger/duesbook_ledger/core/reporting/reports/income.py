@@ -19,15 +19,9 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal import accounts
 from duesbook_ledger.core.journal.chart import LedgerAccount, ledger_account
 from duesbook_ledger.core.reporting import movements
-from duesbook_ledger.core.reporting.contributions import (
-    Earning,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import Earning, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.money import ZERO, round_half_up
 from duesbook_ledger.core.values.records import AdjustmentKind

@@ -6,10 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.job_tables import job_runs
 
 

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import members
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 
 
 def _rows(view: View) -> Iterator[ReportRow]:

@@ -9,10 +9,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.chart import ledger_account
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import entries, events
 
 

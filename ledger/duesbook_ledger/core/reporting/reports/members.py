@@ -19,19 +19,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.reporting.contributions import (
-    Customer,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import Customer, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.people import records_of
 from duesbook_ledger.core.reporting.reports.credits import held_credit
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import (
     charge_adjustments,
     charges,

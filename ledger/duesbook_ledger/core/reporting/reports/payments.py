@@ -5,14 +5,8 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.payment_status import (
-    UNTOUCHED,
-    payment_statuses,
-)
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.payment_status import UNTOUCHED, payment_statuses
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import payment_methods, payments
 
 

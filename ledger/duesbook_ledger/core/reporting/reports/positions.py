@@ -18,13 +18,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
-from duesbook_ledger.core.reporting.table import (
-    CURRENCY,
-    MEMBER_NO,
-    NAME,
-    ReportRow,
-    money_columns,
-)
+from duesbook_ledger.core.reporting.table import CURRENCY, MEMBER_NO, NAME, ReportRow, money_columns
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
 

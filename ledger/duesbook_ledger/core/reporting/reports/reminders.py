@@ -5,16 +5,10 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.reporting.contributions import (
-    ReminderSubject,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import ReminderSubject, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.people import people
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.job_tables import deliveries, reminders
 
 

@@ -6,16 +6,10 @@ from datetime import UTC, date, datetime, time
 import sqlalchemy as sa
 
 from duesbook_ledger.core.exactly_once.waiting import open_questions
-from duesbook_ledger.core.reporting.contributions import (
-    ToDoItem,
-    contributed,
-)
+from duesbook_ledger.core.reporting.contributions import ToDoItem, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.jobs import latest_runs
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.job_tables import callbacks, deliveries, inbox_files, reminders
 from duesbook_ledger.core.values.job_states import (

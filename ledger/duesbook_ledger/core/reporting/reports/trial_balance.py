@@ -15,10 +15,7 @@ from duesbook_ledger.core.journal.chart import LedgerAccount, ledger_account
 from duesbook_ledger.core.reporting import ledger_accounts, movements
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import entries
 from duesbook_ledger.core.values.money import ZERO
 

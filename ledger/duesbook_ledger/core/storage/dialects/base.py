@@ -66,10 +66,7 @@ class Dialect(ABC):
     @staticmethod
     @abstractmethod
     def insert(
-        connection: sa.Connection,
-        table: sa.Table,
-        rows: Iterable[Record],
-        canonical: Columns,
+        connection: sa.Connection, table: sa.Table, rows: Iterable[Record], canonical: Columns
     ) -> None:
         """Append rows in order. They are given both as records and as canonical columns."""
 

@@ -50,10 +50,7 @@ class SqlServer(Dialect):
             r"^IM002",  # on Windows a missing driver and an unknown data source look alike
             f"end the URL with /database, and install Microsoft's {DRIVER} or name your driver",
         ),
-        (
-            r"^IM003|Can't open lib",
-            f"install Microsoft's {DRIVER}, or name your driver in the URL",
-        ),
+        (r"^IM003|Can't open lib", f"install Microsoft's {DRIVER}, or name your driver in the URL"),
         (r"(?i)certificate", "install a certificate on the server that this machine trusts"),
         (r"\(4060\)", "check the database's name, and that your login has a user in it"),
         (r"^28000|\(18456\)", "check the user name and password, and the database's name"),
@@ -164,10 +161,7 @@ class SqlServer(Dialect):
 
     @staticmethod
     def insert(
-        connection: sa.Connection,
-        table: sa.Table,
-        rows: Iterable[Record],
-        canonical: Columns,
+        connection: sa.Connection, table: sa.Table, rows: Iterable[Record], canonical: Columns
     ) -> None:
         # SQLAlchemy sends these as multi-row statements of at most 1,000 rows and 2,000 values.
         columns = table.c.keys()

@@ -114,10 +114,7 @@ class SQLite(Dialect):
 
     @staticmethod
     def insert(
-        connection: sa.Connection,
-        table: sa.Table,
-        rows: Iterable[Record],
-        canonical: Columns,
+        connection: sa.Connection, table: sa.Table, rows: Iterable[Record], canonical: Columns
     ) -> None:
         # Many rows to a statement, because a table with triggers costs a journal for each one.
         # The driver is slowest of all at binding a NULL, so empty columns are left out.

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import (
-    ReportRow,
-    report_columns,
-)
+from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.modules.banking.fetching import visible
