@@ -104,7 +104,7 @@ def _sql_server(connection: sa.Connection, built: bool) -> Iterator[Finding]:
     needs = permissions.SERVICE_NEEDS.items()
     if lacking := [f"{p} on {name}" for name, each in needs for p in each if not may(p, name)]:
         advice = f"To post, be in the {permissions.SERVICE_ROLE} role, which 05_roles.sql sets up."
-        yield Finding("Permissions", False, f"This user lacks {first_few(lacking, 5)}. {advice}")
+        yield Finding("Permissions", False, f"This user lacks {first_few(lacking)}. {advice}")
     elif may("ALTER", schema.payments.name):
         advice = f"Run the service as a user who is only in the {permissions.SERVICE_ROLE} role."
         yield Finding(
@@ -125,7 +125,7 @@ def _schema(
         return
     if missing := [name for name in catalogue.TABLES if name not in objects]:
         advice = "If they are gone and not just hidden from this user, restore a backup."
-        yield Finding("Schema", False, f"Tables are missing: {first_few(missing, 5)}. {advice}")
+        yield Finding("Schema", False, f"Tables are missing: {first_few(missing)}. {advice}")
         return
     for table in catalogue.TABLES.values():
         columns = connection.execute(sa.select(sa.text("*")).select_from(table).where(sa.false()))
@@ -145,8 +145,6 @@ def _schema(
     wanted = [*scripts.triggers(type(database.dialect)), *VIEWS]
     if missing := [name for name in wanted if name not in objects]:
         advice = "Run `duesbook upgrade` as the database's owner, then `duesbook verify`."
-        yield Finding(
-            "Guards", False, f"Missing or switched off: {first_few(missing, 5)}. {advice}"
-        )
+        yield Finding("Guards", False, f"Missing or switched off: {first_few(missing)}. {advice}")
     else:
         yield Finding("Guards", True, "Every trigger and view is in place.")

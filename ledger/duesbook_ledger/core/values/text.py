@@ -67,7 +67,7 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
-def first_few(items: Sequence[str], most: int) -> str:
+def first_few(items: Sequence[str], most: int = 5) -> str:
     """`a, b and 3 more`."""
     more = [f"{len(items) - most} more"] if len(items) > most else []
     return listed([*items[:most], *more])

@@ -4,9 +4,16 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.exactly_once.serials import Way, way_typed
+from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.storage.schema import LINK_STANDS, bank_lines, bank_links, payments
-from duesbook_ledger.core.values.records import BankLine, BankLink, LineState, Payment
+from duesbook_ledger.core.values.records import (
+    BankLine,
+    BankLink,
+    LineState,
+    Payment,
+    PaymentMethod,
+)
 
 
 def visible(*, sees_debits: bool) -> sa.ColumnElement[bool]:
@@ -24,3 +31,7 @@ def links_of(connection: sa.Connection, line: BankLine) -> list[BankLink]:
 
 def payments_of(connection: sa.Connection, links: Iterable[BankLink]) -> list[Payment]:
     return load(connection, Payment, payments.c[0], (each.payment_id for each in links))
+
+
+def ways_by_method(connection: sa.Connection) -> dict[int, Way]:
+    return {each.id: way_typed(each.name) for each in load_all(connection, PaymentMethod)}

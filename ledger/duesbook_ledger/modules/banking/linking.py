@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from duesbook_ledger.core.exactly_once.serials import Way, way_typed
+from duesbook_ledger.core.exactly_once.serials import Way
 from duesbook_ledger.core.storage import schema
-from duesbook_ledger.core.storage.loading import load, load_all
+from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import (
@@ -15,11 +15,11 @@ from duesbook_ledger.core.values.records import (
     LineState,
     Member,
     Payment,
-    PaymentMethod,
 )
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.core.values.rows import Action
+from duesbook_ledger.modules.banking.fetching import ways_by_method
 from duesbook_ledger.modules.banking.matcher import Matcher
 from duesbook_ledger.modules.banking.refusals import BankRefusal
 from duesbook_ledger.modules.banking.returns import lines_showing, standing
@@ -62,7 +62,7 @@ def _shortfall(
     short = expected - line.net
     if not short or (line.fee and short == line.fee):
         return short
-    ways = {each.id: way_typed(each.name) for each in load_all(matcher.connection, PaymentMethod)}
+    ways = ways_by_method(matcher.connection)
     by_hand = any(ways[each.method_id] in (Way.CASH, Way.CHEQUE) for each in payments)
     may_be_a_fee = 0 < short <= expected / 4 and not by_hand
     if may_be_a_fee and confirmed and matcher.batch.actor.may(Role.FINANCE):

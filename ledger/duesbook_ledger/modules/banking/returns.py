@@ -9,9 +9,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.core.exactly_once.look_alikes import is_distinctive
-from duesbook_ledger.core.exactly_once.serials import Way, serial_in, way_banked, way_typed
+from duesbook_ledger.core.exactly_once.serials import Way, serial_in, way_banked
 from duesbook_ledger.core.storage import schema
-from duesbook_ledger.core.storage.loading import load, load_all, rows_where
+from duesbook_ledger.core.storage.loading import load, rows_where
 from duesbook_ledger.core.values import limits, names
 from duesbook_ledger.core.values.records import (
     BankLine,
@@ -21,13 +21,12 @@ from duesbook_ledger.core.values.records import (
     LineState,
     Member,
     Payment,
-    PaymentMethod,
 )
 from duesbook_ledger.core.values.rows import Action, Origin
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
-from duesbook_ledger.modules.banking.fetching import payments_of
+from duesbook_ledger.modules.banking.fetching import payments_of, ways_by_method
 from duesbook_ledger.modules.banking.memory import Memory
 from duesbook_ledger.modules.banking.records import BankReturn
 from duesbook_ledger.modules.banking.tables import bank_returns
@@ -51,7 +50,7 @@ class Returns:
         self._connection = connection
         self._directory = directory
         self._memory = memory
-        self._ways = {e.id: way_typed(e.name) for e in load_all(connection, PaymentMethod)}
+        self._ways = ways_by_method(connection)
         self.taken: set[int] = set()  # corrections that this unit of work has linked
         self.reversing: set[int] = set()  # and payments that it has reversed
 

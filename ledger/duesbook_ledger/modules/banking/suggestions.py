@@ -7,20 +7,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from duesbook_ledger.core.exactly_once.look_alikes import contradicts
-from duesbook_ledger.core.exactly_once.serials import Way, way_banked, way_typed
+from duesbook_ledger.core.exactly_once.serials import Way, way_banked
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.appending import last_numbers
-from duesbook_ledger.core.storage.loading import load, load_all
+from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO, plain, spoken
-from duesbook_ledger.core.values.records import BankLine, Payment, PaymentMethod
+from duesbook_ledger.core.values.records import BankLine, Payment
 from duesbook_ledger.core.values.text import listed, spoken_date
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
 from duesbook_ledger.modules.banking.evidence import Evidence
 from duesbook_ledger.modules.banking.expecting import Expectations
-from duesbook_ledger.modules.banking.fetching import load_doubtful
+from duesbook_ledger.modules.banking.fetching import load_doubtful, ways_by_method
 from duesbook_ledger.modules.banking.guessing import Guess, Guesser
 from duesbook_ledger.modules.banking.memory import Memory
 from duesbook_ledger.modules.banking.returns import Returns, Undone
@@ -157,7 +157,7 @@ class Suggester:
 
     @cached_property
     def _uncleared(self) -> dict[tuple[date, str], list[tuple[Payment, Way]]]:
-        ways = {e.id: way_typed(e.name) for e in load_all(self._connection, PaymentMethod)}
+        ways = ways_by_method(self._connection)
         first = self._first - timedelta(days=limits.BANK_DOUBT_DAYS)
         payments = unlinked_payments(self._connection, first, self._last)
         self._banked = less_fees(self._connection, payments)
