@@ -1,8 +1,12 @@
-"""Asking which membership year a button is for."""
+"""Asking what a button needs to know: which year it is for, or what a bank's file leaves unsaid."""
+
+from collections.abc import Sequence
 
 from duesbook_addin.dialogs import Dialogs
 from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.core.values.text import key
 from duesbook_ledger.core.values.years import Years, parse_year
+from duesbook_workbooks.bank.questions import Ask
 from duesbook_workbooks.cells import quoted
 
 
@@ -17,3 +21,27 @@ def ask_year(dialogs: Dialogs, prompt: str, years: Years, likely: int) -> int | 
             f"{years.label(likely)}."
         )
     return year
+
+
+def ask_all(dialogs: Dialogs, asks: Sequence[Ask]) -> dict[str, str] | None:
+    """One dialog to each ask. Gives the answers as mappings, or None if one was cancelled."""
+    answers = {}
+    for ask in asks:
+        if (choice := _choose(dialogs, ask)) is None:
+            return None
+        answers[ask.key] = choice
+    return answers
+
+
+def _choose(dialogs: Dialogs, ask: Ask) -> str | None:
+    numbered = {str(number): choice for number, choice in enumerate(ask.choices, 1)}
+    known = numbered | {key(choice): choice for choice in ask.choices}
+    menu = "\n".join(f"{number}: {choice}" for number, choice in numbered.items())
+    prompt = (
+        f"{ask.prompt}\n\nFor example: {ask.example}\n\n"
+        f"Type a number. The book remembers your answer.\n{menu}"
+    )
+    typed = dialogs.ask(prompt)
+    while typed is not None and key(typed) not in known:
+        typed = dialogs.ask(f"{quoted(typed)} is not one of the answers.\n\n{prompt}")
+    return None if typed is None else known[key(typed)]

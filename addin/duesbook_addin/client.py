@@ -102,18 +102,17 @@ class Client:
             "mark": traces.mark and traces.mark._asdict(),
             "posted_row_ids": {sheet: sorted(ids) for sheet, ids in traces.posted_row_ids.items()},
         }
-        body = json.dumps(request).encode()
-        answer = self._object(self._call("workbook-checks", body), BookMark._fields)
+        answer = self._object(self._send("workbook-checks", request), BookMark._fields)
         return BookMark(answer["id"], answer["name"])
 
     def undo(self, answer_no: int) -> str:
         """Says what was done."""
-        body = json.dumps({"answer": answer_no}).encode()
-        return str(self._object(self._call("undoings", body), ["message"])["message"])
+        return str(
+            self._object(self._send("undoings", {"answer": answer_no}), ["message"])["message"]
+        )
 
     def renew(self, year: int, *, check: bool = False) -> PostResult:
-        body = json.dumps({"year": year, "check": check}).encode()
-        return self._result(self._call("renewals", body))
+        return self._result(self._send("renewals", {"year": year, "check": check}))
 
     def import_statement(
         self, content: bytes, name: str, answers: Mapping[str, str] | None = None
@@ -124,7 +123,7 @@ class Client:
             "content": base64.b64encode(content).decode(),
             "map": answers or {},
         }
-        answer = self._call("bank-statements", json.dumps(request).encode())
+        answer = self._send("bank-statements", request)
         return self._object(answer, ("summary", "check", "needs_attention"))
 
     def get(self, path: str, *needed: str, **query: str) -> dict[str, Any]:
@@ -165,6 +164,9 @@ class Client:
             return result_from_json(json.loads(answer))
         except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
             raise self._stranger("something else") from None
+
+    def _send(self, path: str, request: Mapping[str, object]) -> bytes:
+        return self._call(path, json.dumps(request).encode())
 
     def _call(self, path: str, body: bytes | None) -> bytes:
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}

@@ -25,6 +25,7 @@ from duesbook_workbooks.cells import (
     Tab,
     clock_text,
     column_letters,
+    day_zero,
     quoted,
 )
 from duesbook_workbooks.layout import find_layout
@@ -81,7 +82,7 @@ def write_block(sheet: Any, top: int, left: int, rows: Sequence[Sequence[Value]]
         return
     # Under a filter Excel gives each visible stretch of rows the start of the array, and hidden
     # rows nothing. Pasting is the one block write that ignores the filter and leaves it as it is.
-    app, start = sheet.book.app, _day_zero(platforms.dates_from_1904(sheet.book))
+    app, start = sheet.book.app, day_zero(platforms.dates_from_1904(sheet.book))
     # The scratch workbook may count its dates from another year.
     values = [
         [v.toordinal() - start.toordinal() if type(v) is date else v for v in row] for row in values
@@ -206,7 +207,7 @@ def _cell(stored: object, is_date: bool, from_1904: bool) -> Cell:
         return str(stored) or None
     if is_date and stored >= 0:
         is_time = stored < 2 and stored != 1  # as 25:30 is
-        return _time(stored) if is_time else _day_zero(from_1904) + _elapsed(stored)
+        return _time(stored) if is_time else day_zero(from_1904) + _elapsed(stored)
     return Decimal(f"{stored:.15g}")  # Excel shows, and keeps of what is typed, 15 digits
 
 
@@ -222,10 +223,6 @@ def _as_formatted(cell: Cell, number_format: str) -> Cell:
 @cache
 def _is_time(number_format: str) -> bool:
     return bool(re.search(r"[hms]\]?:[ms]", number_format.lower()))
-
-
-def _day_zero(from_1904: bool) -> date:
-    return date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
 
 
 def _elapsed(days: float) -> timedelta:

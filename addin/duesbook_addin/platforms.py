@@ -38,6 +38,10 @@ def is_protected(sheet: Any) -> bool:
     return bool(_property(sheet, "ProtectContents", "protect_contents"))
 
 
+def is_locked(book: Any) -> bool:
+    return bool(_property(book, "ProtectStructure", "protect_structure"))
+
+
 def is_filtered(sheet: Any) -> bool:
     # A sheet answers for a table's filter only while the selection is inside that table.
     return bool(_property(sheet, "FilterMode", "filter_mode")) or any(

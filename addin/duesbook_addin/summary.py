@@ -1,6 +1,7 @@
 """A post's result for a dialog box, which is short and can't set figures in columns."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from duesbook_ledger.core.exactly_once.answer_words import answer_names, look_alikes, paired
 from duesbook_ledger.core.values.money import spoken_unrounded
@@ -26,12 +27,9 @@ def summary(result: PostResult, remarks: Sequence[str]) -> str:
     counts = {status: f"{count:,}" for status, count in result.counts.items() if count}
     totals = [_line("Rows", f"{len(result.rows):,}", counts, result.check)]
     for total in result.tab_totals:
-        parts = {
-            s: spoken_unrounded(part, total.currency) for s, part in total.by_status.items() if part
-        }
-        totals.append(
-            _line(total.sheet, spoken_unrounded(total.read, total.currency), parts, result.check)
-        )
+        money = partial(spoken_unrounded, currency=total.currency)
+        parts = {status: money(part) for status, part in total.by_status.items() if part}
+        totals.append(_line(total.sheet, money(total.read), parts, result.check))
 
     troubled = [r for r in result.rows if r.status.needs_attention and r.code != _GRID_PREVIEW]
     rows = [f"{row.tab} row {row.row}: {row.message}" for row in troubled[:_MOST_ROWS]]

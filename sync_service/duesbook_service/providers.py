@@ -116,10 +116,8 @@ def _stripe_meaning(message: Any, zone: ZoneInfo) -> Paid | Refunded | None:
         "checkout.session.async_payment_succeeded": "amount_total",
         "charge.refunded": "amount_refunded",
     }.get(kind)
-    unpaid = about.get("payment_status", "paid") != "paid" or about.get("status") in (
-        "pending",
-        "failed",
-    )
+    unfinished = about.get("status") in ("pending", "failed")
+    unpaid = about.get("payment_status", "paid") != "paid" or unfinished
     # Releasing a hold on a card is also called a refund, though nothing was taken.
     if field is None or unpaid or about.get("captured") is False or not about[field]:
         return None

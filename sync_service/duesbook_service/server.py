@@ -3,6 +3,7 @@
 import gc
 import json
 import logging
+import signal
 import socket
 import threading
 from collections.abc import Iterator
@@ -60,6 +61,10 @@ class Server:
 
     def stop(self) -> None:
         self._stopping = True
+
+    def stop_on_signals(self) -> None:
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: self.stop())
 
 
 @contextmanager

@@ -59,6 +59,11 @@ def is_blank(cell: Cell) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
+def day_zero(from_1904: bool) -> date:
+    """What a workbook's date serials count from."""
+    return date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+
+
 def clock_text(elapsed: timedelta) -> str:
     """The cell for one of Excel's times or durations, to the second: `18:30:00`, `24:00:00`."""
     seconds = round(elapsed.total_seconds())

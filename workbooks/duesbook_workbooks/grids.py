@@ -9,14 +9,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
 
 from duesbook_ledger.core.sheets.declaring import Column
 from duesbook_ledger.core.sheets.everyday import PAYMENTS
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.years import Years, add_months
-from duesbook_workbooks.cells import Cell, Tab, is_blank
-from duesbook_workbooks.headers import candidates, name_places
+from duesbook_workbooks.cells import Cell, Tab
+from duesbook_workbooks.headers import candidates, name_places, top_rows
 
 _MONTHS = {
     name.lower(): number
@@ -61,8 +60,7 @@ class Grid:
 
 
 def find_grid(tab: Tab) -> Grid | None:
-    filled = ((i, row) for i, row in enumerate(tab.rows) if not all(map(is_blank, row)))
-    for index, row in islice(filled, limits.MAX_HEADER_ROW):
+    for index, row in top_rows(tab):
         found = {c: places[0][1] for c, places in candidates(PAYMENTS, row).items()}
         fields = {column.field for column in found}
         if "member_no" not in fields:

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from duesbook_ledger.core.sheets.columns import SHARED
 from duesbook_ledger.core.sheets.declaring import Column, Sheet
-from duesbook_workbooks.cells import Cell
+from duesbook_ledger.core.values import limits
+from duesbook_workbooks.cells import Cell, Tab, is_blank
 from duesbook_workbooks.lookalikes import NAME_PARTS, PAYEE_HEADERS
 from duesbook_workbooks.signs import is_sign
 
@@ -24,6 +26,12 @@ class Header(NamedTuple):
     key: str  # of all its words
     stem: str  # of the words outside brackets
     unit: str | None  # a currency sign or %, which is in neither key
+
+
+def top_rows(tab: Tab) -> list[tuple[int, Sequence[Cell]]]:
+    """The first filled rows, among which its headers must be, with their indexes."""
+    filled = ((index, row) for index, row in enumerate(tab.rows) if not all(map(is_blank, row)))
+    return list(islice(filled, limits.MAX_HEADER_ROW))
 
 
 def header_key(text: str) -> str:

@@ -6,16 +6,14 @@ If it seems to hold members' money or records, its rows are refused too, so that
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import PurePath
 
 from duesbook_ledger.core.sheets.catalogue import BY_NAME, SHEETS
 from duesbook_ledger.core.sheets.columns import MESSAGE, SHARED, STATUS
 from duesbook_ledger.core.sheets.declaring import YES, Column, Contrary, Kind, Sheet
 from duesbook_ledger.core.sheets.everyday import CHARGES, CORRECTIONS, PAYMENTS
-from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.rows import PaymentRow
@@ -30,6 +28,7 @@ from duesbook_workbooks.headers import (
     name_places,
     parse_header,
     payee_header,
+    top_rows,
 )
 
 _DEFAULT_TAB_NAME = re.compile(r"(sheet|tabelle|feuil|hoja|blad|foglio) ?\d*", re.IGNORECASE)
@@ -99,7 +98,7 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
         return PassedOver(
             f'the book was told to ignore it. `duesbook headers --forget "tab: {name}"` undoes that'
         )
-    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    top = top_rows(tab)
     if not top:
         return PassedOver(None)
     if _is_output(tab, top):
@@ -133,13 +132,13 @@ def is_readable(tab: Tab) -> bool:
         return False
     if _name_in(name, _OTHER_NAMES | _MODULE_NAMES):
         return False
-    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    top = top_rows(tab)
     return bool(top) and not _is_output(tab, top)
 
 
 def could_be_posted(tab: Tab) -> bool:
     """Whether it has some sheet's headers, whatever it is called, and is not a report."""
-    top = list(islice(_filled_rows(tab), limits.MAX_HEADER_ROW))
+    top = top_rows(tab)
     if not top or _is_output(tab, top):
         return False
     return any(_has_headers(top, sheet) for sheet in SHEETS)
@@ -162,10 +161,6 @@ def heads_another_table(text: str) -> bool:
 
 
 _Top = Sequence[tuple[int, Sequence[Cell]]]  # a tab's first filled rows, with their indexes
-
-
-def _filled_rows(tab: Tab) -> Iterator[tuple[int, Sequence[Cell]]]:
-    return ((index, row) for index, row in enumerate(tab.rows) if not all(map(is_blank, row)))
 
 
 def _is_output(tab: Tab, top: _Top) -> bool:

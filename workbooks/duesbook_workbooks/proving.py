@@ -27,6 +27,7 @@ from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.text import listed, spoken_date
+from duesbook_ledger.core.verification.closes import was_closed
 from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, column_letters, quoted
 from duesbook_workbooks.files import read_file
 from duesbook_workbooks.writing.listing import HEADER_ROW, NOTHING
@@ -47,6 +48,11 @@ class YearEnd(NamedTuple):
     tip: Tip
     tabs: Mapping[str, Tab]
     has_debits: bool
+
+    @property
+    def says_closed(self) -> bool:
+        said = (row[1] for row in self.tabs[cover.COVER].rows if row[1:] and row[0] == cover.STATUS)
+        return str(next(said, "")).startswith("Closed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +88,13 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
     """The caller has verified the chain on this connection, so a stored hash can be believed."""
     name, tip, years = workbook.name, workbook.tip, book.settings.years
     year = years.containing(workbook.last_day)
+    # The close is often the last thing before the workbook, and so is under no event's hash.
+    if workbook.says_closed and not was_closed(connection, workbook.last_day, tip.events):
+        return Proof(
+            False,
+            f"The book does not hold the close that {name} records. It is another book or an "
+            "older copy, or its log of closes or the Cover was rewritten.",
+        )
     if _hash_at(connection, tip.events) != tip.hash:
         return Proof(
             False,

@@ -6,17 +6,18 @@ keeps it through Save As, and shows it on no tab.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO
 from zipfile import ZipFile
 
 from duesbook_ledger.core.sheets.columns import ROW_ID
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.core.values.marks import BookMark
+from duesbook_ledger.core.values.marks import BookMark, Traces
 from duesbook_ledger.core.values.results import Status
 from duesbook_workbooks.cells import Tab, is_blank
 from duesbook_workbooks.headers import parse_header
-from duesbook_workbooks.layout import Layout
+from duesbook_workbooks.layout import Layout, find_layout
+from duesbook_workbooks.mappings import Mappings, mapped
 
 MARK_NAME = "PostedToBook"
 
@@ -70,3 +71,10 @@ def posted_row_ids(tables: Iterable[tuple[Tab, Layout]]) -> dict[str, set[str]]:
 
 def _printable(name: str) -> str:
     return "".join(c if c.isprintable() else " " for c in name[:_NAME_LENGTH])
+
+
+def file_traces(file: IO[bytes], tabs: Sequence[Tab], source: str, mappings: Mappings) -> Traces:
+    if mark := saved_mark(file):
+        return Traces(mark, {})
+    layouts = ((tab, find_layout(tab, source)) for tab in mapped(tabs, mappings))
+    return Traces(None, posted_row_ids((tab, layout) for tab, layout in layouts if layout))

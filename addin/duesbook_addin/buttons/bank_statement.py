@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from duesbook_addin.asking import ask_all
 from duesbook_addin.client import Client
 from duesbook_addin.dialogs import Dialogs
 from duesbook_addin.downloads import save_and_open
 from duesbook_addin.session import Session
-from duesbook_addin.statement_questions import ask_all
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_workbooks.bank.questions import StatementQuestion

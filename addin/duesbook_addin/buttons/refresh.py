@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from duesbook_addin import drop_downs, grid, marking, report_tab
+from duesbook_addin import drop_downs, grid, marking, platforms, report_tab
 from duesbook_addin.client import Client
 from duesbook_addin.report_json import report_from_json
 from duesbook_addin.session import Session
@@ -39,7 +39,7 @@ def press(session: Session) -> None:
 
     wanted = _report_tabs(book, titles, remarks)
     if not wanted and not drop_downs.names_no_members(book):
-        if _is_locked(book):
+        if platforms.is_locked(book):
             remarks.append("The workbook is protected, so no report tabs could be added to it.")
         else:
             wanted = _add_tabs(book, {name: titles[name] for name in catalogue["usual"]})
@@ -97,12 +97,6 @@ def _was_a_report(tab: Tab) -> bool:
 def _words(name: str) -> str:
     """`trial balance`, for `trial-balance` and `Trial Balance Report 2025` alike."""
     return " ".join(re.findall(r"[^\W\d_]+", name.casefold())).removesuffix(" report")
-
-
-def _is_locked(book: Any) -> bool:
-    if type(book.impl).__module__ == "xlwings._xlmac":
-        return bool(book.api.protect_structure.get())
-    return bool(book.api.ProtectStructure)
 
 
 def _add_tabs(book: Any, titles: Mapping[str, str]) -> list[tuple[Any, str]]:

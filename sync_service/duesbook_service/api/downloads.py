@@ -6,8 +6,20 @@ from typing import BinaryIO
 
 from flask import Response, send_file
 
+from duesbook_ledger.core.reporting.table import ReportTable
+from duesbook_workbooks.writing.formats import to_csv
+from duesbook_workbooks.writing.report_sheet import write_report
+
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 PDF = "application/pdf"
+CSV = "text/csv"
+TEXT = "text/plain"
+
+
+def bodies(*media_types: str) -> dict[str, object]:
+    """How the OpenAPI description gives such files."""
+    binary = {each: {"contentMediaType": each} for each in (XLSX, PDF)}
+    return {each: {"schema": {"type": "string", **binary.get(each, {})}} for each in media_types}
 
 
 def attachment(name: str, media_type: str, write: Callable[[BinaryIO], object]) -> Response:
@@ -15,3 +27,9 @@ def attachment(name: str, media_type: str, write: Callable[[BinaryIO], object]) 
     write(out)
     out.seek(0)
     return send_file(out, media_type, as_attachment=True, download_name=name, conditional=False)
+
+
+def report_file(table: ReportTable, stem: str, form: str) -> Response:
+    if form == "xlsx":
+        return attachment(f"{stem}.xlsx", XLSX, lambda out: write_report(table, out))
+    return attachment(f"{stem}.csv", CSV, lambda out: out.write(to_csv(table).encode()))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from apiflask import APIBlueprint
 from flask import Response, jsonify
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from duesbook_ledger.core.exactly_once.answer_words import ANSWERS
@@ -16,7 +16,7 @@ from duesbook_ledger.core.values.records import QuestionKind
 from duesbook_ledger.core.values.results import result_to_json
 from duesbook_ledger.core.values.roles import Role
 from duesbook_service.api import answers
-from duesbook_service.api.requests import AnswerWord
+from duesbook_service.api.requests import AnswerWord, Check, StrictRequest
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_service.waiting import questions_of_file
 
@@ -26,15 +26,11 @@ _Reason = Annotated[str, Field(min_length=1, max_length=limits.REASON_LENGTH)]
 _NOT_THERE: Any = {404: "It is not waiting, or there is no such answer."}
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class QuestionsQuery(_Request):
+class QuestionsQuery(StrictRequest):
     file: _File | None = Field(None, description="Only those about this file.")
 
 
-class _Named(_Request):
+class _Named(StrictRequest):
     questions: list[_Number] = Field([], fail_fast=True, description="Their numbers: 12 for Q12.")
     file: _File | None = Field(None, description="A file's name, in place of numbers.")
 
@@ -57,14 +53,14 @@ class AnswerRequest(_Named):
         max_length=limits.CODE_LENGTH,
         description="Such as P12. By default the one that each row's message shows.",
     )
-    check: bool = Field(False, description="Give the same answer, and write nothing.")
+    check: Check = False
 
 
 class DismissalRequest(_Named):
     reason: _Reason
 
 
-class UndoingRequest(_Request):
+class UndoingRequest(StrictRequest):
     answer: _Number = Field(description="Its number: 7 for A7.")
     reason: _Reason | None = None
 

@@ -24,7 +24,9 @@ _SheetName = Annotated[str, WithJsonSchema({"type": "string", "enum": [s.name fo
 _Index = Annotated[int, Field(ge=0, lt=limits.MAX_TAB_ROWS)]
 _Block = Annotated[list[_Index], Field(min_length=4, max_length=4)]
 _RowId = Annotated[str, Field(max_length=limits.ROW_ID_LENGTH)]
-_Check = Annotated[bool, Field(description="Give the same answer, and write nothing.")]
+Check = Annotated[bool, Field(description="Give the same answer, and write nothing.")]
+_Year = Annotated[int, Field(ge=limits.FIRST_YEAR, le=limits.LAST_YEAR)]
+_NamedYear = Annotated[_Year, Field(description="Named by the year it starts in.")]
 AnswerWord = Literal["confirm", "same-as", "replaces"]
 
 
@@ -35,13 +37,14 @@ def _date(text: str) -> date:
 
 
 _Date = Annotated[date, BeforeValidator(_date)]
+_AsOf = Annotated[_Date | None, Field(description="By default today, in the book's time zone.")]
 
 
-class _Request(BaseModel):
+class StrictRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class SentTab(_Request):
+class SentTab(StrictRequest):
     name: str | None = Field(
         None, max_length=limits.TAB_LENGTH, description="The name on the tab; null for a CSV file."
     )
@@ -58,25 +61,22 @@ class SentTab(_Request):
     merged: list[_Block] = Field(
         [], fail_fast=True, description="Merged cells: top, left, bottom and right, counted from 0."
     )
-    grid_year: int | None = Field(
-        None,
-        ge=limits.FIRST_YEAR,
-        le=limits.LAST_YEAR,
-        description="Post its columns of months or instalments, as payments for this year.",
+    grid_year: _Year | None = Field(
+        None, description="Post its columns of months or instalments, as payments for this year."
     )
 
     def tab(self) -> Tab:
         return tab_from_json(dict(self))
 
 
-class PostRequest(_Request):
+class PostRequest(StrictRequest):
     source: str | None = Field(
         None,
         min_length=1,
         max_length=limits.SOURCE_LENGTH,
         description="The file's name, without its folder. Keep it the same from post to post.",
     )
-    check: _Check = False
+    check: Check = False
     other_row_ids: list[_RowId] = Field(
         [], fail_fast=True, description="Row IDs in the workbook on rows that are not being sent."
     )
@@ -91,12 +91,12 @@ class PostRequest(_Request):
     tabs: list[SentTab] = Field(min_length=1, max_length=limits.MAX_TABS, fail_fast=True)
 
 
-class SentMark(_Request):
+class SentMark(StrictRequest):
     id: str = Field(pattern="^[0-9a-f]{32}$")
     name: str = Field(max_length=limits.NAME_LENGTH)
 
 
-class WorkbookCheckRequest(_Request):
+class WorkbookCheckRequest(StrictRequest):
     mark: SentMark | None = Field(None, description="The book that the workbook is marked with.")
     posted_row_ids: dict[str, Annotated[list[_RowId], Field(fail_fast=True)]] = Field(
         {},
@@ -109,12 +109,12 @@ class WorkbookCheckRequest(_Request):
         return Traces(mark, self.posted_row_ids)
 
 
-class StatementRequest(_Request):
+class StatementRequest(StrictRequest):
     source: str = Field(
         min_length=1, max_length=limits.SOURCE_LENGTH, description="The file's name."
     )
     content: str = Field(description="The file as the bank gave it, in base64.")
-    check: _Check = False
+    check: Check = False
     despite_balances: bool = Field(
         False, description="Import it though it disagrees with its own balances. For finance."
     )
@@ -131,17 +131,13 @@ class StatementRequest(_Request):
             raise DuesbookError("content is not base64. Encode the file's bytes.") from None
 
 
-class RenewalRequest(_Request):
-    year: int = Field(
-        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
-    )
-    check: _Check = False
+class RenewalRequest(StrictRequest):
+    year: _NamedYear
+    check: Check = False
 
 
-class CloseRequest(_Request):
-    year: int = Field(
-        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
-    )
+class CloseRequest(StrictRequest):
+    year: _NamedYear
 
 
 class ReopeningRequest(CloseRequest):
@@ -150,8 +146,8 @@ class ReopeningRequest(CloseRequest):
     )
 
 
-class ReportQuery(_Request):
-    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
+class ReportQuery(StrictRequest):
+    as_of: _AsOf = None
     since: _Date | None = Field(None, description="The first day, for a report of a period.")
     member: str | None = Field(None, description="A Member No. By default everyone.")
     resource: str | None = Field(None, description="A resource or a kind of one, for movements.")
@@ -165,48 +161,40 @@ class ReportQuery(_Request):
     )
 
 
-class BankSheetQuery(_Request):
+class BankSheetQuery(StrictRequest):
     since: _Date | None = Field(None, description="Add the decided lines from this date, to undo.")
     suggested: Literal["yes", "no"] = Field("no", description="Fill in the strong suggestions.")
 
 
-class ReceiptsQuery(_Request):
+class ReceiptsQuery(StrictRequest):
     member: str | None = Field(None, description="A Member No. By default everyone.")
     payment: int | None = Field(None, ge=1, le=limits.MAX_NUMBER, strict=False)
     first_day: _Date | None = Field(None, alias="from", description="Paid on or after.")
     last_day: _Date | None = Field(None, alias="to", description="Paid on or before.")
 
 
-class ExportQuery(_Request):
-    year: int | None = Field(
-        None,
-        ge=limits.FIRST_YEAR,
-        le=limits.LAST_YEAR,
-        strict=False,
-        description="By default everything.",
-    )
+class ExportQuery(StrictRequest):
+    year: _Year | None = Field(None, strict=False, description="By default everything.")
     format: Format = "csv"
     codes: str = Field("", description="Ours and the accountant's, like `1200=090,4000=200`.")
 
 
-class PostedQuery(_Request):
+class PostedQuery(StrictRequest):
     sheet: _SheetName
     row_id: _RowId
 
 
 class YearPath(BaseModel):
-    year: int = Field(
-        ge=limits.FIRST_YEAR, le=limits.LAST_YEAR, description="Named by the year it starts in."
-    )
+    year: _NamedYear
 
 
-class SettlementQuery(_Request):
+class SettlementQuery(StrictRequest):
     lease: str = Field(min_length=1, description="A Lease No.")
-    as_of: _Date | None = Field(None, description="By default today, in the book's time zone.")
+    as_of: _AsOf = None
     format: Literal["pdf", "xlsx"] = "pdf"
 
 
-class TemplateQuery(_Request):
+class TemplateQuery(StrictRequest):
     members: Literal["yes", "no"] = Field("yes", description="Whether to include the member list.")
     leases: Literal["yes", "no"] = Field(
         "no", description="Whether to include the lease sheets before the book has any rooms."

@@ -25,42 +25,21 @@ from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_ledger.modules.leasing.about import LEASES
 from duesbook_ledger.modules.membership import renewing
 from duesbook_ledger.modules.shop.about import SHOP
-from duesbook_service.api import answers
-from duesbook_service.api.downloads import PDF, XLSX, attachment
-from duesbook_service.api.requests import (
-    BankSheetQuery,
-    CloseRequest,
-    ExportQuery,
-    PostedQuery,
-    PostRequest,
-    ReceiptsQuery,
-    RenewalRequest,
-    ReopeningRequest,
-    ReportQuery,
-    StatementRequest,
-    TemplateQuery,
-    WorkbookCheckRequest,
-    YearPath,
-)
+from duesbook_service.api import answers, requests
+from duesbook_service.api.downloads import CSV, PDF, TEXT, XLSX, attachment, bodies, report_file
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
 from duesbook_workbooks.export import write_export
 from duesbook_workbooks.pdf.receipts import write_receipts
 from duesbook_workbooks.pdf.statements import require_statement, write_statements
-from duesbook_workbooks.writing import formats
-from duesbook_workbooks.writing.report_sheet import write_report
 from duesbook_workbooks.writing.template import write_template
 from duesbook_workbooks.writing.year_end import write_year_end
 
-_XLSX_BODY = {XLSX: {"schema": {"type": "string", "contentMediaType": XLSX}}}
-_PDF_BODY = {PDF: {"schema": {"type": "string", "contentMediaType": PDF}}}
-_TEXT_BODY = {"text/plain": {"schema": {"type": "string"}}}
-_CSV_BODY = {"text/csv": {"schema": {"type": "string"}}}
-_WORKBOOK: Any = {200: {"description": "A workbook.", "content": _XLSX_BODY}}
-_OTHER_FORMATS: Any = {200: {"content": _CSV_BODY | _XLSX_BODY | _PDF_BODY}}
-_RECEIPTS: Any = {200: {"description": "A page for each payment.", "content": _PDF_BODY}}
-_JOURNAL: Any = {200: {"description": "The journal.", "content": _CSV_BODY | _TEXT_BODY}}
+_WORKBOOK: Any = {200: {"description": "A workbook.", "content": bodies(XLSX)}}
+_OTHER_FORMATS: Any = {200: {"content": bodies(CSV, XLSX, PDF)}}
+_RECEIPTS: Any = {200: {"description": "A page for each payment.", "content": bodies(PDF)}}
+_JOURNAL: Any = {200: {"description": "The journal.", "content": bodies(CSV, TEXT)}}
 _USUAL_REPORTS = ("balances", "arrears", "credits", "rent-roll")
 
 public = APIBlueprint("public", __name__, tag="Service")
@@ -84,9 +63,9 @@ def sign_in() -> None:
 
 @v1.post("/posts")
 @needs(Role.SECRETARY, "posting")
-@v1.input(PostRequest, arg_name="sent")
+@v1.input(requests.PostRequest, arg_name="sent")
 @v1.output(answers.Result, description="What became of each row, refused ones too.")
-def post(sent: PostRequest) -> Response:
+def post(sent: requests.PostRequest) -> Response:
     """Post the rows of a workbook, each exactly once.
 
     Sending the same request again is always safe.
@@ -106,19 +85,19 @@ def post(sent: PostRequest) -> Response:
 
 
 @v1.post("/workbook-checks")
-@v1.input(WorkbookCheckRequest, arg_name="sent")
+@v1.input(requests.WorkbookCheckRequest, arg_name="sent")
 @v1.output(answers.Mark, description="This book, which may take the workbook.")
 @v1.doc(responses={409: "The workbook was posted to another book."})
-def check_workbook(sent: WorkbookCheckRequest) -> answers.Mark:
+def check_workbook(sent: requests.WorkbookCheckRequest) -> answers.Mark:
     """Ask, before posting a workbook, whether it belongs with this book. Nothing is written."""
     return answers.Mark.model_validate(require_same_book(book(), sent.traces()))
 
 
 @v1.post("/bank-statements")
 @needs(Role.SECRETARY, "importing a bank statement")
-@v1.input(StatementRequest, arg_name="sent")
+@v1.input(requests.StatementRequest, arg_name="sent")
 @v1.output(answers.BankImport, description="The file's totals, and what became of each line.")
-def import_statement(sent: StatementRequest) -> Response:
+def import_statement(sent: requests.StatementRequest) -> Response:
     """Import a bank statement and match its lines, each exactly once."""
     answer = import_file(
         book(),
@@ -133,9 +112,9 @@ def import_statement(sent: StatementRequest) -> Response:
 
 
 @v1.get("/bank-sheet")
-@v1.input(BankSheetQuery, location="query", arg_name="query")
+@v1.input(requests.BankSheetQuery, location="query", arg_name="query")
 @v1.doc(responses=_WORKBOOK)
-def bank_sheet(query: BankSheetQuery) -> Response:
+def bank_sheet(query: requests.BankSheetQuery) -> Response:
     """Make the sheet of doubtful bank lines, to decide and post back."""
     fill = query.suggested == "yes"
     write = partial(write_doubtful, book(), actor(), decided_since=query.since, suggested=fill)
@@ -144,27 +123,27 @@ def bank_sheet(query: BankSheetQuery) -> Response:
 
 @v1.post("/renewals")
 @needs(Role.SECRETARY, "renewing")
-@v1.input(RenewalRequest, arg_name="sent")
+@v1.input(requests.RenewalRequest, arg_name="sent")
 @v1.output(answers.Result, description="A row for each member.")
-def renew(sent: RenewalRequest) -> Response:
+def renew(sent: requests.RenewalRequest) -> Response:
     """Bill every current member for a year, once."""
     return jsonify(result_to_json(renewing.renew(book(), sent.year, actor(), check=sent.check)))
 
 
 @v1.post("/closes")
 @needs(Role.FINANCE, "closing a year")
-@v1.input(CloseRequest, arg_name="sent")
+@v1.input(requests.CloseRequest, arg_name="sent")
 @v1.output(answers.Closing)
-def close(sent: CloseRequest) -> answers.Closing:
+def close(sent: requests.CloseRequest) -> answers.Closing:
     """Lock every date up to the end of a year."""
     return answers.Closing.model_validate(closing.close_year(book(), sent.year, actor()))
 
 
 @v1.post("/reopenings")
 @needs(Role.ADMIN, "reopening a year")
-@v1.input(ReopeningRequest, arg_name="sent")
+@v1.input(requests.ReopeningRequest, arg_name="sent")
 @v1.output(answers.Closing)
-def reopen(sent: ReopeningRequest) -> answers.Closing:
+def reopen(sent: requests.ReopeningRequest) -> answers.Closing:
     """Unlock a closed year, and any after it."""
     done = closing.reopen_year(book(), sent.year, sent.reason, actor())
     return answers.Closing.model_validate(done)
@@ -204,9 +183,9 @@ def lists() -> BaseModel:
 
 
 @v1.get("/posted")
-@v1.input(PostedQuery, location="query", arg_name="query")
+@v1.input(requests.PostedQuery, location="query", arg_name="query")
 @v1.output(answers.Posted)
-def posted(query: PostedQuery) -> answers.Posted:
+def posted(query: requests.PostedQuery) -> answers.Posted:
     """Find what a posted row became, by its Row ID."""
     return answers.Posted.model_validate(find_posted(book(), query.sheet, query.row_id))
 
@@ -221,10 +200,10 @@ def reports() -> answers.Reports:
 
 
 @v1.get("/reports/<name>")
-@v1.input(ReportQuery, location="query", arg_name="query")
+@v1.input(requests.ReportQuery, location="query", arg_name="query")
 @v1.output(answers.Report, description="The report, in the format asked for.")
 @v1.doc(responses=_OTHER_FORMATS)
-def report(name: str, query: ReportQuery) -> Response | answers.Report:
+def report(name: str, query: requests.ReportQuery) -> Response | answers.Report:
     """Run a report, as of any date."""
     only = {what: getattr(query, what, None) for what in filter_names()}
     if query.format == "pdf":
@@ -243,20 +222,15 @@ def report(name: str, query: ReportQuery) -> Response | answers.Report:
         only=only,
         sees_debits=sees_debits(actor()),
     )
-    file_name = f"{table.name}-{table.as_of}.{query.format}"
-    if query.format == "xlsx":
-        return attachment(file_name, XLSX, lambda out: write_report(table, out))
-    if query.format == "csv":
-        return attachment(
-            file_name, "text/csv", lambda out: out.write(formats.to_csv(table).encode())
-        )
-    return answers.Report.of(table)
+    if query.format == "json":
+        return answers.Report.of(table)
+    return report_file(table, f"{table.name}-{table.as_of}", query.format)
 
 
 @v1.get("/receipts")
-@v1.input(ReceiptsQuery, location="query", arg_name="query")
+@v1.input(requests.ReceiptsQuery, location="query", arg_name="query")
 @v1.doc(responses=_RECEIPTS)
-def receipts(query: ReceiptsQuery) -> Response:
+def receipts(query: requests.ReceiptsQuery) -> Response:
     """Print a receipt for each payment that fits."""
     write = partial(
         write_receipts,
@@ -270,20 +244,20 @@ def receipts(query: ReceiptsQuery) -> Response:
 
 
 @v1.get("/export")
-@v1.input(ExportQuery, location="query", arg_name="query")
+@v1.input(requests.ExportQuery, location="query", arg_name="query")
 @v1.doc(responses=_JOURNAL)
-def export(query: ExportQuery) -> Response:
+def export(query: requests.ExportQuery) -> Response:
     """Export the journal for an accountant."""
     codes = query.codes.split(",") if query.codes else []
     write = partial(write_export, book(), query.format, year=query.year, codes=codes)
-    media_type = "text/csv" if query.format == "csv" else "text/plain"
+    media_type = CSV if query.format == "csv" else TEXT
     return attachment(f"journal-{query.year or 'all'}.{query.format}", media_type, write)
 
 
 @v1.get("/template")
-@v1.input(TemplateQuery, location="query", arg_name="query")
+@v1.input(requests.TemplateQuery, location="query", arg_name="query")
 @v1.doc(responses=_WORKBOOK)
-def template(query: TemplateQuery) -> Response:
+def template(query: requests.TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
     known = book_lists(book(), with_members=query.members == "yes")
     owes = owing(book(), known)
@@ -294,9 +268,9 @@ def template(query: TemplateQuery) -> Response:
 
 
 @v1.get("/year-end/<int:year>")
-@v1.input(YearPath, location="path", arg_name="_checked")
+@v1.input(requests.YearPath, location="path", arg_name="_checked")
 @v1.doc(responses=_WORKBOOK)
-def year_end(year: int, _checked: YearPath) -> Response:
+def year_end(year: int, _checked: requests.YearPath) -> Response:
     """Make the auditor's workbook for a year."""
     write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
     return attachment(f"year-end-{year}.xlsx", XLSX, write)

@@ -9,14 +9,13 @@ from flask import Response
 from werkzeug.utils import secure_filename
 
 from duesbook_ledger.modules.leasing.queries.settlement_papers import settlement_paper
-from duesbook_service.api.downloads import PDF, XLSX, attachment
+from duesbook_service.api.downloads import PDF, XLSX, attachment, bodies
 from duesbook_service.api.requests import SettlementQuery
 from duesbook_service.api.signing_in import auth, book
 from duesbook_service.writing.settlement_pdf import write_settlement_pdf
 from duesbook_service.writing.settlement_sheet import write_settlement_sheet
 
-_BODIES = {kind: {"schema": {"type": "string", "contentMediaType": kind}} for kind in (PDF, XLSX)}
-_FILE: Any = {200: {"description": "The settlement.", "content": _BODIES}}
+_FILE: Any = {200: {"description": "The settlement.", "content": bodies(PDF, XLSX)}}
 
 blueprint = APIBlueprint("settlements", __name__, url_prefix="/api/v1", tag="Leases")
 

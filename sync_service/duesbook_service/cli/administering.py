@@ -9,15 +9,14 @@ import click
 
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import book_location, db_option
+from duesbook_service.cli.location import book_command, book_location
 from duesbook_service.cli.options import PATH
 
 if TYPE_CHECKING:
     from duesbook_ledger.core.administration.losses import Loss
 
 
-@click.command()
-@db_option
+@book_command
 def doctor() -> None:
     """Check the driver, connection, version, permissions and schema."""
     from duesbook_ledger.core.storage.checkup import check_up
@@ -30,7 +29,7 @@ def doctor() -> None:
         sys.exit(1)
 
 
-@click.command()
+@book_command
 @click.option(
     "--to",
     "target",
@@ -40,7 +39,6 @@ def doctor() -> None:
     show_envvar=True,
     help="A new file, or the URL of an empty database.",
 )
-@db_option
 def copy(target: str) -> None:
     """Copy the book to another database, with the same numbers and hashes.
 
@@ -55,9 +53,8 @@ def copy(target: str) -> None:
     )
 
 
-@click.command()
+@book_command
 @click.option("--backed-up", is_flag=True, help="Make no backup: you have one. For SQL Server.")
-@db_option
 def upgrade(backed_up: bool) -> None:
     """Bring the book to this release's format, and put back its guards, views and roles.
 
@@ -96,10 +93,9 @@ def schema(since: str | None, folder: Path | None) -> None:
             terminal.show(f"-- {script.name}", *script.text.splitlines(), "")
 
 
-@click.command()
+@book_command
 @click.argument("member_no")
 @click.option("--yes", is_flag=True, help="Erase them. Without this, only say what would go.")
-@db_option
 def erase(member_no: str, yes: bool) -> None:
     """Erase a leaver's name, email and phone for good. Their money stays as it is."""
     from duesbook_ledger.core.administration import erasing
@@ -117,9 +113,8 @@ def erase(member_no: str, yes: bool) -> None:
         terminal.show("These were typed into posted rows, which never change:", *erasure.mentions)
 
 
-@click.command()
+@book_command
 @click.argument("file", type=PATH)
-@db_option
 def backup(file: Path) -> None:
     """Copy the book, as it is at one moment, to a new SQLite file, and verify the copy."""
     from duesbook_ledger.core.administration.copying import back_up
@@ -129,13 +124,12 @@ def backup(file: Path) -> None:
     terminal.show(f"Backed up to {file}, and verified. Events: {verdict.events:,}.")
 
 
-@click.command()
+@book_command
 @click.argument("file", type=PATH)
 @click.option("--replace", is_flag=True, help="Replace the book that is there, and keep a copy.")
 @click.option(
     "--accept-loss", is_flag=True, help="Replace it even if no file can post again what is lost."
 )
-@db_option
 def restore(file: Path, replace: bool, accept_loss: bool) -> None:
     """Make the book again from a backup. A book that is there stays, unless you say --replace.
 

@@ -9,7 +9,7 @@ import click
 
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 from duesbook_service.cli.posting import check_option, json_option, show_result
 
 _RECORD: dict[str, Any] = {"is_flag": False, "flag_value": "", "metavar": "[RECORD]"}
@@ -24,7 +24,7 @@ def _numbered(letter: str, what: str) -> Callable[[str], int]:
     return number
 
 
-@click.command()
+@book_command
 @click.argument("questions", nargs=-1, type=_numbered("Q", "a question"))
 @click.option("--file", metavar="NAME", help="Answer for this file's rows, in place of numbers.")
 @click.option("--confirm", is_flag=True, help="It is more money: post it.")
@@ -35,7 +35,6 @@ def _numbered(letter: str, what: str) -> Callable[[str], int]:
 @click.option("--dismiss", metavar="REASON", help="Post nothing, and take it off the to-do list.")
 @check_option
 @json_option
-@db_option
 def answer(
     questions: tuple[int, ...],
     file: str | None,
@@ -82,10 +81,9 @@ def answer(
         )
 
 
-@click.command()
+@book_command
 @click.argument("answer", type=_numbered("A", "an answer"))
 @click.option("--reason", metavar="TEXT", help="Why, for the auditor.")
-@db_option
 def undo(answer: int, reason: str | None) -> None:
     """Take back an answer, such as A7. `duesbook report answers` lists them.
 

@@ -9,27 +9,19 @@ import click
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 from duesbook_service.cli.options import PATH
-from duesbook_service.cli.posting import check_option, mapping
+from duesbook_service.cli.posting import check_option, map_option
 
 
-@click.command()
+@book_command
 @click.argument("file", type=PATH)
 @check_option
 @click.option("--json", "as_json", is_flag=True, help="Print the totals and every line's result.")
-@click.option(
-    "--map",
-    "mappings",
-    metavar="HEADER=COLUMN",
-    type=mapping,
-    multiple=True,
-    help="Say what one of a CSV file's headers means. The book remembers it.",
-)
+@map_option(help="Say what one of a CSV file's headers means. The book remembers it.")
 @click.option(
     "--despite-balances", is_flag=True, help="Import it though it disagrees with its own balances."
 )
-@db_option
 def bank(
     file: Path,
     check: bool,
@@ -73,12 +65,11 @@ def bank(
     sys.exit(int(answer["needs_attention"]))
 
 
-@click.command()
+@book_command
 @click.argument("out", metavar="OUT.xlsx", type=PATH)
 @click.option("--suggested", is_flag=True, help="Fill in the strong suggestions, to look over.")
 @click.option("--all", "every_line", is_flag=True, help="Add the decided lines, to undo any.")
 @click.option("--since", metavar="DATE", type=options.day, help="Add only those from this date.")
-@db_option
 def bank_sheet(out: Path, suggested: bool, every_line: bool, since: date | None) -> None:
     """Write the doubtful bank lines as a sheet to decide and post."""
     from duesbook_service.bank_intake import write_doubtful
@@ -91,9 +82,8 @@ def bank_sheet(out: Path, suggested: bool, every_line: bool, since: date | None)
     terminal.tell(f"Wrote {out}. Doubtful lines: {count:,}.")
 
 
-@click.command()
+@book_command
 @click.option("--forget", metavar="NO", help="Remove this payer or rule, such as R3 or S2.")
-@db_option
 def bank_rules(forget: str | None) -> None:
     """List the remembered payers and set-aside rules, or remove one.
 

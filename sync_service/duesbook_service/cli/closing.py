@@ -3,12 +3,11 @@
 import click
 
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 
 
-@click.command()
+@book_command
 @click.argument("year", type=options.year)
-@db_option
 def close(year: int) -> None:
     """Lock every date up to the end of a year."""
     from duesbook_ledger.core.administration.closing import close_year
@@ -17,10 +16,9 @@ def close(year: int) -> None:
         terminal.show(close_year(book, year, options.local_admin()).message)
 
 
-@click.command()
+@book_command
 @click.argument("year", type=options.year)
 @click.option("--reason", required=True, help="Why, for the auditor.")
-@db_option
 def reopen(year: int, reason: str) -> None:
     """Unlock a closed year, and any after it."""
     from duesbook_ledger.core.administration.closing import reopen_year

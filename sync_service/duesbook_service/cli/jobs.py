@@ -8,12 +8,11 @@ import click
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.job_states import CallbackState
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 
 
-@click.command("run-jobs")
+@book_command
 @click.option("--as-of", type=options.day, metavar="DATE", help="Run as if it were this past day.")
-@db_option
 def run_jobs(as_of: date | None) -> None:
     """Run what is due, once. For cron or Task Scheduler; `serve` does this by itself."""
     from duesbook_ledger.core.jobs.runs import held
@@ -36,11 +35,10 @@ def run_jobs(as_of: date | None) -> None:
     sys.exit(int(RunStatus.FAILED in statuses))
 
 
-@click.command()
+@book_command
 @click.argument("name", required=False)
 @click.argument("value", required=False)
 @click.option("--unset", is_flag=True, help="Put it back to its default.")
-@db_option
 def option(name: str | None, value: str | None, unset: bool) -> None:
     """List the options for unattended work, show one, or set it."""
     from duesbook_ledger.core.jobs.options import load_options, set_option
@@ -60,8 +58,7 @@ def option(name: str | None, value: str | None, unset: bool) -> None:
         terminal.show(f"{each.name} = {first}", *more, f"    {each.help}")
 
 
-@click.command()
-@db_option
+@book_command
 def reminders() -> None:
     """Show the reminders that are due today, word for word, and send none."""
     from duesbook_ledger.core.jobs.letters import Letter, letter
@@ -100,14 +97,13 @@ def reminders() -> None:
     terminal.show(f"Reminders due: {count:,}. Nothing was sent.")
 
 
-@click.command()
+@book_command
 @click.argument("number", type=click.IntRange(1, 2**31 - 1))
 @click.option("--member", metavar="NO", help="Post it as this member's, or to this bill or lease.")
 @click.option("--confirm", is_flag=True, help="Post it though it was held as a likely repeat.")
 @click.option("--same-as", metavar="RECORD", help="It is this record, such as P12: post nothing.")
 @click.option("--replaces", metavar="RECORD", help="Post it, and reverse this record.")
 @click.option("--dismiss", metavar="REASON", help="Post nothing: it is in the book some other way.")
-@db_option
 def callback(
     number: int,
     member: str | None,

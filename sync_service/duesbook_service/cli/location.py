@@ -1,6 +1,7 @@
 """Which book a command works on: `--db`, before or after the command's name."""
 
 import os
+from typing import Any
 
 import click
 
@@ -23,6 +24,17 @@ db_option = click.option(
     callback=_remember_location,
     help=f"The book: a file or a database URL.  [default: DUESBOOK_DB, or {DEFAULT_BOOK}]",
 )
+
+
+class BookCommand(click.Command):
+    """One that takes `--db`, after its own options."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        db_option(self)
+
+
+book_command = click.command(cls=BookCommand)
 
 
 def book_location() -> str:

@@ -14,7 +14,7 @@ import click
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.marks import OtherBookError, Traces
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 from duesbook_service.cli.options import PATH
 
 if TYPE_CHECKING:
@@ -36,7 +36,12 @@ def mapping(text: str) -> tuple[str, str]:
     return header, column
 
 
-@click.command()
+map_option = partial(
+    click.option, "--map", "mappings", metavar="HEADER=COLUMN", type=mapping, multiple=True
+)
+
+
+@book_command
 @click.argument("file", type=PATH)
 @check_option
 @click.option("--sheet", metavar="NAME", help="Which sheet a CSV file is, or which tab to post.")
@@ -46,14 +51,7 @@ def mapping(text: str) -> tuple[str, str]:
     type=options.year,
     help="Post columns of months or instalments, as payments for this year.",
 )
-@click.option(
-    "--map",
-    "mappings",
-    metavar="HEADER=COLUMN",
-    type=mapping,
-    multiple=True,
-    help="Say what one of your own headers means. The book remembers it.",
-)
+@map_option(help="Say what one of your own headers means. The book remembers it.")
 @click.option(
     "--answer",
     type=click.Choice(["confirm", "same-as", "replaces"], case_sensitive=False),
@@ -68,7 +66,6 @@ def mapping(text: str) -> tuple[str, str]:
     envvar="DUESBOOK_TOKEN",
     help="For --server. DUESBOOK_TOKEN is safer: other users can see a command line.",
 )
-@db_option
 def post(
     file: Path,
     check: bool,
@@ -88,10 +85,10 @@ def post(
     FILE is never changed.
     """
     from duesbook_ledger.core.exactly_once.answer_words import ANSWERS
-    from duesbook_service.file_traces import file_traces
     from duesbook_service.outputs import output_file
     from duesbook_service.summary import post_summary
     from duesbook_workbooks.mappings import checked, mapped
+    from duesbook_workbooks.traces import file_traces
 
     source, new = options.storable(file.name), checked(mappings)
     with ExitStack() as stack:
@@ -132,11 +129,10 @@ def post(
     sys.exit(int(result.needs_attention))
 
 
-@click.command()
+@book_command
 @click.argument("year", type=options.year)
 @check_option
 @json_option
-@db_option
 def renew(year: int, check: bool, as_json: bool) -> None:
     """Bill every current member for a year.
 
@@ -151,9 +147,8 @@ def renew(year: int, check: bool, as_json: bool) -> None:
     sys.exit(int(result.needs_attention))
 
 
-@click.command()
+@book_command
 @click.option("--forget", metavar="HEADER", help="Drop the mapping of this header.")
-@db_option
 def headers(forget: str | None) -> None:
     """List the headers that `post --map` and `bank --map` have been told the meaning of."""
     from duesbook_ledger.core.storage import header_mappings

@@ -1,6 +1,7 @@
 """Commands that read the ledger: `report`, `receipts`, `settlement`, `year-end` and `export`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ import click
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import BookCommand, book_command
 from duesbook_service.cli.options import PATH
 
 if TYPE_CHECKING:
@@ -22,8 +23,13 @@ if TYPE_CHECKING:
 FORMATS = ("table", "csv", "json", "xlsx", "pdf")
 _MOST_NAMED = 10
 
+_as_of_option = click.option(
+    "--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today."
+)
+_output_option = partial(click.option, "-o", "--output", metavar="FILE", type=PATH, required=True)
 
-class _ListsReports(click.Command):
+
+class _ListsReports(BookCommand):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from duesbook_ledger.core.reporting.catalogue import REPORTS
 
@@ -33,7 +39,7 @@ class _ListsReports(click.Command):
 
 @click.command(cls=_ListsReports, no_args_is_help=True)
 @click.argument("name")
-@click.option("--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today.")
+@_as_of_option
 @click.option("--since", metavar="DATE", type=options.day, help="The first day of a period.")
 @click.option("--member", metavar="NO", help="Only this member.")
 @click.option("--resource", metavar="NAME", help="Only this resource, or kind, in movements.")
@@ -49,7 +55,6 @@ class _ListsReports(click.Command):
     help="Default: what the file's name ends in, or table.",
 )
 @click.option("-o", "--output", metavar="FILE", type=PATH, help="Write to a file.")
-@db_option
 def report(
     name: str,
     as_of: date | None,
@@ -68,56 +73,51 @@ def report(
     if form == "pdf":
         if since:
             raise DuesbookError("A PDF statement has no first day to choose. Leave --since out.")
-        _statements(name, only, as_of, member_no, output)
+        from duesbook_workbooks.pdf.statements import require_statement, write_statements
+
+        require_statement(name, only)
+        _write_pdf(output, partial(write_statements, as_of=as_of, member_no=member_no))
         return
 
-    def run() -> "ReportTable":
-        with options.open_book() as book:
-            return run_report(book, name, as_of=as_of, member_no=member_no, since=since, only=only)
+    run = partial(run_report, name=name, as_of=as_of, member_no=member_no, since=since, only=only)
 
     if output is None:
         if form == "xlsx":
             raise DuesbookError("A workbook needs a file to go in. Add -o FILE.xlsx.")
-        terminal.show_document(_as_text(run(), form))
+        with options.open_book() as book:
+            table = run(book)
+        terminal.show_document(_as_text(table, form))
         return
 
-    from duesbook_service.outputs import output_file
-
-    with output_file(output, workbook=form == "xlsx") as file:
+    with _writing(output, workbook=form == "xlsx") as (book, file):
+        table = run(book)
         if form == "xlsx":
             from duesbook_workbooks.writing.report_sheet import write_report
 
-            write_report(run(), file)
+            write_report(table, file)
         else:
-            file.write(_as_text(run(), form).encode())
-    terminal.tell(f"Wrote {output}.")
+            file.write(_as_text(table, form).encode())
 
 
 def _ending(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _statements(
-    name: str,
-    only: Mapping[str, str | None],
-    as_of: date | None,
-    member_no: str | None,
-    output: Path | None,
-) -> None:
-    from duesbook_workbooks.pdf.statements import require_statement, write_statements
+@contextmanager
+def _writing(output: Path, *, workbook: bool) -> Iterator[tuple["Book", BinaryIO]]:
+    from duesbook_service.outputs import output_file
 
-    require_statement(name, only)
-    _write_pdf(output, partial(write_statements, as_of=as_of, member_no=member_no))
+    with output_file(output, workbook=workbook) as file, options.open_book() as book:
+        yield book, file
+    terminal.tell(f"Wrote {output}.")
 
 
 def _write_pdf(output: Path | None, write: Callable[["Book", BinaryIO], list[str]]) -> None:
-    from duesbook_service.outputs import output_file
 
     if output is None or _ending(output) != "pdf":
         raise DuesbookError("A PDF needs a file whose name ends in .pdf. Give -o FILE.pdf.")
-    with output_file(output, workbook=False) as file, options.open_book() as book:
+    with _writing(output, workbook=False) as (book, file):
         lacking = write(book, file)
-    terminal.tell(f"Wrote {output}.")
     if lacking:
         some = " ".join(lacking[:_MOST_NAMED]) + " ..." * (len(lacking) > _MOST_NAMED)
         terminal.tell(f"The typeface lacks {some}, so each is printed as its Unicode number.")
@@ -133,29 +133,25 @@ def _as_text(table: "ReportTable", form: str | None) -> str:
     return formats.to_terminal(table).rstrip("\n") + "\n"
 
 
-@click.command()
+@book_command
 @click.argument("year", type=options.year)
-@click.option("-o", "--output", metavar="FILE.xlsx", type=PATH, required=True, help="The workbook.")
-@db_option
+@_output_option(metavar="FILE.xlsx", help="The workbook.")
 def year_end(year: int, output: Path) -> None:
     """Make the auditor's workbook for a year."""
-    from duesbook_service.outputs import output_file
     from duesbook_workbooks.writing.year_end import write_year_end
 
-    with output_file(output, workbook=True) as file, options.open_book() as book:
+    with _writing(output, workbook=True) as (book, file):
         write_year_end(book, year, file)
-    terminal.tell(f"Wrote {output}.")
 
 
-@click.command()
+@book_command
 @click.option("--member", metavar="NO", help="Only this member's payments.")
 @click.option(
     "--payment", metavar="NO", type=click.IntRange(1, limits.MAX_NUMBER), help="Only this payment."
 )
 @click.option("--from", "first_day", metavar="DATE", type=options.day, help="Paid on or after.")
 @click.option("--to", "last_day", metavar="DATE", type=options.day, help="Paid on or before.")
-@click.option("-o", "--output", metavar="FILE.pdf", type=PATH, required=True, help="The PDF.")
-@db_option
+@_output_option(metavar="FILE.pdf", help="The PDF.")
 def receipts(
     member: str | None,
     payment: int | None,
@@ -176,17 +172,13 @@ def receipts(
     _write_pdf(output, write)
 
 
-@click.command()
+@book_command
 @click.argument("lease")
-@click.option("--as-of", metavar="DATE", type=options.day, help="Like 2025-12-31. Default: today.")
-@click.option(
-    "-o", "--output", metavar="FILE", type=PATH, required=True, help="A .pdf or .xlsx file."
-)
-@db_option
+@_as_of_option
+@_output_option(help="A .pdf or .xlsx file.")
 def settlement(lease: str, as_of: date | None, output: Path) -> None:
     """Print a lease's move-out settlement, as a PDF or a sheet."""
     from duesbook_ledger.modules.leasing.queries.settlement_papers import settlement_paper
-    from duesbook_service.outputs import output_file
     from duesbook_service.writing.settlement_pdf import write_settlement_pdf
     from duesbook_service.writing.settlement_sheet import write_settlement_sheet
 
@@ -196,14 +188,13 @@ def settlement(lease: str, as_of: date | None, output: Path) -> None:
             output, lambda book, out: write_settlement_pdf(book.settings.name, paper_in(book), out)
         )
     elif _ending(output) == "xlsx":
-        with output_file(output, workbook=True) as file, options.open_book() as book:
+        with _writing(output, workbook=True) as (book, file):
             write_settlement_sheet(book.settings.name, paper_in(book), file)
-        terminal.tell(f"Wrote {output}.")
     else:
         raise DuesbookError(f"{output} is no name for a settlement. End it in .pdf or .xlsx.")
 
 
-@click.command()
+@book_command
 @click.option("--year", metavar="YEAR", type=options.year, help="Default: everything.")
 @click.option(
     "--format",
@@ -214,16 +205,13 @@ def settlement(lease: str, as_of: date | None, output: Path) -> None:
 @click.option(
     "--code", "codes", metavar="OURS=THEIRS", multiple=True, help="Map an account code: 1200=090."
 )
-@click.option("-o", "--output", metavar="FILE", type=PATH, required=True, help="The file.")
-@db_option
+@_output_option(help="The file.")
 def export(year: int | None, form: "Format | None", codes: tuple[str, ...], output: Path) -> None:
     """Write the journal out for an accountant."""
-    from duesbook_service.outputs import output_file
     from duesbook_workbooks.export import write_export
 
     if _ending(output) in ("xlsx", "pdf", "json"):
         raise DuesbookError(f"{output} is no name for an export. End it in .csv or .beancount.")
     form = form or ("beancount" if _ending(output) in ("beancount", "bean") else "csv")
-    with output_file(output, workbook=False) as file, options.open_book() as book:
+    with _writing(output, workbook=False) as (book, file):
         write_export(book, form, file, year=year, codes=[*map(options.storable, codes)])
-    terminal.tell(f"Wrote {output}.")

@@ -1,15 +1,14 @@
 """`serve`: the service, until it is stopped."""
 
-import signal
 from contextlib import nullcontext
 
 import click
 
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import db_option
+from duesbook_service.cli.location import book_command
 
 
-@click.command()
+@book_command
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
     "--port",
@@ -19,7 +18,6 @@ from duesbook_service.cli.location import db_option
     help="0: any free one.",
 )
 @click.option("--jobs/--no-jobs", default=True, help="Whether to run the scheduler too.")
-@db_option
 def serve(host: str, port: int, jobs: bool) -> None:
     """Run the service that workbooks are posted to, and its scheduler."""
     import logging
@@ -31,8 +29,7 @@ def serve(host: str, port: int, jobs: bool) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with options.open_book() as book:
         server = Server(book, host, port)
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: server.stop())
+        server.stop_on_signals()
         terminal.show(f"Listening on {server.address}")
         if not server.on_loopback:
             terminal.tell(

@@ -1,7 +1,6 @@
 """Commands for the first day: `demo`, `init` and `template`."""
 
 import calendar
-import signal
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,16 +9,15 @@ import click
 
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
-from duesbook_service.cli.location import book_location, db_option
+from duesbook_service.cli.location import book_command, book_location
 from duesbook_service.cli.options import PATH
 
 
-@click.command()
+@book_command
 @click.argument("folder", type=PATH, default="duesbook-demo")
 @click.option("--serve", is_flag=True, help="Then open its console, until Ctrl+C.")
 @click.option("--leases", is_flag=True, help="Show a house that lets rooms instead.")
 @click.option("--shop", is_flag=True, help="Show a club's shop and court bookings instead.")
-@db_option
 def demo(folder: Path, serve: bool, leases: bool, shop: bool) -> None:
     """Run a sample club through the real service.
 
@@ -44,8 +42,7 @@ def _serve_demo(place: Path, bank_lines: Sequence[str]) -> None:
 
     with Book.open(str(place)) as book:
         token, server = prepare_visit(book, bank_lines), Server(book)
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: server.stop())
+        server.stop_on_signals()
         terminal.show(
             "",
             "5. A bank statement is imported, and some of its lines are left for you to decide.",
@@ -66,7 +63,7 @@ def month(text: str) -> int:
     raise ValueError(f"{text!r} is not a month. Write it like 4 or April.")
 
 
-@click.command()
+@book_command
 @click.option("--name", default="Our Club", show_default=True, help="Heads every report.")
 @click.option("--currency", default="GBP", show_default=True, help="For amounts that name none.")
 @click.option(
@@ -94,7 +91,6 @@ def month(text: str) -> int:
     show_default=True,
     help="Whether rent is due on the last day of its period, or the first.",
 )
-@db_option
 def init(
     name: str,
     currency: str,
@@ -138,7 +134,7 @@ def _machine_zone() -> str:
         ) from None
 
 
-@click.command()
+@book_command
 @click.argument("out", metavar="OUT.xlsx", type=PATH)
 @click.option("--no-members", is_flag=True, help="Leave out the member list, for volunteers.")
 @click.option("--leases", is_flag=True, help="Add the lease sheets. A book with rooms has them.")
@@ -147,7 +143,6 @@ def _machine_zone() -> str:
     is_flag=True,
     help="Add the shop and booking sheets. A book with products or facilities has them.",
 )
-@db_option
 def template(out: Path, no_members: bool, leases: bool, shop: bool) -> None:
     """Make an entry workbook.
 

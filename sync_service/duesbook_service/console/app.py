@@ -28,6 +28,7 @@ from duesbook_service.console import (
     uploading,
 )
 
+_PAGES = (sessions, dashboard, reports, leases, orders, uploading, bank, reconciling, to_do)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; "
@@ -60,17 +61,7 @@ def create_console(book: Book) -> Flask:
         form_key=sessions.form_key,
         page_address=paging.address,
     )
-    for pages in (
-        sessions,
-        dashboard,
-        reports,
-        leases,
-        orders,
-        uploading,
-        bank,
-        reconciling,
-        to_do,
-    ):
+    for pages in _PAGES:
         app.register_blueprint(pages.blueprint)
 
     @app.errorhandler(DuesbookError)

@@ -58,9 +58,15 @@ def count_doubtful() -> int:
         return connection.execute(query).scalar_one()
 
 
+@blueprint.before_request
+def may_decide() -> None:
+    if request.method == "POST":
+        actor().require(BankDecisionRow.role, "deciding bank lines")
+
+
 @blueprint.get("/bank")
 def show(result: RowResult | None = None, **said: object) -> str:
-    with _viewing() as view:
+    with viewing() as view:
         lines = doubtful_lines(view)
     strong = sum(strong_one(suggestions) is not None for _, suggestions in lines)
     return render_template("bank.html", page=page_of(lines), result=result, strong=strong, **said)
@@ -68,13 +74,12 @@ def show(result: RowResult | None = None, **said: object) -> str:
 
 @blueprint.post("/bank")
 def decide() -> str:
-    _require_deciding()
     known = {"Amount": _amount()}
     if (phrase := typed("Always")) and "seen" not in request.form:
         trial = post_form(BankDecisionRow.sheet, _COLUMNS, known, check=True)
         if trial.status not in (Status.POSTED, Status.HELD):
             return show(trial)
-        with _viewing() as view:
+        with viewing() as view:
             caught = teaching.would_catch(view.connection, phrase, sees_debits=view.sees_debits)
         return render_template(
             "bank_rule.html",
@@ -88,7 +93,7 @@ def decide() -> str:
 
 @blueprint.get("/bank/strong")
 def show_strong() -> str:
-    with _viewing() as view:
+    with viewing() as view:
         lines = doubtful_lines(view)
     strong = [(line, best) for line, found in lines if (best := strong_one(found))]
     rows = [
@@ -101,7 +106,6 @@ def show_strong() -> str:
 @blueprint.post("/bank/strong")
 def accept() -> str:
     """Posts what the page showed, whatever would be suggested by now."""
-    _require_deciding()
     try:
         ticked = [msgspec.json.decode(e, type=_Accepted) for e in request.form.getlist("accept")]
     except msgspec.DecodeError:
@@ -125,7 +129,7 @@ def accept() -> str:
 
 @blueprint.get("/bank/decided")
 def show_decided(**said: object) -> str:
-    with _viewing() as view:
+    with viewing() as view:
         lines = decided_lines(view)
     if search := " ".join(request.args.get("search", "").split()):
         lines = [each for each in lines if has_words(each, search)]
@@ -134,7 +138,6 @@ def show_decided(**said: object) -> str:
 
 @blueprint.post("/bank/decided")
 def undo() -> str:
-    _require_deciding()
     if not typed("Undo"):
         raise DuesbookError("Say why it is to be undone. Nothing was changed.")
     result = post_form(
@@ -153,18 +156,13 @@ def show_rules(done: str | None = None) -> str:
 
 @blueprint.post("/bank/rules")
 def forget() -> str:
-    _require_deciding()
     return show_rules(teaching.forget(book(), typed("number") or abort(400), actor()))
 
 
 @contextmanager
-def _viewing() -> Iterator[View]:
+def viewing() -> Iterator[View]:
     with book().reading() as connection:
         yield View(connection, book().settings, book().today(), sees_debits=sees_debits(actor()))
-
-
-def _require_deciding() -> None:
-    actor().require(BankDecisionRow.role, "deciding bank lines")
 
 
 def _amount() -> Decimal:

@@ -7,12 +7,8 @@ from typing import Any, NamedTuple
 from flask import Blueprint, render_template
 
 from duesbook_ledger.core.reporting.catalogue import REPORTS
-from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.values.money import ZERO
-from duesbook_ledger.modules.banking.importing import sees_debits
-from duesbook_service.api.signing_in import book
-from duesbook_service.console.bank import count_doubtful
-from duesbook_service.console.sessions import actor
+from duesbook_service.console.bank import count_doubtful, viewing
 
 _YEARS_SHOWN = 5
 _BANDS = [c.title for c in REPORTS["arrears"].columns if c.title.endswith(" Days")]
@@ -39,8 +35,7 @@ class Charts(NamedTuple):
 
 @blueprint.get("/")
 def show() -> str:
-    with book().reading() as connection:
-        view = View(connection, book().settings, book().today(), sees_debits=sees_debits(actor()))
+    with viewing() as view:
         collected = REPORTS["collection-rate"].records(view)
         arrears = REPORTS["arrears"].records(view)
         to_do = len(REPORTS["to-do"].records(view))

@@ -27,15 +27,13 @@ from duesbook_ledger.core.values.money import decimal_places
 from duesbook_ledger.core.values.text import counted, spoken_date
 from duesbook_ledger.core.values.years import parse_year
 from duesbook_ledger.modules.banking.importing import sees_debits
-from duesbook_service.api.downloads import PDF, XLSX, attachment
+from duesbook_service.api.downloads import PDF, XLSX, attachment, report_file
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
 from duesbook_service.console.typed import typed
 from duesbook_service.dates import parse_date
 from duesbook_workbooks.pdf.statements import require_statement, write_shown_statements
-from duesbook_workbooks.writing.formats import to_csv
-from duesbook_workbooks.writing.report_sheet import write_report
 from duesbook_workbooks.writing.year_end import write_year_end
 
 blueprint = Blueprint("reports", __name__)
@@ -111,12 +109,10 @@ def download(name: str, form: str) -> Response:
     if form == "pdf":
         require_statement(name, _filters())
     table = _run(name)
-    file_name = f"{_file_stem(table)}.{form}"
     if form == "pdf":
-        return attachment(file_name, PDF, partial(write_shown_statements, book(), table))
-    if form == "xlsx":
-        return attachment(file_name, XLSX, partial(write_report, table))
-    return attachment(file_name, "text/csv", lambda out: out.write(to_csv(table).encode()))
+        write = partial(write_shown_statements, book(), table)
+        return attachment(f"{_file_stem(table)}.pdf", PDF, write)
+    return report_file(table, _file_stem(table), form)
 
 
 def _run(name: str) -> ReportTable:

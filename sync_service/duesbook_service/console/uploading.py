@@ -9,8 +9,7 @@ import hashlib
 import io
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
+from pathlib import PureWindowsPath
 
 from flask import Blueprint, abort, render_template, request
 from werkzeug.utils import secure_filename
@@ -29,11 +28,11 @@ from duesbook_service.bank_intake import take_statement
 from duesbook_service.console.bank import count_doubtful
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
-from duesbook_service.file_traces import file_traces
 from duesbook_service.intake import post_tabs
 from duesbook_workbooks.bank import is_statement
 from duesbook_workbooks.bank.questions import StatementQuestion
-from duesbook_workbooks.files import read_file
+from duesbook_workbooks.files import read_content
+from duesbook_workbooks.traces import file_traces
 
 blueprint = Blueprint("uploading", __name__)
 
@@ -84,13 +83,10 @@ def _sent() -> tuple[str, bytes]:
 
 
 def _take_rows(content: bytes, name: str, render: Callable[..., str]) -> str:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, secure_filename(name) or "upload")
-        path.write_bytes(content)
-        tabs = read_file(path, locale=book().settings.locale)
-        if "to_this_book" not in request.form:
-            mappings = header_mappings.remembered(book())
-            require_same_book(book(), file_traces(io.BytesIO(content), tabs, name, mappings))
+    tabs = read_content(content, secure_filename(name) or "upload", locale=book().settings.locale)
+    if "to_this_book" not in request.form:
+        mappings = header_mappings.remembered(book())
+        require_same_book(book(), file_traces(io.BytesIO(content), tabs, name, mappings))
     check = "post" not in request.form
     answer = ANSWERS.get(request.form.get("answer", ""))
     waiting = count_doubtful()

@@ -62,11 +62,8 @@ def apply(
     except DuesbookError as error:
         state, outcome, whose = CallbackState.WAITING, f"{about}{error}", None
     else:
-        state, outcome, whose = (
-            CallbackState.APPLIED,
-            f"{about}See payment {payment.payment_no}.",
-            payment.member_no,
-        )
+        state, whose = CallbackState.APPLIED, payment.member_no
+        outcome = f"{about}See payment {payment.payment_no}."
     if (state, outcome) != (stored.Status, stored.Outcome):
         callbacks.record(book, stored.CallbackID, state, outcome, whose)
     return state, outcome

@@ -21,9 +21,8 @@ def _back_up(run: Run) -> str:
     if not backup.exists():
         back_up(run.book, backup, Actor(SCHEDULER.name, Role.ADMIN))
     ours = re.compile(rf"{re.escape(file.stem)}-\d{{4}}-\d\d-\d\d\.db")
-    for old in sorted(each for each in place.iterdir() if ours.fullmatch(each.name))[
-        : -run.options[KEPT]
-    ]:
+    backups = sorted(each for each in place.iterdir() if ours.fullmatch(each.name))
+    for old in backups[: -run.options[KEPT]]:
         old.unlink()
     return f"Backed up to {backup}."
 

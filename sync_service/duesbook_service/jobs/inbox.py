@@ -7,7 +7,6 @@ or deleted, and it gets a receipt each time it is read.
 import hashlib
 import io
 import os
-import tempfile
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -27,15 +26,15 @@ from duesbook_ledger.core.values.marks import OtherBookError, Traces
 from duesbook_ledger.core.values.results import PostResult
 from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_service.bank_intake import import_file, write_doubtful
-from duesbook_service.file_traces import file_traces
 from duesbook_service.intake import post_tabs
 from duesbook_service.jobs import folders, last_lines
 from duesbook_workbooks.bank import is_statement
 from duesbook_workbooks.bank.questions import StatementQuestion
 from duesbook_workbooks.cells import Tab
 from duesbook_workbooks.faults import Fault
-from duesbook_workbooks.files import read_file
+from duesbook_workbooks.files import read_content, read_file
 from duesbook_workbooks.mappings import mapped
+from duesbook_workbooks.traces import file_traces
 from duesbook_workbooks.writing.receipt import write_receipt
 
 INBOX = Option("inbox", "A folder whose workbooks and CSV files are posted.", folder)
@@ -167,7 +166,10 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
                 "It looks like a second copy of another file, so it was not posted. Move any new "
                 "rows into the original, or rename it if it is a file of its own."
             )
-        tabs = _read(whole, file.name, locale) if small else read_file(file, locale=locale)
+        if small:
+            tabs = read_content(whole, file.name, locale=locale)
+        else:
+            tabs = read_file(file, locale=locale)
         _require_same_book(run.book, file_traces(io.BytesIO(whole), tabs, seen.name, mappings))
         if cut_short:
             cut_line = last_lines.cut_line(content, file.name, locale, len(tabs[0].rows))
@@ -182,12 +184,6 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
 
     write_receipt(seen.name, mapped(tabs, mappings), result, receipt)
     return _after(seen, digest, faults)
-
-
-def _read(content: bytes, name: str, locale: str) -> list[Tab]:
-    with tempfile.TemporaryDirectory(prefix="duesbook-") as scratch:
-        Path(scratch, name).write_bytes(content)
-        return read_file(Path(scratch, name), locale=locale)
 
 
 def _require_same_book(book: Book, traces: Traces) -> None:
@@ -208,11 +204,8 @@ def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: P
         raise
     except StatementQuestion as question:
         # Without the examples, which may be debits: every role reads the to-do list.
-        prompts = [ask.prompt for ask in question.asks]
-        summary, found = (
-            ["Nothing was imported.", _WHERE_TO_ANSWER, *prompts],
-            [_WHERE_TO_ANSWER, *prompts],
-        )
+        found = [_WHERE_TO_ANSWER, *(ask.prompt for ask in question.asks)]
+        summary = ["Nothing was imported.", *found]
     except DuesbookError as error:
         summary, found = [f"Nothing was imported. {error}"], [str(error)]
     write_doubtful(book, _CLERK, receipt, [name, *summary, *faults])

@@ -63,15 +63,13 @@ def _attempt(job: Job, run: Run) -> Ran:
     try:
         return Ran(job.name, RunStatus.DONE, job.work(run))
     except DuesbookError as error:
-        return Ran(job.name, RunStatus.FAILED, str(error))
+        cause = str(error)
     except OSError as error:
         cause = f"{error.filename or 'A file'} can't be used: {error.strerror or error}."
-        return Ran(job.name, RunStatus.FAILED, cause)
     except Exception as error:  # one job's bug must not stop the others
         _log.exception("The %s job failed", job.name)
-        return Ran(
-            job.name, RunStatus.FAILED, f"It failed with {type(error).__name__}; see the log."
-        )
+        cause = f"It failed with {type(error).__name__}; see the log."
+    return Ran(job.name, RunStatus.FAILED, cause)
 
 
 @contextmanager

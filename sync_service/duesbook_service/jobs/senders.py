@@ -91,9 +91,8 @@ def _email(options: Options, club: str, address: str, letter: Letter) -> None:
     try:
         server = _signed_in(options)
     except (OSError, ValueError) as error:  # smtplib's and ssl's errors are OSErrors
-        cause = getattr(error, "verify_message", None) or getattr(
-            error, "smtp_code", type(error).__name__
-        )
+        answered = getattr(error, "smtp_code", type(error).__name__)
+        cause = getattr(error, "verify_message", None) or answered
         raise SendError(
             f"The mail server could not be used ({cause}).", channel_down=True
         ) from None

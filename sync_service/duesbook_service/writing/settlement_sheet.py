@@ -4,12 +4,11 @@ from decimal import Decimal
 
 from xlsxwriter.utility import xl_range
 
-from duesbook_ledger.core.values.money import decimal_places
 from duesbook_ledger.core.values.results import Status
 from duesbook_ledger.core.values.text import spoken_date
 from duesbook_ledger.modules.leasing.queries.settlement_papers import SettlementPaper
 from duesbook_workbooks.writing import style
-from duesbook_workbooks.writing.canvas import Formula, Out, new_workbook
+from duesbook_workbooks.writing.canvas import Formula, Out, new_workbook, rounded
 from duesbook_workbooks.writing.listing import width_of
 from duesbook_workbooks.writing.style import Style
 
@@ -46,8 +45,7 @@ def write_settlement_sheet(book_name: str, paper: SettlementPaper, out: Out) -> 
                 canvas.write(tab, row, 1, amount, money)
             total: Decimal | Formula = part.total
             if part.lines:
-                added = f"SUM({xl_range(top + 1, 1, row, 1)})"
-                total = Formula(f"=ROUND({added},{decimal_places(paper.currency)})", part.total)
+                total = rounded(f"SUM({xl_range(top + 1, 1, row, 1)})", part.total, paper.currency)
             row += 1
             say(row, part.total_label, style.total(style.TEXT))
             canvas.write(tab, row, 1, total, style.total(money))

@@ -34,10 +34,10 @@ def read_statements(
 ) -> list[ReadStatement]:
     from duesbook_workbooks.bank import camt, mt940, ofx, qif  # slow, and every post comes here
 
+    name, locale = quoted(name), settings.locale
     if len(content) > limits.MAX_STATEMENT_BYTES:
         raise TooLargeError(
-            f"{quoted(name)} is over {limits.MAX_STATEMENT_BYTES >> 20} MiB; "
-            "download a shorter period."
+            f"{name} is over {limits.MAX_STATEMENT_BYTES >> 20} MiB; download a shorter period."
         )
     try:
         if not content.strip():
@@ -45,30 +45,25 @@ def read_statements(
         if content.startswith(b"%PDF"):
             raise StatementError("it is a PDF; download it as CSV, Excel, OFX, QIF, CAMT or MT940")
         if is_workbook(content):
-            return read_tabs(read_workbook(content, quoted(name)), settings, mappings)
-        match _format(content, settings.locale):
+            return read_tabs(read_workbook(content, name), settings, mappings)
+        match _format(content, locale):
             case "camt":
-                found = camt.read(content, settings)
+                return camt.read(content, settings)
             case "ofx":
-                found = ofx.read(decode(content, quoted(name), settings.locale), settings)
+                return ofx.read(decode(content, name, locale), settings)
             case "qif":
-                found = qif.read(decode(content, quoted(name), settings.locale), settings)
+                return qif.read(decode(content, name, locale), settings)
             case "mt940":
-                found = mt940.read(decode(content, quoted(name), settings.locale))
+                return mt940.read(decode(content, name, locale))
             case "labelled":
-                tab = as_table(decode(content, quoted(name), settings.locale))
-                found = read_rows(tab, settings, mappings)
+                tab = as_table(decode(content, name, locale))
             case _:
-                found = read_rows(
-                    Tab(None, read_delimited(content, quoted(name), settings.locale)),
-                    settings,
-                    mappings,
-                )
+                tab = Tab(None, read_delimited(content, name, locale))
+        return read_rows(tab, settings, mappings)
     except UnprovedError as unproved:
-        raise StatementQuestion(quoted(name), unproved.asks) from None
+        raise StatementQuestion(name, unproved.asks) from None
     except StatementError as error:
-        raise DuesbookError(f"{quoted(name)} can't be read as a bank statement: {error}.") from None
-    return found
+        raise DuesbookError(f"{name} can't be read as a bank statement: {error}.") from None
 
 
 def is_statement(
@@ -78,13 +73,12 @@ def is_statement(
     or_plain = not sheet_named(PurePath(name).stem)
     try:
         if is_workbook(content):
-            return is_statement_tabs(
-                read_workbook(content, name), mappings or {}, or_plain=or_plain
-            )
-        if _format(content, locale):
+            tabs = read_workbook(content, name)
+        elif _format(content, locale):
             return True
-        rows = read_delimited(content, name, locale)
-        return is_statement_tabs([Tab(None, rows)], mappings or {}, or_plain=or_plain)
+        else:
+            tabs = [Tab(None, read_delimited(content, name, locale))]
+        return is_statement_tabs(tabs, mappings or {}, or_plain=or_plain)
     except DuesbookError:
         return False
 

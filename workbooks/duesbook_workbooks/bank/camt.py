@@ -16,8 +16,7 @@ from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.statements import Balance, StatementLine
 from duesbook_workbooks.bank import entries
-from duesbook_workbooks.bank.entries import ReadStatement, StatementError
-from duesbook_workbooks.bank.stated import stated_balance
+from duesbook_workbooks.bank.entries import ReadStatement, StatementError, stated_balance
 from duesbook_workbooks.cells import quoted
 
 _Element = Any

@@ -169,7 +169,7 @@ class _Proof:
         return answer
 
     def _word(self, row: Row, at: int | None) -> str:
-        return word_key(self._table.cell(row.number, at))
+        return self._table.word(row.number, at)
 
     def _column_of_directions(self) -> int | None:
         """One with that header; or one of types, or with no header, that has only such words."""

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger.core.values import limits, money
-from duesbook_ledger.core.values.statements import Statement, StatementLine
+from duesbook_ledger.core.values.statements import Balance, Statement, StatementLine
 from duesbook_workbooks.cells import quoted
 
 
@@ -66,3 +66,12 @@ def discrepancy(
         f"The statement of {day} opens at {start} and its lines bring that to {end}, "
         f"but it closes at {stated}."
     )
+
+
+def stated_balance(day: date | None, amount: Decimal, currency: str) -> Balance | None:
+    """None for one that can't be so. It moves no money, so its lines are still worth reading."""
+    if day is None or not limits.FIRST_YEAR <= day.year <= limits.LAST_YEAR:
+        return None
+    if not money.is_currency(currency) or not amount.is_finite() or abs(amount) > limits.MAX_AMOUNT:
+        return None
+    return Balance(date(day.year, day.month, day.day), amount, currency)

@@ -10,8 +10,7 @@ import mt940
 
 from duesbook_ledger.core.values.statements import StatementLine
 from duesbook_workbooks.bank import entries
-from duesbook_workbooks.bank.entries import ReadStatement, StatementError
-from duesbook_workbooks.bank.stated import stated_balance
+from duesbook_workbooks.bank.entries import ReadStatement, StatementError, stated_balance
 
 _OPTIONS = mt940.Options(
     applicant_iban=True,

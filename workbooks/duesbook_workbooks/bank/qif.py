@@ -13,8 +13,7 @@ from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.statements import StatementLine
 from duesbook_workbooks.bank import entries
-from duesbook_workbooks.bank.entries import ReadStatement, StatementError
-from duesbook_workbooks.bank.stated import stated_balance
+from duesbook_workbooks.bank.entries import ReadStatement, StatementError, stated_balance
 from duesbook_workbooks.cells import quoted
 from duesbook_workbooks.reading.amounts import AmountColumn
 from duesbook_workbooks.reading.dates import DateColumn

@@ -25,19 +25,13 @@ def is_bank_layout(rows: Rows, mappings: Mappings, *, or_plain: bool) -> bool:
 
 def _is_plain(columns: Columns) -> bool:
     """A club's list says who paid, or how, or for what, in the words of one of the sheets."""
-    clubs = {
-        at
-        for sheet in SHEETS
-        for found in candidates(sheet, columns.header).values()
-        for _, at in found
-    }
-    if clubs & {
-        at for at in columns.unread() if columns.keys[at] not in vocabulary.headers("inert")
-    }:
+    known = (places for sheet in SHEETS for places in candidates(sheet, columns.header).values())
+    clubs = {at for places in known for _, at in places}
+    inert = vocabulary.headers("inert")
+    if any(at in clubs and columns.keys[at] not in inert for at in columns.unread()):
         return False
-    if columns.of(Field.BALANCE, Field.DIRECTION, Field.PAYER_ACCOUNT):
-        return bool(columns.of(Field.DESCRIPTION, Field.REFERENCE))
-    if not clubs & set(columns.of(Field.DATE, *SUMS)):
+    only_banks_have = columns.of(Field.BALANCE, Field.DIRECTION, Field.PAYER_ACCOUNT)
+    if only_banks_have or clubs.isdisjoint(columns.of(Field.DATE, *SUMS)):
         return bool(columns.of(Field.DESCRIPTION, Field.REFERENCE))
     named = columns.of(Field.PAYER, Field.PAYEE)
     return bool(columns.of(Field.DESCRIPTION)) and not named

@@ -46,9 +46,8 @@ def read_rows(tab: Tab, settings: Settings, mappings: Mappings) -> list[ReadStat
     rows = [row for row in rows if row.way != Choice.NOT_BOOKED]
     settle_amounts(table, rows)
     statements = [_statement(table, each) for each in balances.by_account(rows)]
-    if len({each.account for each in statements}) == 1 and _MASKED.search(
-        rows[0].section.account or ""
-    ):
+    one_account = len({each.account for each in statements}) == 1
+    if one_account and _MASKED.search(rows[0].section.account or ""):
         # Part of a number would make it another account than in a file that has the whole.
         statements = [replace(each, account=None) for each in statements]
 

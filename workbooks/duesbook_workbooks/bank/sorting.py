@@ -93,9 +93,7 @@ class SortedRows:
             self._check_width(number, texts)
             self.rows.append(Row(number, self._section))
             self._section.numbers.append(number)
-        elif any(
-            vocabulary.words("statuses").get(word_key(s)) == Choice.NOT_BOOKED for s in states
-        ):
+        elif Choice.NOT_BOOKED in map(vocabulary.words("statuses").get, map(word_key, states)):
             self.unbooked += 1
         elif figures := [
             at for at in columns.unknown() if dated and looks.is_figure(table.cell(number, at))

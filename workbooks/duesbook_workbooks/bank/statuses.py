@@ -17,9 +17,7 @@ def settle_statuses(table: Table, rows: Sequence[Row]) -> None:
     places = table.columns.of(Field.STATUS)
     # Under any header, a word such as Failed shows what its column is for.
     for at in () if table.layout.name else table.columns.unknown():
-        if any(
-            known.get(word_key(table.cell(row.number, at))) == Choice.NOT_BOOKED for row in rows
-        ):
+        if Choice.NOT_BOOKED in (known.get(table.word(row.number, at)) for row in rows):
             places.append(at)
     table.columns.places[Field.STATUS] = places
     for row in rows:
@@ -31,7 +29,7 @@ def _status(table: Table, row: Row, places: Sequence[int], known: dict[str, str]
     number, columns = row.number, table.columns
     kinds = [word_key(text) for text in table.texts(number, Field.TYPE)]
     by_type = {table.layout.types.get(kind) for kind in kinds}
-    ways = (word_key(table.cell(number, at)) for at in columns.of(Field.DIRECTION))
+    ways = (table.word(number, at) for at in columns.of(Field.DIRECTION))
     if OWN_ACCOUNTS in (*by_type, *map(vocabulary.words("directions").get, ways)):
         return OWN_ACCOUNTS
     day_at = columns.of(Field.DATE)[0]

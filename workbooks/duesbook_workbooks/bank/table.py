@@ -14,7 +14,7 @@ from duesbook_workbooks.bank.answers import Answers
 from duesbook_workbooks.bank.columns import Columns, example
 from duesbook_workbooks.bank.entries import StatementError
 from duesbook_workbooks.bank.questions import Ask, UnprovedError, scoped_key
-from duesbook_workbooks.bank.vocabulary import Field, header_of
+from duesbook_workbooks.bank.vocabulary import Field, header_of, word_key
 from duesbook_workbooks.cells import Broken, Cell, Formatted, Tab, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.number_formats import meaning
@@ -48,6 +48,9 @@ class Table:
 
     def cell(self, number: int, at: int | None) -> str:
         return looks.text_of(self.raw(number, at))
+
+    def word(self, number: int, at: int | None) -> str:
+        return word_key(self.cell(number, at))
 
     def cells(self, number: int) -> list[str]:
         return list(map(looks.text_of, self.tab.rows[number - 1]))
@@ -152,9 +155,8 @@ class Table:
             raise UnprovedError(list(self._asks.values()))
 
     def _key(self, at: int, about: str) -> str:
-        return scoped_key(
-            f"{self.columns.name(at)[:16]} {about}", self.columns.scope, str(at), about
-        )
+        label = f"{self.columns.name(at)[:16]} {about}"
+        return scoped_key(label, self.columns.scope, str(at), about)
 
 
 def _unmarked(value: Value) -> tuple[Value, str]:

@@ -28,12 +28,19 @@ def read_file(
     `sheet` is a CSV's kind, or a workbook's tab or kind. `locale` is the book's, for a CSV's text.
     """
     path = Path(path)
-    name = quoted(path.name)
-    content = _load(path)
+    return read_content(_load(path), path.name, sheet=sheet, locale=locale)
+
+
+def read_content(
+    content: bytes, source: str, *, sheet: str | None = None, locale: str
+) -> list[Tab]:
+    name = quoted(source)
+    if not content:
+        raise DuesbookError(f"{name} is empty; check that it was saved.")
     if is_workbook(content):
         tabs = read_workbook(content, name, unhide=sheet)
-        return tabs if sheet is None else _pick(tabs, sheet, path.name)
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
+        return tabs if sheet is None else _pick(tabs, sheet, source)
+    if Path(source).suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise DuesbookError(f"{name} is not really a workbook; save it again from Excel as .xlsx.")
     kind = None if sheet is None else sheet_asked_for(sheet).name
     return [Tab(None, read_delimited(content, name, locale), kind)]
@@ -82,8 +89,6 @@ def _load(path: Path) -> bytes:
         ) from None
     if too_large or len(content) > limits.MAX_FILE_BYTES:
         raise TooLargeError(f"{name} is over {limits.MAX_FILE_BYTES >> 20} MiB; post it in parts.")
-    if not content:
-        raise DuesbookError(f"{name} is empty; check that it was saved.")
     return content
 
 

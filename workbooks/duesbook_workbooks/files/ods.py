@@ -7,7 +7,7 @@ sets aside memory for every tab before a limit can be checked.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from xml.parsers import expat
@@ -15,7 +15,7 @@ from zipfile import ZipFile
 
 from duesbook_ledger.core.values import limits
 from duesbook_workbooks import number_formats
-from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab
+from duesbook_workbooks.cells import Block, Broken, Cell, Formatted, Tab, day_zero
 from duesbook_workbooks.files.archives import pieces
 from duesbook_workbooks.files.gathering import (
     Allowance,
@@ -214,10 +214,8 @@ class _Document:
             moment = datetime.fromisoformat(written)
         except ValueError:
             return Broken("#####")  # past the year 9999, as when a long number has a date's format
-        day_zero = date(1904, 1, 1) if self.from_1904 else date(1899, 12, 30)
-        return self._cells[
-            moment.time() if moment.date() == day_zero else moment.replace(tzinfo=None)
-        ]
+        is_time = moment.date() == day_zero(self.from_1904)
+        return self._cells[moment.time() if is_time else moment.replace(tzinfo=None)]
 
 
 def _count(attributes: _Attributes, what: str) -> int:

@@ -15,9 +15,9 @@ from duesbook_workbooks.faults import Question
 from duesbook_workbooks.grids import find_grid
 from duesbook_workbooks.layout import Layout, examine, is_readable
 from duesbook_workbooks.reading.grid import read_grid
+from duesbook_workbooks.reading.stopping import Turned
 from duesbook_workbooks.reading.tab_names import plainly_named
 from duesbook_workbooks.reading.table import Table
-from duesbook_workbooks.reading.turning import Turned
 from duesbook_workbooks.reading.values import UNPRINTABLE
 
 _MOST_CAUSES = 3

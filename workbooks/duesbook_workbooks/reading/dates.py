@@ -15,7 +15,7 @@ from babel import Locale
 
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.settings import Settings
-from duesbook_workbooks.cells import quoted
+from duesbook_workbooks.cells import day_zero, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.reading.customs import Custom, custom_of
 from duesbook_workbooks.reading.values import FULL_WIDTH, CellError, Value
@@ -39,7 +39,7 @@ class DateColumn:
         self, values: Collection[Value], header: str, settings: Settings, from_1904: bool
     ) -> None:
         self._settings = settings
-        self._epoch = date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+        self._epoch = day_zero(from_1904)
         counts = Counter(values)
         # Among dates typed as 130425, 30425 is 3 April with its zero dropped, and no serial.
         self._serials = not any(re.fullmatch(r"\d{6}", str(value)) for value in counts)

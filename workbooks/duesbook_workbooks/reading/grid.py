@@ -18,9 +18,8 @@ from duesbook_workbooks.cells import Cell, Formatted, Tab, as_text, is_blank, qu
 from duesbook_workbooks.faults import Fault, Question
 from duesbook_workbooks.grids import Grid
 from duesbook_workbooks.layout import Layout, money_out
-from duesbook_workbooks.reading.stopping import stopped
+from duesbook_workbooks.reading.stopping import Turned, stopped
 from duesbook_workbooks.reading.table import Table, some
-from duesbook_workbooks.reading.turning import Turned
 
 _TOTAL = re.compile(r"((grand|sub)[\s-]*)?totals?\b[^a-z]*(paid|received)?", re.IGNORECASE)
 _NIL = re.compile(r"[£$€]?\s*(0+([.,]0+)?|-+|\N{EN DASH}|\N{EM DASH})")

@@ -25,8 +25,8 @@ from duesbook_workbooks.reading import non_data_rows
 from duesbook_workbooks.reading.columns import CLEARED, read_column
 from duesbook_workbooks.reading.names import joined, name_in
 from duesbook_workbooks.reading.shifts import first_movable, shifted_rows
+from duesbook_workbooks.reading.stopping import Turned, turned
 from duesbook_workbooks.reading.totals import Totals
-from duesbook_workbooks.reading.turning import Turned, turned
 from duesbook_workbooks.signs import stands_for
 
 _MOST_LISTED = 10

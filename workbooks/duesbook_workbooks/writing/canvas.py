@@ -16,6 +16,7 @@ from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.core.reporting.table import Value
+from duesbook_ledger.core.values.money import ZERO, decimal_places
 from duesbook_workbooks.lookalikes import OUTPUT_MARK
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.saving import replacing
@@ -44,6 +45,14 @@ class TextFormula(NamedTuple):
 
     text: str
     value: str
+
+
+Content = Value | Formula | TextFormula
+
+
+def rounded(text: str, value: Decimal, currency: str) -> Formula:
+    """Rounding takes off Excel's binary dust, so that equal sums compare equal."""
+    return Formula(f"=ROUND({text},{decimal_places(currency)})", value + ZERO)
 
 
 class Canvas:
@@ -93,14 +102,7 @@ class Canvas:
             tab.repeat_columns(0)
             tab.print_across()
 
-    def write(
-        self,
-        tab: Worksheet,
-        row: int,
-        column: int,
-        value: Value | Formula | TextFormula,
-        look: Style,
-    ) -> None:
+    def write(self, tab: Worksheet, row: int, column: int, value: Content, look: Style) -> None:
         cell_format = self.format(look)
         if isinstance(value, str):
             # A file's name can hold half a character, which no workbook can.

@@ -20,7 +20,6 @@ from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook
 from duesbook_workbooks.writing.listing import Listing, Styled
 from duesbook_workbooks.writing.style import Style
 
-_COUNT = style.FIGURE._replace(num_format="#,##0")
 _NUMBER = style.TEXT._replace(text_wrap=None)
 _STATUS_LOOKS = {status: style.status(status) for status in Status}
 _SUMMARY_WIDTHS = (26, *[19] * (1 + len(Status)))
@@ -65,9 +64,9 @@ def _write_summary(
     canvas.write(summary, 3, 0, _verdict(result), style.SECTION)
 
     counts: list[_Line] = [
-        (name, Counter(row.status for row in rows), _COUNT) for name, rows in by_tab.items()
+        (name, Counter(row.status for row in rows), style.COUNT) for name, rows in by_tab.items()
     ]
-    counts.append(("All rows", result.counts, style.total(_COUNT)))
+    counts.append(("All rows", result.counts, style.total(style.COUNT)))
     row = _write_control(canvas, summary, 5, "Rows", counts)
     if money := result.control_totals:
         sums = [(f"{t.sheet}, {t.currency}", t.by_status, style.amount(t.currency)) for t in money]
@@ -95,10 +94,7 @@ def _write_control(
     canvas: Canvas, summary: Worksheet, top: int, title: str, lines: Sequence[_Line]
 ) -> int:
     """A table in which what was read is the sum of the four statuses. Gives the next free row."""
-    summary.set_row(top, style.HEADER_HEIGHT)
-    canvas.write(summary, top, 0, title, style.HEADER)
-    for at, heading in enumerate(["Read", *(status.words for status in Status)], 1):
-        canvas.write(summary, top, at, heading, style.FIGURE_HEADER)
+    canvas.write_header(summary, top, [title], ["Read", *(status.words for status in Status)])
     for row, (label, by_status, look) in enumerate(lines, top + 1):
         parts = [by_status[status] for status in Status]
         read = Formula(f"=SUM({xl_range(row, 2, row, 1 + len(parts))})", sum(parts))

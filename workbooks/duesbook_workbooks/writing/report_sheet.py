@@ -13,9 +13,8 @@ from duesbook_ledger.core.reporting.table import (
     Totals,
     Value,
 )
-from duesbook_ledger.core.values import money
 from duesbook_workbooks.writing import style
-from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook
+from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook, rounded
 from duesbook_workbooks.writing.formats import scope
 from duesbook_workbooks.writing.listing import Listing
 from duesbook_workbooks.writing.style import Style
@@ -24,7 +23,7 @@ _STYLES = {
     ColumnKind.TEXT: style.TEXT,
     ColumnKind.NUMBER: style.TEXT._replace(num_format="0", text_wrap=None),
     ColumnKind.MEASURE: style.FIGURE,
-    ColumnKind.COUNT: style.FIGURE._replace(num_format="#,##0"),
+    ColumnKind.COUNT: style.COUNT,
     ColumnKind.DATE: style.DATE,
     ColumnKind.INSTANT: style.INSTANT,
 }
@@ -63,9 +62,8 @@ class ReportSheet:
         self.listing.finish()
 
     def _total(self, column: int, currency: str, value: Decimal) -> Formula:
-        """The formula whose result is `value`. Rounding takes off Excel's binary dust."""
         added = self.listing.sum_formula(column, [(self._currency_at, f'="{currency}"')])
-        return Formula(f"=ROUND({added},{money.decimal_places(currency)})", value)
+        return rounded(added, value, currency)
 
 
 @cache

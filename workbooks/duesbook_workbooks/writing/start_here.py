@@ -1,5 +1,6 @@
 """The entry workbook's first tab: all that a secretary needs to know, on one screen."""
 
+import calendar
 from collections.abc import Sequence
 
 from xlsxwriter.utility import quote_sheetname
@@ -12,10 +13,6 @@ from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas
 from duesbook_workbooks.writing.style import Style
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _STEPS = {
     "1  Connect": "Once on each computer: on the duesbook tab of the ribbon, press Connect.",
     "2  Type": "Add a row for each thing, under the headings. Click in a column to see its help.",
@@ -35,8 +32,6 @@ _STATUSES = {
     Status.HELD: "You decide. If the row is right, put yes under Confirm and post again.",
     Status.REFUSED: "It is not in the book. Its message says what to change.",
 }
-_LEAD = style.TEXT._replace(bold=True, font_color=style.INK)
-_LINK = style.TEXT._replace(font_color=style.LINK, underline=1)
 
 
 def write_start_here(
@@ -50,15 +45,15 @@ def write_start_here(
     canvas.write(tab, 0, 1, settings.name, style.TITLE)
     about = (
         f"Entry workbook for duesbook. Amounts are in {settings.currency}, "
-        f"and the membership year starts in {_MONTHS[settings.first_month - 1]}."
+        f"and the membership year starts in {calendar.month_name[settings.first_month]}."
     )
     canvas.write(tab, 1, 1, about, style.NOTE)
 
-    steps = [(step, _LEAD, text) for step, text in _STEPS.items()]
+    steps = [(step, style.LEAD, text) for step, text in _STEPS.items()]
     top = _write_block(canvas, tab, 2, "How it works", steps)
     for row, sheet in enumerate(sheets, top + 1):
         tab.write_url(row, 1, f"internal:{quote_sheetname(sheet.name)}!A2")
-    top = _write_block(canvas, tab, top, "Sheets", [(s.name, _LINK, s.help) for s in sheets])
+    top = _write_block(canvas, tab, top, "Sheets", [(s.name, style.LINK, s.help) for s in sheets])
     top = _write_block(canvas, tab, top, "Headings", _HEADINGS)
     statuses = [(status.words, style.status(status), text) for status, text in _STATUSES.items()]
     _write_block(canvas, tab, top, "What a post says of each row", statuses)

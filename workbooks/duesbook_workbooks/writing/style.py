@@ -12,7 +12,6 @@ RULE = "#D5DAE1"
 MUTED = "#5F6B7A"
 SHADE = "#EEF0F3"
 WHITE = "#FFFFFF"
-LINK = "#1F5FBF"
 
 
 class Style(NamedTuple):
@@ -44,6 +43,9 @@ FIGURE_HEADER = HEADER._replace(align="right", indent=2)
 
 TEXT = Style(align="left", indent=1, text_wrap=True, bottom=1, bottom_color=RULE)
 FIGURE = TEXT._replace(align="right", indent=2, text_wrap=None)
+COUNT = FIGURE._replace(num_format="#,##0")
+LEAD = TEXT._replace(bold=True, font_color=INK)
+LINK = TEXT._replace(font_color="#1F5FBF", underline=1)
 DATE = TEXT._replace(num_format="dd mmm yyyy", text_wrap=None)
 INSTANT = DATE._replace(num_format="dd mmm yyyy hh:mm")
 

@@ -13,17 +13,17 @@ from duesbook_ledger.core.reporting.year_end.declaring import Sum, Where, YearIn
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.years import add_months
 from duesbook_workbooks.writing import style
-from duesbook_workbooks.writing.canvas import Canvas, Formula
+from duesbook_workbooks.writing.canvas import Canvas, Formula, rounded
 from duesbook_workbooks.writing.listing import width_of
 from duesbook_workbooks.writing.year_end.charts import Plot, Series
-from duesbook_workbooks.writing.year_end.details import Details, rounded
+from duesbook_workbooks.writing.year_end.details import Details
 
 
 def write_cash(canvas: Canvas, tab: Worksheet, details: Details, scope: YearInQuestion) -> Plot:
     """Gives a plot of the months, in the book's own currency."""
     firsts = [add_months(scope.start, index) for index in range(13)]
     names = [f"{first:%b}" for first in firsts[:-1]]
-    plots, top, widths = [], 3, [24.0, 12.0]
+    plots, top, label_width, figure_width = [], 3, 24.0, 12.0
     for currency in details.currencies:
         canvas.write_header(tab, top, [f"Method, {currency}"], [*names, "Year"])
         lines = _lines(details, scope.cash, currency, firsts, top + 1)
@@ -40,16 +40,14 @@ def write_cash(canvas: Canvas, tab: Worksheet, details: Details, scope: YearInQu
             canvas.write(tab, row, 0, label, text)
             for at, cell in enumerate([*cells, year], 1):
                 canvas.write(tab, row, at, cell, look)
-            widths = [
-                max(widths[0], width_of(label)),
-                max(widths[1], width_of(sum(map(abs, amounts), ZERO))),
-            ]
+            label_width = max(label_width, width_of(label))
+            figure_width = max(figure_width, width_of(sum(map(abs, amounts), ZERO)))
         series = Series("Net cash", (row, 1, row, 12), [Decimal(cell.value) for cell in net])
         title = f"Net cash by month, {currency}"
         plots.append(Plot(title, tab.name, (top, 1, top, 12), names, [series]))
         top = row + 2
-    tab.set_column(0, 0, widths[0])
-    tab.set_column(1, 13, widths[1])
+    tab.set_column(0, 0, label_width)
+    tab.set_column(1, 13, figure_width)
     tab.freeze_panes(0, 1)
     return plots[0]
 

@@ -18,7 +18,6 @@ from duesbook_workbooks.writing.listing import width_of
 from duesbook_workbooks.writing.year_end.details import Details
 
 _VERDICT_ROW, _HEADER_ROW = 2, 4
-_COUNT = style.FIGURE._replace(num_format="#,##0")
 _PASSES = "All checks pass."
 _FAILS = "CHECKS FAIL: {}. See the Checks tab."
 
@@ -51,7 +50,7 @@ def write_checks(
     canvas.write_header(tab, _HEADER_ROW, ["Check", "Currency", "Result"], ["Found", "Expected"])
     for row, (check, ok) in enumerate(zip(checks, passed, strict=True), _HEADER_ROW + 1):
         test = f'=IF(IFERROR(D{row + 1}=E{row + 1},FALSE),"OK","FAILS")'
-        look = style.amount(check.currency) if check.currency else _COUNT
+        look = style.amount(check.currency) if check.currency else style.COUNT
         canvas.write(tab, row, 0, check.claim, style.TEXT)
         canvas.write(tab, row, 1, check.currency, style.TEXT)
         result = TextFormula(test, "OK" if ok else "FAILS")

@@ -18,8 +18,7 @@ LAST_DAY, STATUS, MADE_ON = "Last day of the year", "Status", "Made on"
 EVENTS, TIP = "Events in the book", "Chain tip"
 DEBITS = "Bank debits"
 
-_LEAD = style.TEXT._replace(bold=True, font_color=style.INK)
-_LINK = style.TEXT._replace(font_color=style.LINK, underline=1)
+
 _HOW_TO_CHECK = {
     "Trace a figure": "Each total is a formula over a detail tab. Payment No leads from Payments "
     "to Allocations, and Event No to the Journal, which names the file, sheet and row.",
@@ -44,7 +43,7 @@ def write_cover(
     tab.set_column(0, 0, 30)
     tab.set_column(1, 1, 80)
     write_verdict(canvas, tab, 3, 1, verdict)
-    canvas.write(tab, 3, 0, "Result of the checks", _LEAD)
+    canvas.write(tab, 3, 0, "Result of the checks", style.LEAD)
     lines: dict[str, Value] = {
         STATUS: _status(facts),
         "First day of the year": facts.first_day,
@@ -59,13 +58,13 @@ def write_cover(
     for row, (label, fact) in enumerate(lines.items(), 4):
         if label in _HOW_TO_CHECK:
             tab.set_row(row, style.wrapped_height(2.5))
-        canvas.write(tab, row, 0, label, _LEAD)
+        canvas.write(tab, row, 0, label, style.LEAD)
         canvas.write(tab, row, 1, fact, style.DATE if isinstance(fact, date) else style.TEXT)
     top = 5 + len(lines)
     canvas.write_header(tab, top, ["Contents", "What it shows"], [])
     for row, (name, about) in enumerate(contents.items(), top + 1):
         tab.write_url(row, 0, f"internal:{quote_sheetname(name)}!A1")
-        canvas.write(tab, row, 0, name, _LINK)
+        canvas.write(tab, row, 0, name, style.LINK)
         canvas.write(tab, row, 1, about, style.TEXT)
 
 

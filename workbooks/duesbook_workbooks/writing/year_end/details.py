@@ -14,8 +14,8 @@ from typing import Any
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.table import CURRENCY, ColumnKind, ReportRow
 from duesbook_ledger.core.reporting.year_end.declaring import Section, Sum, Term, YearInQuestion
-from duesbook_ledger.core.values.money import ZERO, decimal_places
-from duesbook_workbooks.writing.canvas import Canvas, Formula
+from duesbook_ledger.core.values.money import ZERO
+from duesbook_workbooks.writing.canvas import Canvas, Formula, rounded
 from duesbook_workbooks.writing.listing import Listing
 from duesbook_workbooks.writing.report_sheet import ReportSheet
 
@@ -126,8 +126,3 @@ class Details:
     def _value(self, term: Term, currency: str) -> Decimal:
         year = self.last_year if term.last_year else self.this_year
         return year[term.section].value(term, currency)
-
-
-def rounded(text: str, value: Decimal, currency: str) -> Formula:
-    """Rounding takes off Excel's binary dust, so that equal sums compare equal."""
-    return Formula(f"=ROUND({text},{decimal_places(currency)})", value + ZERO)

@@ -9,10 +9,10 @@ from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.core.reporting.year_end.declaring import Block
 from duesbook_workbooks.writing import style
-from duesbook_workbooks.writing.canvas import Canvas, Formula
+from duesbook_workbooks.writing.canvas import Canvas, Formula, rounded
 from duesbook_workbooks.writing.listing import width_of
 from duesbook_workbooks.writing.year_end.charts import Plot, Series
-from duesbook_workbooks.writing.year_end.details import Details, rounded
+from duesbook_workbooks.writing.year_end.details import Details
 
 
 class _Column(NamedTuple):
