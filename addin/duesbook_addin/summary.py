@@ -44,15 +44,15 @@ def summary(result: PostResult, remarks: Sequence[str]) -> str:
 def _decided(result: PostResult) -> list[str]:
     lines = []
     if pairs := [f"{r.tab} row {r.row} with {listed(r.records)}" for r in paired(result)]:
-        lines.append(f"Paired, and not posted again: {_some(pairs)}.")
+        lines.append(f"Paired, and not posted again: {first_few(pairs, _MOST_PAIRS)}.")
     if names := answer_names(result):
-        lines.append(f"Undo Answer can take back {_some(names)}.")
+        lines.append(f"Undo Answer can take back {first_few(names, _MOST_PAIRS)}.")
     return lines
 
 
-def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MOST_PAIRS:,} more"] if len(names) > _MOST_PAIRS else []
-    return listed([*names[:_MOST_PAIRS], *more])
+def first_few(items: Sequence[object], most: int) -> str:
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return listed([*map(str, items[:most]), *more])
 
 
 def _line(what: str, read: str, parts: Mapping[Status, str], check: bool) -> str:

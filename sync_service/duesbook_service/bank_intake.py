@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from duesbook_ledger.core.reporting.catalogue import view_of
 from duesbook_ledger.core.storage import header_mappings
@@ -32,27 +32,30 @@ from duesbook_workbooks.reading.values import UNPRINTABLE
 from duesbook_workbooks.writing.canvas import Out
 
 
-def take_statement(
-    book: Book,
-    content: bytes,
-    name: str,
-    actor: Actor,
-    *,
-    check: bool = False,
-    despite_balances: bool = False,
-    new_mappings: Mappings | None = None,
-) -> tuple[BankResult, list[str]]:
-    """With the reader's notes. Mappings are kept only after a real import."""
-    if stored_length(name) > limits.SOURCE_LENGTH or UNPRINTABLE.search(name):
-        raise DuesbookError(f"The name {quoted(name)} is too long or unprintable; rename the file.")
-    new = answers.checked((new_mappings or {}).items())
-    found = read_statements(content, name, book.settings, header_mappings.remembered(book) | new)
-    result = import_statements(
-        book, found, actor, source=name, check=check, despite_balances=despite_balances
-    )
-    if not result.check:
-        header_mappings.remember(book, new, actor)
-    return result, list(dict.fromkeys(note for each in found for note in each.notes))
+class BankAnswer(NamedTuple):
+    result: BankResult
+    notes: list[str]  # the reader's
+    summary: list[str]
+
+    def to_json(self) -> dict[str, object]:
+        """In the form of `bank --json`."""
+        result = self.result
+        return {
+            "totals": [
+                {
+                    **total._asdict(),
+                    "credit_total": plain(total.credit_total, total.currency),
+                    "debit_total": plain(total.debit_total, total.currency),
+                }
+                for total in result.totals
+            ],
+            "check": result.check,
+            "needs_attention": result.needs_attention,
+            "discrepancies": list(result.discrepancies),
+            "notes": self.notes,
+            "summary": self.summary,
+            "lines": [_line(each, result.check) for each in result.lines],
+        }
 
 
 def import_file(
@@ -64,33 +67,19 @@ def import_file(
     check: bool = False,
     despite_balances: bool = False,
     new_mappings: Mappings | None = None,
-) -> dict[str, Any]:
-    """The answer, in the form of `bank --json`."""
-    result, notes = take_statement(
-        book,
-        content,
-        name,
-        actor,
-        check=check,
-        despite_balances=despite_balances,
-        new_mappings=new_mappings,
+) -> BankAnswer:
+    """Mappings are kept only after a real import."""
+    if stored_length(name) > limits.SOURCE_LENGTH or UNPRINTABLE.search(name):
+        raise DuesbookError(f"The name {quoted(name)} is too long or unprintable; rename the file.")
+    new = answers.checked((new_mappings or {}).items())
+    found = read_statements(content, name, book.settings, header_mappings.remembered(book) | new)
+    result = import_statements(
+        book, found, actor, source=name, check=check, despite_balances=despite_balances
     )
-    return {
-        "totals": [
-            {
-                **total._asdict(),
-                "credit_total": plain(total.credit_total, total.currency),
-                "debit_total": plain(total.debit_total, total.currency),
-            }
-            for total in result.totals
-        ],
-        "check": result.check,
-        "needs_attention": result.needs_attention,
-        "discrepancies": list(result.discrepancies),
-        "notes": notes,
-        "summary": _summary(result, notes, check, sees_debits(actor)),
-        "lines": [_line(each, result.check) for each in result.lines],
-    }
+    if not result.check:
+        header_mappings.remember(book, new, actor)
+    notes = list(dict.fromkeys(note for each in found for note in each.notes))
+    return BankAnswer(result, notes, _summary(result, notes, check, sees_debits(actor)))
 
 
 def write_doubtful(

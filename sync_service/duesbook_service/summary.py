@@ -76,9 +76,7 @@ def _table(result: PostResult, counted: str, totals: Sequence[ControlTotal]) -> 
     ]
     for total in totals:
         amounts = (total.read, *total.by_status.values())
-        table.append(
-            [total.sheet, *(spoken_unrounded(amount, total.currency) for amount in amounts)]
-        )
+        table.append([total.sheet, *(spoken_unrounded(each, total.currency) for each in amounts)])
     return columns(table, "<>>>>>")
 
 

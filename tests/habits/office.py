@@ -209,7 +209,7 @@ class Office:
         try:
             return bank_intake.import_file(
                 self.book, content, "statement.csv", TREASURER, new_mappings=said
-            )["lines"]
+            ).to_json()["lines"]
         except StatementQuestion as question:
             assert all("has no sign" in ask.prompt for ask in question.asks), question
             self._detail("asked which way a line with no sign went: Money In")

@@ -328,9 +328,8 @@ def _has_actions_of(sheet: Sheet, tab: Tab, header_index: int) -> bool:
         if column.words:
             at = places[0][1]
             typed = {str(row[at]) for row in tab.rows[header_index + 1 :] if at < len(row)}
-            return not set(map(header_key, column.words.meanings)).isdisjoint(
-                map(header_key, typed)
-            )
+            words = set(map(header_key, column.words.meanings))
+            return not words.isdisjoint(map(header_key, typed))
     return False
 
 
@@ -355,9 +354,8 @@ def _holds_money(top: _Top, label: str) -> bool:
 
 def _refuse(tab: Tab, top: _Top, sheet: Sheet, reason: str | None) -> PassedOver:
     layout = _lay_out(tab, sheet, _best_row(top, sheet)[0])
-    return PassedOver(
-        reason, refused=replace(layout, fault=Fault.TAB_NOT_READ.error(reason=reason))
-    )
+    fault = Fault.TAB_NOT_READ.error(reason=reason)
+    return PassedOver(reason, refused=replace(layout, fault=fault))
 
 
 def _doubt(sheet: Sheet, row: Sequence[Cell], found: Sequence[Column]) -> str | None:

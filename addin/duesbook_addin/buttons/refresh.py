@@ -6,7 +6,7 @@ with one tab doesn't hold up the others.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -14,6 +14,7 @@ from duesbook_addin import drop_downs, grid, marking, platforms, report_tab
 from duesbook_addin.client import Client
 from duesbook_addin.report_json import report_from_json
 from duesbook_addin.session import Session
+from duesbook_addin.summary import first_few
 from duesbook_ledger.core.values.errors import DuesbookError, UnavailableError
 from duesbook_ledger.core.values.text import listed
 from duesbook_workbooks.cells import Tab, quoted
@@ -53,8 +54,9 @@ def press(session: Session) -> None:
             continue
         done.append(sheet.name)
         if gone:
+            rows = f"row{'s' if len(gone) > 1 else ''} {first_few(gone, _MOST_LISTED)}"
             remarks.append(
-                f"{quoted(sheet.name)} no longer has figures for {_rows(gone)}. The name is kept "
+                f"{quoted(sheet.name)} no longer has figures for {rows}. The name is kept "
                 "beside your note until you clear the note."
             )
 
@@ -109,10 +111,3 @@ def _add_tabs(book: Any, titles: Mapping[str, str]) -> list[tuple[Any, str]]:
             added.append((book.sheets.add(free, after=book.sheets[-1]), name))
     active.activate()
     return added
-
-
-def _rows(numbers: Sequence[int]) -> str:
-    shown = [str(number) for number in numbers[:_MOST_LISTED]]
-    if len(numbers) > _MOST_LISTED:
-        shown.append(f"{len(numbers) - _MOST_LISTED:,} more")
-    return f"row{'s' if len(numbers) > 1 else ''} {listed(shown)}"

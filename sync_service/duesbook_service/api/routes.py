@@ -108,7 +108,7 @@ def import_statement(sent: requests.StatementRequest) -> Response:
         despite_balances=sent.despite_balances,
         new_mappings=sent.map,
     )
-    return jsonify(answer)
+    return jsonify(answer.to_json())
 
 
 @v1.get("/bank-sheet")

@@ -57,12 +57,12 @@ def bank(
                 terminal.tell(line)
             raise DuesbookError(last) from None
     if as_json:
-        terminal.show_json(answer)
+        terminal.show_json(answer.to_json())
     else:
-        terminal.show(*answer["summary"])
-    if answer["needs_attention"] and not answer["check"]:
+        terminal.show(*answer.summary)
+    if answer.result.needs_attention and not answer.result.check:
         terminal.tell("To decide the doubtful lines, run duesbook bank-sheet lines.xlsx.")
-    sys.exit(int(answer["needs_attention"]))
+    sys.exit(int(answer.result.needs_attention))
 
 
 @book_command

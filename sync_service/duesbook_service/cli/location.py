@@ -1,6 +1,7 @@
 """Which book a command works on: `--db`, before or after the command's name."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -34,7 +35,8 @@ class BookCommand(click.Command):
         db_option(self)
 
 
-book_command = click.command(cls=BookCommand)
+def book_command(run: Callable[..., None]) -> BookCommand:
+    return click.command(cls=BookCommand)(run)
 
 
 def book_location() -> str:

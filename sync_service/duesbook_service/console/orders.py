@@ -31,9 +31,8 @@ def show() -> str | Redirection:
         return redirect(url_for("reports.show", name="orders"))
     with book().reading() as connection:
         # With all that is posted, so that an order dated ahead has a page too.
-        view = replace(
-            view_of(book(), connection, date.max, None), only={lookups.ORDER.name: wanted}
-        )
+        everything = view_of(book(), connection, date.max, None)
+        view = replace(everything, only={lookups.ORDER.name: wanted})
         (order,) = REPORTS["orders"].records(view)
         lists = [
             grid_of(table_of(REPORTS[name], view), without=(*_IN_THE_HEADING, *left_out))

@@ -24,7 +24,7 @@ from duesbook_ledger.core.values.records import LineState
 from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.core.values.text import stored_length
 from duesbook_service.api.signing_in import book
-from duesbook_service.bank_intake import take_statement
+from duesbook_service.bank_intake import import_file
 from duesbook_service.console.bank import count_doubtful
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
@@ -110,7 +110,7 @@ def _take_statement(content: bytes, name: str, render: Callable[..., str]) -> st
     answers = dict(zip(request.form.getlist("asked"), request.form.getlist("means"), strict=False))
     render = partial(render, answers=answers)
     try:
-        result, notes = take_statement(
+        result, notes, _ = import_file(
             book(),
             content,
             name,

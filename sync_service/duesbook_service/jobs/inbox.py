@@ -134,10 +134,9 @@ def _take(run: Run, file: Path, seen: InboxFile, second_copy: bool) -> InboxFile
         if unchanged_for < quiet or folders.is_open(file):
             return None
         small = file.stat().st_size <= limits.MAX_FILE_BYTES
+        most = limits.MAX_FILE_BYTES if small else limits.MAX_STATEMENT_BYTES + 1
         with file.open("rb") as opened:
-            content = opened.read(
-                limits.MAX_FILE_BYTES if small else limits.MAX_STATEMENT_BYTES + 1
-            )
+            content = opened.read(most)
     except OSError:
         return None  # gone, or locked by whatever is copying it
     if _stamp(file) != seen.stamp:
@@ -199,7 +198,7 @@ def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: P
     """Adds its own faults. A statement's receipt is the sheet of doubtful lines."""
     try:
         answer = import_file(book, content, name, _CLERK)
-        summary, found = answer["summary"], answer["discrepancies"]
+        summary, found = answer.summary, list(answer.result.discrepancies)
     except UnavailableError:
         raise
     except StatementQuestion as question:

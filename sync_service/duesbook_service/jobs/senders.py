@@ -148,9 +148,8 @@ def _text_message(url: str, phone: str, letter: Letter) -> None:
     body = json.dumps({"to": phone, "text": letter.short_text}).encode()
     opener = opener_for(urlsplit(url).hostname or "")
     try:
-        with opener.open(
-            urllib.request.Request(url, body, headers), timeout=_TIMEOUT_SECONDS
-        ) as answer:
+        request = urllib.request.Request(url, body, headers)
+        with opener.open(request, timeout=_TIMEOUT_SECONDS) as answer:
             status = answer.status
     except (URLError, ValueError):  # it was never sent
         raise SendError("The SMS gateway could not be reached.", channel_down=True) from None

@@ -103,9 +103,8 @@ def _statement(account: Any, settings: Settings) -> ReadStatement:
         for line in lines
     ]
     closing = _closing(account.statement, lines, usual)
-    return ReadStatement(
-        "ofx", account.account_id or None, entries.with_own_ids(lines), closing=closing
-    )
+    lines = entries.with_own_ids(lines)
+    return ReadStatement("ofx", account.account_id or None, lines, closing=closing)
 
 
 def _line(entry: Any, usual: str) -> StatementLine:

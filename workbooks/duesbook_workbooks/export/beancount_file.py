@@ -35,9 +35,8 @@ _Balances = defaultdict[tuple[str, str], Decimal]  # by account and currency
 
 def write_beancount(book: Book, year: int | None, out: BinaryIO) -> None:
     with book.reading() as connection:
-        out.writelines(
-            f"{line}\n".encode() for line in _lines(*period(connection, book.settings, year))
-        )
+        first_day, view = period(connection, book.settings, year)
+        out.writelines(f"{line}\n".encode() for line in _lines(first_day, view))
 
 
 def _lines(first_day: date, view: View) -> Iterator[str]:

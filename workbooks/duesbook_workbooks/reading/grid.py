@@ -63,9 +63,8 @@ def read_grid(tab: Tab, grid: Grid, settings: Settings) -> ReadGrid:
 
     where = {column: at for at, column in enumerate(columns)}
     layout = Layout(PAYMENTS, 0, where, (), money_out(header), name_places=names)
-    table = Table(
-        Tab(name, lines, dates_from_1904=tab.dates_from_1904), layout, settings, whole=True
-    )
+    payments = Tab(name, lines, dates_from_1904=tab.dates_from_1904)
+    table = Table(payments, layout, settings, whole=True)
     rows: list[Row] = []
     turned = {}
     for at, each in enumerate(table.rows):

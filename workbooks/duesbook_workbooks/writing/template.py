@@ -193,11 +193,7 @@ def _as_typed(value: object, look: Style) -> str | int | Decimal | date | None:
 
 
 def _write_lists(
-    canvas: Canvas,
-    tab: Worksheet,
-    lists: BookLists,
-    owing: Sequence[str],
-    modules: Collection[str],
+    canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequence[str], modules: Collection[str]
 ) -> None:
     def column(of: DropDown, values: Sequence[str]) -> tuple[str, Sequence[str], str, int]:
         return of.heading, values, of.defined_name, 22
