@@ -31,8 +31,9 @@ from duesbook_ledger.core.values.rows import Submission
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.statements import Statement
 from duesbook_ledger.modules.banking.importing import import_statements
+from duesbook_ledger.modules.banking.records import Suggestion
 from duesbook_ledger.modules.banking.rows import BankDecisionRow
-from duesbook_ledger.modules.banking.suggestions import Suggestion, doubtful_lines
+from duesbook_ledger.modules.banking.suggestions import doubtful_lines
 
 TREASURER = Actor("treasurer", Role.ADMIN)
 FAMILIES = 120

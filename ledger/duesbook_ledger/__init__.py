@@ -8,4 +8,5 @@ install(
     "duesbook_ledger.modules.banking",
     "duesbook_ledger.modules.leasing",
     "duesbook_ledger.modules.shop",
+    "duesbook_ledger.modules.accounts",
 )

@@ -1430,6 +1430,7 @@ CREATE TABLE dbo.[Restores] (
     [LastCorrectionID] INTEGER NOT NULL,
     [LastChargeID] INTEGER NOT NULL,
     [KnowsAllLost] BIT NOT NULL,
+    [LastEventID] INTEGER NOT NULL,
     CONSTRAINT [PK_Restores] PRIMARY KEY ([RestoreID])
 );
 GO
@@ -1678,6 +1679,170 @@ CREATE TABLE dbo.[BankDecisions] (
 GO
 
 CREATE INDEX [IX_BankDecisions_BankLineID] ON dbo.[BankDecisions] ([BankLineID]);
+GO
+
+ALTER TABLE dbo.[Entries] ADD [FromFund] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[Entries] ADD [ToFund] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[Payments] ADD [PaidInto] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[CreditAdjustments] ADD [PaidFrom] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[CreditAdjustments] ADD [Fund] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[ProviderFees] ADD [PaidFrom] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [BookAccount] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [IsProvisional] BIT NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [IsPayout] BIT NULL;
+GO
+
+ALTER TABLE dbo.[BankStatements] ADD [BookAccount] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[SuspenseMoves] ADD [Account] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[SuspenseMoves] ADD [IsDebit] BIT NULL;
+GO
+
+CREATE INDEX [IX_Events_ReversesEventID] ON dbo.[Events] ([ReversesEventID]) WHERE ReversesEventID IS NOT NULL;
+GO
+
+UPDATE BankLines SET RepeatsLineID = BankLineID
+WHERE LineState = 'set aside'
+AND SUBSTRING(Note, 1, 18) IN ('It is part of line', 'It is the sum of a');
+GO
+
+CREATE TABLE dbo.[AccountVersions] (
+    [AccountVersionID] INTEGER NOT NULL,
+    [StoredAs] NVARCHAR(200) NOT NULL,
+    [AccountName] NVARCHAR(200) NOT NULL,
+    [AccountType] NVARCHAR(50) NULL,
+    [Code] NVARCHAR(50) NULL,
+    [AccountNumber] NVARCHAR(50) NULL,
+    [CurrencyCode] NVARCHAR(3) NULL,
+    [Methods] NVARCHAR(500) NULL,
+    [OpeningDate] DATE NULL,
+    [OpeningBalance] DECIMAL(19, 4) NULL,
+    [Uncleared] NVARCHAR(500) NULL,
+    [IsRetired] BIT NOT NULL,
+    [ChangedAt] DATETIME2(0) NOT NULL,
+    [ChangedBy] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_AccountVersions] PRIMARY KEY ([AccountVersionID])
+);
+GO
+
+CREATE TABLE dbo.[BudgetLines] (
+    [BudgetLineID] INTEGER NOT NULL,
+    [BudgetYear] INTEGER NOT NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [ChangedAt] DATETIME2(0) NOT NULL,
+    [ChangedBy] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_BudgetLines] PRIMARY KEY ([BudgetLineID]),
+    CONSTRAINT [CK_BudgetLines_Amount] CHECK (Amount >= 0)
+);
+GO
+
+CREATE TABLE dbo.[Vouchers] (
+    [VoucherID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [VoucherDate] DATE NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [FromAccount] NVARCHAR(200) NOT NULL,
+    [ToAccount] NVARCHAR(200) NOT NULL,
+    [FromFund] NVARCHAR(200) NULL,
+    [ToFund] NVARCHAR(200) NULL,
+    [MemberID] INTEGER NULL,
+    [Party] NVARCHAR(200) NULL,
+    [ReferenceNumber] NVARCHAR(100) NULL,
+    [ReferenceKey] NVARCHAR(100) COLLATE Latin1_General_100_BIN2 NULL,
+    CONSTRAINT [PK_Vouchers] PRIMARY KEY ([VoucherID]),
+    CONSTRAINT [CK_Vouchers_Amount] CHECK (Amount >= 0),
+    CONSTRAINT [FK_Vouchers_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Vouchers_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_Vouchers_EventID] ON dbo.[Vouchers] ([EventID]);
+GO
+
+CREATE INDEX [IX_Vouchers_VoucherDate] ON dbo.[Vouchers] ([VoucherDate]);
+GO
+
+CREATE INDEX [IX_Vouchers_MemberID] ON dbo.[Vouchers] ([MemberID]) WHERE MemberID IS NOT NULL;
+GO
+
+CREATE INDEX [IX_Vouchers_ReferenceKey] ON dbo.[Vouchers] ([ReferenceKey]) WHERE ReferenceKey IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[Clearings] (
+    [ClearingID] INTEGER NOT NULL,
+    [BankLineID] INTEGER NOT NULL,
+    [ClearedEventID] INTEGER NOT NULL,
+    [Kind] NVARCHAR(50) NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [OtherAccount] NVARCHAR(200) NOT NULL,
+    [MadeAt] DATETIME2(0) NOT NULL,
+    [UndoesClearingID] INTEGER NULL,
+    CONSTRAINT [PK_Clearings] PRIMARY KEY ([ClearingID]),
+    CONSTRAINT [FK_Clearings_BankLineID] FOREIGN KEY([BankLineID]) REFERENCES dbo.[BankLines] ([BankLineID]),
+    CONSTRAINT [FK_Clearings_ClearedEventID] FOREIGN KEY([ClearedEventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_Clearings_UndoesClearingID] FOREIGN KEY([UndoesClearingID]) REFERENCES dbo.[Clearings] ([ClearingID])
+);
+GO
+
+CREATE INDEX [IX_Clearings_BankLineID] ON dbo.[Clearings] ([BankLineID]);
+GO
+
+CREATE INDEX [IX_Clearings_ClearedEventID] ON dbo.[Clearings] ([ClearedEventID]);
+GO
+
+CREATE UNIQUE INDEX [UQ_Clearings_UndoesClearingID] ON dbo.[Clearings] ([UndoesClearingID]) WHERE UndoesClearingID IS NOT NULL;
+GO
+
+CREATE TABLE dbo.[CategoryLessons] (
+    [CategoryLessonID] INTEGER NOT NULL,
+    [BankLineID] INTEGER NOT NULL,
+    [WordingKey] NVARCHAR(64) NOT NULL,
+    [PayerKey] NVARCHAR(64) NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [Account] NVARCHAR(200) NULL,
+    [Fund] NVARCHAR(200) NULL,
+    [Insisted] BIT NOT NULL,
+    [Phrase] NVARCHAR(200) NULL,
+    CONSTRAINT [PK_CategoryLessons] PRIMARY KEY ([CategoryLessonID]),
+    CONSTRAINT [FK_CategoryLessons_BankLineID] FOREIGN KEY([BankLineID]) REFERENCES dbo.[BankLines] ([BankLineID])
+);
+GO
+
+CREATE TABLE dbo.[ClosingReconciliations] (
+    [ClosingReconciliationID] INTEGER NOT NULL,
+    [PeriodCloseID] INTEGER NOT NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    [CurrencyCode] NVARCHAR(3) NOT NULL,
+    [StatementDate] DATE NOT NULL,
+    [StatementBalance] DECIMAL(19, 4) NOT NULL,
+    [UnclearedIn] DECIMAL(19, 4) NOT NULL,
+    [UnclearedOut] DECIMAL(19, 4) NOT NULL,
+    [BookBalance] DECIMAL(19, 4) NOT NULL,
+    [Undecided] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_ClosingReconciliations] PRIMARY KEY ([ClosingReconciliationID]),
+    CONSTRAINT [FK_ClosingReconciliations_PeriodCloseID] FOREIGN KEY([PeriodCloseID]) REFERENCES dbo.[PeriodCloses] ([PeriodCloseID])
+);
 GO
 
 UPDATE alembic_version SET version_num='0002' WHERE alembic_version.version_num = '0001';

@@ -6,6 +6,32 @@ SET ANSI_NULLS ON;
 SET QUOTED_IDENTIFIER ON;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_AccountVersions_Update ON dbo.AccountVersions AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of AccountVersions are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_AccountVersions_Update ON dbo.AccountVersions;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_AccountVersions_Delete ON dbo.AccountVersions AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of AccountVersions are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_AccountVersions_Delete ON dbo.AccountVersions;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_Answers_Update ON dbo.Answers AFTER UPDATE AS
 BEGIN
     SET NOCOUNT ON;
@@ -300,6 +326,32 @@ GO
 ENABLE TRIGGER dbo.TR_Bookings_Delete ON dbo.Bookings;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_BudgetLines_Update ON dbo.BudgetLines AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BudgetLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BudgetLines_Update ON dbo.BudgetLines;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_BudgetLines_Delete ON dbo.BudgetLines AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of BudgetLines are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_BudgetLines_Delete ON dbo.BudgetLines;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_ChargeAdjustments_Insert ON dbo.ChargeAdjustments AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;
@@ -389,6 +441,58 @@ END;
 GO
 
 ENABLE TRIGGER dbo.TR_Charges_Delete ON dbo.Charges;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Clearings_Update ON dbo.Clearings AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Clearings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Clearings_Update ON dbo.Clearings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Clearings_Delete ON dbo.Clearings AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Clearings are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Clearings_Delete ON dbo.Clearings;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ClosingReconciliations_Update ON dbo.ClosingReconciliations AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ClosingReconciliations are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ClosingReconciliations_Update ON dbo.ClosingReconciliations;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ClosingReconciliations_Delete ON dbo.ClosingReconciliations AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ClosingReconciliations are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ClosingReconciliations_Delete ON dbo.ClosingReconciliations;
 GO
 
 CREATE OR ALTER TRIGGER dbo.TR_Commitments_Insert ON dbo.Commitments AFTER INSERT AS
@@ -2460,4 +2564,46 @@ END;
 GO
 
 ENABLE TRIGGER dbo.TR_Tenders_Delete ON dbo.Tenders;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Vouchers_Insert ON dbo.Vouchers AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Vouchers_Insert ON dbo.Vouchers;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Vouchers_Update ON dbo.Vouchers AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Vouchers are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Vouchers_Update ON dbo.Vouchers;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Vouchers_Delete ON dbo.Vouchers AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Vouchers are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Vouchers_Delete ON dbo.Vouchers;
 GO

@@ -10,22 +10,27 @@ IF DATABASE_PRINCIPAL_ID(N'duesbook_service') IS NULL
     CREATE ROLE duesbook_service AUTHORIZATION dbo;
 GO
 
+GRANT SELECT, INSERT ON dbo.AccountVersions TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Answers TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.BankBatches TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.BankDecisions TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.BankLines TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.BankLinks TO duesbook_service;
 GRANT SELECT, INSERT, DELETE ON dbo.BankReturns TO duesbook_service;
-GRANT SELECT, INSERT ON dbo.BankStatements TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE ON dbo.BankStatements TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.BankUnlinks TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.BankWithdrawals TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Bills TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.BookingSteps TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Bookings TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.BudgetLines TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Callbacks TO duesbook_service;
+GRANT SELECT, INSERT, DELETE ON dbo.CategoryLessons TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.ChargeAdjustments TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE, DELETE ON dbo.ChargeBalances TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Charges TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.Clearings TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.ClosingReconciliations TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Commitments TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Corrections TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.CouponVoids TO duesbook_service;
@@ -95,6 +100,7 @@ GRANT SELECT, INSERT ON dbo.SuspenseMoves TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Tenders TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Tokens TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Users TO duesbook_service;
+GRANT SELECT, INSERT ON dbo.Vouchers TO duesbook_service;
 GRANT SELECT ON dbo.alembic_version TO duesbook_service;
 GRANT SELECT ON dbo.SubscriptionBalances TO duesbook_service;
 GRANT SELECT ON dbo.PaymentHistory TO duesbook_service;
@@ -106,6 +112,7 @@ IF DATABASE_PRINCIPAL_ID(N'duesbook_auditor') IS NULL
     CREATE ROLE duesbook_auditor AUTHORIZATION dbo;
 GO
 
+GRANT SELECT ON dbo.AccountVersions TO duesbook_auditor;
 GRANT SELECT ON dbo.Answers TO duesbook_auditor;
 GRANT SELECT ON dbo.BankBatches TO duesbook_auditor;
 GRANT SELECT ON dbo.BankDecisions TO duesbook_auditor;
@@ -118,10 +125,14 @@ GRANT SELECT ON dbo.BankWithdrawals TO duesbook_auditor;
 GRANT SELECT ON dbo.Bills TO duesbook_auditor;
 GRANT SELECT ON dbo.BookingSteps TO duesbook_auditor;
 GRANT SELECT ON dbo.Bookings TO duesbook_auditor;
+GRANT SELECT ON dbo.BudgetLines TO duesbook_auditor;
 GRANT SELECT ON dbo.Callbacks TO duesbook_auditor;
+GRANT SELECT ON dbo.CategoryLessons TO duesbook_auditor;
 GRANT SELECT ON dbo.ChargeAdjustments TO duesbook_auditor;
 GRANT SELECT ON dbo.ChargeBalances TO duesbook_auditor;
 GRANT SELECT ON dbo.Charges TO duesbook_auditor;
+GRANT SELECT ON dbo.Clearings TO duesbook_auditor;
+GRANT SELECT ON dbo.ClosingReconciliations TO duesbook_auditor;
 GRANT SELECT ON dbo.Commitments TO duesbook_auditor;
 GRANT SELECT ON dbo.Corrections TO duesbook_auditor;
 GRANT SELECT ON dbo.CouponVoids TO duesbook_auditor;
@@ -189,6 +200,7 @@ GRANT SELECT ON dbo.SubscriptionRates TO duesbook_auditor;
 GRANT SELECT ON dbo.SuspenseMoves TO duesbook_auditor;
 GRANT SELECT ON dbo.Tenders TO duesbook_auditor;
 GRANT SELECT ON dbo.Users TO duesbook_auditor;
+GRANT SELECT ON dbo.Vouchers TO duesbook_auditor;
 GRANT SELECT ON dbo.alembic_version TO duesbook_auditor;
 GRANT SELECT ON dbo.SubscriptionBalances TO duesbook_auditor;
 GRANT SELECT ON dbo.PaymentHistory TO duesbook_auditor;

@@ -20,7 +20,6 @@ from duesbook_ledger.modules.banking.importing import (
     BankResult,
     Imported,
     import_statements,
-    sees_debits,
 )
 from duesbook_ledger.modules.banking.suggestions import doubtful_lines
 from duesbook_service.decided_lines import decided_lines
@@ -67,6 +66,7 @@ def import_file(
     check: bool = False,
     despite_balances: bool = False,
     new_mappings: Mappings | None = None,
+    account: str | None = None,
 ) -> BankAnswer:
     """Mappings are kept only after a real import."""
     if stored_length(name) > limits.SOURCE_LENGTH or UNPRINTABLE.search(name):
@@ -74,12 +74,18 @@ def import_file(
     new = answers.checked((new_mappings or {}).items())
     found = read_statements(content, name, book.settings, header_mappings.remembered(book) | new)
     result = import_statements(
-        book, found, actor, source=name, check=check, despite_balances=despite_balances
+        book,
+        found,
+        actor,
+        source=name,
+        check=check,
+        despite_balances=despite_balances,
+        account=account,
     )
     if not result.check:
         header_mappings.remember(book, new, actor)
     notes = list(dict.fromkeys(note for each in found for note in each.notes))
-    return BankAnswer(result, notes, _summary(result, notes, check, sees_debits(actor)))
+    return BankAnswer(result, notes, _summary(result, notes, check, actor.sees_debits))
 
 
 def write_doubtful(
@@ -96,7 +102,7 @@ def write_doubtful(
     With `decided_since`, the decided lines from that date follow them.
     """
     with book.reading() as connection:
-        view = replace(view_of(book, connection, None, None), sees_debits=sees_debits(actor))
+        view = replace(view_of(book, connection, None, None), sees_debits=actor.sees_debits)
         doubtful = doubtful_lines(view)
         decided = decided_lines(view, decided_since) if decided_since else []
     # Nothing was decided about a debit that is only kept, so left blank it would be held.
@@ -116,7 +122,7 @@ def _line(imported: Imported, check: bool) -> dict[str, Any]:
         "currency": line.currency,
         "details": wording.all_of(line),
         "status": line.state,
-        "message": line.note,
+        "message": line.standing if line.needs_a_category else line.note,
         "already_imported": repeat,
     }
 
@@ -135,7 +141,11 @@ def _summary(result: BankResult, notes: Sequence[str], asked: bool, debits: bool
         out = f" Money out: {total.debit_count:,}, {spoken(total.debit_total, total.currency)}."
         said.append(paid_in + out * debits)
     counts = Counter(
-        "already imported" if repeat and line.state != LineState.DOUBTFUL else line.state
+        "to categorise"
+        if line.needs_a_category
+        else "already imported"
+        if repeat and line.state != LineState.DOUBTFUL
+        else line.state
         for line, repeat in result.lines
     )
     fates = ", ".join(f"{count:,} {state}" for state, count in counts.most_common())

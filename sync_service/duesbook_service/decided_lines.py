@@ -39,6 +39,7 @@ def decided_lines(view: View, since: date | None = None) -> list[Decided]:
         sa.true() if view.sees_debits else bank_lines.c.Amount > 0,
     )
     lines = list(map(BankLine._make, view.connection.execute(query).all()))
+    lines = [each for each in lines if not (view.sees_debits and each.needs_a_category)]
     latest = {each.line_id: each for each in load_all(view.connection, BankDecision)}
 
     def when(line: BankLine) -> tuple[datetime, int, int]:

@@ -104,9 +104,10 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if _is_output(tab, top):
         return PassedOver("it is a report made by duesbook")
 
-    if named := sheet_asked_for(tab.sheet) if tab.sheet else sheet_named(name):
+    if named := sheet_asked_for(tab.sheet) if tab.sheet else _if_meant(sheet_named(name), top):
         return _as_named(tab, top, named)
-    named = None if _name_in(name, _OTHER_NAMES) or _is_billing(name) else _sheet_mentioned(name)
+    is_other = _name_in(name, _OTHER_NAMES) or _is_billing(name)
+    named = None if is_other else _if_meant(_sheet_mentioned(name), top)
     anonymous = not name or is_default_name(name)
     label = PurePath(source).stem if source and anonymous else name
     for sheet in SHEETS:
@@ -244,6 +245,16 @@ def _has_headers(top: _Top, sheet: Sheet) -> bool:
     return not _missing(sheet, _best_row(top, sheet)[1])
 
 
+def _if_meant(named: Sheet | None, top: _Top) -> Sheet | None:
+    """A tab called Transfers may well list members' payments."""
+    return None if named and named.has_a_loose_name and not _has_headers(top, named) else named
+
+
+def _is_ruled_out(sheet: Sheet, top: _Top) -> bool:
+    present = {parse_header(cell).key for cell in dict(top)[_best_row(top, sheet)[0]]}
+    return not present.isdisjoint(map(header_key, sheet.never_with))
+
+
 def _bears_out(tab: Tab, top: _Top, mentioned: Sheet) -> bool:
     """Whether the headers agree with a name that only mentions a sheet."""
     index, found = _best_row(top, mentioned)
@@ -263,7 +274,7 @@ def _as_named(tab: Tab, top: _Top, sheet: Sheet) -> Layout | PassedOver:
 
 def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     hinted = _sheet_mentioned(label)
-    best = {s: _best_row(top, s) for s in SHEETS if not s.only_by_name}
+    best = {s: _best_row(top, s) for s in SHEETS if not (s.only_by_name or _is_ruled_out(s, top))}
     whole = [sheet for sheet in best if not _missing(sheet, best[sheet][1])]
     for sheet, twin in [(s, BY_NAME[s.has_headers_of]) for s in whole if s.has_headers_of]:
         if _has_actions_of(sheet, tab, best[sheet][0]):
@@ -299,7 +310,7 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
     own_charges = first is hinted is CHARGES
     billing = not own_charges and (_is_billing(label) or titles & _BILLING_NAMES)
     # A correction's Action says what it is, on a tab called Refunds as on any other.
-    if other and first is not CORRECTIONS:
+    if other and first is not CORRECTIONS and not first.private:
         return PassedOver(f"its name or title suggests something other than {first.name}. {advice}")
     if billing and PAYMENTS in whole and not _says_paid(tab, best[PAYMENTS][0]):
         return PassedOver(

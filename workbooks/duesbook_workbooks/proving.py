@@ -35,7 +35,15 @@ from duesbook_workbooks.writing.transcript import Transcript
 from duesbook_workbooks.writing.year_end import cover
 from duesbook_workbooks.writing.year_end.workbook import write_snapshot
 
-_OF_THE_DAY = (cover.STATUS, cover.MADE_ON, cover.EVENTS, cover.TIP)
+_OF_THE_DAY = (
+    cover.STATUS,
+    cover.MADE_ON,
+    cover.EVENTS,
+    cover.TIP,
+    cover.CHART,
+    cover.NO_BANK,
+    cover.DEBITS,
+)
 _ALREADY_PLAIN = frozenset({Decimal, date, NoneType})
 _UNSAVED = Broken(None)  # a formula with no saved value, or with 0 from a writer that can't add
 
@@ -48,6 +56,7 @@ class YearEnd(NamedTuple):
     tip: Tip
     tabs: Mapping[str, Tab]
     has_debits: bool
+    chart_version: int
 
     @property
     def says_closed(self) -> bool:
@@ -75,8 +84,14 @@ def read_year_end(path: Path) -> YearEnd:
         case date() as day, Decimal() as events, str() as tip if (
             limits.FIRST_YEAR <= day.year <= limits.LAST_YEAR + 1 and events == int(events) >= 0
         ):
+            version = facts.get(cover.CHART)
             return YearEnd(
-                quoted(path.name), day, Tip(int(events), tip), tabs, cover.DEBITS not in facts
+                quoted(path.name),
+                day,
+                Tip(int(events), tip),
+                tabs,
+                cover.DEBITS not in facts,
+                min(int(version), limits.MAX_NUMBER) if isinstance(version, Decimal) else 0,
             )
     raise DuesbookError(
         f"{quoted(path.name)} has no Cover tab with a year's last day and a chain tip. "
@@ -112,7 +127,14 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
         )
 
     fresh = Transcript()
-    sections = write_snapshot(book, connection, year, fresh, sees_debits=workbook.has_debits)
+    sections = write_snapshot(
+        book,
+        connection,
+        year,
+        fresh,
+        sees_debits=workbook.has_debits,
+        chart_version=workbook.chart_version,
+    )
     ours = fresh.tabs()
     first = None
     # Details come first: a changed row is the cause, and the totals that follow it are effects.

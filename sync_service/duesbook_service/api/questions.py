@@ -101,7 +101,7 @@ blueprint = APIBlueprint("questions", __name__, url_prefix="/api/v1", tag="Quest
 def questions(query: QuestionsQuery) -> Response:
     """List the held and refused rows, and the lists that have lost rows."""
     found = []
-    for each in answering.waiting(book(), query.file):
+    for each in answering.waiting(book(), query.file, sees_debits=actor().sees_debits):
         amount = plain(each.amount, each.currency) if each.amount and each.currency else None
         found.append(Question.model_validate(each._asdict() | {"amount": amount}))
     return jsonify(Questions(questions=found).model_dump(mode="json"))

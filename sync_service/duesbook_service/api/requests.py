@@ -153,7 +153,8 @@ class ReportQuery(StrictRequest):
     resource: str | None = Field(None, description="A resource or a kind of one, for movements.")
     product: str | None = Field(None, description="A product's code.")
     location: str | None = Field(None, description="A stock location.")
-    account: str | None = Field(None, description="An account's name or code, for movements.")
+    account: str | None = Field(None, description="The name or code of an account or category.")
+    fund: str | None = Field(None, description="A fund's name, or `General`.")
     order: str | None = Field(None, description="An Order No.")
     booking: str | None = Field(None, description="A Booking No.")
     format: Literal["json", "csv", "xlsx", "pdf"] = Field(

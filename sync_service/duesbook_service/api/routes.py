@@ -21,7 +21,6 @@ from duesbook_ledger.core.storage import header_mappings, schema
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.results import result_to_json
 from duesbook_ledger.core.values.roles import Role
-from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_ledger.modules.leasing.about import LEASES
 from duesbook_ledger.modules.membership import renewing
 from duesbook_ledger.modules.shop.about import SHOP
@@ -194,7 +193,7 @@ def posted(query: requests.PostedQuery) -> answers.Posted:
 @v1.output(answers.Reports)
 def reports() -> answers.Reports:
     """List the reports that the book has a use for, with their columns."""
-    offered = offered_reports(book())
+    offered = offered_reports(book(), sees_debits=actor().sees_debits)
     usual = [name for name in _USUAL_REPORTS if any(each.name == name for each in offered)]
     return answers.Reports.model_validate({"reports": offered, "usual": usual})
 
@@ -220,7 +219,7 @@ def report(name: str, query: requests.ReportQuery) -> Response | answers.Report:
         member_no=query.member,
         since=query.since,
         only=only,
-        sees_debits=sees_debits(actor()),
+        sees_debits=actor().sees_debits,
     )
     if query.format == "json":
         return answers.Report.of(table)
@@ -249,7 +248,14 @@ def receipts(query: requests.ReceiptsQuery) -> Response:
 def export(query: requests.ExportQuery) -> Response:
     """Export the journal for an accountant."""
     codes = query.codes.split(",") if query.codes else []
-    write = partial(write_export, book(), query.format, year=query.year, codes=codes)
+    write = partial(
+        write_export,
+        book(),
+        query.format,
+        year=query.year,
+        codes=codes,
+        sees_debits=actor().sees_debits,
+    )
     media_type = CSV if query.format == "csv" else TEXT
     return attachment(f"journal-{query.year or 'all'}.{query.format}", media_type, write)
 
@@ -272,7 +278,7 @@ def template(query: requests.TemplateQuery) -> Response:
 @v1.doc(responses=_WORKBOOK)
 def year_end(year: int, _checked: requests.YearPath) -> Response:
     """Make the auditor's workbook for a year."""
-    write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
+    write = partial(write_year_end, book(), year, sees_debits=actor().sees_debits)
     return attachment(f"year-end-{year}.xlsx", XLSX, write)
 
 

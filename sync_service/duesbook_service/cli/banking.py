@@ -16,6 +16,9 @@ from duesbook_service.cli.posting import check_option, map_option
 
 @book_command
 @click.argument("file", type=PATH)
+@click.option(
+    "--account", metavar="NAME", help="Whose statement it is, where the book has several."
+)
 @check_option
 @click.option("--json", "as_json", is_flag=True, help="Print the totals and every line's result.")
 @map_option(help="Say what one of a CSV file's headers means. The book remembers it.")
@@ -24,6 +27,7 @@ from duesbook_service.cli.posting import check_option, map_option
 )
 def bank(
     file: Path,
+    account: str | None,
     check: bool,
     as_json: bool,
     mappings: tuple[tuple[str, str], ...],
@@ -50,6 +54,7 @@ def bank(
                 check=check,
                 despite_balances=despite_balances,
                 new_mappings=dict(mappings),
+                account=account and options.storable(account),
             )
         except StatementQuestion as question:
             *asked, last = str(question).splitlines()
@@ -83,9 +88,9 @@ def bank_sheet(out: Path, suggested: bool, every_line: bool, since: date | None)
 
 
 @book_command
-@click.option("--forget", metavar="NO", help="Remove this payer or rule, such as R3 or S2.")
+@click.option("--forget", metavar="NO", help="Remove this payer or rule, such as R3, S2 or K5.")
 def bank_rules(forget: str | None) -> None:
-    """List the remembered payers and set-aside rules, or remove one.
+    """List the remembered payers and the rules, or remove one.
 
     Lines that are decided already stay as they are.
     """

@@ -1,5 +1,7 @@
 """`close` and `reopen`: locking a year, and unlocking it."""
 
+import sys
+
 import click
 
 from duesbook_service.cli import options, terminal
@@ -8,12 +10,17 @@ from duesbook_service.cli.location import book_command
 
 @book_command
 @click.argument("year", type=options.year)
-def close(year: int) -> None:
+@click.option("--confirm", is_flag=True, help="Close it though the bank does not reconcile.")
+def close(year: int, confirm: bool) -> None:
     """Lock every date up to the end of a year."""
     from duesbook_ledger.core.administration.closing import close_year
 
     with options.open_book() as book:
-        terminal.show(close_year(book, year, options.local_admin()).message)
+        closing = close_year(book, year, options.local_admin(), confirm=confirm)
+    terminal.show(closing.message)
+    if closing.is_held:
+        terminal.tell(f"To confirm, run duesbook close {year} --confirm.")
+        sys.exit(1)
 
 
 @book_command

@@ -45,7 +45,8 @@ class _ListsReports(BookCommand):
 @click.option("--resource", metavar="NAME", help="Only this resource, or kind, in movements.")
 @click.option("--product", metavar="CODE", help="Only this product.")
 @click.option("--location", metavar="NAME", help="Only this stock location.")
-@click.option("--account", metavar="NAME", help="Only this account, in movements.")
+@click.option("--account", metavar="NAME", help="Only this account or category.")
+@click.option("--fund", metavar="NAME", help="Only this fund, or General.")
 @click.option("--order", metavar="NO", help="Only this order.")
 @click.option("--booking", metavar="NO", help="Only this booking.")
 @click.option(

@@ -17,7 +17,6 @@ from duesbook_ledger.core.values.records import LineState
 from duesbook_ledger.core.values.results import RowResult, Status
 from duesbook_ledger.core.values.text import counted
 from duesbook_ledger.modules.banking import teaching
-from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_ledger.modules.banking.rows import BankDecisionRow
 from duesbook_ledger.modules.banking.suggestions import doubtful_lines
 from duesbook_service.api.signing_in import book
@@ -52,7 +51,7 @@ def count_doubtful() -> int:
     """How many lines this page has for whoever is signed in."""
     query = sa.select(sa.func.count()).where(
         bank_lines.c.LineState == LineState.DOUBTFUL.value,
-        sa.true() if sees_debits(actor()) else bank_lines.c.Amount > 0,
+        sa.true() if actor().sees_debits else bank_lines.c.Amount > 0,
     )
     with book().reading() as connection:
         return connection.execute(query).scalar_one()
@@ -150,7 +149,7 @@ def undo() -> str:
 
 @blueprint.get("/bank/rules")
 def show_rules(done: str | None = None) -> str:
-    known = teaching.taught(book(), sees_debits=sees_debits(actor()))
+    known = teaching.taught(book(), sees_debits=actor().sees_debits)
     return render_template("bank_rules.html", page=page_of(known), done=done)
 
 
@@ -162,7 +161,7 @@ def forget() -> str:
 @contextmanager
 def viewing() -> Iterator[View]:
     with book().reading() as connection:
-        yield View(connection, book().settings, book().today(), sees_debits=sees_debits(actor()))
+        yield View(connection, book().settings, book().today(), sees_debits=actor().sees_debits)
 
 
 def _amount() -> Decimal:

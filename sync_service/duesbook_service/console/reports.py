@@ -26,7 +26,6 @@ from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
 from duesbook_ledger.core.values.money import decimal_places
 from duesbook_ledger.core.values.text import counted, spoken_date
 from duesbook_ledger.core.values.years import parse_year
-from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_service.api.downloads import PDF, XLSX, attachment, report_file
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
@@ -72,7 +71,9 @@ def shown(value: Value, currency: str = "") -> str:
 
 @blueprint.get("/reports")
 def index() -> str:
-    offered = sorted(offered_reports(book()), key=lambda report: report.title)
+    offered = sorted(
+        offered_reports(book(), sees_debits=actor().sees_debits), key=lambda report: report.title
+    )
     years = book().settings.years
     last_year = years.label(years.containing(book().today()) - 1)
     return render_template("reports.html", reports=offered, last_year=last_year)
@@ -83,7 +84,7 @@ def year_end() -> Response:
     years = book().settings.years
     if (year := parse_year(typed("year") or "")) is None:
         raise DuesbookError(f"Give the year like {years.label(years.containing(book().today()))}.")
-    write = partial(write_year_end, book(), year, sees_debits=sees_debits(actor()))
+    write = partial(write_year_end, book(), year, sees_debits=actor().sees_debits)
     return attachment(f"year-end-{year}.xlsx", XLSX, write)
 
 
@@ -123,7 +124,7 @@ def _run(name: str) -> ReportTable:
         as_of=_day("as_of"),
         since=_day("since"),
         only=_filters(),
-        sees_debits=sees_debits(actor()),
+        sees_debits=actor().sees_debits,
     )
     table = run(member_no=typed("member"))
     if name == "audit-trail":

@@ -14,7 +14,6 @@ from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.job_states import CallbackState
 from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.roles import Role
-from duesbook_ledger.modules.banking.importing import sees_debits
 from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
@@ -30,7 +29,7 @@ blueprint = Blueprint("to_do", __name__)
 def show(
     done: str | None = None, problem: str | None = None, result: RowResult | None = None
 ) -> str:
-    table = run_report(book(), "to-do", sees_debits=sees_debits(actor()))
+    table = run_report(book(), "to-do", sees_debits=actor().sees_debits)
     items = _by_title(table)
     if request.method == "GET" and (wanted := typed("question")):
         items = [each for each in items if each["Question No"] == f"Q{wanted}"] or items

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from duesbook_ledger.core.sheets.columns import CONFIRM, MESSAGE, ROW_ID, STATUS
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.modules.banking import wording
+from duesbook_ledger.modules.banking.records import Suggestion
 from duesbook_ledger.modules.banking.sheets import BANK_LINES
-from duesbook_ledger.modules.banking.suggestions import Suggestion
 from duesbook_workbooks.lookalikes import OWN_TABS
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Out, new_workbook

@@ -50,7 +50,7 @@ versions.migrate = migrate
 
 def sell(connection, banked):
     numbers = appending.last_numbers(connection)
-    batch = Batch(book.settings, Actor("Ada", Role.ADMIN), book.now(), None, numbers, None)
+    batch = Batch(book.settings, Actor("Ada", Role.ADMIN), book.now(), None, numbers, None, Chart())
     batch.begin_event(PassEvent.SOLD, batch.today, Row(tab="Passes", number=2))
     batch.add(Pass(batch.number(Pass), batch.event_id, batch.today, Decimal(5)))
     batch.enter(batch.today, "GBP", Decimal(banked), ("income:passes", None), ("bank", None))

@@ -21,22 +21,27 @@ from duesbook_ledger.core.journal.chart import chart, ledger_account
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.ledger_accounts import EARLIER_YEARS, IS_MONEY
 from duesbook_ledger.core.reporting.people import people
-from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.schema import entries
 from duesbook_ledger.core.values.money import plain
-from duesbook_workbooks.export.period import exported_entries, narration, period
+from duesbook_workbooks.export.period import exported_entries, narration
 
 _VALID = re.compile(r"[A-Z0-9][A-Za-z0-9]*(-[A-Za-z0-9]+)*")
 _WORDS = re.compile(r"[a-z0-9]+( [a-z0-9]+)*")
 _SURPLUS = "Equity:Surplus-of-earlier-years"
 
+_PARENTS = {
+    accounts.OTHER_CASH: "Assets:Money",
+    accounts.ASSET: "Assets:Other",
+    accounts.LIABILITY: "Liabilities:Other",
+    accounts.INCOME: "Income:Charges",
+    accounts.EXPENSE: "Expenses:Spending",
+}
+
 _Balances = defaultdict[tuple[str, str], Decimal]  # by account and currency
 
 
-def write_beancount(book: Book, year: int | None, out: BinaryIO) -> None:
-    with book.reading() as connection:
-        first_day, view = period(connection, book.settings, year)
-        out.writelines(f"{line}\n".encode() for line in _lines(first_day, view))
+def write_beancount(first_day: date, view: View, out: BinaryIO) -> None:
+    out.writelines(f"{line}\n".encode() for line in _lines(first_day, view))
 
 
 def _lines(first_day: date, view: View) -> Iterator[str]:
@@ -51,11 +56,17 @@ def _lines(first_day: date, view: View) -> Iterator[str]:
         for account, currency in brought:
             yield _posting(account, opening[account, currency], currency)
 
+    names = view.chart()
     for e in exported_entries(first_day, view):
         payee = _string(e.FromMemberNo or e.ToMemberNo or "")
         yield f"\n{e.EntryDate} * {payee} {_string(narration(e))}\n  event: {e.EventID}"
-        yield _posting(account_name(e.ToAccount, e.ToMemberNo), e.Quantity, e.ResourceCode)
-        yield _posting(account_name(e.FromAccount, e.FromMemberNo), -e.Quantity, e.ResourceCode)
+        for account, member_no, fund, amount in (
+            (e.ToAccount, e.ToMemberNo, e.ToFund, e.Quantity),
+            (e.FromAccount, e.FromMemberNo, e.FromFund, -e.Quantity),
+        ):
+            yield _posting(account_name(account, member_no), amount, e.ResourceCode)
+            if fund:
+                yield f"    fund: {_string(names.name_of(fund))}"
 
     yield ""
     morning_after = view.as_of + timedelta(days=1)
@@ -69,7 +80,7 @@ def _balances(first_day: date, view: View) -> tuple[_Balances, _Balances, dict[s
     opening: _Balances = defaultdict(Decimal)
     closing: _Balances = defaultdict(Decimal)
     titles = {_SURPLUS: EARLIER_YEARS.name}
-    entry, who = entries.c, people()
+    entry, who, names = entries.c, people(), view.chart()
     earlier = sa.case((entry.EntryDate < first_day, entry.Quantity))
     for side, member_id, sign in (
         (entry.ToAccount, entry.ToMemberID, 1),
@@ -79,12 +90,12 @@ def _balances(first_day: date, view: View) -> tuple[_Balances, _Balances, dict[s
         query: sa.Executable = (
             sa.select(*same, sa.func.sum(earlier), sa.func.sum(entry.Quantity))
             .outerjoin_from(entries, who, who.c.MemberID == member_id)
-            .where(IS_MONEY, entry.EntryDate <= view.as_of)
+            .where(IS_MONEY, entry.EntryDate <= view.as_of, view.shows(entry.EventID))
             .group_by(*same)
         )
         for account, member_no, currency, before, in_all in view.connection.execute(query):
             name = account_name(account, member_no)
-            titles[name] = member_no or ledger_account(account).name
+            titles[name] = member_no or names.name_of(account)
             closing[name, currency] += sign * (in_all - (before or 0))
             if before:
                 carried_in = _SURPLUS if ledger_account(account).is_yearly else name
@@ -102,9 +113,9 @@ def account_name(account: str, member_no: str | None = None) -> str:
         return f"{account_name(account)}:{whose}"
     if account in chart():
         return f"{known.kind}:{known.name.replace(' ', '-')}"
-    name = account.removeprefix(accounts.INCOME)
+    prefix, _, name = account.partition(":")
     part = name.capitalize().replace(" ", "-") if _WORDS.fullmatch(name) else _tagged(name)
-    return f"Income:Charges:{part}"
+    return f"{_PARENTS[prefix + ':']}:{part}"
 
 
 def _tagged(text: str) -> str:

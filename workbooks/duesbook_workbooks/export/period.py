@@ -13,15 +13,19 @@ from duesbook_ledger.core.storage.schema import entries, payments
 from duesbook_ledger.core.values.settings import Settings
 
 
-def period(connection: sa.Connection, settings: Settings, year: int | None) -> tuple[date, View]:
+def period(
+    connection: sa.Connection, settings: Settings, year: int | None, *, sees_debits: bool
+) -> tuple[date, View]:
     """Its first day, and the book as of its last."""
     years = settings.years
     if year is not None:
-        return years.start(year), View(connection, settings, years.end(year))
+        return years.start(year), View(
+            connection, settings, years.end(year), sees_debits=sees_debits
+        )
     day = entries.c.EntryDate
     span = sa.select(sa.func.min(day), sa.func.max(day)).where(IS_MONEY)
     first, last = connection.execute(span).one()
-    return first or date.min, View(connection, settings, last or date.min)
+    return first or date.min, View(connection, settings, last or date.min, sees_debits=sees_debits)
 
 
 def exported_entries(first_day: date, view: View) -> Iterable[sa.Row[Any]]:
@@ -30,7 +34,9 @@ def exported_entries(first_day: date, view: View) -> Iterable[sa.Row[Any]]:
         .group_by(payments.c.EventID)
         .subquery()
     )
-    query = entries_since(view, first_day).add_columns(entries.c.EntryID, paid.c.Reference)
+    query = entries_since(view, first_day).add_columns(
+        *entries.c["EntryID", "FromFund", "ToFund"], paid.c.Reference
+    )
     return view.connection.execute(query.outerjoin(paid, paid.c.EventID == entries.c.EventID))
 
 

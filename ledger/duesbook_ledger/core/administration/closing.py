@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.administration.declaring import CatchUp
+from duesbook_ledger.core.administration.declaring import BeforeClosing, CatchUp
 from duesbook_ledger.core.module import declared
+from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.tip import chain_tip
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.appending import append_numbered
@@ -26,9 +27,11 @@ from duesbook_ledger.core.verification import examine
 class Closing(NamedTuple):
     changed: bool
     message: str
+    is_held: bool = False
 
 
-def close_year(book: Book, year: int, actor: Actor) -> Closing:
+def close_year(book: Book, year: int, actor: Actor, *, confirm: bool = False) -> Closing:
+    """`confirm` closes it though something holds it. The year-end's checks still say so."""
     actor.require(Role.FINANCE, "closing a year")
     _check_year(year)
     years = book.settings.years
@@ -46,7 +49,13 @@ def close_year(book: Book, year: int, actor: Actor) -> Closing:
             return Closing(False, f"{label} is closed already.")
         if faults := examine(connection).faults:
             raise DuesbookError(f"{label} was not closed, since the book is at fault. {faults[0]}")
-        tip = _log(connection, book, actor, year, None)
+        view, steps = View(connection, book.settings, end), declared(BeforeClosing)
+        if not confirm and (holds := [said for each in steps for said in each.holds(view)]):
+            advice = "To close it all the same, confirm that; its year-end will say so."
+            return Closing(False, " ".join((f"{label} was not closed.", *holds, advice)), True)
+        number, tip = _log(connection, book, actor, year, None)
+        for each in steps:
+            each.record(view, number)
         return Closing(
             True,
             f"Closed {label}. Nothing more can be dated on or before {spoken_date(end)}. "
@@ -85,9 +94,8 @@ def _check_year(year: int) -> None:
 
 def _log(
     connection: sa.Connection, book: Book, actor: Actor, year: int, reason_to_reopen: str | None
-) -> str:
+) -> tuple[int, str]:
     tip, reopens = chain_tip(connection), reason_to_reopen is not None
     last_locked = book.settings.years.end(year - 1 if reopens else year)
     row = year, reopens, last_locked, reason_to_reopen, book.now(), actor.name, *tip
-    append_numbered(connection, schema.period_closes, [row])
-    return tip.hash
+    return append_numbered(connection, schema.period_closes, [row]), tip.hash

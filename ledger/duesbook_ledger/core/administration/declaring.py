@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.module import Declaration
+from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.values.roles import Actor
 
@@ -21,6 +22,16 @@ class CatchUp(Declaration):
 
     run: Callable[[Book, date, Actor], object]
     tab: str  # that its events give as their source
+
+
+@dataclass(frozen=True)
+class BeforeClosing(Declaration):
+    """What must be in order on a year's last day. A person may close it all the same."""
+
+    file = "administration"
+
+    holds: Callable[[View], Iterable[str]]  # each a sentence that says what to do
+    record: Callable[[View, int], None]  # keeps how things stood, given the close's number
 
 
 class Leaver(NamedTuple):

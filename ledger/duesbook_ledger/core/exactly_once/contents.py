@@ -81,7 +81,7 @@ def row_type(sheet: str) -> type[Row]:
 @cache
 def required_fields(sheet: str) -> tuple[str, ...]:
     own = (each for each in fields(row_type(sheet)) if each.name not in _ON_EVERY_ROW)
-    return tuple(each.name for each in own if each.default is MISSING)
+    return tuple(each.name for each in own if each.default is MISSING or each.metadata)
 
 
 def _kinds(kind: type[Row]) -> Iterator[type[Row]]:

@@ -20,9 +20,11 @@ from duesbook_ledger.core.exactly_once.look_alikes import FURTHEST
 from duesbook_ledger.core.exactly_once.serials import way_banked
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.people.households import Households
+from duesbook_ledger.core.sheets.catalogue import is_reversible
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.answer_tables import ANSWER_STANDS, answers
 from duesbook_ledger.core.storage.loading import load, rows_where, values_where
+from duesbook_ledger.core.storage.reversals import reversals_of
 from duesbook_ledger.core.values import limits, records
 from duesbook_ledger.core.values.names import surname
 from duesbook_ledger.core.values.records import (
@@ -160,6 +162,9 @@ class Postings:
         self._completed.update(new)
         ids = {each.member_id for each in new if each.member_id}
         labels, reversed_on = self._corrections(ids)
+        nobodys = (each.event_id for each in new if not each.member_id)
+        if is_reversible(self._sheet):
+            reversed_on |= {n: e.day for n, e in reversals_of(self._connection, nobodys).items()}
         if self._sheet == PaymentRow.sheet:
             query = sa.select(*_paid["EventID", "PaymentID"])
             found = rows_where(self._connection, query, _paid.MemberID, ids)
@@ -231,6 +236,7 @@ class Postings:
             self._loaded.add(event_id)
             fingerprint, confirmed, outcome, origin, file, tab, number, at = rest
             source, file, tab, day = (shared.setdefault(v, v) for v in (source, file, tab, day))
+            is_first_format = not origin
             origin = Origin(origin) if origin else _first_origin(file, tab, day, fingerprint)
             telling = Telling(
                 origin,
@@ -246,6 +252,7 @@ class Postings:
                 confirmed,
                 outcome,
                 row_id,
+                is_first_format=is_first_format,
             )
             if source and origin.is_typed:
                 telling.lists = shared.setdefault((source, edition), {source: edition})

@@ -19,6 +19,7 @@ from duesbook_ledger.core.module import Declaration, declared
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.targets import Kind, read_name
 from duesbook_ledger.core.values.money import plain
+from duesbook_ledger.core.values.names import words
 from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.rows import NAMING_COLUMNS, DonationRow, PaymentRow, Row
 from duesbook_ledger.core.values.text import figure, key
@@ -41,10 +42,13 @@ class KeyColumns(Declaration):
     serials: tuple[str, ...] = ()  # the number of the record that a row is about
     parts: tuple[str, ...] = ()  # which part of that record a step is about
     goods: tuple[str, ...] = ()  # what a Quantity is of. It stands in for a missing member
+    parties: tuple[str, ...] = ()  # whom a row with no member is about
     distinctive: tuple[str, ...] = ()  # any others whose differing shows two rows to be two
 
 
 _OWN_DISTINCTIVE = ("Currency", "Action", "Charge", "Year", "To Year", "To Member", *NAMING_COLUMNS)
+
+_LATER_COLUMNS = ("Paid Into", "Paid From", "Fund")
 
 _encode = msgspec.json.Encoder().encode
 decode = msgspec.json.Decoder(Fingerprint).decode
@@ -109,7 +113,9 @@ def payment_cells(row: PaymentRow, currency: str) -> Mapping[str, object]:
     if row.bank_line:
         cells[BANK_LINE] = row.bank_line
     if type(row) is DonationRow:
-        cells["Donation"] = "yes"
+        cells |= {"Donation": "yes", "Fund": row.fund}
+    if row.paid_into and not row.bank_line:
+        cells["Paid Into"] = row.paid_into
     return cells
 
 
@@ -124,7 +130,10 @@ def _columns() -> KeyColumns:
     parts = tuple(column for each in found for column in each.parts)
     goods = tuple(column for each in found for column in each.goods)
     others = (column for each in found for column in each.distinctive)
-    return KeyColumns(serials, parts, goods, (*_OWN_DISTINCTIVE, *serials, *parts, *goods, *others))
+    parties = tuple(column for each in found for column in each.parties)
+    return KeyColumns(
+        serials, parts, goods, parties, (*_OWN_DISTINCTIVE, *serials, *parts, *goods, *others)
+    )
 
 
 def _first(values: Fingerprint, columns: tuple[str, ...]) -> str:
@@ -143,16 +152,20 @@ def goods_of(values: Fingerprint) -> str:
     return _first(values, _columns().goods)
 
 
+def payee_of(values: Fingerprint) -> str:
+    return _first(values, _columns().parties)
+
+
 def party_of(values: Fingerprint) -> str:
     """What stands in for the member, on a row that has none."""
-    return key(goods_of(values))
+    return key(goods_of(values) or payee_of(values))
 
 
 def subjects(values: Fingerprint) -> list[tuple[str, ...]]:
     """What a row is about, besides its member. One about something else is no edit of it."""
     if not (number := key(serial_of(values))):
         return [()]
-    if "Action" not in values and (goods := party_of(values)):  # the number may be the edit
+    if "Action" not in values and (goods := key(goods_of(values))):  # the number may be the edit
         return [(number,), (goods, values["Quantity"])]
     return [(number, key(values.get("Action", "")), key(_first(values, _columns().parts)))]
 
@@ -162,8 +175,18 @@ def content(fingerprint: str) -> str:
     return "\n".join(sorted(f"{c}={key(value)}" for c, value in decode(fingerprint).items()))
 
 
+def as_first_read(fingerprint: str) -> str:
+    """Without the columns that the first format passed over."""
+    return encode({c: cell for c, cell in decode(fingerprint).items() if c not in _LATER_COLUMNS})
+
+
 def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
     """Whether both rows say which one they are, and say different things."""
+    # Two typists may spell a payee differently, or choose different categories, but hardly both.
+    payees = [set(words(payee_of(each))) for each in (one, other)]
+    categories = {key(each.get("Category", "")) for each in (one, other)}
+    if all(payees) and payees[0].isdisjoint(payees[1]) and len(categories) > 1:
+        return True
     pairs = [(one.get(column), other.get(column)) for column in _columns().distinctive]
     if goods_of(one):  # a delivery note's number
         pairs.append((one.get("Reference"), other.get("Reference")))

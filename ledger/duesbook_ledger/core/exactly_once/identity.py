@@ -7,7 +7,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 
-from duesbook_ledger.core.exactly_once.fingerprints import Candidate, content, decode, party_of
+from duesbook_ledger.core.exactly_once.fingerprints import (
+    Candidate,
+    as_first_read,
+    content,
+    decode,
+    party_of,
+)
 from duesbook_ledger.core.exactly_once.tellings import Telling
 from duesbook_ledger.core.values.text import key
 
@@ -46,7 +52,11 @@ class Identities:
                 left.append(candidate)
                 continue
             known = self._by_row_id.get(candidate.row_id, ())
-            alike = (each for each in reversed(known) if _says(candidate, each.fingerprint))
+            alike = (
+                each
+                for each in reversed(known)
+                if _says(candidate, each.fingerprint) or _was_read_as(candidate, each)
+            )
             same = next((each for each in alike if not _puts_back(candidate, each)), None)
             # An ID that was only matched by content can still be confirmed as a row of its own.
             if same and (same.row_id == candidate.row_id or not candidate.row.confirm):
@@ -81,7 +91,10 @@ class Identities:
             for candidate in own_rows:
                 groups.setdefault(content(candidate.fingerprint), ([], []))[0].append(candidate)
             for each in earlier[party]:
-                if group := groups.get(content(each.fingerprint)):
+                group = groups.get(content(each.fingerprint))
+                if not group and each.is_first_format:
+                    group = next((g for g in groups.values() if _was_read_as(g[0][0], each)), None)
+                if group:
                     group[1].append(each)
             for identical, told in groups.values():
                 if told:
@@ -180,4 +193,10 @@ def _puts_back(candidate: Candidate, telling: Telling) -> bool:
 def _says(candidate: Candidate, fingerprint: str) -> bool:
     return candidate.fingerprint == fingerprint or content(candidate.fingerprint) == content(
         fingerprint
+    )
+
+
+def _was_read_as(candidate: Candidate, telling: Telling) -> bool:
+    return telling.is_first_format and content(as_first_read(candidate.fingerprint)) == content(
+        telling.fingerprint
     )

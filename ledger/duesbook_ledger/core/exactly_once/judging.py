@@ -18,11 +18,11 @@ from duesbook_ledger.core.exactly_once.recording import Recorder, Ruling, posted
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.exactly_once.waiting import unsettled_questions
 from duesbook_ledger.core.people.register import Register
+from duesbook_ledger.core.sheets.catalogue import is_reversible
 from duesbook_ledger.core.storage.renumbering import reissues_in
 from duesbook_ledger.core.values.refusals import Hold
 from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.rows import (
-    ChargeRow,
     CorrectionRow,
     MemberRow,
     Origin,
@@ -31,7 +31,6 @@ from duesbook_ledger.core.values.rows import (
 )
 from duesbook_ledger.core.values.text import capitalised
 
-REPLACEABLE = (PaymentRow.sheet, CorrectionRow.sheet, ChargeRow.sheet)
 # The rest have been compared as bank lines, or are known by a key of their sender's.
 _COMPARED = (Origin.LIST, Origin.CALLBACK)
 
@@ -126,7 +125,7 @@ class Judgement:
     def rulings(self) -> Iterator[tuple[Candidate, Ruling]]:
         """Once the new rows have been applied, and so have their numbers."""
         for sheet, recorder in self._sheets.items():
-            for candidate, ruling in recorder.finish(sheet in REPLACEABLE):
+            for candidate, ruling in recorder.finish(is_reversible(sheet)):
                 self._decided[candidate.index] = Decided(ruling.like, ruling.answer)
                 yield candidate, ruling
 

@@ -15,7 +15,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from duesbook_ledger.core.exactly_once.fingerprints import party_of, serial_of, told_apart
+from duesbook_ledger.core.exactly_once.fingerprints import goods_of, serial_of, told_apart
 from duesbook_ledger.core.exactly_once.serials import Series, Way
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.values import limits
@@ -97,8 +97,8 @@ class Finder:
 
     def add_serial(self, telling: Telling) -> None:
         """All that a row is to the other rows of its own list."""
-        if telling.serial and telling.member.id:
-            self._by_serial[telling.member.id, telling.serial.number].append(telling)
+        if telling.serial and telling.party:
+            self._by_serial[telling.party, telling.serial.number].append(telling)
 
     def add(self, telling: Telling, *, in_every_list: bool = False) -> None:
         if not in_every_list:
@@ -215,9 +215,15 @@ class Finder:
     def _same_serial(self, new: Telling) -> Iterator[Telling]:
         if not (serial := new.serial):
             return
-        for other in self._by_serial.get((new.member.id, serial.number), ()):
+        for other in self._by_serial.get((new.party, serial.number), ()):
             assert other.serial
-            if serial.comparable_with(other.serial.series) and _may_repeat(new, other):
+            categories = {key(each.values.get("Category", "")) for each in (new, other)}
+            is_split = new.day == other.day and len(categories) > 1
+            if (
+                not is_split
+                and serial.comparable_with(other.serial.series)
+                and _may_repeat(new, other)
+            ):
                 yield other
 
     def _told_before(self, new: Telling, same_list: Callable[[Telling], bool]) -> Iterator[Telling]:
@@ -449,7 +455,7 @@ def _adding_up(whole: Telling, parts: list[Telling], some_of: Sequence[Telling])
 
 def _outline(telling: Telling) -> Hashable:
     values = telling.values
-    return telling.head or party_of(values), telling.amount, serial_of(values)
+    return telling.head or key(goods_of(values)), telling.amount, serial_of(values)
 
 
 def _weight(telling: Telling) -> int:

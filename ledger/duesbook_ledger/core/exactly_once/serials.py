@@ -26,6 +26,7 @@ class Way(Enum):
 class Series(Enum):
     CHEQUE = "cheque"
     RECEIPT = "receipt"
+    INVOICE = "invoice"
     BARE = "number"  # of a cheque or a receipt
     TRANSACTION = "transaction"
 
@@ -67,6 +68,7 @@ _NAMED = (
     (Series.CHEQUE, re.compile(rf"(?<![a-z])(?:{_CHEQUE}){_NUMBER}")),
     (Series.RECEIPT, re.compile(rf"(?<![a-z0-9])(?:{_RECEIPT}){_NUMBER}")),
 )
+_INVOICE = re.compile(rf"(?<![a-z])(?:invoice|inv|bill){_NUMBER}")
 _ALONE = re.compile(_NUMBER)
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
@@ -91,6 +93,8 @@ def serial_in(reference: str, way: Way, member_key: str) -> Serial | None:
     for series, pattern in _NAMED:
         if (found := pattern.search(said)) and key(found[0]) != member_key:
             return Serial(series, key(found[1]))
+    if not member_key and (found := _INVOICE.search(said)):  # a member may pay one in parts
+        return Serial(Series.INVOICE, key(found[1]))
     found = _ALONE.match(said) if way is Way.CHEQUE else _ALONE.fullmatch(said)  # `123 bounced`
     if way in (Way.MANDATE, Way.TRANSFER) or not found:
         return None  # a payer quotes the same number with each of their transfers

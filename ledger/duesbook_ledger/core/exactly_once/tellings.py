@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from duesbook_ledger.core.exactly_once.fingerprints import Fingerprint, decode, goods_of
+from duesbook_ledger.core.exactly_once.fingerprints import Fingerprint, decode, goods_of, payee_of
 from duesbook_ledger.core.exactly_once.serials import Serial, Series, Way, serial_in, way_typed
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.records import Answer, BankLink, Member
@@ -62,6 +62,7 @@ class Telling:
     answer: Answer | None = None  # that made it a further telling of its posting
     line_amount: Decimal | None = None  # more than its own, where a bank line was split
     details: str = ""  # of a bank line
+    is_first_format: bool = False
     # Each list that has held it, and in which edition. The latest is last.
     lists: dict[str, int | None] | None = None
     posting: Posting = field(init=False)
@@ -74,6 +75,11 @@ class Telling:
     def head(self) -> int:
         """The payer of its member's household."""
         return self.member.paid_by_id or self.member.id
+
+    @property
+    def party(self) -> int | str:
+        """Whom a serial is of. Goods have none."""
+        return self.member.id or key(payee_of(self.values))
 
     def read(self, way: Way | None = None) -> "Telling":
         values = self.values = decode(self.fingerprint)
@@ -108,7 +114,7 @@ class Telling:
     def in_words(self) -> str:
         """`P12 (M1, £40.00 on 3 Mar 2026, from dues.xlsx, Payments row 4)`."""
         values, posting = decode(self.fingerprint), self.posting
-        about = values.get("Member No"), values.get("Action"), goods_of(values)
+        about = values.get("Member No"), values.get("Action"), goods_of(values), payee_of(values)
         when = spoken_date(self.day)
         if self.amount is not None and (currency := values.get("Currency")):
             when = f"{spoken(self.amount, currency)} on {when}"

@@ -1,6 +1,5 @@
 """The questions that wait for a person, and the answers that can still be undone."""
 
-from collections.abc import Collection
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,10 +15,12 @@ from duesbook_ledger.core.exactly_once.questions import (
     lost_rows,
     place_of,
 )
-from duesbook_ledger.core.storage import schema
+from duesbook_ledger.core.sheets.catalogue import is_private
 from duesbook_ledger.core.storage.answer_tables import questions
 from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.storage.reversals import reversals_of
 from duesbook_ledger.core.values.records import Question, QuestionKind, QuestionState
+from duesbook_ledger.core.values.rows import CorrectionRow
 
 
 class OpenQuestion(NamedTuple):
@@ -42,13 +43,15 @@ def unsettled_questions(connection: sa.Connection) -> list[Question]:
     return load(connection, Question, questions.c.QuestionState, states)
 
 
-def open_questions(connection: sa.Connection) -> list[OpenQuestion]:
+def open_questions(connection: sa.Connection, *, sees_debits: bool = True) -> list[OpenQuestion]:
     """A list is not asked about for rows that a held row's question shows, or that are reversed."""
     stored = load(connection, Question, questions.c.QuestionState, [QuestionState.OPEN.value])
+    stored = [each for each in stored if sees_debits or not _is_private(each)]
     edits = [each for each in stored if LIKENESS_OF_CODE.get(each.code) in _OF_A_LOST_ROW]
     shown = {each.like_event_id for each in edits}
     being_asked = {each.source_key for each in edits}
-    reversed_ = _reversed(connection) if any(each.kind in ABOUT_LISTS for each in stored) else set()
+    lists = (each for each in stored if each.kind in ABOUT_LISTS)
+    reversed_ = reversals_of(connection, (row.event_id for e in lists for row in lost_rows(e)))
     found = []
     for each in stored:
         if each.kind not in ABOUT_LISTS:
@@ -94,12 +97,7 @@ def _open(question: Question, content: str, message: str, records: tuple[str, ..
     )
 
 
-def _reversed(connection: sa.Connection) -> Collection[int]:
-    made, again = schema.corrections, schema.corrections.alias("again")
-    query = (
-        sa.select(schema.events.c.ReversesEventID)
-        .join_from(made, schema.events)
-        .where(made.c.ActionName == "Reverse")
-        .where(~sa.exists().where(again.c.ReversesCorrectionID == made.c.CorrectionID))
-    )
-    return set(connection.scalars(query))
+def _is_private(question: Question) -> bool:
+    if question.sheet == CorrectionRow.sheet and question.row and question.content:
+        return "member_no" not in Content.decode(question.content).cells
+    return is_private(question.sheet)

@@ -163,9 +163,9 @@ def apply(
             raise DuesbookError(
                 "Another message about it was dismissed. Dismiss this too, or confirm it."
             )
-        paid = _pay(book, news, day, cells | asdict(reply), actor)
+        paid = _pay(book, news, day, cells | asdict(reply) | {"provider": provider}, actor)
     if _is_in_full(book, paid, news) and news.fee:
-        fee: dict[str, Any] = {"day": max(day, paid.day), "amount": news.fee}
+        fee: dict[str, Any] = {"day": max(day, paid.day), "amount": news.fee, "provider": provider}
         send(
             ProviderFeeRow(
                 **cells, **fee, member_no=paid.member_no, reference=_named_by(book, paid, news)

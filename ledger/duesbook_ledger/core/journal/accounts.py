@@ -8,11 +8,22 @@ credit.
 Agent = tuple[str, int | None]  # an account, and the member if it is a member's
 
 MEMBER = "members"
-BANK = "bank"
+BANK = "bank"  # the main account
 DONATIONS = "income:donations"
-INCOME = "income:"  # followed by the name that the Charges sheet gives
 OPENING_BALANCES = "opening balances"
 WAIVERS = "waivers"
 BAD_DEBTS = "bad debts"
 PROVIDER_FEES = "provider fees"
 TRANSFERS = "transfers"  # money on its way between two records; every event leaves it at zero
+CLAIMS = "claims"  # with the member who has paid for something, and is still to be repaid
+
+# Each of these is followed by the key of the name that a person first gave the account.
+OTHER_CASH = "bank:"  # another bank account, a cash box or a provider
+ASSET = "asset:"
+LIABILITY = "liability:"
+INCOME = "income:"
+EXPENSE = "expense:"
+
+
+def is_cash(account: str) -> bool:
+    return account == BANK or account.startswith(OTHER_CASH)

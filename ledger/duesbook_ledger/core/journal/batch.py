@@ -11,9 +11,12 @@ from decimal import Decimal
 from typing import Any
 
 from duesbook_ledger.core.journal.accounts import Agent
+from duesbook_ledger.core.journal.book_chart import Chart
+from duesbook_ledger.core.journal.chart import chart
 from duesbook_ledger.core.journal.events import EventKind
 from duesbook_ledger.core.journal.hashing import HASH_VERSION
 from duesbook_ledger.core.journal.holdings import Holdings
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.records import Entry, Event, Holding, Record
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.roles import Actor, Role
@@ -31,7 +34,9 @@ class Batch:
         source: str | None,
         last_numbers: Mapping[type[Any], int],
         locked_to: date | None,
+        chart: Chart,
     ) -> None:
+        self.chart = chart
         self.settings = settings
         self.years = settings.years
         self.actor = actor
@@ -44,6 +49,7 @@ class Batch:
         self.holdings = Holdings()
         self._last_numbers = dict(last_numbers)
         self.event_id = last_numbers[Event]  # of the event being written
+        self.latest_of_kind: dict[EventKind, int] = {}  # by kind, the last event that was begun
 
     def number(self, kind: type[Any]) -> int:
         number = self._last_numbers[kind] = self._last_numbers[kind] + 1
@@ -52,6 +58,23 @@ class Batch:
     def last(self, kind: type[Any]) -> int:
         """The highest number that has been given out, which is 0 while there are none."""
         return self._last_numbers[kind]
+
+    def numbers(self) -> dict[type[Any], int]:
+        return dict(self._last_numbers) | {Event: self.event_id}
+
+    def save(self, account: AccountVersion) -> AccountVersion:
+        """Make it the latest version of an account or a fund."""
+        number, by = self.number(AccountVersion), self.actor.name
+        self.add(account := account._replace(id=number, changed_at=self.now, changed_by=by))
+        self.chart.know(account)
+        return account
+
+    def use(self, account: AccountVersion) -> str:
+        """Give its stored name. One that the book only offered now joins its chart."""
+        known = self.chart.latest.get(account.stored_as)
+        if not (known and (known.id or account.stored_as in chart())):
+            self.save(account)
+        return account.stored_as
 
     def add(self, record: Record) -> None:
         self.added[type(record)].append(record)
@@ -95,7 +118,7 @@ class Batch:
         reverses: int | None = None,
     ) -> None:
         self.require_open(day)
-        self.event_id += 1
+        self.event_id = self.latest_of_kind[kind] = self.event_id + 1
         self.added[Event].append(
             Event(
                 self.event_id,
@@ -121,13 +144,15 @@ class Batch:
         source: Agent,
         to: Agent,
         kind: str | None = None,
+        funds: tuple[str | None, str | None] = (None, None),
     ) -> None:
         """Move a quantity between two agents; a negative one moves the other way."""
         if quantity < 0:
-            quantity, source, to = -quantity, to, source
+            quantity, source, to, funds = -quantity, to, source, (funds[1], funds[0])
         if quantity:
             number, named = self.number(Entry), kind and str(kind)
-            entry = Entry(number, self.event_id, day, resource, quantity, *source, *to, named)
+            what = day, resource, quantity
+            entry = Entry(number, self.event_id, *what, *source, *to, named, *funds)
             self.added[Entry].append(entry)
             if kind:
                 self.holdings.know_entry(entry)

@@ -1,7 +1,7 @@
-"""The chart: every account of money, as an accountant knows it.
+"""The accounts that every book has, as an accountant knows them. `book_chart` adds a book's own.
 
-Codes are fixed, so an export can be mapped once. The members' account is one control account, and
-each income account from the Charges sheet is 4900 followed by its own name.
+The members' account is one control account. Until it is given a code, an account that a person has
+named has that of its kind followed by its name, as in `4900-lockers`.
 """
 
 from collections.abc import Mapping
@@ -14,6 +14,16 @@ from duesbook_ledger.core.module import Declaration, DeclarationError, declared
 
 CHARGES_CODE = "4900"
 
+Kind = Literal["Assets", "Liabilities", "Equity", "Income", "Expenses"]
+
+_NAMED_BY_PEOPLE: dict[str, tuple[str, Kind]] = {
+    accounts.OTHER_CASH: ("1200", "Assets"),
+    accounts.ASSET: ("1500", "Assets"),
+    accounts.LIABILITY: ("2900", "Liabilities"),
+    accounts.INCOME: (CHARGES_CODE, "Income"),
+    accounts.EXPENSE: ("6000", "Expenses"),
+}
+
 
 @dataclass(frozen=True, order=True)
 class LedgerAccount(Declaration):
@@ -21,8 +31,11 @@ class LedgerAccount(Declaration):
 
     code: str
     name: str
-    kind: Literal["Assets", "Liabilities", "Equity", "Income", "Expenses"]
+    kind: Kind
     stored_as: str  # in entries and charges
+    by_hand: bool = False  # a row may name it, as one may any income or expense
+    also_receives: str | None = None  # money paid for that account's charges is a receipt of this
+    held_for_others: bool = False  # so its money stands below receipts and payments
 
     @property
     def is_yearly(self) -> bool:
@@ -32,9 +45,10 @@ class LedgerAccount(Declaration):
 
 _OF_THE_CORE = (
     LedgerAccount("1100", "Members", "Assets", accounts.MEMBER),
-    LedgerAccount("1200", "Bank and cash", "Assets", accounts.BANK),
+    LedgerAccount("1200", "Bank and cash", "Assets", accounts.BANK, by_hand=True),
     LedgerAccount("1900", "Transfers", "Assets", accounts.TRANSFERS),
-    LedgerAccount("3000", "Opening balances", "Equity", accounts.OPENING_BALANCES),
+    LedgerAccount("2600", "Claims to repay", "Liabilities", accounts.CLAIMS),
+    LedgerAccount("3000", "Opening balances", "Equity", accounts.OPENING_BALANCES, by_hand=True),
     LedgerAccount("4100", "Donations", "Income", accounts.DONATIONS),
     LedgerAccount("7000", "Fees waived", "Expenses", accounts.WAIVERS),
     LedgerAccount("7100", "Bad debts", "Expenses", accounts.BAD_DEBTS),
@@ -56,15 +70,17 @@ def chart() -> Mapping[str, LedgerAccount]:
 
 
 def in_chart(account: str) -> bool:
-    """Whether a rule may name it. `accounts.INCOME` stands for those that people name."""
-    return account in chart() or account == accounts.INCOME
+    """Whether a rule may name it. A prefix such as `accounts.INCOME` stands for people's own."""
+    return account in chart() or account in _NAMED_BY_PEOPLE
 
 
 @cache
 def ledger_account(account: str) -> LedgerAccount:
     if account in chart():
         return chart()[account]
-    if not account.startswith(accounts.INCOME):
+    prefix, _, name = account.partition(":")
+    if f"{prefix}:" not in _NAMED_BY_PEOPLE:
         raise DeclarationError(f"The account {account!r} is not in the chart.")
-    name = account.removeprefix(accounts.INCOME)
-    return LedgerAccount(f"{CHARGES_CODE}-{name}", f"Charges: {name}", "Income", account)
+    code, kind = _NAMED_BY_PEOPLE[f"{prefix}:"]
+    title = f"Charges: {name}" if kind == "Income" else name.capitalize()
+    return LedgerAccount(f"{code}-{name}", title, kind, account)

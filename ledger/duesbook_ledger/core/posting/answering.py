@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 
 import sqlalchemy as sa
 
@@ -10,7 +11,6 @@ from duesbook_ledger.core.exactly_once.answers import AnswerLog
 from duesbook_ledger.core.exactly_once.contents import Content, row_type
 from duesbook_ledger.core.exactly_once.fetching import Postings
 from duesbook_ledger.core.exactly_once.holds import LIKENESS_OF_CODE, REPLACING
-from duesbook_ledger.core.exactly_once.judging import REPLACEABLE
 from duesbook_ledger.core.exactly_once.lists import source_key
 from duesbook_ledger.core.exactly_once.look_alikes import Likeness
 from duesbook_ledger.core.exactly_once.questions import ABOUT_LISTS, lost_rows, place_of
@@ -21,10 +21,12 @@ from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.posting.post import post_and_follow_up, post_within
 from duesbook_ledger.core.posting.replacing import move_link, reversal
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work
+from duesbook_ledger.core.sheets.catalogue import is_reversible
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.answer_tables import ANSWER_STANDS, answers, questions
 from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.storage.reversals import reversals_of
 from duesbook_ledger.core.values import limits, records
 from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
 from duesbook_ledger.core.values.records import (
@@ -44,10 +46,10 @@ from duesbook_ledger.core.values.text import counted, listed, stored_length
 _TAB = "[answer]"  # the source of an undoing's events, and a name that Excel allows no tab
 
 
-def waiting(book: Book, file: str | None = None) -> list[OpenQuestion]:
+def waiting(book: Book, file: str | None = None, *, sees_debits: bool = True) -> list[OpenQuestion]:
     """Every open question, or those about one file."""
     with book.reading() as connection:
-        found = open_questions(connection)
+        found = open_questions(connection, sees_debits=sees_debits)
     return [each for each in found if file is None or source_key(each.file) == source_key(file)]
 
 
@@ -177,7 +179,7 @@ def _reversals(unit: UnitOfWork, said: Answer, why: str) -> list[CorrectionRow]:
     if not said.posted_event_id and said.kind != AnswerKind.REPLACES:
         return []
     connection, batch, sheet = unit.connection, unit.batch, said.sheet or ""
-    if sheet not in REPLACEABLE:
+    if not is_reversible(sheet):
         raise DuesbookError(
             f"A{said.number} posted a row of {sheet}, which only another row of its sheet can "
             "take back, such as a return or a void."
@@ -200,8 +202,8 @@ def _reversals(unit: UnitOfWork, said: Answer, why: str) -> list[CorrectionRow]:
                 reversal(_name(connection, posted), posted.own.member.member_no, day, why, place)
             )
     if replaced and (made := _reversal_made_for(connection, replaced)):
-        member_no = replaced.own.member.member_no
-        rows.append(reversal(f"C{made.id}", member_no, max(day, made.day), why, place))
+        label, made_on = made
+        rows.append(reversal(label, replaced.own.member.member_no, max(day, made_on), why, place))
     return rows
 
 
@@ -219,26 +221,25 @@ def _release(posted: Posting, replaced: Posting | None, unit: UnitOfWork) -> Non
 
 def _name(connection: sa.Connection, posted: Posting) -> str:
     """A charge is labelled by its event, and corrected by its own number."""
-    if not posted.label.startswith("E"):
+    if not (posted.label.startswith("E") and posted.member_id):
         return posted.label
     charges = schema.charges.c
     own = charges.EventID == posted.event_id
     return str(load(connection, records.Charge, charges.MemberID, [posted.member_id], own)[0].id)
 
 
-def _reversal_made_for(connection: sa.Connection, replaced: Posting) -> records.Correction | None:
-    """The latest that an answer made, unless a person had reversed the record already."""
-    made, events, rows = schema.corrections, schema.events, schema.posted_rows
-    query = (
-        sa.select(made, rows.c.Origin)
-        .select_from(made.join(events).join(rows))
-        .where(made.c.MemberID.in_({replaced.member_id, replaced.own.member.id}))
-        .where(events.c.ReversesEventID == replaced.event_id)
+def _reversal_made_for(connection: sa.Connection, replaced: Posting) -> tuple[str, date] | None:
+    """Its label and date, unless a person had reversed the record already."""
+    if not (event := reversals_of(connection, [replaced.event_id]).get(replaced.event_id)):
+        return None
+    rows = load(connection, records.PostedRow, schema.posted_rows.c.EventID, [event.id])
+    if not (rows and rows[0].origin == Origin.ANSWER):
+        return None
+    columns, whose = schema.corrections.c, filter(None, [rows[0].member_id])
+    made = load(
+        connection, records.Correction, columns.MemberID, whose, columns.EventID == event.id
     )
-    latest = connection.execute(query.order_by(made.c.CorrectionID.desc())).first()
-    if replaced.reversed_on and latest and latest.Origin == Origin.ANSWER:
-        return records.Correction._make(latest[:-1])
-    return None
+    return f"C{made[0].id}" if made else f"E{event.id}", event.day
 
 
 def _open(connection: sa.Connection, numbers: Sequence[int]) -> list[Question]:

@@ -1,21 +1,21 @@
 """Applying the rows that are new to the book, each as one event: by stage, date and priority."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 
 from duesbook_ledger.core.exactly_once.fingerprints import Candidate, describer
 from duesbook_ledger.core.exactly_once.holds import AnswerRefusal
-from duesbook_ledger.core.exactly_once.judging import REPLACEABLE
 from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.posting.context import PostingContext, Priority, When
 from duesbook_ledger.core.posting.replacing import move_link, not_replaceable, reversal_for
 from duesbook_ledger.core.posting.rulebook import rulebook
 from duesbook_ledger.core.posting.tally import Tally
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
+from duesbook_ledger.core.sheets.catalogue import is_reversible
 from duesbook_ledger.core.values import records
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.results import Status
-from duesbook_ledger.core.values.rows import CorrectionRow, PaymentRow, is_plain
+from duesbook_ledger.core.values.rows import CorrectionRow, PaymentRow, Row, is_plain
 
 _MOST_RETRIES = 3
 _NUMBERED_AS = {
@@ -47,6 +47,7 @@ class Applying:
         self._tally = tally
         self._stopped = stopped
         self._rules = rulebook().events
+        self._objections: list[Callable[[Row, records.Member], None]] = []
         self._half_done: dict[int, RowError] = {}
         self.new = self._in_order(sorted(new, key=attrgetter("index")))
         self.replaced = {each: old for each in self.new if (old := self._replaced_by(each))}
@@ -54,6 +55,8 @@ class Applying:
 
     def run(self, *, is_last: bool) -> None:
         """`is_last` if nothing else in the post will touch the accounts."""
+        scopes = self._context.scopes.values()
+        self._objections = [found for each in scopes if (found := each.objection())]
         waiting = [e for e in self.others if e not in self.replaced and self._may_wait(e)]
         to_come, others = len(self.others) + len(waiting) + (not is_last), set(self.others)
         for candidate in self.new:
@@ -102,6 +105,8 @@ class Applying:
                 if not self._judgement.posts(sheet, candidate):  # it repeats another record
                     self._judgement.took_back(sheet, candidate)
                     return
+            for objection in () if candidate.row.confirm or replaced else self._objections:
+                objection(candidate.row, candidate.member)
             apply = rule.apply if is_plain else (rulebook().naming(candidate.row) or rule).apply
             outcome = apply(candidate.row, candidate.member, self._context)
         except RowError as error:
@@ -112,7 +117,7 @@ class Applying:
             self._tally.answer(candidate.index, error)
             return
         if outcome.status is Status.POSTED:
-            letter, kind = _NUMBERED_AS.get(sheet, ("E", None))
+            letter, kind = _NUMBERED_AS.get(sheet if candidate.member.id else "", ("E", None))
             number = batch.last(kind) if kind else batch.event_id
             self._judgement.posted(sheet, candidate, outcome.message, f"{letter}{number}")
             if replaced and replaced.link:
@@ -122,15 +127,16 @@ class Applying:
 
     def _take_back(self, replaced: Posting, sheet: str, candidate: Candidate) -> bool:
         """Say whether it could be reversed from its own date. If not, both would count a while."""
-        if sheet not in REPLACEABLE:
+        if not is_reversible(sheet):
             advice = "Take it back with a row of its own, such as a return or a void."
             raise AnswerRefusal.NOT_REPLACEABLE.error(record=replaced.label, advice=advice)
         context, is_posted = self._context, self._judgement.posts(sheet, candidate)
         row = reversal_for(candidate, replaced, context.accounts, is_posted=is_posted)
         day = row.day
         if replaced.stands:
-            member, rule = context.register.member(row.member_no), self._rules[CorrectionRow]
-            outcome = rule.apply(row, member, context)
+            rule = self._rules[CorrectionRow]
+            member = rule.member(row, context)
+            outcome = (rulebook().naming(row) or rule).apply(row, member, context)
             describe = describer(rule.fingerprint, self._batch.settings.currency)
             made = Candidate(candidate.index, row, member, row.day, None, None, describe)
             self._judgement.reversed(made, outcome.message)

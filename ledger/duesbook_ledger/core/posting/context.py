@@ -1,6 +1,6 @@
 """What the rules have to hand during one post."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from enum import IntEnum, auto
 from typing import TypeVar, cast
@@ -12,6 +12,7 @@ from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.openings import Openings
+from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.rows import Row
 
 S = TypeVar("S", bound="Scope")
@@ -75,6 +76,10 @@ class Scope:
 
     def begin(self, candidates: Sequence[Candidate]) -> None:
         """The accounts have been fetched, and these new rows are about to be applied."""
+
+    def objection(self) -> Callable[[Row, Member], None] | None:
+        """What raises a hold for a typed row that may repeat one of its records, if any could."""
+        return None
 
     def note(self, row: Row, *, posted: bool) -> None:
         """A row has had its result, which a later try may change."""

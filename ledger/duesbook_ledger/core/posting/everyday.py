@@ -16,6 +16,7 @@ from duesbook_ledger.core.receivables.positions import Naming
 from duesbook_ledger.core.values import rows
 from duesbook_ledger.core.values.money import plain
 from duesbook_ledger.core.values.records import Member
+from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 
 
@@ -36,6 +37,8 @@ def pay(
 
 def _correct(row: rows.CorrectionRow, member: Member, context: PostingContext) -> Outcome:
     context.batch.authorise(row)
+    if not member.id:
+        raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="a Member No")
     to_member = context.register.member(row.to_member) if row.to_member else member
     request = corrections.Request(row, member, to_member, context.accounts)
     return Outcome(Status.POSTED, corrections.correct(request))
@@ -83,6 +86,7 @@ def _correction_cells(row: rows.CorrectionRow, currency: str) -> Mapping[str, ob
         "To Year": row.to_year,
         "To Member": row.to_member,
         "Reason": row.reason,
+        "Paid From": None if row.made_by_book else row.paid_from,
     }
 
 

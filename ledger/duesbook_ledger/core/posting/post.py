@@ -82,7 +82,8 @@ def post_and_follow_up(
         for each in () if check else follow_ups:
             answers = zip(rows, results, strict=True)
             each.after(unit, (row for row, said in answers if said.status is Status.POSTED))
-        return replace(result, rows=results, check=check)
+        unit.catch_up()
+        return replace(result, rows=results, check=check, notes=[*result.notes, *unit.notes])
 
     # A later row may name a member of the same file, so a check of it must write, and roll back.
     run = rehearse if check and later else partial(in_unit_of_work, check=check)
@@ -253,5 +254,7 @@ class _Post:
 
 
 def _member_keys(rows: Iterable[Row]) -> set[str]:
-    typed = {getattr(row, field, None) for row in rows for field in _MEMBER_FIELDS}
+    typed = {
+        getattr(row, field, None) for row in rows for field in (*_MEMBER_FIELDS, *row.member_fields)
+    }
     return {key(member_no) for member_no in typed if member_no}

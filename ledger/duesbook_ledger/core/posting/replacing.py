@@ -19,12 +19,12 @@ from duesbook_ledger.core.values.rows import Action, CorrectionRow, Row
 
 
 def reversal(label: str, member_no: str, day: date, reason: str, row: Row) -> CorrectionRow:
-    """Of `P12`, `C3` or, by its bare number, a charge. It is dated as early as it can be."""
+    """Of `P12`, `C3`, `E45` or, by its bare number, a charge. It is dated as early as it can be."""
     reverse = CorrectionRow(
         tab=row.tab,
         number=row.number,
         action=Action.REVERSE,
-        member_no=member_no,
+        member_no=member_no or None,
         day=day,
         reason=reason,
         made_by_book=True,
@@ -32,7 +32,7 @@ def reversal(label: str, member_no: str, day: date, reason: str, row: Row) -> Co
     if label.isdigit():
         reverse.charge = int(label)
     else:
-        setattr(reverse, "payment" if label.startswith("P") else "correction", label)
+        setattr(reverse, "correction" if label.startswith("C") else "payment", label)
     return reverse
 
 
@@ -57,7 +57,7 @@ def reversal_for(
         )
     if replaced.stands and label.startswith("P") and _is_corrected(replaced, accounts):
         raise not_replaceable(replaced)
-    if label.startswith("E"):
+    if label.startswith("E") and own.member.id:
         [owed] = (
             e for e in accounts.touched_by(replaced.event_id) if isinstance(e, ChargePosition)
         )

@@ -1,14 +1,17 @@
 """One transaction's worth of posting, or a rehearsal of it that writes nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.module import Declaration, declared
 from duesbook_ledger.core.storage.appending import append, last_numbers
 from duesbook_ledger.core.storage.book import Book
+from duesbook_ledger.core.storage.chart_tables import load_chart
 from duesbook_ledger.core.storage.loading import locked_to
 from duesbook_ledger.core.values.records import Event
 from duesbook_ledger.core.values.roles import Actor
@@ -18,11 +21,33 @@ T = TypeVar("T")
 _EVENTS_PER_BATCH = 2000
 
 
+Numbers = Mapping[type[Any], int]  # the highest of each kind of record
+
+
+@dataclass(frozen=True)
+class KeepsInStep(Declaration):
+    """Work that other work may call for, by whatever route that came. It runs before the commit."""
+
+    file = "rules"
+
+    run: Callable[["UnitOfWork", Numbers], None]  # is given the numbers when it last ran
+
+
 class UnitOfWork:
     def __init__(self, connection: sa.Connection, batch: Batch, *, check: bool) -> None:
         self.connection = connection
         self.batch = batch
         self.check = check
+        self.notes: list[str] = []  # on what was done to keep in step
+        self._caught_up_to = batch.numbers()
+
+    def catch_up(self) -> None:
+        """Until nothing more is written, since one module's work may call for another's."""
+        while not self.check and (since := self._caught_up_to) != self.batch.numbers():
+            self._caught_up_to = self.batch.numbers()
+            for each in declared(KeepsInStep):
+                self.store()
+                each.run(self, since)
 
     def store(self) -> None:
         if not self.check:
@@ -41,9 +66,12 @@ def in_unit_of_work(
 ) -> T:
     def run(connection: sa.Connection) -> T:
         numbers, locked = last_numbers(connection), locked_to(connection)
-        batch = Batch(book.settings, actor, book.now(), source, numbers, locked)
+        batch = Batch(
+            book.settings, actor, book.now(), source, numbers, locked, load_chart(connection)
+        )
         unit = UnitOfWork(connection, batch, check=check)
         outcome = work(unit)
+        unit.catch_up()
         unit.store()
         return outcome
 

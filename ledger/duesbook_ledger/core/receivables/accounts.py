@@ -179,6 +179,8 @@ class Accounts:
     def add_credit(self, credit: Credit, payment: Payment | None) -> CreditPosition:
         self.batch.add(credit)
         other_side = self._credited_from[credit.kind]
+        if payment and payment.account and other_side == journal.BANK:
+            other_side = payment.account
         self._debit(credit.member_id, credit.day, -credit.amount, credit.currency, other_side)
         return self.know_credit(credit, payment)
 
@@ -189,7 +191,11 @@ class Accounts:
         day: date,
         amount: Decimal,
         due_date: date | None = None,
+        *,
+        account: str | None = None,
+        fund: str | None = None,
     ) -> None:
+        """`account` is where a refund or a reversal is paid from, and `fund` a donation's."""
         batch = self.batch
         adjustment: ChargeAdjustment | CreditAdjustment
         if isinstance(position, ChargePosition):
@@ -205,17 +211,30 @@ class Accounts:
         else:
             credit = position.credit
             number = batch.number(CreditAdjustment)
-            adjustment = CreditAdjustment(number, batch.event_id, credit.id, str(kind), day, amount)
+            what = str(kind), day, amount, account, fund
+            adjustment = CreditAdjustment(number, batch.event_id, credit.id, *what)
             undone = credit.kind if kind == AdjustmentKind.TENDER_BACK else kind
-            other_side = self._credited_from[undone]
-            self._debit(credit.member_id, day, -amount, credit.currency, other_side)
+            other_side = account or self._credited_from[undone]
+            self._debit(credit.member_id, day, -amount, credit.currency, other_side, fund)
             self._unsettled.add(credit.member_id)
         batch.add(adjustment)
         self.know_adjustment(adjustment)
 
-    def cut(self, cut: Cut, kind: str, day: date) -> None:
+    def cut(self, cut: Cut, kind: str, day: date, account: str | None = None) -> None:
         self.release(cut, day)
-        self.adjust(cut.position, kind, day, -cut.amount)
+        self.adjust(cut.position, kind, day, -cut.amount, account=account)
+
+    def undo(
+        self,
+        position: ChargePosition | CreditPosition,
+        made: ChargeAdjustment | CreditAdjustment,
+        day: date,
+    ) -> None:
+        """Write the opposite of an adjustment, to the same account and fund."""
+        account, fund = (
+            (made.account, made.fund) if isinstance(made, CreditAdjustment) else (None, None)
+        )
+        self.adjust(position, made.kind, day, -made.amount, account=account, fund=fund)
 
     def regain(self, owed: ChargePosition, amount: Decimal, day: date) -> date:
         """Before an amount is taken off a charge, undo as much write-off as it needs.
@@ -353,9 +372,17 @@ class Accounts:
                 day, owed.charge.currency, amount, (journal.MEMBER, debtor), (journal.MEMBER, payer)
             )
 
-    def _debit(self, member_id: int, day: date, amount: Decimal, currency: str, other: str) -> None:
+    def _debit(
+        self,
+        member_id: int,
+        day: date,
+        amount: Decimal,
+        currency: str,
+        other: str,
+        fund: str | None = None,
+    ) -> None:
         member = journal.MEMBER, member_id
         if resource := kept_apart().get(other):
             self.batch.enter(day, currency, amount, (other, member_id), member, resource)
         else:
-            self.batch.enter(day, currency, amount, (other, None), member)
+            self.batch.enter(day, currency, amount, (other, None), member, None, (fund, None))

@@ -6,12 +6,14 @@ from decimal import Decimal
 from duesbook_ledger.core.journal import accounts as journal
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.journal.events import CoreEvent
+from duesbook_ledger.core.receivables import landing
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.openings import Openings
 from duesbook_ledger.core.receivables.positions import ChargePosition, CreditPosition, Naming
 from duesbook_ledger.core.receivables.wording import where_it_went
 from duesbook_ledger.core.values.amounts import check_positive, require_currency
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.records import (
     AdjustmentKind,
@@ -68,18 +70,19 @@ def receive(
                 amount=spoken(row.amount, currency),
                 member=member.member_no,
             )
+    into = landing.named(batch, row.paid_into, "Paid Into", currency)
+    fund = batch.chart.fund(row.fund) if isinstance(row, DonationRow) else None
     method = methods.find_or_add(row.method, confirmed=row.confirm)
 
     batch.begin_event(CoreEvent.DONATION if gift else CoreEvent.PAYMENT, row.day, row)
-    money = record(
-        accounts, member.id, method, row.day, row.amount, currency, row.reference, naming
-    )
+    paid = member.id, method, row.day, row.amount, currency, row.reference
+    money = record(accounts, *paid, naming, into=into, provider=row.provider)
     payment = money.payment
     assert payment
     if row.bank_line:
         batch.add(BankLink(batch.number(BankLink), row.bank_line, payment.id))
     if gift:
-        accounts.adjust(money, AdjustmentKind.DONATION, row.day, -row.amount)
+        accounts.adjust(money, AdjustmentKind.DONATION, row.day, -row.amount, fund=fund)
         accounts.settle(member.id)
         return f"Payment {payment.id}: a donation of {spoken(row.amount, currency)}."
     shares = accounts.settle(member.id, money)
@@ -113,6 +116,8 @@ def record(
     naming: Naming,
     *,
     tendered: bool | None = None,
+    into: AccountVersion | None = None,
+    provider: str | None = None,
 ) -> CreditPosition:
     """Add money received to the event that the batch is on."""
     batch = accounts.batch
@@ -128,6 +133,7 @@ def record(
         event_id,
         currency,
         tendered,
+        landing.of_payment(batch, day, currency, method.name, into, provider),
     )
     batch.add(payment)
     credit = Credit(
@@ -148,15 +154,16 @@ def record(
 
 
 def book_fee(row: ProviderFeeRow, member: Member, batch: Batch) -> Outcome:
-    """Take a provider's fee out of the bank, which is then left with what the provider pays out."""
+    """Take a provider's fee out of its money, which is then what the provider pays out."""
     batch.authorise(row)
-    batch.begin_event(CoreEvent.PROVIDER_FEE, row.day, row)
     currency = row.currency or batch.settings.currency
-    number = batch.number(ProviderFee)
-    batch.add(
-        ProviderFee(number, batch.event_id, member.id, row.day, row.amount, currency, row.reference)
-    )
-    batch.enter(row.day, currency, row.amount, (journal.BANK, None), (journal.PROVIDER_FEES, None))
+    named = landing.named(batch, row.paid_from, "Paid From", currency)
+    batch.begin_event(CoreEvent.PROVIDER_FEE, row.day, row)
+    account = landing.of_payment(batch, row.day, currency, "", named, row.provider)
+    what = member.id, row.day, row.amount, currency, row.reference, account
+    batch.add(ProviderFee(batch.number(ProviderFee), batch.event_id, *what))
+    sides = (account or journal.BANK, None), (journal.PROVIDER_FEES, None)
+    batch.enter(row.day, currency, row.amount, *sides)
     fee = f"Provider's fee of {spoken(abs(row.amount), currency)}"
     return Outcome(Status.POSTED, f"{fee}." if row.amount > 0 else f"{fee} taken back.")
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 
+from duesbook_ledger.core.receivables import landing
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.cuts import Cut, plan_refund, take
 from duesbook_ledger.core.receivables.positions import CreditPosition, Link, Naming
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import AdjustmentKind, Correction
 from duesbook_ledger.core.values.refusals import Refusal
@@ -44,7 +46,12 @@ def plan_payout(due: Mapping[CreditPosition, Decimal], amount: Decimal, day: dat
 
 
 def pay_out(
-    accounts: Accounts, cuts: Sequence[Cut], day: date, member_id: int, currency: str
+    accounts: Accounts,
+    cuts: Sequence[Cut],
+    day: date,
+    member_id: int,
+    currency: str,
+    method: str | None,
 ) -> str:
     """It is a refund among the corrections, where a mistaken one can be reversed."""
     batch, amount = accounts.batch, sum((cut.amount for cut in cuts), ZERO)
@@ -55,5 +62,21 @@ def pay_out(
     batch.add(correction)
     accounts.of(member_id).know_correction(correction)
     for cut in cuts:
-        accounts.cut(cut, AdjustmentKind.REFUND, day)
+        refund(accounts, cut, day, method)
     return f"Correction C{number}: {spoken(amount, currency)} refunded."
+
+
+def refund(
+    accounts: Accounts,
+    cut: Cut,
+    day: date,
+    method: str | None = None,
+    paid_from: AccountVersion | None = None,
+) -> None:
+    batch, money = accounts.batch, cut.position
+    assert isinstance(money, CreditPosition)
+    if paid_from:
+        account = landing.stored(batch, paid_from)
+    else:
+        account = landing.of_refund(batch, day, money.credit.currency, money.payment, method)
+    accounts.cut(cut, AdjustmentKind.REFUND, day, account)

@@ -15,7 +15,7 @@ from duesbook_ledger.core.reporting.modules import modules_in_use
 from duesbook_ledger.core.reporting.people import find_person, records_of
 from duesbook_ledger.core.reporting.table import ReportTable
 from duesbook_ledger.core.storage.book import Book
-from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
+from duesbook_ledger.core.values.errors import DuesbookError, NotAllowedError, NotFoundError
 from duesbook_ledger.core.values.text import listed
 
 
@@ -45,11 +45,12 @@ class _Catalogue(Mapping[str, Report]):
 REPORTS = _Catalogue()
 
 
-def offered_reports(book: Book) -> list[Report]:
+def offered_reports(book: Book, *, sees_debits: bool = True) -> list[Report]:
     """Those to list in a menu. The others can still be run by name, and are empty."""
     with book.reading() as connection:
         used = modules_in_use(connection)
-    return [each for each in REPORTS.values() if each.module is None or each.module in used]
+    allowed = (each for each in REPORTS.values() if sees_debits or not each.private)
+    return [each for each in allowed if each.module is None or each.module in used]
 
 
 def run_report(
@@ -67,6 +68,8 @@ def run_report(
         raise NotFoundError(
             f"There is no report called {name}. Choose {listed(list(REPORTS), 'or')}."
         )
+    if report.private and not sees_debits:
+        raise NotAllowedError(f"The {name} report shows money going out. Ask finance for it.")
     if report.whole_book and member_no is not None:
         raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
     narrowed = {what: text for what, text in (only or {}).items() if text is not None}
@@ -91,7 +94,8 @@ def run_report(
 
 def table_of(report: Report, view: View) -> ReportTable:
     heading = report.name, report.title, view.settings.name, view.as_of, view.settings.currency
-    return ReportTable(*heading, report.columns, list(report.rows(view)))
+    rows = list(report.rows(view))
+    return ReportTable(*heading, report.columns, rows, in_sections=report.in_sections)
 
 
 def view_of(

@@ -7,9 +7,13 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.book_chart import Chart
+from duesbook_ledger.core.journal.events import private_kinds
 from duesbook_ledger.core.reporting.filters import Filter, RecordFilter
 from duesbook_ledger.core.reporting.people import before_later_merges, people
 from duesbook_ledger.core.reporting.table import ReportColumn, ReportRow
+from duesbook_ledger.core.storage.chart_tables import load_chart
+from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.core.values.settings import Settings
 
 
@@ -23,15 +27,26 @@ class View:
     member_ids: tuple[int, ...] | None = None
     unmerged: Mapping[int, int] | None = None  # see `at_year_end`
     since: date | None = None  # the first day, for a report of any period
-    sees_debits: bool = True  # on bank statements; a secretary does not
+    sees_debits: bool = True  # and the rest of the organisation's own money; a secretary does not
     only: Mapping[str, str] = field(default_factory=dict)  # by each filter's name
     now: datetime | None = None
+    chart_version: int | None = None  # for a year-end, whose names and codes must not change
 
     @classmethod
     def at_year_end(cls, connection: sa.Connection, settings: Settings, year: int) -> Self:
         """The year's last day, with members as they were then: no later merge regroups it."""
         end = settings.years.end(year)
         return cls(connection, settings, end, None, before_later_merges(connection, end))
+
+    def chart(self) -> Chart:
+        return load_chart(self.connection, self.chart_version)
+
+    def shows(self, event_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+        if self.sees_debits:
+            return sa.true()
+        hidden = events.alias("hidden")
+        is_private = hidden.c.EventID == event_id, hidden.c.Kind.in_(private_kinds())
+        return ~sa.exists().where(*is_private)
 
     def people(self, name: str = "people") -> sa.Subquery:
         return people(name, self.unmerged)
@@ -75,6 +90,10 @@ class Report:
     takes_since: bool = False
     filters: tuple[Filter, ...] = ()
     module: str | None = None  # it is offered only to a book that uses this
+    private: bool = False  # a secretary can't run it
+    in_sections: bool = False  # its first column groups its rows, and each group has a total
+    # From a row, by its titles, to the report that shows its entries, and that report's filters.
+    leads_to: Callable[[Mapping[str, Any]], tuple[str, Mapping[str, str]]] | None = None
 
     def takes(self, filter_name: str) -> bool:
         return any(each.name == filter_name for each in self.filters)

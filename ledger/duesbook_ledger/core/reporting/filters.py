@@ -34,5 +34,8 @@ class RecordFilter(Filter):
         return found
 
 
+ACCOUNT = Filter("account", "Account")
+
+
 def filter_names() -> list[str]:
-    return [each.name for each in declared(Filter)]
+    return [each.name for each in (ACCOUNT, *declared(Filter))]

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.accounts import MEMBER
+from duesbook_ledger.core.journal.accounts import BANK, MEMBER, OTHER_CASH
 from duesbook_ledger.core.journal.chart import LedgerAccount
 from duesbook_ledger.core.journal.resources import money_kinds
 from duesbook_ledger.core.storage.schema import entries
@@ -12,3 +12,7 @@ IS_MONEY = sa.or_(*(entries.c.ResourceKind == kind for kind in money_kinds()))
 MEMBERS_OWING = LedgerAccount("1100", "Owed by members", "Assets", MEMBER)
 MEMBERS_CREDIT = LedgerAccount("2100", "Members' credit", "Liabilities", MEMBER)
 EARLIER_YEARS = LedgerAccount("3100", "Surplus of earlier years", "Equity", "")
+
+
+def is_cash(account: sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
+    return sa.or_(account == BANK, account.startswith(OTHER_CASH))

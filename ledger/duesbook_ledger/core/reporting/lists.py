@@ -1,6 +1,6 @@
 """The names that a book already knows, for the drop-downs of an entry workbook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sqlalchemy as sa
@@ -20,7 +20,7 @@ class NameList(Declaration):
     file = "lookups"
 
     name: str
-    column: sa.Column[str]
+    column: sa.Column[str] | Callable[[sa.Connection], Iterable[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +52,12 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
         )
 
 
-def _names(connection: sa.Connection, column: sa.ColumnElement[str]) -> list[str]:
-    return sorted(connection.scalars(sa.select(column)), key=natural)
+def _names(
+    connection: sa.Connection, column: sa.Column[str] | Callable[[sa.Connection], Iterable[str]]
+) -> list[str]:
+    return sorted(
+        connection.scalars(sa.select(column))
+        if isinstance(column, sa.Column)
+        else column(connection),
+        key=natural,
+    )

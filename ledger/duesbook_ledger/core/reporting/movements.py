@@ -8,8 +8,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.accounts import BANK, MEMBER
+from duesbook_ledger.core.journal.accounts import MEMBER
 from duesbook_ledger.core.reporting.declaration import View
+from duesbook_ledger.core.reporting.ledger_accounts import is_cash
 from duesbook_ledger.core.storage.schema import (
     allocations,
     charge_adjustments,
@@ -42,21 +43,21 @@ def in_hand(view: View) -> sa.Subquery:
 
 
 def other_cash(view: View) -> sa.Subquery:
-    """The journal's entries between the bank and any account but the members'. In is positive.
+    """The journal's entries between bank or cash and any account but the members'. In is positive.
 
     MemberID, CurrencyCode, EventID, Day, Account (the other) and Amount. The member is that of the
     row that the event came from, if there is one.
     """
     entry, member_id = entries.c, posted_rows.c.MemberID
-    comes_in = entry.ToAccount == BANK
+    comes_in, goes_out = is_cash(entry.ToAccount), is_cash(entry.FromAccount)
     other = sa.case((comes_in, entry.FromAccount), else_=entry.ToAccount)
     return (
         sa.select(member_id, entry.ResourceCode.label("CurrencyCode"), entry.EventID)
         .add_columns(entry.EntryDate.label("Day"), other.label("Account"))
         .add_columns(sa.case((comes_in, entry.Quantity), else_=-entry.Quantity).label("Amount"))
         .outerjoin_from(entries, posted_rows, posted_rows.c.EventID == entry.EventID)
-        .where(sa.or_(comes_in, entry.FromAccount == BANK), other != MEMBER)
-        .where(entry.EntryDate <= view.as_of, view.covers(member_id))
+        .where(sa.or_(comes_in, goes_out), ~is_cash(other), other != MEMBER)
+        .where(entry.EntryDate <= view.as_of, view.covers(member_id), view.shows(entry.EventID))
         .subquery()
     )
 

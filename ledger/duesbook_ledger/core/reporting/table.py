@@ -50,7 +50,10 @@ class ReportColumn(NamedTuple):
 
 
 _KINDS = {
-    **dict.fromkeys(("Date", "Due Date", "Allocation Date", "Joined", "Left"), ColumnKind.DATE),
+    **dict.fromkeys(
+        ("Date", "Due Date", "Allocation Date", "Joined", "Left", "Opening Date", "Statement Date"),
+        ColumnKind.DATE,
+    ),
     **dict.fromkeys(("Recorded At", "Answered At", "Started At", "Since"), ColumnKind.INSTANT),
     **dict.fromkeys(("Payment No", "Charge No", "Event No", "Line No"), ColumnKind.NUMBER),
     **dict.fromkeys(("Source Row", "Attempts"), ColumnKind.NUMBER),
@@ -93,6 +96,7 @@ class ReportTable:
     member: str | None = None  # number and name, where the report is for one member
     narrowed: tuple[str, ...] = ()  # what else it is limited to, such as `order A12`
     since: date | None = None
+    in_sections: bool = False  # see `Report`
 
 
 class Totals:

@@ -29,3 +29,11 @@ DROP_DOWNS = (MEMBER_LIST, TYPE_LIST, METHOD_LIST, *declared(DropDown))
 def entry_sheets(modules: Collection[str] = ()) -> list[Sheet]:
     """The tabs of an entry workbook."""
     return [s for s in SHEETS if s.in_template and (s.module is None or s.module in modules)]
+
+
+def is_reversible(sheet: str) -> bool:
+    return sheet in BY_NAME and BY_NAME[sheet].reversible
+
+
+def is_private(sheet: str | None) -> bool:
+    return sheet in BY_NAME and BY_NAME[sheet or ""].private

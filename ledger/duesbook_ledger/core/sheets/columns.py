@@ -114,3 +114,33 @@ METHOD = Column(
 )
 # What was paid, and when, is on the Payments sheet.
 PAYMENT_HEADERS = names("Amount, Amount Paid, Paid, Rent Paid, Date Paid, Payment Date, Method")
+
+MONEY_LIST = DropDown("money", "Bank and Cash", "MoneyAccounts")
+FUND_LIST = DropDown("funds", "Funds", "FundNames")
+PAID_INTO = Column(
+    "Paid Into",
+    "paid_into",
+    Kind.CODE,
+    "The bank, cash or provider account that it went into. Blank is the usual one.",
+    aliases=names("Paid In To, Banked In, Deposited To, Received Into"),
+    max_length=limits.CODE_LENGTH,
+    choices=MONEY_LIST,
+)
+PAID_FROM = Column(
+    "Paid From",
+    "paid_from",
+    Kind.CODE,
+    "The bank, cash or provider account that it came out of. Blank is the usual one.",
+    aliases=names("Paid Out Of, Drawn On"),
+    max_length=limits.CODE_LENGTH,
+    choices=MONEY_LIST,
+)
+FUND = Column(
+    "Fund",
+    "fund",
+    Kind.CODE,
+    "The fund, as on the Funds sheet. Blank is the general fund.",
+    aliases=("Fund Name",),
+    max_length=limits.CODE_LENGTH,
+    choices=FUND_LIST,
+)

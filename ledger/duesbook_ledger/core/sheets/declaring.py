@@ -124,13 +124,19 @@ class Sheet(Declaration):
     aliases: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
+    never_with: tuple[str, ...] = ()  # headers that rule it out, unless the tab is named for it
     one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
     shown: tuple[str, ...] = ()  # headers that duesbook writes for a person, and never reads
     only_by_name: bool = False  # its headers could as well be those of another table
+    has_a_loose_name: bool = (
+        False  # that people give other tabs, so it counts only with its headers
+    )
     named_by_file: bool = False  # a file of its name is this sheet, whatever else it looks like
     has_headers_of: str | None = None  # a sheet that only its fixed words tell it from
     contrary: Contrary | None = None
     moves_money: bool = False  # or goods, so that a row may repeat or replace a record
+    reversible: bool = False  # by Reverse on Corrections, and so by Replaces and by undoing
+    private: bool = False  # a secretary doesn't see its rows
     checks_names: bool = False  # typed beside a Member No, as every sheet that moves money does
     how_to_correct: str | None = None  # a posted row, if not on Corrections
     before: str = "Charges"  # the sheet of the core that a module's sheet stands before

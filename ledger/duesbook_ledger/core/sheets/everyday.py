@@ -9,10 +9,13 @@ from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.sheets.columns import (
     CURRENCY,
     DUE_DATE,
+    FUND,
     MEMBER_LIST,
     MEMBER_NO,
     MEMBERSHIP_TYPE,
     METHOD,
+    PAID_FROM,
+    PAID_INTO,
     REASON,
     YEAR,
 )
@@ -153,6 +156,7 @@ PAYMENTS = Sheet(
             fallbacks=("Year",),
         ),
         *(each.column for each in declared(PaidFor)),
+        PAID_INTO,
     ),
     aliases=("Receipts",),
     doubts=names("Due Date, Reason, Joined, Bill No, Order No, Booking No"),
@@ -161,6 +165,7 @@ PAYMENTS = Sheet(
         "Date Paid, Paid Date, Paid On, Payment Date, Date of Payment, Date Received, Received On"
     ),
     moves_money=True,
+    reversible=True,
 )
 
 CORRECTIONS = Sheet(
@@ -175,7 +180,9 @@ CORRECTIONS = Sheet(
             required=True,
             words=_ACTIONS,
         ),
-        MEMBER_NO,
+        replace(
+            MEMBER_NO, help="Whose record it is. Blank for one that has no member.", required=False
+        ),
         Column(
             "Date",
             "day",
@@ -189,8 +196,8 @@ CORRECTIONS = Sheet(
             "Payment",
             "payment",
             Kind.CODE,
-            "The payment concerned: its number, such as P12, or its reference.",
-            aliases=names("Payment No, Payment Ref, Payment Reference"),
+            "The payment or entry concerned: its number, such as P12 or E45, or its reference.",
+            aliases=names("Payment No, Payment Ref, Payment Reference, Record, Entry, Entry No"),
             fallbacks=names("Reference, Ref"),
             max_length=limits.REFERENCE_LENGTH,
         ),
@@ -227,9 +234,12 @@ CORRECTIONS = Sheet(
             aliases=("Charge No",),
         ),
         CURRENCY,
+        PAID_FROM,
     ),
     doubts=("Coupon",),
+    one_of=("Member No", "Payment"),
     moves_money=True,
+    reversible=True,
 )
 
 CHARGES = Sheet(
@@ -271,12 +281,13 @@ CHARGES = Sheet(
         "Date Paid, Payment Date"
     ),
     moves_money=True,
+    reversible=True,
 )
 
 DONATIONS = Sheet(
     rows.DonationRow,
     "Gifts of money, which pay for nothing that is owed.",
-    tuple(column for column in PAYMENTS.columns if not column.title.startswith("For ")),
+    (*(column for column in PAYMENTS.columns if not column.title.startswith("For ")), FUND),
     only_by_name=True,
     moves_money=True,
 )

@@ -11,7 +11,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from duesbook_ledger.core.module import DeclarationError, declared
-from duesbook_ledger.core.storage import answer_tables, job_tables, restore_tables, schema
+from duesbook_ledger.core.storage import (
+    answer_tables,
+    chart_tables,
+    job_tables,
+    restore_tables,
+    schema,
+)
 from duesbook_ledger.core.storage.declaring import Tables, metadata
 from duesbook_ledger.core.storage.seal_tables import log_seals
 
@@ -30,6 +36,7 @@ CORE = Tables(
         *(restore_tables.restores, restore_tables.lost_numbers, schema.rate_corrections),
         *(schema.household_links, schema.period_closes, schema.row_sightings),
         *(schema.bank_links, schema.bank_unlinks, answer_tables.answers),
+        *(chart_tables.account_versions, chart_tables.clearings),
     ),
     plain=(
         *(schema.settings, schema.users, schema.tokens, schema.header_mappings, log_seals),

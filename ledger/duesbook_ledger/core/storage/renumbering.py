@@ -101,7 +101,7 @@ def describe_restore(
     tables = (catalogue.TABLE_OF[record] for record in _RECORDS.values())
     last = (sa.select(sa.func.max(t.c[0])).where(t.c.EventID <= event_id) for t in tables)
     marks = [connection.scalar(query) or 0 for query in last]
-    return book.now(), book.today(), actor.name, *marks, knows_all
+    return book.now(), book.today(), actor.name, *marks, knows_all, event_id
 
 
 def record_restore(connection: sa.Connection, restore: tuple[Any, ...], lost: list[Lost]) -> None:

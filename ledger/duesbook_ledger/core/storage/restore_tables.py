@@ -28,6 +28,7 @@ restores = table(
     required("LastCorrectionID", sa.Integer),
     required("LastChargeID", sa.Integer),
     required("KnowsAllLost", sa.Boolean),  # whether LostNumbers has every number above them
+    required("LastEventID", sa.Integer),
 )
 
 lost_numbers = table(

@@ -162,6 +162,9 @@ bank_lines = table(
     optional("Fee", Money),
     optional("RepeatsLineID", sa.Integer),
     optional("IsForAPerson", sa.Boolean),
+    optional("BookAccount", NAME),
+    optional("IsProvisional", sa.Boolean),
+    optional("IsPayout", sa.Boolean),
     check("Amount", "Amount <> 0"),
     sa.Index("IX_BankLines_LineDate", "LineDate"),
     sa.Index("IX_BankLines_LineState", "LineState"),
@@ -240,6 +243,7 @@ events = table(
     optional("SourceRow", sa.Integer),
     optional("Reason", REASON),
     link("ReversesEventID", "Events.EventID", nullable=True),
+    index_where_given("IX_Events_ReversesEventID", "ReversesEventID"),
 )
 
 entries = table(
@@ -255,6 +259,8 @@ entries = table(
     required("ToAccount", NAME),
     link("ToMemberID", "Members.MemberID", nullable=True),
     optional("ResourceKind", CODE),
+    optional("FromFund", NAME),
+    optional("ToFund", NAME),
     check("Quantity", "Quantity > 0"),
     index_where_given("IX_Entries_Resource", "ResourceKind", "ResourceCode", "EntryDate"),
 )
@@ -372,6 +378,7 @@ payments = table(
     link("EventID", "Events"),
     required("CurrencyCode", CURRENCY),
     optional("IsTendered", sa.Boolean),
+    optional("PaidInto", NAME),
     check("PaymentAmount", "PaymentAmount > 0"),
     sa.Index("IX_Payments_MemberID", "MemberID"),
     sa.Index("IX_Payments_PaymentDate", "PaymentDate"),
@@ -435,7 +442,9 @@ def _adjustments(subject: str, record: type[Any], *more: Any) -> sa.Table:
 
 
 charge_adjustments = _adjustments("Charge", records.ChargeAdjustment, optional("DueDate", sa.Date))
-credit_adjustments = _adjustments("Credit", records.CreditAdjustment)
+credit_adjustments = _adjustments(
+    "Credit", records.CreditAdjustment, optional("PaidFrom", NAME), optional("Fund", NAME)
+)
 
 allocations = table(
     "PaymentAllocations",
@@ -496,6 +505,7 @@ provider_fees = table(
     required("Amount", Money),
     required("CurrencyCode", CURRENCY),
     required("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    optional("PaidFrom", NAME),
     check("Amount", "Amount <> 0"),
     sa.Index("IX_ProviderFees_MemberID", "MemberID"),
 )

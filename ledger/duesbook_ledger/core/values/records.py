@@ -54,6 +54,8 @@ class LineState(StrEnum):
     SET_ASIDE = "set aside"
     RETURNED = "returned"
     DEBIT = "debit"
+    CATEGORISED = "categorised"
+    MATCHED = "matched"  # with spending or other money that was typed
     REPEAT = "repeat"  # of another line, or withdrawn by the bank, and so no money at all
 
 
@@ -84,10 +86,26 @@ class BankLine(NamedTuple):
     fee: Decimal | None = None  # that a provider kept of it
     repeats_line_id: int | None = None  # that it may repeat
     for_a_person: bool | None = None  # so matching leaves it alone
+    book_account: str | None = None  # as it is stored, once the book has set up its accounts
+    is_provisional: bool | None = None  # paired with typed money, until a person says
+    is_payout: bool | None = None  # a provider's, of its balance to the bank
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether the book has yet to say what its money was for."""
+        return self.state in (LineState.DOUBTFUL, LineState.DEBIT, LineState.SET_ASIDE)
+
+    @property
+    def needs_a_category(self) -> bool:
+        """It is no member's, and its account has a balance to keep."""
+        is_unsettled = self.in_suspense_from or self.is_provisional
+        return bool(is_unsettled) and self.state != LineState.DOUBTFUL
 
     @property
     def standing(self) -> str:
         """Why it is doubtful, or what was decided."""
+        if self.needs_a_category:
+            return f"It needs a category. {self.note}".strip()
         is_doubtful = self.state == LineState.DOUBTFUL
         return self.note if is_doubtful else f"{DECIDED} {self.state}. {self.note}".strip()
 
@@ -276,6 +294,8 @@ class Entry(NamedTuple):
     to_account: str
     to_member_id: int | None
     kind: str | None = None  # a `journal.resources.ResourceKind`; empty for ordinary money
+    from_fund: str | None = None  # empty for the general fund
+    to_fund: str | None = None
 
 
 class PostedRow(NamedTuple):
@@ -373,6 +393,7 @@ class Payment(NamedTuple):
     event_id: int
     currency: str
     tendered: bool | None = None  # it came with a sale or a top-up, and not as a Payments row
+    account: str | None = None  # that it landed in, if not the main bank account
 
 
 class CreditKind(StrEnum):
@@ -457,6 +478,8 @@ class CreditAdjustment(NamedTuple):
     kind: str
     day: date
     amount: Decimal  # negative makes the credit smaller
+    account: str | None = None  # that its money left, if not the main bank account
+    fund: str | None = None  # of a donation
 
 
 class Allocation(NamedTuple):
@@ -495,6 +518,7 @@ class ProviderFee(NamedTuple):
     amount: Decimal
     currency: str
     reference: str
+    account: str | None = None  # if not the main bank account
 
 
 class Merge(NamedTuple):

@@ -26,6 +26,11 @@ class Actor:
     def may(self, needed: Role) -> bool:
         return _RANK[self.role] >= _RANK[needed]
 
+    @property
+    def sees_debits(self) -> bool:
+        """On bank statements, or any other money that the organisation spends."""
+        return self.role is not Role.SECRETARY
+
     def require(self, needed: Role, doing: str) -> None:
         if not self.may(needed):
             raise NotAllowedError(

@@ -12,6 +12,7 @@ from enum import StrEnum
 from typing import ClassVar
 
 from duesbook_ledger.core.values.bill_numbers import in_full
+from duesbook_ledger.core.values.chart_records import ClearingKind
 from duesbook_ledger.core.values.records import AnswerKind
 from duesbook_ledger.core.values.refusals import Refusal, RowError
 from duesbook_ledger.core.values.roles import Role
@@ -45,6 +46,7 @@ class Origin(StrEnum):
 class Row:
     sheet: ClassVar[str]
     role: ClassVar[Role]
+    member_fields: ClassVar[tuple[str, ...]] = ()  # any of its own that may hold a Member No
 
     tab: str  # the name on the tab, which need not be the name of the sheet
     number: int  # as Excel shows it
@@ -96,6 +98,8 @@ class PaymentRow(Row):
     for_bill: str | None = None
     for_order: str | None = None  # or a booking
     bank_line: int | None = None  # the line that it comes from, which is what knows it again
+    paid_into: str | None = None
+    provider: str | None = None  # whose callback it comes from
 
     @property
     def names_a_record(self) -> bool:
@@ -121,6 +125,8 @@ class DonationRow(PaymentRow):
 
     sheet = "Donations"
 
+    fund: str | None = None
+
 
 @dataclass(slots=True, kw_only=True)
 class ProviderFeeRow(Row):
@@ -134,6 +140,26 @@ class ProviderFeeRow(Row):
     amount: Decimal
     reference: str  # the payment's
     currency: str | None = None
+    paid_from: str | None = None
+    provider: str | None = None  # whose callback it comes from
+
+
+@dataclass(slots=True, kw_only=True)
+class LineEntryRow(Row):
+    """It has no sheet: a bank line makes one for each part of it that is no member's payment."""
+
+    sheet = "Line Entries"
+    role = Role.SECRETARY  # a person needs more, to choose a category
+
+    bank_line: int
+    clearing: ClearingKind
+    day: date
+    amount: Decimal  # into the line's account
+    currency: str
+    account: str  # these three are as they are stored
+    other_account: str
+    fund: str | None = None
+    member_no: str | None = None  # whose claim it repays
 
 
 @dataclass(slots=True, kw_only=True)
@@ -195,7 +221,7 @@ class CorrectionRow(Row):
     role = Role.FINANCE
 
     action: Action
-    member_no: str
+    member_no: str | None = field(default=None, metadata={"tells_apart": True})  # if it has one
     day: date
     reason: str
     payment: str | None = None
@@ -209,6 +235,7 @@ class CorrectionRow(Row):
     made_by_book: bool = False  # so its numbers are fresh, and a date too early is moved up
     to_date: bool = False  # its amount includes the payment's earlier refunds
     currency: str | None = None
+    paid_from: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

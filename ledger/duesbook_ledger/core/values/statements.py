@@ -23,6 +23,7 @@ class StatementLine:
     balance: Decimal | None = None  # the account's after this line, if the file says
     fee: Decimal = ZERO  # that a provider kept of money in, so the account gains that much less
     corrects: str | None = None  # the `bank_id` of a line that it replaces or, if it is 0, deletes
+    is_payout: bool = False  # a provider's, of its balance to the bank
 
 
 class Balance(NamedTuple):
@@ -39,6 +40,7 @@ class Statement:
     discrepancy: str | None = None  # a sentence, where its lines and its own balances disagree
     opening: Balance | None = None
     closing: Balance | None = None
+    provider: str | None = None  # such as Stripe, where the file is a provider's
 
 
 class Total(NamedTuple):

@@ -24,6 +24,7 @@ class Move(NamedTuple):
     units: int
     source: Agent
     destination: Agent
+    funds: tuple[str | None, str | None] = (None, None)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,8 @@ from duesbook_ledger.core.verification.declaring import EntryFor, OwnKinds
 from duesbook_ledger.core.verification.faults import Faults, Layer, agent, amount
 from duesbook_ledger.core.verification.stored import Stored
 
-_Entry = tuple[str, str, int, Agent, Agent]  # a `Move` of more than nothing
+_Funds = tuple[str | None, str | None]
+_Entry = tuple[str, str, int, Agent, Agent, _Funds]  # a `Move` of more than nothing
 
 _CREDIT_ACCOUNTS: dict[str, str | None] = {
     CreditKind.PAYMENT: accounts.BANK,
@@ -234,6 +235,7 @@ def _journal(rows: Rows, earlier: _Earlier) -> Iterator[str]:
             e.Quantity,
             (e.FromAccount, e.FromMemberID),
             (e.ToAccount, e.ToMemberID),
+            (e.FromFund, e.ToFund),
         )
         for e in rows.get("Entries", ())
         if e.ResourceKind in money_kinds()
@@ -249,7 +251,7 @@ def _journal(rows: Rows, earlier: _Earlier) -> Iterator[str]:
             yield f"the journal should move {_in_words(lacking)}, but moves {_in_words(extra)}."
 
     in_transit: dict[tuple[str, str], int] = {}
-    for day, currency, units, (source, _), (destination, _) in written:
+    for day, currency, units, (source, _), (destination, _), _ in written:
         if sign := (destination == accounts.TRANSFERS) - (source == accounts.TRANSFERS):
             in_transit[day, currency] = in_transit.get((day, currency), 0) + sign * units
     for (day, currency), units in in_transit.items():
@@ -266,10 +268,13 @@ def _entries_called_for(rows: Rows, earlier: _Earlier) -> Iterator[_Entry]:
             if move := move_of(row, earlier.currency):
                 yield _forwards(*move)
     for fee in rows.get("ProviderFees", ()):
-        sides = (accounts.BANK, None), (accounts.PROVIDER_FEES, None)
+        sides = (fee.PaidFrom or accounts.BANK, None), (accounts.PROVIDER_FEES, None)
         yield _forwards(fee.FeeDate, fee.CurrencyCode, fee.Amount, *sides)
+    landed = {each.PaymentID: each.PaidInto for each in rows.get("Payments", ())}
     for credit in rows.get("Credits", ()):
-        yield _entry(credit, credit.CreditDate, -credit.Amount, _credit_account(credit.Kind))
+        account = landed.get(credit.PaymentID) if credit.Kind == CreditKind.PAYMENT else None
+        account = _in_cash(_credit_account(credit.Kind), account)
+        yield _entry(credit, credit.CreditDate, -credit.Amount, account)
     # A reference that leads nowhere is reported with the other references.
     for each in rows.get("ChargeAdjustments", ()):
         if charge := earlier.charges.get(each.ChargeID):
@@ -279,7 +284,8 @@ def _entries_called_for(rows: Rows, earlier: _Earlier) -> Iterator[_Entry]:
         if credit := earlier.credits.get(each.CreditID):
             goes_back = _known().credit_accounts.get(each.Kind, "") is None
             account = _credit_account(credit.Kind if goes_back else each.Kind)
-            yield _entry(credit, each.AdjustmentDate, -each.Amount, account)
+            account = _in_cash(account, each.PaidFrom)
+            yield _entry(credit, each.AdjustmentDate, -each.Amount, account, fund=each.Fund)
     for each in rows.get("PaymentAllocations", ()) if earlier.shared else ():
         if debtor := earlier.shared.get(each[0]):
             yield _entry(
@@ -287,30 +293,50 @@ def _entries_called_for(rows: Rows, earlier: _Earlier) -> Iterator[_Entry]:
             )
 
 
+def _in_cash(usual: str, named: str | None) -> str:
+    """Only money that moves through the bank may name another account, and only one like it."""
+    if named and not (usual == accounts.BANK and accounts.is_cash(named)):
+        return f"an account other than {named!r}"
+    return named or usual
+
+
 def _credit_account(kind: str) -> str:
     return _known().credit_accounts.get(kind) or f"an account for the unknown kind {kind!r}"
 
 
 def _entry(
-    subject: Stored, day: str, more_owed: int, account: str, holder: int | None = None
+    subject: Stored,
+    day: str,
+    more_owed: int,
+    account: str,
+    holder: int | None = None,
+    fund: str | None = None,
 ) -> _Entry:
     if account in _known().stored_money:
         holder = subject.MemberID
     member, other = (accounts.MEMBER, subject.MemberID), (account, holder)
-    return _forwards(day, subject.CurrencyCode, more_owed, other, member)
+    return _forwards(day, subject.CurrencyCode, more_owed, other, member, (fund, None))
 
 
-def _forwards(day: str, currency: str, units: int, source: Agent, destination: Agent) -> _Entry:
+def _forwards(
+    day: str,
+    currency: str,
+    units: int,
+    source: Agent,
+    destination: Agent,
+    funds: _Funds = (None, None),
+) -> _Entry:
     if units > 0:
-        return day, currency, units, source, destination
-    return day, currency, -units, destination, source
+        return day, currency, units, source, destination, funds
+    return day, currency, -units, destination, source, (funds[1], funds[0])
 
 
 def _in_words(entries: Counter[_Entry]) -> str:
     return (
         " and ".join(
             f"{amount(units, currency)} from {agent(*source)} to {agent(*destination)} on {day}"
-            for day, currency, units, source, destination in entries.elements()
+            + "".join(f" for {fund}" for fund in funds if fund)
+            for day, currency, units, source, destination, funds in entries.elements()
         )
         or "nothing more"
     )

@@ -113,8 +113,6 @@ def _is_paid(line: BankLine) -> bool:
 def _set_aside(matcher: Matcher, batch: BankBatch, line: BankLine) -> None:
     if _is_paid(line):
         for item in batch.items:
-            matcher.mark(item, LineState.SET_ASIDE, f"It is part of line {line.id}, a batch's sum.")
+            matcher.count_elsewhere(item, f"It is part of line {line.id}, a batch's sum.")
     else:
-        matcher.mark(
-            line, LineState.SET_ASIDE, "It is the sum of a batch whose items are imported."
-        )
+        matcher.count_elsewhere(line, "It is the sum of a batch whose items are imported.")

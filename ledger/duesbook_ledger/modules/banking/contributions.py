@@ -1,9 +1,11 @@
 """What bank lines add to the to-do list and the audit trail."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.accounts import BANK
 from duesbook_ledger.core.reporting.contributions import (
     AuditLine,
     EventSubject,
@@ -16,17 +18,21 @@ from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.modules.banking.fetching import load_doubtful
+from duesbook_ledger.modules.banking.fetching import load_waiting
 from duesbook_ledger.modules.banking.gaps import gaps
+from duesbook_ledger.modules.banking.reconciling import differs, reconciliations
 from duesbook_ledger.modules.banking.records import BankDecision
+from duesbook_ledger.modules.banking.reports.uncleared import described
 from duesbook_ledger.modules.banking.tables import bank_decisions, suspense_moves
 from duesbook_ledger.modules.banking.wording import all_of
 
+_LONG_UNCLEARED = timedelta(days=45)
+
 
 def _bank_lines(view: View) -> Iterator[ToDoItem]:
-    for line in load_doubtful(view.connection, sees_debits=view.sees_debits):
+    for line in load_waiting(view.connection, sees_debits=view.sees_debits):
         where = f"Bank line {line.id} of {spoken_date(line.day)}"
-        what = f"{all_of(line)}: {line.note}".removeprefix(": ")
+        what = f"{all_of(line)}: {line.standing}".removeprefix(": ")
         remedy = "Decide it on the Bank Lines sheet, or in the console."
         yield ToDoItem(
             "bank line", line.imported_at, where, what, remedy, line.amount, line.currency
@@ -34,7 +40,7 @@ def _bank_lines(view: View) -> Iterator[ToDoItem]:
 
 
 def _gaps(view: View) -> Iterator[ToDoItem]:
-    for before, after in gaps(view.connection) if view.sees_debits else ():
+    for before, after in gaps(view.connection, view.chart()) if view.sees_debits else ():
         closing, opening = before.closing or ZERO, after.opening or ZERO
         what = (
             f"One statement closes at {spoken(closing, after.currency)} on "
@@ -46,6 +52,47 @@ def _gaps(view: View) -> Iterator[ToDoItem]:
         yield ToDoItem(
             "statement gap", after.imported_at, where, what, remedy, missing, after.currency
         )
+
+
+def _reconciliations(view: View) -> Iterator[ToDoItem]:
+    for each in reconciliations(view) if view.sees_debits else ():
+        name, currency = each.account.name, each.currency
+        if each.difference:
+            remedy = (
+                "Import any missing statement, and check the opening balance on the Accounts sheet."
+            )
+            yield ToDoItem(
+                "bank difference",
+                each.statement_day,
+                name,
+                differs(each),
+                remedy,
+                each.difference,
+                currency,
+            )
+        old = [
+            e for e in each.uncleared if not e.line and each.statement_day - e.day > _LONG_UNCLEARED
+        ]
+        words = described(view.connection, (item.event_id for item in old))
+        for item in old:
+            what = f"{': '.join(words[item.event_id])}. No statement of {name} has shown it."
+            remedy = (
+                "Link its bank line to it. If it never happened, or was typed twice, reverse it."
+            )
+            yield ToDoItem("long uncleared", item.day, name, what, remedy, item.amount, currency)
+
+
+def _unplaced(view: View) -> Iterator[ToDoItem]:
+    line, chart = schema.bank_lines.c, view.chart()
+    query = sa.select(line.Account, line.CurrencyCode, sa.func.min(line.LineDate))
+    query = query.where(line.BookAccount.is_(None), line.LineDate >= chart.opened_on(BANK))
+    found = query.group_by(line.Account, line.CurrencyCode)
+    for number, currency, first in (
+        view.connection.execute(found).all() if chart.is_set_up and view.sees_debits else ()
+    ):
+        what = "Its statements are in none of the book's accounts, so their lines are not counted."
+        remedy = "Give an account this Account Number or Currency on the Accounts sheet."
+        yield ToDoItem("unknown bank account", first, number or currency, what, remedy)
 
 
 def _decisions(view: View) -> Iterator[AuditLine]:
@@ -62,7 +109,9 @@ def _decisions(view: View) -> Iterator[AuditLine]:
 
 def _suspense_words(view: View) -> Iterator[EventWords]:
     for move in view.connection.execute(suspense_moves.select()):
-        state = "is not identified yet" if move.Amount > 0 else "is dealt with"
+        state = (
+            "is not identified yet" if (move.Amount > 0) != bool(move.IsDebit) else "is dealt with"
+        )
         yield EventWords(move.EventID, f"Bank line {move.BankLineID} {state}.")
 
 
@@ -75,6 +124,8 @@ def _suspense_amounts(view: View) -> Iterator[EventSubject]:
 DECLARED = (
     Source(ToDoItem, _bank_lines),
     Source(ToDoItem, _gaps),
+    Source(ToDoItem, _reconciliations),
+    Source(ToDoItem, _unplaced),
     Source(AuditLine, _decisions),
     Source(EventWords, _suspense_words),
     Source(EventSubject, _suspense_amounts),

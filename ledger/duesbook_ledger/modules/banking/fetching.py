@@ -5,14 +5,22 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 
 from duesbook_ledger.core.exactly_once.serials import Way, way_typed
+from duesbook_ledger.core.storage.chart_tables import CLEARING_STANDS, clearings
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.storage.schema import LINK_STANDS, bank_lines, bank_links, payments
+from duesbook_ledger.core.values.chart_records import Clearing
 from duesbook_ledger.core.values.records import (
     BankLine,
     BankLink,
     LineState,
     Payment,
     PaymentMethod,
+)
+
+IS_WAITING = sa.or_(
+    bank_lines.c.LineState == LineState.DOUBTFUL.value,
+    bank_lines.c.InSuspenseFrom.is_not(None),
+    bank_lines.c.IsProvisional == sa.true(),
 )
 
 
@@ -23,6 +31,22 @@ def visible(*, sees_debits: bool) -> sa.ColumnElement[bool]:
 def load_doubtful(connection: sa.Connection, *, sees_debits: bool = True) -> list[BankLine]:
     seen = visible(sees_debits=sees_debits)
     return load(connection, BankLine, bank_lines.c.LineState, [LineState.DOUBTFUL.value], seen)
+
+
+def load_undecided(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> list[BankLine]:
+    states = (LineState.DOUBTFUL.value, LineState.DEBIT.value, LineState.SET_ASIDE.value)
+    return load(connection, BankLine, bank_lines.c.LineState, states, *where)
+
+
+def load_waiting(connection: sa.Connection, *, sees_debits: bool = True) -> list[BankLine]:
+    """The doubtful lines and, for those who could give them one, those that need a category."""
+    if not sees_debits:
+        return load_doubtful(connection, sees_debits=False)
+    return load_undecided(connection, IS_WAITING)
+
+
+def clearings_of(connection: sa.Connection, line_ids: Iterable[int]) -> list[Clearing]:
+    return load(connection, Clearing, clearings.c.BankLineID, line_ids, CLEARING_STANDS)
 
 
 def links_of(connection: sa.Connection, line: BankLine) -> list[BankLink]:

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.book_chart import Chart
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.modules.banking.records import BankStatement
 from duesbook_ledger.modules.banking.repeats import account_key
 
 
-def gaps(connection: sa.Connection) -> Iterator[tuple[BankStatement, BankStatement]]:
+def gaps(connection: sa.Connection, chart: Chart) -> Iterator[tuple[BankStatement, BankStatement]]:
     """Statements that name no account are compared too, since most clubs have only one."""
-    by_currency: defaultdict[str, list[BankStatement]] = defaultdict(list)
+    by_currency: defaultdict[object, list[BankStatement]] = defaultdict(list)
     for each in load_all(connection, BankStatement):
-        if each.opening is not None and each.closing is not None:
-            by_currency[each.currency].append(each)
+        is_needed = not each.book_account or each.last_day >= chart.opened_on(each.book_account)
+        if is_needed and each.opening is not None and each.closing is not None:
+            by_currency[each.currency, each.book_account].append(each)
     for statements in by_currency.values():
         statements.sort(key=lambda each: (each.last_day, each.id))
         loose = [one for one in statements if not any(_leads_to(one, two) for two in statements)]

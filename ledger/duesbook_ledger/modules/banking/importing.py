@@ -1,5 +1,6 @@
 """Importing a bank's file: every line is kept once, and each new one is matched."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -19,8 +20,8 @@ from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.rows import PaymentRow, Row
 from duesbook_ledger.core.values.statements import Balance, Statement, StatementLine, Total, totals
-from duesbook_ledger.core.values.text import shortened, spoken_date
-from duesbook_ledger.modules.banking import withdrawals, wording
+from duesbook_ledger.core.values.text import first_few, shortened, spoken_date
+from duesbook_ledger.modules.banking import placing, withdrawals, wording
 from duesbook_ledger.modules.banking.batches import BankBatch, count_once
 from duesbook_ledger.modules.banking.fetching import load_doubtful
 from duesbook_ledger.modules.banking.matcher import Matcher
@@ -49,8 +50,8 @@ class BankResult:
 
     @property
     def needs_attention(self) -> bool:
-        doubtful = any(each.line.state == LineState.DOUBTFUL for each in self.lines)
-        return doubtful or bool(self.discrepancies and self.check)
+        waits = (e.line.state == LineState.DOUBTFUL or e.line.needs_a_category for e in self.lines)
+        return any(waits) or bool(self.discrepancies and self.check)
 
 
 def import_statements(
@@ -61,8 +62,9 @@ def import_statements(
     source: str | None,
     check: bool = False,
     despite_balances: bool = False,
+    account: str | None = None,
 ) -> BankResult:
-    """The result of someone who may not see debits leaves them out."""
+    """`account` is whose they are. The result of someone who may not see debits leaves them out."""
     actor.require(Role.SECRETARY, "importing a bank statement")
     if despite_balances:
         actor.require(Role.FINANCE, "importing a statement that disagrees with its balances")
@@ -70,19 +72,15 @@ def import_statements(
     check = check or (bool(discrepancies) and not despite_balances)
     lines = [list(_lines(each, source, book)) for each in statements]
     found = in_unit_of_work(
-        book, actor, source, lambda unit: _import(unit, statements, lines), check=check
+        book, actor, source, lambda unit: _import(unit, statements, lines, account), check=check
     )
     sums = totals(statements)
-    if not sees_debits(actor):
+    if not actor.sees_debits:
         found = [each for each in found if each.line.amount > 0]
         sums = [each._replace(debit_count=0, debit_total=each.debit_total * 0) for each in sums]
         if discrepancies:
             discrepancies = ["A statement disagrees with its own balances. Ask finance."]
     return BankResult(sums, found, discrepancies, check)
-
-
-def sees_debits(actor: Actor) -> bool:
-    return actor.role is not Role.SECRETARY
 
 
 def match_again(unit: UnitOfWork, rows: Iterable[Row]) -> None:
@@ -139,6 +137,7 @@ def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[_Re
             in_suspense_from=None,
             balance=line.balance,
             fee=line.fee or None,
+            is_payout=line.is_payout or None,
         )
 
     for entry in statement.lines:
@@ -165,15 +164,16 @@ def _each_once(statements: Iterable[list[_Read]]) -> Iterator[_Read]:
 
 
 def _import(
-    unit: UnitOfWork, statements: Sequence[Statement], of_each: list[list[_Read]]
+    unit: UnitOfWork, statements: Sequence[Statement], of_each: list[list[_Read]], typed: str | None
 ) -> list[Imported]:
     matcher, known = Matcher(unit), load_all(unit.connection, BankStatement)
-    read = list(_each_once(map(partial(_record, unit, known), statements, of_each)))
+    read = list(_each_once(map(partial(_record, unit, known, typed), statements, of_each)))
     lines = [each.line for each in read]
     shifts = range(-SHIFT.days, SHIFT.days + 1)
     days = {day + timedelta(shift) for day in {line.day for line in lines} for shift in shifts}
     days |= {turned(line.day) for line in lines}
     earlier = load(unit.connection, BankLine, schema.bank_lines.c.LineDate, days)
+    earlier = _of_these_accounts(matcher, lines, earlier, known)
     withdrawn = withdrawals.take_in(matcher, statements)
     repeats = Repeats(lines, earlier)
     kept = [repeats.same.get(at) or matcher.add(line) for at, line in enumerate(lines)]
@@ -196,13 +196,59 @@ def _import(
     count_once(matcher, list(batches.values()), single, (e for e in earlier if e.id not in present))
     kept = [matcher.lines.get(line.id, line) for line in kept]
     # A line that was doubtful last time may not be now.
+    for line in (each for each in kept if each.is_undecided and not each.in_suspense_from):
+        if placing.is_kept(line, unit.batch.chart):  # it may have been dated ahead
+            matcher.look_at(line)
     match(matcher, [line for line in kept if line.state == LineState.DOUBTFUL])
     matcher.finish()
-    return [Imported(matcher.lines.get(e.id, e), at in repeats.same) for at, e in enumerate(kept)]
+    kept = list(map(matcher.now, kept))
+    if unit.batch.chart.is_set_up and not unit.check:
+        unit.catch_up()
+        stored = load(unit.connection, BankLine, schema.bank_lines.c[0], (e.id for e in kept))
+        kept = list(map({each.id: each for each in stored}.__getitem__, (e.id for e in kept)))
+    return [Imported(line, at in repeats.same) for at, line in enumerate(kept)]
+
+
+def _of_these_accounts(
+    matcher: Matcher,
+    lines: Sequence[BankLine],
+    earlier: Sequence[BankLine],
+    known: Sequence[BankStatement],
+) -> list[BankLine]:
+    """Two accounts never share a line, so a file that was imported to another is moved from it."""
+    accounts = {each.book_account for each in lines} | {None}
+    ours = [each for each in earlier if each.book_account in accounts]
+    others: defaultdict[object, list[BankLine]] = defaultdict(list)
+    for each in (each for each in earlier if each.book_account not in accounts):
+        others[each.day, each.amount, each.wording_key, each.balance].append(each)
+    marks = [(e.day, e.amount, e.wording_key, e.balance) for e in lines] if others else []
+    same = [
+        (line, others[mark].pop()) for line, mark in zip(lines, marks, strict=False) if others[mark]
+    ]
+    # One small charge may well be on two accounts' statements, but not with one balance.
+    if not any(line.balance is not None for line, _ in same) and len(same) < max(len(lines), 2):
+        return ours
+    chart = matcher.batch.chart
+    if decided := [f"line {old.id}" for _, old in same if not old.is_undecided]:
+        name = chart.name_of(placing.account_of(same[0][1]))
+        raise DuesbookError(
+            f"Nothing was imported, since these lines are in {name} already. "
+            f"If that is the wrong account, undo {first_few(decided)}, and import it again."
+        )
+    for line, old in same:
+        matcher.place(old, placing.account_of(line))
+    moved = {old.statement_id: line.book_account for line, old in same}
+    for statement in (each for each in known if each.id in moved):
+        matcher.batch.change(statement._replace(book_account=moved[statement.id]))
+    return [*ours, *(matcher.now(old) for _, old in same)]
 
 
 def _record(
-    unit: UnitOfWork, known: list[BankStatement], statement: Statement, read: list[_Read]
+    unit: UnitOfWork,
+    known: list[BankStatement],
+    typed: str | None,
+    statement: Statement,
+    read: list[_Read],
 ) -> list[_Read]:
     """Keep its dates and balances, unless the book has them, and give its lines its number."""
     batch, opening, closing = unit.batch, statement.opening, statement.closing
@@ -223,9 +269,20 @@ def _record(
         closing=closing.amount if closing else None,
         source_file=batch.source,
         imported_at=batch.now,
+        book_account=placing.choose(statement, typed, known, batch),
     )
-    same = next((each for each in known if each[1:7] == about[1:7]), None)
+    same = next(
+        (
+            each
+            for each in known
+            if (*each[1:7], each.book_account) == (*about[1:7], about.book_account)
+        ),
+        None,
+    )
     if same is None:
         known.append(same := about._replace(id=batch.number(BankStatement)))
         batch.add(same)
-    return [each._replace(line=each.line._replace(statement_id=same.id)) for each in read]
+    return [
+        each._replace(line=each.line._replace(statement_id=same.id, book_account=same.book_account))
+        for each in read
+    ]

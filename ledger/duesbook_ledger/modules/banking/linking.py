@@ -1,4 +1,4 @@
-"""Tying a line to what the book has: payments, an earlier line, or a return or a refund."""
+"""Tying a line to what the book has: payments, entries, an earlier line, a return or a refund."""
 
 import re
 from decimal import Decimal
@@ -12,6 +12,7 @@ from duesbook_ledger.core.values.records import (
     BankLine,
     BankLink,
     Correction,
+    Event,
     LineState,
     Member,
     Payment,
@@ -38,6 +39,9 @@ def link(matcher: Matcher, line: BankLine, typed: str, *, confirmed: bool) -> Me
     """Give the payer, if it is the whole of one payment."""
     if earlier := numbers(typed, "l", needs_letter=True):
         _repeat(matcher, line, typed, earlier)
+        return None
+    if events := numbers(typed, "e", needs_letter=True):
+        _link_entries(matcher, line, events)
         return None
     if line.amount < 0:
         _link_corrections(matcher, line, typed)
@@ -109,6 +113,22 @@ def _repeat(matcher: Matcher, line: BankLine, typed: str, earlier: list[int]) ->
         amount = spoken(line.amount, line.currency)
         raise BankRefusal.NO_SUCH_RECORD.error(typed=typed, what="other line", amount=amount)
     matcher.mark(line, LineState.REPEAT, f"The same money as line {other.id}.")
+
+
+def _link_entries(matcher: Matcher, line: BankLine, wanted: list[int]) -> None:
+    matcher.batch.require_finance("Linking a line to an entry")
+    days = (each.day for each in load(matcher.connection, Event, schema.events.c[0], wanted))
+    matcher.uncleared.load_for(days)
+    items = [matcher.uncleared.of_event(number, line) for number in wanted]
+    if None in items:
+        amount, typed = spoken(abs(line.amount), line.currency), f"E{wanted[items.index(None)]}"
+        what = "uncleared entry of this account, nor part"
+        raise BankRefusal.NO_SUCH_RECORD.error(typed=typed, what=what, amount=amount)
+    found = list(filter(None, items))
+    if (total := sum((each.amount for each in found), ZERO)) not in (line.net, line.amount):
+        way = " in the other direction" * (total * line.amount < 0)
+        raise _sums_differ(line, f"those entries come{way} to", abs(total), "")
+    matcher.match(line, found)
 
 
 def _link_corrections(matcher: Matcher, line: BankLine, typed: str) -> None:

@@ -1,28 +1,35 @@
 """The only ways in which a bank line is settled or opened again, in one unit of work.
 
-A credit that nobody has identified sits in suspense from its bank date. It leaves on the date from
-which its payment counts, so the bank's balance is right on every date and no closed year changes.
+A credit that nobody has identified sits in suspense from its bank date. So does any undecided line,
+in or out, once its account has been set up. It leaves on the date from which its money counts, so
+the bank's balance is right on every date and no closed year changes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.accounts import BANK
+from duesbook_ledger.core.journal.accounts import BANK, PROVIDER_FEES
+from duesbook_ledger.core.posting.cash_items import CashItem
 from duesbook_ledger.core.posting.post import post_within
 from duesbook_ledger.core.posting.references import Reference
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
 from duesbook_ledger.core.storage import schema
+from duesbook_ledger.core.storage.reversals import reversals_of
 from duesbook_ledger.core.values import limits
+from duesbook_ledger.core.values.chart_records import Clearing, ClearingKind
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.records import BankLine, BankLink, Correction, LineState, Member
 from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.rows import (
     Action,
     CorrectionRow,
+    LineEntryRow,
     Origin,
     PaymentRow,
     ProviderFeeRow,
@@ -33,6 +40,8 @@ from duesbook_ledger.core.values.text import shortened
 from duesbook_ledger.modules.banking import accounts as journal
 from duesbook_ledger.modules.banking.clues import Directory
 from duesbook_ledger.modules.banking.events import BankEvent
+from duesbook_ledger.modules.banking.fetching import clearings_of
+from duesbook_ledger.modules.banking.lessons import Lessons
 from duesbook_ledger.modules.banking.memory import (
     UNCONFIRMED,
     Memory,
@@ -41,6 +50,7 @@ from duesbook_ledger.modules.banking.memory import (
     payer_key,
     stored_shares,
 )
+from duesbook_ledger.modules.banking.placing import account_of, is_kept
 from duesbook_ledger.modules.banking.records import (
     BankDecision,
     BankReturn,
@@ -49,9 +59,25 @@ from duesbook_ledger.modules.banking.records import (
 )
 from duesbook_ledger.modules.banking.returns import Returns
 from duesbook_ledger.modules.banking.unbanked import Unbanked
+from duesbook_ledger.modules.banking.uncleared import Uncleared, labels
 
 TAB = Origin.BANK.tab
 _METHOD = "Bank Transfer"
+_MOVES = {  # by whether it is a debit, and whether it goes in
+    (False, True): BankEvent.INTO_SUSPENSE,
+    (False, False): BankEvent.OUT_OF_SUSPENSE,
+    (True, True): BankEvent.DEBIT_INTO_SUSPENSE,
+    (True, False): BankEvent.DEBIT_OUT_OF_SUSPENSE,
+}
+
+
+class Part(NamedTuple):
+    """Some of a line that is no member's payment."""
+
+    account: str
+    amount: Decimal  # into the line's account
+    fund: str | None = None
+    member_no: str | None = None  # whose claim it repays
 
 
 def cut_over(connection: sa.Connection) -> date:
@@ -71,11 +97,13 @@ class Matcher:
         self.connection = unit.connection
         self.batch = unit.batch
         self.lines: dict[int, BankLine] = {}  # as they now stand
+        self.decided: list[int] = []  # those whose state has changed
         self._new: set[int] = set()
         self._rows: list[tuple[int, Row]] = []
-        self._later: list[BankLink | BankReturn] = []  # to be numbered once their lines are written
+        self._later: list[BankLink | BankReturn | Clearing] = []  # numbered once lines are written
         self._counts_from: dict[int, date] = {}
         self._reopened: dict[int, date] = {}  # from when each is in suspense again
+        self._provisional: dict[int, Sequence[CashItem]] = {}  # where that has been thought again
 
     @cached_property
     def directory(self) -> Directory:
@@ -94,13 +122,45 @@ class Matcher:
         return Returns(self.connection, self.directory, self.memory)
 
     @cached_property
+    def uncleared(self) -> Uncleared:
+        return Uncleared(self.connection)
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        return Lessons(self.connection)
+
+    @cached_property
     def cut_over(self) -> date:
         return cut_over(self.connection)
 
     def may_be_a_members(self, line: BankLine) -> bool:
         """Whether anything on it points to a member. No rule sets such a line aside."""
+        return self.is_numbered_or_known(line) or bool(self.directory.read(line).namesakes)
+
+    def is_numbered_or_known(self, line: BankLine) -> bool:
+        """Whether more than a name on it points to a member."""
         clues = self.directory.read(line)
-        return bool(clues.quoted or clues.cited or clues.namesakes or self.memory.of(line).paid_for)
+        return bool(clues.quoted or clues.cited or self.memory.of(line).paid_for)
+
+    def is_paired(self, line: BankLine) -> bool:
+        """Provisionally."""
+        return bool(self._provisional.get(line.id, self.now(line).is_provisional))
+
+    def now(self, line: BankLine) -> BankLine:
+        return self.lines.get(line.id, line)
+
+    def look_at(self, line: BankLine) -> None:
+        """So that suspense is brought into step with it, though nothing has been decided."""
+        self.lines.setdefault(line.id, line)
+
+    def place(self, line: BankLine, account: str) -> None:
+        """Say whose line it is, taking with it anything that suspense holds for it."""
+        was, now = self.now(line), self.now(line)._replace(book_account=account)
+        if was.in_suspense_from and (account_of(was) != account or was.fee):
+            day = max(was.in_suspense_from, self.batch.first_open_day)
+            self._move(was, day, into=False)
+            self._move(now := now._replace(in_suspense_from=day), day, into=True)
+        self.lines[line.id] = now
 
     def add(self, line: BankLine) -> BankLine:
         line = line._replace(id=self.batch.number(BankLine))
@@ -120,6 +180,7 @@ class Matcher:
         if (line.state, line.note) != (state, note):
             by = None if state is LineState.DOUBTFUL else self.batch.actor.name
             note = note[: limits.REASON_LENGTH // 2]
+            self.decided += [line.id] * (line.state != state)
             self.lines[line.id] = line._replace(state=state.value, note=note, settled_by=by)
 
     def leave_to_a_person(self, line: BankLine, note: str, repeats: int | None = None) -> None:
@@ -130,8 +191,19 @@ class Matcher:
 
     def reopen(self, line: BankLine, note: str, day: date) -> None:
         """`day` is the first from which nothing else accounts for its money."""
-        self.leave_to_a_person(line, note, line.repeats_line_id)
+        repeats = line.repeats_line_id
+        self.leave_to_a_person(line, note, None if repeats == line.id else repeats)
         self._reopened[line.id] = day
+
+    def wait_again(self, line: BankLine, note: str, day: date) -> None:
+        """As `reopen`, where matching may have another look."""
+        self.mark(line, LineState.DOUBTFUL, note)
+        self._reopened[line.id] = day
+
+    def count_elsewhere(self, line: BankLine, note: str) -> None:
+        """As a batch's sum is by its items. It is then its own repeat, and needs no category."""
+        self.mark(line, LineState.SET_ASIDE, note)
+        self.lines[line.id] = self.now(line)._replace(repeats_line_id=line.id)
 
     def pay(
         self,
@@ -158,6 +230,7 @@ class Matcher:
                 reference=reference_of(line),
                 currency=line.currency,
                 bank_line=line.id,
+                paid_into=account_of(line),
             )
             self._rows.append((line.id, row))
         self.book_fee(line, shares[0][0], line.fee)
@@ -169,6 +242,81 @@ class Matcher:
         self._counts_from[line.id] = max(line.day, *payments.values())
         self.mark(line, LineState.LINKED, f"Linked to {', '.join(f'P{n}' for n in payments)}.")
 
+    def categorise(
+        self, line: BankLine, parts: Sequence[Part], kind: ClearingKind, note: str = ""
+    ) -> None:
+        day = self._counts_from[line.id] = self.day_for(line)
+        self.mark(line, LineState.CATEGORISED, note)
+        self.enter(line, [*parts, *_fee_of(line)], kind, day)
+
+    def enter(self, line: BankLine, parts: Iterable[Part], kind: ClearingKind, day: date) -> None:
+        self.look_at(line)
+        for part in parts:
+            row = LineEntryRow(
+                tab=TAB,
+                number=line.id,
+                bank_line=line.id,
+                clearing=kind,
+                day=max(day, self.batch.first_open_day),
+                amount=part.amount,
+                currency=line.currency,
+                account=account_of(line),
+                other_account=part.account,
+                fund=part.fund,
+                member_no=part.member_no,
+            )
+            self._rows.append((line.id, row))
+
+    def match(self, line: BankLine, items: Sequence[CashItem]) -> None:
+        """With money that was typed, whose date stands."""
+        self.clear(line, items, ClearingKind.TYPED)
+        self.mark(line, LineState.MATCHED, f"Matched with {labels(items)}.")
+        if sum(each.amount for each in items) != line.net:  # they are what came before its fee
+            self.enter(line, _fee_of(line), ClearingKind.DECIDED, self.day_for(line))
+
+    def pair_provisionally(self, line: BankLine, items: Sequence[CashItem], note: str) -> None:
+        self.mark(line, LineState.DOUBTFUL, note)
+        self.lines[line.id] = self.now(line)._replace(is_provisional=True)
+        self._provisional[line.id] = items
+        self._counts_from[line.id] = max(line.day, *(each.day for each in items))
+        self.uncleared.take(items)
+
+    def unpair(self, line: BankLine) -> None:
+        """Unless it is paired provisionally again before the end."""
+        if self.now(line).is_provisional:
+            self.look_at(line)
+            self._provisional[line.id] = ()
+
+    def clear(self, line: BankLine, items: Sequence[CashItem], kind: ClearingKind) -> None:
+        self.look_at(line)
+        self._counts_from[line.id] = max(line.day, *(each.day for each in items))
+        self.uncleared.take(items)
+        for each in items:
+            what = each.event_id, kind.value, each.amount, each.other_account, self.batch.now
+            self._later.append(Clearing(0, line.id, *what))
+
+    def release(self, line: BankLine, clearings: Iterable[Clearing], reason: str) -> None:
+        """What the line made itself is reversed from its own date, unless it has been already."""
+        self.look_at(line)
+        clearings = list(clearings)
+        own = [each.event_id for each in clearings if ClearingKind(each.kind).is_own]
+        gone = reversals_of(self.connection, own)
+        for each in clearings:
+            self._later.append(each._replace(made_at=self.batch.now, undoes_id=each.id))
+            if each.event_id in own and each.event_id not in gone:
+                self._rows.append(
+                    (
+                        line.id,
+                        _reversal(
+                            line,
+                            None,
+                            f"E{each.event_id}",
+                            max(line.day, self.batch.first_open_day),
+                            reason,
+                        ),
+                    )
+                )
+
     def link_return(self, line: BankLine, corrections: Sequence[Correction]) -> None:
         """A debit that shows what has been typed on the Corrections sheet already."""
         self._later += [BankReturn(0, line.id, each.id) for each in corrections]
@@ -178,17 +326,9 @@ class Matcher:
 
     def reverse(self, line: BankLine, member: Member, record: str, day: date, reason: str) -> None:
         """Of a payment or a correction, such as `P12` or `C3`."""
-        row = CorrectionRow(
-            tab=TAB,
-            number=line.id,
-            action=Action.REVERSE,
-            member_no=member.member_no,
-            day=max(day, self.batch.first_open_day),
-            reason=shortened(reason, limits.REASON_LENGTH),
-            payment=record if record.startswith("P") else None,
-            correction=record if record.startswith("C") else None,
-            made_by_book=True,
-        )
+        row = _reversal(line, member.member_no, record, max(day, self.batch.first_open_day), reason)
+        if line.amount < 0 and row.payment:
+            row.paid_from = account_of(line)
         self.batch.authorise(row)
         self._rows.append((line.id, row))
 
@@ -205,6 +345,7 @@ class Matcher:
                 amount=amount,
                 reference=reference_of(line),
                 currency=line.currency,
+                paid_from=account_of(line),
             )
             self._rows.append((line.id, row))
 
@@ -258,6 +399,7 @@ class Matcher:
         for number in sorted(self._new):
             batch.add(self.lines[number])
         written = {number: self.lines[number] for number in self._new}
+        self._bring_pairings_into_step()
         for record in self._later:
             batch.add(record._replace(id=batch.number(type(record))))
         if self._rows:
@@ -266,6 +408,25 @@ class Matcher:
             line = self.lines[number] = self._in_step(line)
             if line != written.get(number):
                 batch.change(line)
+
+    def _bring_pairings_into_step(self) -> None:
+        """Only what has changed is written, since a waiting line is paired afresh many times."""
+        for line in self.lines.values():
+            if line.is_provisional and not line.is_undecided:
+                self._provisional[line.id] = ()
+        released = {each.undoes_id for each in self._later if isinstance(each, Clearing)}
+        stored = defaultdict(list)
+        for each in clearings_of(self.connection, self._provisional):
+            if each.kind == ClearingKind.PROVISIONAL and each.id not in released:
+                stored[each.line_id].append(each)
+        for number, items in self._provisional.items():
+            line = self.lines[number] = self.lines[number]._replace(
+                is_provisional=bool(items) or None
+            )
+            if {each.event_id for each in items} != {each.event_id for each in stored[number]}:
+                self.release(line, stored[number], "")
+                if items:
+                    self.clear(line, items, ClearingKind.PROVISIONAL)
 
     def _post_rows(self) -> None:
         results: dict[int, list[RowResult]] = {}
@@ -291,13 +452,18 @@ class Matcher:
             self.mark(line, state, f"{line.note} {words}".strip())
 
     def _in_step(self, line: BankLine) -> BankLine:
-        # The opening balances count what came before them, nothing can be dated ahead, and a line
-        # that may repeat another must not count twice while it waits.
-        counts = line.amount > 0 and self.cut_over <= line.day <= self.batch.today
-        belongs = counts and line.state == LineState.DOUBTFUL and not line.repeats_line_id
+        if is_kept(line, self.batch.chart):
+            waits = line.is_undecided
+        else:  # the members' opening balances count what came before them
+            waits = (
+                line.amount > 0 and line.day >= self.cut_over and line.state == LineState.DOUBTFUL
+            )
+        # Nothing can be dated ahead, and what may be in the book already must not count twice.
+        may_repeat = line.repeats_line_id or line.is_provisional
+        belongs = waits and line.day <= self.batch.today and not may_repeat
         if self._is_late(line):
             # Passing through suspense dates the decision, which keeps it out of the closed year.
-            self._move(line, self.batch.first_open_day, line.amount)
+            self._move(line, self.batch.first_open_day, into=True)
             line = line._replace(in_suspense_from=self.batch.first_open_day)
         if belongs == (line.in_suspense_from is not None):
             return line
@@ -307,7 +473,7 @@ class Matcher:
         )
         if not belongs:
             day = max(day, self._counts_from.get(line.id, day))
-        self._move(line, day, line.amount if belongs else -line.amount)
+        self._move(line, day, into=belongs)
         return line._replace(in_suspense_from=day if belongs else None)
 
     def _is_late(self, line: BankLine) -> bool:
@@ -316,20 +482,39 @@ class Matcher:
             line.id in self._counts_from
             and line.id not in self._new
             and line.state != LineState.DOUBTFUL
+            and (line.amount > 0 or is_kept(line, self.batch.chart))
             and line.in_suspense_from is None
             and line.day < self.batch.first_open_day
         )
 
-    def _move(self, line: BankLine, day: date, amount: Decimal) -> None:
-        batch = self.batch
-        batch.begin_event(
-            BankEvent.INTO_SUSPENSE if amount > 0 else BankEvent.OUT_OF_SUSPENSE,
-            day,
-            Row(tab=TAB, number=line.id),
-        )
-        batch.add(
-            SuspenseMove(
-                batch.number(SuspenseMove), batch.event_id, line.id, day, amount, line.currency
-            )
-        )
-        batch.enter(day, line.currency, amount, (journal.SUSPENSE, None), (BANK, None))
+    def _move(self, line: BankLine, day: date, *, into: bool) -> None:
+        batch, account, is_debit = self.batch, account_of(line), line.amount < 0
+        amount = (line.net if line.book_account else line.amount) * (1 if into else -1)
+        if not amount:  # the provider's fee took it all
+            return
+        batch.begin_event(_MOVES[is_debit, into], day, Row(tab=TAB, number=line.id))
+        where = None if account == BANK else account, is_debit or None
+        what = line.id, day, amount, line.currency, *where
+        batch.add(SuspenseMove(batch.number(SuspenseMove), batch.event_id, *what))
+        suspense = journal.SUSPENSE_OUT if is_debit else journal.SUSPENSE
+        batch.enter(day, line.currency, amount, (suspense, None), (account, None))
+
+
+def _fee_of(line: BankLine) -> list[Part]:
+    return [Part(PROVIDER_FEES, -line.fee)] if line.fee else []
+
+
+def _reversal(
+    line: BankLine, member_no: str | None, record: str, day: date, reason: str
+) -> CorrectionRow:
+    return CorrectionRow(
+        tab=TAB,
+        number=line.id,
+        action=Action.REVERSE,
+        member_no=member_no,
+        day=day,
+        reason=shortened(reason, limits.REASON_LENGTH),
+        payment=None if record.startswith("C") else record,
+        correction=record if record.startswith("C") else None,
+        made_by_book=True,
+    )

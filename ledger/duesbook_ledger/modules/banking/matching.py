@@ -2,6 +2,7 @@
 
 A credit is linked to a payment that the book has, or posted if `evidence` is sure of it, or set
 aside by a rule. Otherwise it waits. A debit is only kept, unless it may undo a member's payment.
+Either may be spending or other income, which is for `pairing`.
 """
 
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from duesbook_ledger.core.values import limits, records
 from duesbook_ledger.core.values.records import BankLine, LineState
 from duesbook_ledger.core.values.rows import Origin
 from duesbook_ledger.core.values.text import spoken_date
+from duesbook_ledger.modules.banking import pairing
 from duesbook_ledger.modules.banking.evidence import Doubt, Evidence, Whose
 from duesbook_ledger.modules.banking.expecting import Expectations
 from duesbook_ledger.modules.banking.matcher import Matcher
@@ -22,14 +24,21 @@ from duesbook_ledger.modules.banking.unbanked import listing
 
 
 def match(matcher: Matcher, lines: Sequence[BankLine]) -> None:
-    lines = sorted((each for each in lines if not each.for_a_person), key=lambda each: each.day)
-    for line in (each for each in lines if each.amount < 0):
+    pairing.pair_by_words(matcher, lines)
+    left = (
+        e for e in map(matcher.now, lines) if e.state == LineState.DOUBTFUL and not e.for_a_person
+    )
+    waiting = sorted(left, key=lambda each: each.day)
+    for line in (each for each in waiting if each.amount < 0):
         _match_debit(matcher, line)
-    if credits := [each for each in lines if each.amount > 0]:
+    if credits := [each for each in waiting if each.amount > 0]:
         _match_credits(matcher, credits)
+    pairing.pair_the_rest(matcher, lines)
 
 
 def _match_debit(matcher: Matcher, line: BankLine) -> None:
+    if line.is_payout:
+        return matcher.mark(line, LineState.DEBIT, "")
     found = matcher.returns.candidates(line)
     says_so = matcher.returns.says_so(line)
     typed = [each.correction for each in found if each.correction and each.score == found[0].score]
@@ -43,6 +52,7 @@ def _match_debit(matcher: Matcher, line: BankLine) -> None:
         matcher.mark(line, LineState.SET_ASIDE, f"By the rule for {phrase}.")
     else:
         matcher.mark(line, LineState.DEBIT, "")
+    return None
 
 
 def _match_credits(matcher: Matcher, lines: Sequence[BankLine]) -> None:

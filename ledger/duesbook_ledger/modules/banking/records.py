@@ -1,4 +1,4 @@
-"""The rows that banking stores, beside the core's lines and links."""
+"""The rows that banking stores, beside the core's lines and links, and what it suggests."""
 
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,6 +15,7 @@ class BankStatement(NamedTuple):
     closing: Decimal | None
     source_file: str | None
     imported_at: datetime
+    book_account: str | None = None  # as it is stored, once the book has set up its accounts
 
 
 class BankWithdrawal(NamedTuple):
@@ -69,5 +70,43 @@ class SuspenseMove(NamedTuple):
     event_id: int
     line_id: int
     day: date
-    amount: Decimal  # negative takes it out again
+    amount: Decimal  # into the bank. The opposite takes it out of suspense again
     currency: str
+    account: str | None = None  # if not the main bank account
+    is_debit: bool | None = None
+
+
+class CategoryLesson(NamedTuple):
+    """What a person has said that a line was for."""
+
+    id: int
+    line_id: int
+    wording_key: str  # of all its words but months
+    payer_key: str | None  # of its words without their numbers
+    amount: Decimal
+    account: str | None  # empty for a split, or where a rule's choice was undone
+    fund: str | None
+    insisted: bool  # Remember said yes
+    phrase: str | None  # from Always
+
+
+class ClosingReconciliation(NamedTuple):
+    """How an account stood when its year was closed."""
+
+    id: int
+    close_id: int
+    account: str
+    currency: str
+    statement_day: date
+    statement_balance: Decimal
+    uncleared_in: Decimal
+    uncleared_out: Decimal
+    book_balance: Decimal
+    undecided: Decimal
+
+
+class Suggestion(NamedTuple):
+    column: str  # of the Bank Lines sheet: Member No, Category, Link To, Reverse or Set Aside
+    value: str
+    reason: str
+    strong: bool = False  # several clues agree, and no other reading comes near

@@ -11,7 +11,7 @@ class BankRefusal(Reason):
     SETTLED_OTHERWISE = (
         "This line is {state} already. {note} To change that, give a reason under Undo first."
     )
-    TWO_DECISIONS = "Fill in only one of Member No, Link To, Reverse and Set Aside."
+    TWO_DECISIONS = "Fill in only one of Member No, Category, Link To, Reverse and Set Aside."
     WRONG_WAY = "This line is money {way}, so {column} makes no sense for it. Clear that."
     BAD_SPLIT = "Write a split like M1=20; M2=10.50, so that it adds up to {amount}."
     NO_SUCH_PAYMENT = (
@@ -25,17 +25,29 @@ class BankRefusal(Reason):
     )
     SUMS_DIFFER = "The line is {line}, and {what} {payments}. Check the numbers.{advice}"
     RULE_MISFITS = (
-        "Always must be some whole words of this line's own details, and goes with Set Aside."
+        "Always must be some whole words of this line's own details, and goes with Set Aside or "
+        "with one Category."
     )
     DECIDED_SINCE = (
         "This line has been decided again since: {note} To undo that, take the sheet or the page "
         "afresh."
     )
+    BAD_CATEGORY_SPLIT = "Write a split like Rent=100; Water=20.50, so that it adds up to {amount}."
+    NOT_AN_EXPENSE = (
+        "{name} is income, and this is money out. Add an expense of that name on the Accounts "
+        "sheet. If it pays income back, write {name} (income)."
+    )
+    OWN_ACCOUNT = "This would move {amount} from {name} to itself. Name the other account."
+    BEFORE_OPENING = "This line needs no category, since the opening balance of {day} counts it."
+    NO_ACCOUNT = (
+        "This line is from a statement for {number}, which is none of the book's accounts. "
+        "Give one that Account Number or Currency on the Accounts sheet."
+    )
     RETURNED_SINCE = "Its payment was returned on bank line {line}. Undo that line first."
 
 
 class BankHold(Doubt):
-    UNDECIDED = "Still to decide. Fill in Member No, Link To, Reverse or Set Aside."
+    UNDECIDED = "Still to decide. Fill in Member No, Category, Link To, Reverse or Set Aside."
     LOOKS_TYPED = (
         "The book already has {payments}. If that is this money, use Link To instead. "
         "If this is more, put yes in Confirm."
@@ -43,6 +55,10 @@ class BankHold(Doubt):
     LOOKS_REPEATED = (
         "This may repeat line {line}. If it does, put L{line} in Link To instead. "
         "If it is more money, put yes in Confirm."
+    )
+    MAY_BE_PAID_IN = (
+        "{name} held {held} on that day, which is counted as income already. If this is that "
+        "money, put {name} in Category. If it is more, put yes in Confirm."
     )
     UNDONE_BEFORE = "This very decision was undone. To make it again, put yes in Confirm.{advice}"
     RULE_CATCHES_DUES = (

@@ -17,6 +17,8 @@ class BankDecisionRow(Row):
     day: date  # with the amount, it shows that the number is of this book's line
     amount: Decimal
     members: str | None = None
+    category: str | None = None
+    fund: str | None = None
     link_to: str | None = None
     reverse: str | None = None
     set_aside: str | None = None

@@ -1,6 +1,6 @@
 """The sheet on which a person decides bank lines."""
 
-from duesbook_ledger.core.sheets.columns import CURRENCY
+from duesbook_ledger.core.sheets.columns import CURRENCY, FUND
 from duesbook_ledger.core.sheets.declaring import Column, Kind, OtherTables, Sheet, names
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.modules.banking.rows import BankDecisionRow
@@ -21,10 +21,18 @@ BANK_LINES = Sheet(
             max_length=limits.REASON_LENGTH,
         ),
         Column(
+            "Category",
+            "category",
+            Kind.CODE,
+            "What it is for, or the other account of a transfer. Split it like Rent=100; Water=20.",
+            max_length=limits.REASON_LENGTH,
+        ),
+        FUND,
+        Column(
             "Link To",
             "link_to",
             Kind.CODE,
-            "What the book has for it already: payments (P12, P13), a refund (C3) or a line (L7).",
+            "Its payments (P12, P13), entries (E45), refund (C3) or earlier line (L7).",
             max_length=limits.OPTION_LENGTH,
         ),
         Column(
@@ -45,7 +53,7 @@ BANK_LINES = Sheet(
             "Always",
             "always",
             Kind.TEXT,
-            "Words from its details. Later lines that have them are set aside too.",
+            "Words from its details. Later lines with them are set aside or categorised too.",
             max_length=limits.NAME_LENGTH,
         ),
         Column(

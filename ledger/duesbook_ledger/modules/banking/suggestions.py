@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import cached_property
-from typing import NamedTuple
 
 from duesbook_ledger.core.exactly_once.look_alikes import contradicts
 from duesbook_ledger.core.exactly_once.serials import Way, way_banked
@@ -14,29 +13,24 @@ from duesbook_ledger.core.storage.appending import last_numbers
 from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO, plain, spoken
-from duesbook_ledger.core.values.records import BankLine, Payment
+from duesbook_ledger.core.values.records import BankLine, LineState, Payment
 from duesbook_ledger.core.values.text import listed, spoken_date
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.clues import Directory
 from duesbook_ledger.modules.banking.evidence import Evidence
 from duesbook_ledger.modules.banking.expecting import Expectations
-from duesbook_ledger.modules.banking.fetching import load_doubtful, ways_by_method
+from duesbook_ledger.modules.banking.fetching import load_waiting, ways_by_method
 from duesbook_ledger.modules.banking.guessing import Guess, Guesser
 from duesbook_ledger.modules.banking.memory import Memory
+from duesbook_ledger.modules.banking.records import Suggestion
 from duesbook_ledger.modules.banking.returns import Returns, Undone
+from duesbook_ledger.modules.banking.suggesting_categories import CategorySuggester
 from duesbook_ledger.modules.banking.unbanked import Unbanked, less_fees, unlinked_payments
 from duesbook_ledger.modules.banking.vocabulary import vocabulary
 
 _MOST = 3
 _LIKELY, _STRONG = 1, 6  # a guess's score
 _PAID_IN_TOGETHER = ((Way.CHEQUE,), (Way.CASH,), (Way.CHEQUE, Way.CASH), (Way.CARD,))
-
-
-class Suggestion(NamedTuple):
-    column: str  # of the Bank Lines sheet: Member No, Link To, Reverse or Set Aside
-    value: str
-    reason: str
-    strong: bool = False  # several clues agree, and no other reading comes near
 
 
 class Suggester:
@@ -49,6 +43,7 @@ class Suggester:
         self._evidence = Evidence(directory, memory, expected)
         last = last_numbers(connection).__getitem__
         self._unbanked = Unbanked(connection, view.settings.zone, last, directory)
+        self._accounts = CategorySuggester(view, lines, directory)
         self._returns = Returns(connection, directory, memory)
         repeated = (each.repeats_line_id for each in lines if each.repeats_line_id)
         self._earlier = {
@@ -67,7 +62,11 @@ class Suggester:
             )
             return [Suggestion("Link To", f"L{earlier.id}", reason)]
         found: dict[tuple[str, str], Suggestion] = {}
-        for each in self._for_debit(line) if line.amount < 0 else self._for_credit(line):
+        theirs = self._for_debit(line) if line.amount < 0 else self._for_credit(line)
+        entries, ours = self._accounts.suggest(line)
+        if self._accounts.takes(line):  # so setting it aside would settle nothing
+            theirs = (each for each in theirs if each.column != "Set Aside")
+        for each in (*entries, *(theirs if line.state == LineState.DOUBTFUL else ()), *ours):
             is_strong = each.strong and not (found or line.for_a_person)
             found.setdefault((each.column, each.value), each._replace(strong=is_strong))
         return list(found.values())[:_MOST]
@@ -208,7 +207,7 @@ def _as_members(guess: Guess, line: BankLine, is_strong: bool) -> Suggestion:
 
 def doubtful_lines(view: View) -> list[tuple[BankLine, list[Suggestion]]]:
     """Oldest first. A future-dated line is among them."""
-    lines = load_doubtful(view.connection, sees_debits=view.sees_debits)
+    lines = load_waiting(view.connection, sees_debits=view.sees_debits)
     if not lines:
         return []
     suggester = Suggester(view, lines)

@@ -33,6 +33,8 @@ bank_statements = table(
     optional("ClosingBalance", Money),
     optional("SourceFile", SOURCE),
     required("ImportedAt", Instant),
+    optional("BookAccount", NAME),
+    may=("UPDATE",),
 )
 
 bank_withdrawals = table(
@@ -101,6 +103,8 @@ suspense_moves = table(
     required("MoveDate", sa.Date),
     required("Amount", Money),
     required("CurrencyCode", CURRENCY),
+    optional("Account", NAME),
+    optional("IsDebit", sa.Boolean),
     check("Amount", "Amount <> 0"),
     sa.Index("IX_SuspenseMoves_BankLineID", "BankLineID"),
 )
@@ -120,10 +124,40 @@ bank_batches = table(
     may=("UPDATE",),
 )
 
+category_lessons = table(
+    "CategoryLessons",
+    records.CategoryLesson,
+    number("CategoryLessonID"),
+    link("BankLineID", "BankLines"),
+    required("WordingKey", HASH),
+    optional("PayerKey", HASH),
+    required("Amount", Money),
+    optional("Account", NAME),
+    optional("Fund", NAME),
+    required("Insisted", sa.Boolean),
+    optional("Phrase", NAME),
+    may=("DELETE",),
+)
+
+closing_reconciliations = table(
+    "ClosingReconciliations",
+    records.ClosingReconciliation,
+    number("ClosingReconciliationID"),
+    link("PeriodCloseID", "PeriodCloses"),
+    required("Account", NAME),
+    required("CurrencyCode", CURRENCY),
+    required("StatementDate", sa.Date),
+    required("StatementBalance", Money),
+    required("UnclearedIn", Money),
+    required("UnclearedOut", Money),
+    required("BookBalance", Money),
+    required("Undecided", Money),
+)
+
 DECLARED = (
     Tables(
         posted=(suspense_moves,),
-        logs=(bank_decisions,),
+        logs=(bank_decisions, closing_reconciliations),
         plain=(
             bank_statements,
             bank_withdrawals,
@@ -131,6 +165,7 @@ DECLARED = (
             bank_batches,
             payer_rules,
             set_aside_rules,
+            category_lessons,
         ),
     ),
 )

@@ -44,13 +44,20 @@ def unlinked_payments(connection: sa.Connection, first: date, last: date) -> lis
 def less_fees(connection: sa.Connection, payments: Sequence[Payment]) -> dict[int, Decimal]:
     """By number, what each payment brings to the bank once its provider has kept its fee."""
     left = {each.id: each.amount for each in payments}
+    for number, fee in fees_of(connection, payments):
+        left[number] -= fee.amount
+    return left
+
+
+def fees_of(
+    connection: sa.Connection, payments: Sequence[Payment]
+) -> list[tuple[int, ProviderFee]]:
+    """Each with its payment's number."""
     numbers = {(each.member_id, each.reference): each.id for each in payments}
     numbers |= {(each.member_id, f"P{each.id}"): each.id for each in payments}
     payers = (each.member_id for each in payments)
-    for fee in load(connection, ProviderFee, schema.provider_fees.c.MemberID, payers):
-        if number := numbers.get((fee.member_id, fee.reference)):
-            left[number] -= fee.amount
-    return left
+    fees = load(connection, ProviderFee, schema.provider_fees.c.MemberID, payers)
+    return [(n, fee) for fee in fees if (n := numbers.get((fee.member_id, fee.reference)))]
 
 
 class Unbanked:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.exactly_once.undoing import undo_answers_about
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.values.chart_records import ClearingKind
 from duesbook_ledger.core.values.records import (
     BankLine,
     BankUnlink,
@@ -16,12 +17,18 @@ from duesbook_ledger.core.values.records import (
     LineState,
     ProviderFee,
 )
-from duesbook_ledger.modules.banking.fetching import links_of, payments_of
+from duesbook_ledger.modules.banking.categories import teach
+from duesbook_ledger.modules.banking.fetching import clearings_of, links_of, payments_of
 from duesbook_ledger.modules.banking.matcher import TAB, Matcher, reference_of
-from duesbook_ledger.modules.banking.records import BankReturn, SuspenseMove
+from duesbook_ledger.modules.banking.records import BankReturn, CategoryLesson, SuspenseMove
 from duesbook_ledger.modules.banking.refusals import BankRefusal
 from duesbook_ledger.modules.banking.returns import lines_showing, standing
-from duesbook_ledger.modules.banking.tables import bank_returns, set_aside_rules, suspense_moves
+from duesbook_ledger.modules.banking.tables import (
+    bank_returns,
+    category_lessons,
+    set_aside_rules,
+    suspense_moves,
+)
 
 
 def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
@@ -38,7 +45,9 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
     own = _own_reversals(connection, line) if line.state == LineState.RETURNED else []
     payers = {each.member_id for each in linked} | {each.member_id for each in own}
     fees = _fees(connection, line, payers | _shown_for(connection, line))
-    if fees or own or len(reversed_) < len(made):
+    shown_by_it = clearings_of(connection, [line.id])
+    is_finances = any(each.kind != ClearingKind.PAID_IN for each in shown_by_it)
+    if fees or own or is_finances or len(reversed_) < len(made):
         batch.require_finance("Undoing a line that posted money")
 
     why = f"Bank line {line.id} was undone: {reason}"
@@ -51,6 +60,7 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
         )
     for (member_id, day), amount in fees.items():
         matcher.book_fee(line, person(member_id), -amount, day)
+    matcher.release(line, shown_by_it, why)
     for link in links:
         batch.add(BankUnlink(batch.number(BankUnlink), link.id))
     shown = load(connection, BankReturn, bank_returns.c.BankLineID, [line.id])
@@ -63,6 +73,10 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
         each for rules in memory.rules.values() for each in rules if each.line_id == line.id
     )
     matcher.delete(set_aside_rules, (e.id for e in memory.phrases if e.line_id == line.id))
+    lessons = matcher.lessons.all if batch.last(CategoryLesson) else ()
+    matcher.delete(category_lessons, (each.id for each in lessons if each.line_id == line.id))
+    if any(each.kind == ClearingKind.BY_RULE for each in shown_by_it) and not line.is_payout:
+        teach(matcher, line, [])
     moves = load(connection, SuspenseMove, suspense_moves.c.BankLineID, [line.id])
     days = [line.day, *(each.day for records in (moves[-1:], made, reversed_) for each in records)]
     matcher.reopen(line, "It was undone.", max(days))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from duesbook_ledger.core.journal.accounts import PROVIDER_FEES
+from duesbook_ledger.core.journal.book_chart import ACCOUNTS
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports import cash_book
 from duesbook_ledger.core.reporting.table import (
@@ -12,6 +13,7 @@ from duesbook_ledger.core.reporting.table import (
 )
 from duesbook_ledger.core.reporting.year_end.accounts import BANK_ROLLS_FORWARD, INCOME_AGREES
 from duesbook_ledger.core.reporting.year_end.declaring import (
+    NIL,
     SUMMARY,
     Block,
     Section,
@@ -20,35 +22,66 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     YearEndPart,
     YearInQuestion,
     balance_of,
+    own_balance_of,
     total,
 )
 from duesbook_ledger.core.reporting.year_end.members import net_cash
-from duesbook_ledger.core.storage.loading import load_all
+from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.values.records import PeriodClose
-from duesbook_ledger.modules.banking.accounts import SUSPENSE
+from duesbook_ledger.modules.banking.accounts import SUSPENSE, SUSPENSE_OUT
+from duesbook_ledger.modules.banking.reconciling import as_it_stands, reconciliations
+from duesbook_ledger.modules.banking.records import ClosingReconciliation
 from duesbook_ledger.modules.banking.reports import reconciliation
+from duesbook_ledger.modules.banking.tables import closing_reconciliations
 
 _OTHER = "Suspense and Fees"
 _ABOUT = "Bank credits going into and out of suspense, and payment providers' fees."
 _COLUMNS = report_columns("Date, Kind, Amount, Currency, Event No", money="Amount")
 _INTO_SUSPENSE = total(_OTHER, "Amount", Where("Kind", "=", SUSPENSE))
+_DEBITS_INTO_SUSPENSE = total(_OTHER, "Amount", Where("Kind", "=", SUSPENSE_OUT))
 _FEES = -total(_OTHER, "Amount", Where("Kind", "=", cash_book.PROVIDER_FEE))
 _UNIDENTIFIED = -balance_of(SUSPENSE)
 
 
 def _other_rows(view: View) -> Iterator[ReportRow]:
-    kinds = SUSPENSE, cash_book.PROVIDER_FEE
+    kinds = SUSPENSE, SUSPENSE_OUT, cash_book.PROVIDER_FEE
     for each in view.connection.execute(cash_book.movements_since(view, view.year_start, *kinds)):
         yield each.Day, each.Kind, each.Amount, each.CurrencyCode, each.EventID
 
 
+def _close_of(view: View) -> PeriodClose | None:
+    """The one that has locked the date ever since."""
+    found = None
+    for close in load_all(view.connection, PeriodClose):
+        found = (found or close) if close.locked_to >= view.as_of else None
+    return found
+
+
 def _as_closed(view: View) -> Iterator[ReportRow]:
     """A statement that is imported after the close changes nothing in the closed year."""
-    closed_at = None
-    for close in load_all(view.connection, PeriodClose):
-        closed_at = (closed_at or close.recorded_at) if close.locked_to >= view.as_of else None
-    return reconciliation.rows_known_by(closed_at, view)
+    close = _close_of(view)
+    return reconciliation.rows_known_by(close and close.recorded_at, view)
 
+
+def _proofs(view: View) -> Iterator[ReportRow]:
+    """A year that was closed only along with a later one has no record of its own."""
+    close, names = _close_of(view), view.chart()
+    if close and close.locked_to == view.as_of:
+        column = closing_reconciliations.c.PeriodCloseID
+        kept = load(view.connection, ClosingReconciliation, column, [close.id])
+    else:
+        kept = [ClosingReconciliation(0, 0, *as_it_stands(each)) for each in reconciliations(view)]
+    for each in kept:
+        sums = each.statement_balance, each.uncleared_in, each.uncleared_out, each.book_balance
+        difference = sums[3] - sums[0] - sums[1] + sums[2]
+        found = abs(difference), each.undecided, each.currency
+        yield names.name_of(each.account), each.statement_day, *sums, *found
+
+
+_PROOF = "Bank Reconciliation"
+_PROVED = "Statement Balance, Uncleared In, Uncleared Out, Book Balance, Out By, Undecided"
+_PROOF_COLUMNS = report_columns(f"Account, Statement Date, {_PROVED}, Currency", money=_PROVED)
+_ABOUT_PROOF = "Each account's balance in the book, proved against its statement."
 
 _SECTIONS = (
     Section(
@@ -79,11 +112,15 @@ def _ties(year: YearInQuestion) -> list[Tie]:
             _UNIDENTIFIED,
             after=BANK_ROLLS_FORWARD,
         ),
-        Tie("Providers' fees agree with the Trial Balance", _FEES, balance_of(PROVIDER_FEES)),
+        Tie("Providers' fees agree with the Trial Balance", _FEES, own_balance_of(PROVIDER_FEES)),
         Tie(
             "Ledger on Reconciliation is members' money less fees",
             ledger,
-            net_cash(line for line in year.cash.values() if line != _INTO_SUSPENSE),
+            net_cash(
+                line
+                for line in year.cash.values()
+                if line not in (_INTO_SUSPENSE, _DEBITS_INTO_SUSPENSE)
+            ),
             after=INCOME_AGREES,
         ),
         Tie("Every difference from the bank is listed", bank - ledger, difference),
@@ -96,5 +133,19 @@ DECLARED = (
         _ties,
         [Block(SUMMARY, "Accounts", {"Of which not identified": _UNIDENTIFIED})],
         cash={"Into or out of suspense": _INTO_SUSPENSE, "Providers' fees": -_FEES},
+    ),
+    YearEndPart(
+        [
+            Section(
+                _PROOF, _ABOUT_PROOF, Report("proof", _PROOF, _ABOUT_PROOF, _PROOF_COLUMNS, _proofs)
+            )
+        ],
+        [
+            Tie("Each account reconciles with its statement", total(_PROOF, "Out By"), NIL),
+            Tie("No bank line is undecided", total(_PROOF, "Undecided"), NIL),
+        ],
+        module=ACCOUNTS,
+        private=True,
+        cash={"Debits into or out of suspense": _DEBITS_INTO_SUSPENSE},
     ),
 )

@@ -15,8 +15,8 @@ DEPOSIT_SCHEME = "deposit scheme"  # deposits that a protection scheme holds, in
 
 DECLARED = (
     OtherSide(CreditKind.DEPOSIT, OPENING_BALANCES),  # one that was held before the book began
-    LedgerAccount("1300", "Deposits with a scheme", "Assets", DEPOSIT_SCHEME),
-    LedgerAccount("2300", "Deposits held", "Liabilities", DEPOSITS),
+    LedgerAccount("1300", "Deposits with a scheme", "Assets", DEPOSIT_SCHEME, held_for_others=True),
+    LedgerAccount("2300", "Deposits held", "Liabilities", DEPOSITS, held_for_others=True),
     LedgerAccount("4200", "Rent", "Income", RENT),
     LedgerAccount("4210", "Water", "Income", WATER),
     LedgerAccount("4220", "Electricity", "Income", ELECTRICITY),

@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.accounts import BANK
+from duesbook_ledger.core.posting.cash_items import CashItem, CashItems
 from duesbook_ledger.core.posting.references import (
     Citation,
     Reference,
@@ -19,7 +22,9 @@ from duesbook_ledger.core.posting.references import (
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.bill_numbers import bill_no, parse_bill_no
 from duesbook_ledger.core.values.text import key
-from duesbook_ledger.modules.leasing.tables import bills, leases, rooms, signings
+from duesbook_ledger.modules.leasing.accounts import DEPOSIT_SCHEME
+from duesbook_ledger.modules.leasing.events import LeaseEvent
+from duesbook_ledger.modules.leasing.tables import bills, leases, rooms, scheme_moves, signings
 
 _BILL = re.compile(r"([^ ]*?)b ?([1-9][0-9]{6,8}|[0-9o](?: ?[0-9o]){5})(?![0-9])([^ ]*)")
 _RUN_INTO_A_BILL = {"", "bill", "billno", "ref", "inv", "invoice", "no", "rent", "deposit", "water"}
@@ -99,7 +104,21 @@ electricity electric utilities miete nebenkosten kaution wohnung huur loyer alqu
 水费 电费
 """
 
-DECLARED = tuple(
+
+def _scheme_moves(connection: sa.Connection, first: date, last: date) -> Iterator[CashItem]:
+    move = scheme_moves.c
+    query = scheme_moves.select().where(move.MoveDate.between(first, last), move.Account == BANK)
+    for each in connection.execute(query).all():
+        money = BANK, -each.Amount, each.CurrencyCode, DEPOSIT_SCHEME
+        yield CashItem(each.EventID, each.MoveDate, *money)
+
+
+_SCHEME_EVENTS = (
+    LeaseEvent.LEASE_LODGE_DEPOSIT,
+    LeaseEvent.LEASE_RELEASE_DEPOSIT,
+    LeaseEvent.LEASE_PAY_REFUND,
+)
+_KINDS = tuple(
     ReferenceKind(
         numbers.kind,
         numbers,
@@ -111,3 +130,4 @@ DECLARED = tuple(
     )
     for numbers in (_Bills, _Leases)
 )
+DECLARED = (*_KINDS, CashItems(_SCHEME_EVENTS, _scheme_moves))

@@ -84,7 +84,14 @@ def pay_refund(act: Act) -> str:
     act.begin()
     settlement = tenancy.settlement if tenancy.state is State.MOVED_OUT else None
     act.log(settlement.id if settlement else None, method.id)
-    outcome = pay_out(act.accounts, cuts, act.day, act.tenant_id, tenancy.signed.currency)
+    outcome = pay_out(
+        act.accounts,
+        cuts,
+        act.day,
+        act.tenant_id,
+        tenancy.signed.currency,
+        act.row.method and method.name,
+    )
     if settlement and (lodged := tenancy.lodged):
         deposits.take_back(act, lodged)
         outcome += f" The scheme's {act.spoken(lodged)} is released."

@@ -23,6 +23,7 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     Where,
     YearEndPart,
     balance_of,
+    own_balance_of,
     total,
 )
 from duesbook_ledger.core.values.records import ChargeKind
@@ -102,7 +103,7 @@ def _blocks() -> list[Block]:
         "Owed under leases": total("Bills", "Outstanding"),
         "Tenants' deposits paid and held": held,
     }
-    income = {ledger_account(name).name: -balance_of(name) for name in _INCOME}
+    income = {ledger_account(name).name: -own_balance_of(name) for name in _INCOME}
     deposits = {
         "Held by the landlord": held - with_scheme,
         "With a protection scheme": with_scheme,

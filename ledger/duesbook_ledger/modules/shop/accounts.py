@@ -48,7 +48,7 @@ class Resource(StrEnum):
 DECLARED = (
     LedgerAccount("2400", "Orders not shipped", "Liabilities", UNSHIPPED),
     LedgerAccount("2500", "Stored balances", "Liabilities", STORED_BALANCES),
-    LedgerAccount("4300", "Sales", "Income", SALES),
+    LedgerAccount("4300", "Sales", "Income", SALES, also_receives=UNSHIPPED),
     LedgerAccount("4310", "Bookings", "Income", BOOKINGS),
     LedgerAccount("7300", "Points redeemed", "Expenses", POINTS_REDEEMED),
     LedgerAccount("7310", "Coupons redeemed", "Expenses", COUPONS_REDEEMED),

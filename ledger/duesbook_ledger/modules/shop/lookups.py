@@ -14,10 +14,9 @@ from duesbook_ledger.modules.shop.about import SHOP
 RESOURCE = Filter("resource", "Resource")
 PRODUCT = RecordFilter("product", "Product", shop.products.c.ProductKey, "stock")
 LOCATION = RecordFilter("location", "Location", shop.locations.c.NameKey, "stock-by-location")
-ACCOUNT = Filter("account", "Account")
 ORDER = RecordFilter("order", "Order No", shop.orders.c.OrderKey, "orders")
 BOOKING = RecordFilter("booking", "Booking No", shop.bookings.c.BookingKey, "bookings")
-FILTERS = (RESOURCE, PRODUCT, LOCATION, ACCOUNT, ORDER, BOOKING)
+FILTERS = (RESOURCE, PRODUCT, LOCATION, ORDER, BOOKING)
 
 _SET_UP = (shop.products, shop.facilities, shop.value_moves, shop.points_rules, shop.coupons)
 _DATES = (

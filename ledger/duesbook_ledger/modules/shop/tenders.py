@@ -249,4 +249,5 @@ def refund(
     method = checkout.methods.find_or_add(row.method, confirmed=row.confirm)
     checkout.batch.begin_event(CoreEvent.REFUND, row.day, row, row.reason or f"{name} given back")
     member_id = checkout.person(owed.charge.member_id)
-    return refunds.pay_out(accounts, cuts, row.day, member_id, checkout.currency), amount, method.id
+    how = checkout.currency, row.method and method.name
+    return refunds.pay_out(accounts, cuts, row.day, member_id, *how), amount, method.id

@@ -23,7 +23,7 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     Tie,
     Where,
     YearEndPart,
-    balance_of,
+    own_balance_of,
     total,
 )
 from duesbook_ledger.core.reporting.year_end.members import MOVED_IN
@@ -110,8 +110,8 @@ def _blocks() -> list[Block]:
         "Shipped": total("Sales", "Gross"),
         "Returned": -total("Sales", "Returns"),
         "Bookings": total(_BOOKING_INCOME, "Amount"),
-        "Points redeemed": -balance_of(accounts.POINTS_REDEEMED),
-        "Coupons redeemed": -balance_of(accounts.COUPONS_REDEEMED),
+        "Points redeemed": -own_balance_of(accounts.POINTS_REDEEMED),
+        "Coupons redeemed": -own_balance_of(accounts.COUPONS_REDEEMED),
     }
     unsettled = {
         "Ordered and not shipped": total("Open Orders", "Not Shipped"),
@@ -135,7 +135,7 @@ def _ties() -> list[Tie]:
     }
     return [
         *(
-            Tie(f"{claim} with the Trial Balance", figure, -balance_of(account))
+            Tie(f"{claim} with the Trial Balance", figure, -own_balance_of(account))
             for claim, (figure, account) in with_accounts.items()
         ),
         *(

@@ -17,6 +17,7 @@ COVER = "Cover"
 LAST_DAY, STATUS, MADE_ON = "Last day of the year", "Status", "Made on"
 EVENTS, TIP = "Events in the book", "Chain tip"
 DEBITS = "Bank debits"
+CHART, NO_BANK = "Version of the chart", "Bank balance"
 
 
 _HOW_TO_CHECK = {
@@ -34,6 +35,8 @@ class Facts(NamedTuple):
     made_on: date
     tip: Tip
     sees_debits: bool
+    chart_version: int
+    has_bank: bool
 
 
 def write_cover(
@@ -53,8 +56,12 @@ def write_cover(
         TIP: facts.tip.hash,
         **_HOW_TO_CHECK,
     }
+    if facts.chart_version:
+        lines[CHART] = facts.chart_version
+    if not facts.has_bank:
+        lines[NO_BANK] = "The book has none. Bank and cash is only the money that it was told of."
     if not facts.sees_debits:
-        lines[DEBITS] = "Left out of the Reconciliation, since this copy was made for a secretary."
+        lines[DEBITS] = "Left out, with all spending, since this copy was made for a secretary."
     for row, (label, fact) in enumerate(lines.items(), 4):
         if label in _HOW_TO_CHECK:
             tab.set_row(row, style.wrapped_height(2.5))

@@ -121,7 +121,7 @@ class Details:
                 tests = [(where.column, where.in_excel) for where in term.where]
                 added = self.this_year[term.section].text(term.column, currency, tests)
             text += f"{'+' if term.sign > 0 else '-'}({added})"
-        return rounded(text.removeprefix("+"), self.value(figure, currency), currency)
+        return rounded(text.removeprefix("+") or "0", self.value(figure, currency), currency)
 
     def _value(self, term: Term, currency: str) -> Decimal:
         year = self.last_year if term.last_year else self.this_year

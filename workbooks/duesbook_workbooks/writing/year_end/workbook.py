@@ -1,17 +1,22 @@
 """Putting the year-end workbook together from its parts, all from one snapshot of the book."""
 
 from dataclasses import replace
+from functools import partial
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.book_chart import ACCOUNTS
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.modules import modules_active_by
 from duesbook_ledger.core.reporting.tip import chain_tip
 from duesbook_ledger.core.reporting.year_end.contents import Contents, contents_of
 from duesbook_ledger.core.reporting.year_end.declaring import SUMMARY, Section
+from duesbook_ledger.core.storage.appending import last_numbers
 from duesbook_ledger.core.storage.book import Book
+from duesbook_ledger.core.storage.chart_tables import load_chart
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values import limits
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.records import PeriodClose
 from duesbook_ledger.core.values.text import spoken_date
@@ -32,18 +37,34 @@ def write_year_end(book: Book, year: int, out: Out, *, sees_debits: bool = True)
 
 
 def write_snapshot(
-    book: Book, connection: sa.Connection, year: int, canvas: Canvas, *, sees_debits: bool = True
+    book: Book,
+    connection: sa.Connection,
+    year: int,
+    canvas: Canvas,
+    *,
+    sees_debits: bool = True,
+    chart_version: int | None = None,
 ) -> dict[str, Section]:
-    """Gives the section that each detail tab shows, by the tab's name."""
+    """Gives the section that each detail tab shows, by the tab's name.
+
+    `chart_version` is that of a workbook that is being made again.
+    """
     settings, years = book.settings, book.settings.years
     start, end, labels = years.start(year), years.end(year), years.label
     title = _title(book, year)
     subtitle = f"from the book of {settings.name}, as of {spoken_date(end)}"
     closes = load_all(connection, PeriodClose)
     closed = bool(closes) and closes[-1].locked_to >= end
-    facts = Facts(start, end, closed, book.today(), chain_tip(connection), sees_debits)
     modules = modules_active_by(connection, end)
-    contents = contents_of(years, year, modules)
+    if chart_version is None:
+        chart_version = last_numbers(connection)[AccountVersion] * (ACCOUNTS in modules)
+    has_bank = load_chart(connection, chart_version).is_set_up
+    tip = chain_tip(connection)
+    facts = Facts(start, end, closed, book.today(), tip, sees_debits, chart_version, has_bank)
+    of_year = partial(
+        contents_of, years, modules=modules, has_chart=bool(chart_version), sees_debits=sees_debits
+    )
+    contents = of_year(year)
     scope, blocks = contents.scope, contents.blocks
     pages = {block.page: [b for b in blocks if b.page == block.page] for block in blocks}
 
@@ -53,13 +74,18 @@ def write_snapshot(
     cash = canvas.add_output_tab("Cash", "Cash by Method and Month", subtitle)
     checks = canvas.add_output_tab("Checks", "Checks", subtitle, landscape=False)
 
-    view = replace(View.at_year_end(connection, settings, year), sees_debits=sees_debits)
+    view, a_year_ago = (
+        replace(
+            View.at_year_end(connection, settings, each),
+            sees_debits=sees_debits,
+            chart_version=chart_version,
+        )
+        for each in (year, year - 1)
+    )
     this_year = {s.title: Detail(s, view, scope) for s in contents.sections}
     for detail in this_year.values():
         detail.write(canvas, subtitle)
-    last_year = _last_year(
-        contents_of(years, year - 1, modules), View.at_year_end(connection, settings, year - 1)
-    )
+    last_year = _last_year(of_year(year - 1), a_year_ago)
     met = {c for each in (this_year, last_year) for d in each.values() for c in d.currencies}
     currencies = [settings.currency, *sorted(met - {settings.currency})]
     details = Details(this_year, last_year, currencies)

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger.core.journal.events import CoreEvent
+from duesbook_ledger.core.receivables import landing, refunds
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.cuts import Cut
 from duesbook_ledger.core.receivables.positions import Account
@@ -19,8 +20,9 @@ from duesbook_ledger.core.receivables.targets import (
 )
 from duesbook_ledger.core.receivables.wording import applied_to
 from duesbook_ledger.core.values.amounts import check_positive
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.money import spoken
-from duesbook_ledger.core.values.records import Charge, Correction, Member, Payment
+from duesbook_ledger.core.values.records import AdjustmentKind, Charge, Correction, Member, Payment
 from duesbook_ledger.core.values.refusals import Refusal, RowError
 from duesbook_ledger.core.values.rows import CorrectionRow
 from duesbook_ledger.core.values.text import key, listed, spoken_date
@@ -174,10 +176,17 @@ class Request:
 
     def cut(self, cuts: Sequence[Cut], kind: str, amount: Decimal, currency: str) -> str:
         """`begin`, for a correction that only makes these cuts."""
+        paid_from = self.paid_from(currency)
         label = self.begin((cut.earliest_day for cut in cuts), amount, currency)
         for cut in cuts:
-            self.accounts.cut(cut, kind, self.row.day)
+            if kind == AdjustmentKind.REFUND:
+                refunds.refund(self.accounts, cut, self.row.day, paid_from=paid_from)
+            else:
+                self.accounts.cut(cut, kind, self.row.day)
         return label
+
+    def paid_from(self, currency: str) -> AccountVersion | None:
+        return landing.named(self.accounts.batch, self.row.paid_from, "Paid From", currency)
 
     def finish(self, outcome: str) -> str:
         """Put any credit that is now free to use, and word the result."""

@@ -1,6 +1,7 @@
 """Reversing a payment or a correction: an opposite event that points at the original."""
 
 from duesbook_ledger.core.journal import accounts as journal
+from duesbook_ledger.core.receivables import landing
 from duesbook_ledger.core.receivables.accounts import TAKEN_BACK
 from duesbook_ledger.core.receivables.corrections.request import (
     Request,
@@ -116,7 +117,9 @@ def _reverse_payment(request: Request, payment: Payment) -> str:
     earliest = [cut.earliest_day for cut in cuts]
     earliest += [adjustment.day for each in credits for adjustment in each.adjustments]
 
+    named = request.paid_from(payment.currency)
     label = request.begin(earliest, payment.amount, payment.currency, reverses=payment)
+    account = landing.stored(batch, named) if named else payment.account
     outcome = (
         f"{label}: payment {payment.id} of {spoken(payment.amount, payment.currency)} reversed"
     )
@@ -139,9 +142,11 @@ def _reverse_payment(request: Request, payment: Payment) -> str:
             accounts.raise_charge(charge)
             outcome += f", and its refund of {spoken(refunded, payment.currency)} charged back"
         if donated := -money.adjusted_by(AdjustmentKind.DONATION):
-            accounts.adjust(money, AdjustmentKind.DONATION, day, donated)
+            gifts = (e for e in money.adjustments if e.kind == AdjustmentKind.DONATION)
+            fund = next((each.fund for each in gifts if each.fund), None)
+            accounts.adjust(money, AdjustmentKind.DONATION, day, donated, fund=fund)
         if whole := cut.amount + refunded + donated:
-            accounts.cut(cut._replace(amount=whole), AdjustmentKind.REVERSAL, day)
+            accounts.cut(cut._replace(amount=whole), AdjustmentKind.REVERSAL, day, account)
     return request.finish(outcome)
 
 
@@ -178,7 +183,7 @@ def _reverse_correction(request: Request, correction: Correction) -> str:
             for each in position.adjustments[::-1]:
                 # A recovery follows the money, and is redone or undone with it.
                 if each.event_id == correction.event_id and each.kind != AdjustmentKind.RECOVERY:
-                    accounts.adjust(position, each.kind, day, -each.amount)
+                    accounts.undo(position, each, day)
         if isinstance(position, ChargePosition) and position.written_off < 0:
             accounts.adjust(position, AdjustmentKind.RECOVERY, day, position.written_off)
     return request.finish(f"{label}: {_describe(correction)} reversed")

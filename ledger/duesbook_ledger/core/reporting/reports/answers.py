@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
+from duesbook_ledger.core.sheets.catalogue import is_private
 from duesbook_ledger.core.storage.loading import load_all
 from duesbook_ledger.core.values.records import Answer, AnswerKind
 
@@ -27,12 +28,15 @@ def in_words(answer: Answer) -> str:
     return said + ("; the list is cleared and used again." if answer.refilled else ".")
 
 
+def seen_in(view: View) -> list[Answer]:
+    given = load_all(view.connection, Answer)
+    return [each for each in given if view.sees_debits or not is_private(each.sheet)]
+
+
 def _rows(view: View) -> Iterator[ReportRow]:
     zone = view.settings.zone
     given = [
-        each
-        for each in load_all(view.connection, Answer)
-        if each.answered_at.astimezone(zone).date() <= view.as_of
+        each for each in seen_in(view) if each.answered_at.astimezone(zone).date() <= view.as_of
     ]
     undone = {each.undoes_id for each in given}
     for each in reversed(given):

@@ -41,6 +41,7 @@ def _events(view: View) -> Iterator[AuditLine]:
     query = (
         sa.select(schema.events, schema.posted_rows.c.Outcome)
         .select_from(schema.events.outerjoin(schema.posted_rows))
+        .where(view.shows(schema.events.c.EventID))
         .order_by(schema.events.c.EventID)
     )
     for e in view.connection.execute(query):
@@ -74,7 +75,7 @@ def _edits(view: View) -> Iterator[AuditLine]:
 
 
 def _book_wide(view: View) -> Iterator[AuditLine]:
-    for answer in load_all(view.connection, records.Answer):
+    for answer in answers.seen_in(view):
         yield AuditLine(
             *(answer.answered_at, answer.answered_by, f"answer: {answer.kind}"),
             f"A{answer.number}. {answers.in_words(answer)}",

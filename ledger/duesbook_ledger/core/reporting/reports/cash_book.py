@@ -1,8 +1,8 @@
 """The cash book: money in and out in the year so far, with the balance after each line.
 
-It is the journal's bank account. An entry doesn't say which payment it was, so those with members
-are shown by the credits that they were written with. Any other is called after its event if it is
-income or an expense, and otherwise after the account that the money moved to or from.
+It is all the bank, cash and provider accounts together, so transfers are not in it. An entry
+doesn't say which payment it was, so those with members are shown by the credits that they were
+written with. Any other is called after its event, or after a lasting account that every book has.
 """
 
 from collections import defaultdict
@@ -13,6 +13,7 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from duesbook_ledger.core.journal.chart import chart
+from duesbook_ledger.core.journal.events import private_kinds
 from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.contributions import RefundMethods
@@ -58,8 +59,10 @@ def _through_bank(view: View) -> sa.Subquery:
     )
     lasting = [name for name, account in chart().items() if not account.is_yearly]
     kind = sa.case((other.c.Account.in_(lasting), other.c.Account), else_=events.c.Kind)
+    details = sa.case((events.c.Kind.in_(private_kinds()), events.c.Reason))
+    reference = sa.func.coalesce(provider_fees.c.ReferenceNumber, details)
     others = (
-        sa.select(*other.c[shared], kind, provider_fees.c.ReferenceNumber, sa.null(), sa.null())
+        sa.select(*other.c[shared], kind, reference, sa.null(), sa.null())
         .join_from(other, events, events.c.EventID == other.c.EventID)
         .outerjoin(provider_fees, provider_fees.c.EventID == other.c.EventID)
     )

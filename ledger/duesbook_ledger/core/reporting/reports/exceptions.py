@@ -46,6 +46,7 @@ def _typed_rows(view: View) -> Iterator[ExceptionLine]:
         .join_from(schema.posted_rows, schema.events)
         .outerjoin(who, who.c.MemberID == posted.MemberID)
         .where(posted.RowDate.between(view.year_start, view.as_of), view.covers(posted.MemberID))
+        .where(view.shows(posted.EventID))
         .order_by(posted.EventID)
     )
     years, zone = view.settings.years, view.settings.zone

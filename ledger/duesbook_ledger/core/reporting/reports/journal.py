@@ -6,7 +6,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.chart import ledger_account
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
@@ -28,16 +27,21 @@ def entries_since(view: View, first_day: date) -> sa.Select[*tuple[Any, ...]]:
         .select_from(entries.join(events))
         .outerjoin(giver, giver.c.MemberID == entries.c.FromMemberID)
         .outerjoin(taker, taker.c.MemberID == entries.c.ToMemberID)
-        .where(IS_MONEY, entries.c.EntryDate.between(first_day, view.as_of))
+        .where(
+            IS_MONEY,
+            entries.c.EntryDate.between(first_day, view.as_of),
+            view.shows(entries.c.EventID),
+        )
         .where(sa.or_(view.covers(entries.c.FromMemberID), view.covers(entries.c.ToMemberID)))
         .order_by(entries.c.EntryDate, entries.c.EntryID)
     )
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
+    chart = view.chart()
     for row in view.connection.execute(entries_since(view, view.year_start)):
         number, day, source, to, amount, currency, giver, taker, kind, _, *origin = row
-        debit, credit = ledger_account(to).name, ledger_account(source).name
+        debit, credit = chart.name_of(to), chart.name_of(source)
         who = f"{taker} for {giver}" if giver and taker and giver != taker else giver or taker
         yield (number, day, kind, who, debit, credit, amount, currency, *origin)
 

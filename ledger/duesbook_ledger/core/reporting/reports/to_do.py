@@ -38,7 +38,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
 
 
 def _questions(view: View) -> Iterator[ToDoItem]:
-    for each in open_questions(view.connection):
+    for each in open_questions(view.connection, sees_debits=view.sees_debits):
         remedy = "Answer it, or put it right and post its file again, or dismiss it with a reason."
         if not each.content:
             remedy = "Dismiss it with a reason, unless there is something to put right."

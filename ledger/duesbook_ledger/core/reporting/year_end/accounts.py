@@ -8,6 +8,7 @@ from duesbook_ledger.core.journal.chart import ledger_account
 from duesbook_ledger.core.reporting.catalogue import REPORTS
 from duesbook_ledger.core.reporting.ledger_accounts import MEMBERS_CREDIT, MEMBERS_OWING
 from duesbook_ledger.core.reporting.year_end.declaring import (
+    BANK_AND_CASH,
     NIL,
     SUMMARY,
     Block,
@@ -18,7 +19,6 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     YearEndPart,
     YearInQuestion,
     balance,
-    balance_of,
     total,
 )
 from duesbook_ledger.core.reporting.year_end.members import net_cash, position
@@ -55,13 +55,13 @@ def part(modules: Sequence[YearEndPart]) -> YearEndPart:
     income = INCOME - sum((each.earlier_income for each in modules), NIL)
     figures = {
         "Income earned": total("Income", "Earned"),
-        "Bank and cash, all years": balance_of(BANK),
+        "Bank and cash, all years": BANK_AND_CASH,
     }
     return YearEndPart(_SECTIONS, partial(_ties, income), [Block(SUMMARY, "Accounts", figures)])
 
 
 def _ties(income: Sum, year: YearInQuestion) -> list[Tie]:
-    bank, cash = balance_of(BANK), net_cash(year.cash.values())
+    bank, cash = BANK_AND_CASH, net_cash(year.cash.values())
     owing, credit = (balance(Where("Code", "=", a.code)) for a in (MEMBERS_OWING, MEMBERS_CREDIT))
     paid_in, paid_out = (
         total("Journal", "Amount", Where(side, "=", ledger_account(BANK).name))
@@ -78,7 +78,7 @@ def _ties(income: Sum, year: YearInQuestion) -> list[Tie]:
         Tie("Closing Credit agrees with the Trial Balance", position("Closing Credit"), -credit),
         Tie("Opening Owing is last year's closing", position("Opening Owing"), owing.last_year),
         Tie("Opening Credit is last year's closing", position("Opening Credit"), -credit.last_year),
-        Tie("Net cash agrees with the Journal", cash, paid_in - paid_out),
+        *[Tie("Net cash agrees with the Journal", cash, paid_in - paid_out)] * (not year.has_chart),
         Tie(BANK_ROLLS_FORWARD, bank.last_year + cash, bank),
         Tie(INCOME_AGREES, income, earned),
     ]

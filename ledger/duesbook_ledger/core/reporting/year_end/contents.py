@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeVar
 from duesbook_ledger.core.module import DeclarationError, declared
 from duesbook_ledger.core.reporting.year_end import accounts, members
 from duesbook_ledger.core.reporting.year_end.declaring import (
+    BY_HAND,
     Block,
     Section,
+    Sum,
     Term,
     Tie,
     YearEndPart,
@@ -32,11 +34,19 @@ class Contents(NamedTuple):
         return [term for figure in figures for term in figure.terms]
 
 
-def contents_of(years: Years, year: int, modules: Collection[str]) -> Contents:
+def contents_of(
+    years: Years,
+    year: int,
+    modules: Collection[str],
+    *,
+    has_chart: bool = False,
+    sees_debits: bool = True,
+) -> Contents:
     added = [p for p in declared(YearEndPart) if p.module is None or p.module in modules]
+    added = [each for each in added if sees_debits or not each.private]
     parts = [members.part(added), *added, accounts.part(added)]
     cash = {label: line for part in parts for label, line in part.cash.items()}
-    scope = YearInQuestion(years.start(year), years.end(year), years.label(year), cash)
+    scope = YearInQuestion(years.start(year), years.end(year), years.label(year), cash, has_chart)
     ties = [part.ties(scope) if callable(part.ties) else part.ties for part in parts]
     contents = Contents(
         scope,
@@ -44,8 +54,25 @@ def contents_of(years: Years, year: int, modules: Collection[str]) -> Contents:
         _blocks(parts),
         _in_order(ties, lambda tie: tie.claim),
     )
+    if all(section.title != BY_HAND for section in contents.sections):
+        contents = _with_nothing_by_hand(contents)
     _require_columns(contents)
     return contents
+
+
+def _with_nothing_by_hand(contents: Contents) -> Contents:
+    def without(figure: Sum) -> Sum:
+        return Sum(tuple(term for term in figure.terms if term.section != BY_HAND))
+
+    return contents._replace(
+        blocks=[
+            block._replace(figures={label: without(each) for label, each in block.figures.items()})
+            for block in contents.blocks
+        ],
+        ties=[
+            tie._replace(left=without(tie.left), right=without(tie.right)) for tie in contents.ties
+        ],
+    )
 
 
 def _in_order(parts: Sequence[Sequence[T]], name: Callable[[T], str]) -> list[T]:

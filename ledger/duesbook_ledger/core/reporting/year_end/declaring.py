@@ -17,6 +17,7 @@ from duesbook_ledger.core.reporting.declaration import Report
 from duesbook_ledger.core.reporting.table import Value
 
 SUMMARY = "Summary"
+BY_HAND = "Spending and Other Income"  # a tab that only some years have
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -34,6 +35,7 @@ class YearInQuestion(NamedTuple):
     end: date
     label: str
     cash: Mapping[str, "Sum"]  # the lines of the Cash tab, after the payments
+    has_chart: bool = False  # so accounts go by names that people have chosen
 
 
 class Where(NamedTuple):
@@ -116,6 +118,15 @@ def balance_of(account: str) -> Sum:
     return balance(Where("Code", "=", ledger_account(account).code))
 
 
+def own_balance_of(account: str) -> Sum:
+    """Leaving out what people have put to it by hand in the year."""
+    code = Where("Code", "=", ledger_account(account).code)
+    return balance_of(account) - total(BY_HAND, "Debit", code) + total(BY_HAND, "Credit", code)
+
+
+BANK_AND_CASH = balance(Where("Code", ">=", "1200"), Where("Code", "<", "1201"))
+
+
 class Block(NamedTuple):
     """Figures under a heading, beside last year's, on the tab called `page`.
 
@@ -148,6 +159,7 @@ class YearEndPart(Declaration):
     ties: Sequence[Tie] | Callable[[YearInQuestion], Sequence[Tie]]
     blocks: Sequence[Block] = ()
     module: str | None = None  # it is left out of a year by whose end the book had not used this
+    private: bool = False  # and so left out of a secretary's
     # Money into the bank that is no member's payment or refund, from tabs that are `by` Date.
     cash: Mapping[str, Sum] = field(default_factory=dict)
     charge_tabs: tuple[str, ...] = ()  # with what is Outstanding on charges not on Other Charges

@@ -20,6 +20,7 @@ from duesbook_ledger.core.reporting.reports import cash_book
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.answer_tables import ANSWER_STANDS, answers
+from duesbook_ledger.core.storage.chart_tables import clearings
 from duesbook_ledger.core.storage.job_tables import callbacks
 from duesbook_ledger.core.values.job_states import CallbackState
 from duesbook_ledger.core.values.money import ZERO
@@ -30,7 +31,7 @@ from duesbook_ledger.core.values.records import (
     CreditKind,
     LineState,
 )
-from duesbook_ledger.modules.banking.accounts import SUSPENSE
+from duesbook_ledger.modules.banking.accounts import SUSPENSE, SUSPENSE_OUT
 from duesbook_ledger.modules.banking.matcher import TAB, cut_over
 from duesbook_ledger.modules.banking.reports.bank_lines import lines_in
 from duesbook_ledger.modules.banking.tables import bank_returns, suspense_moves
@@ -42,6 +43,7 @@ _WHY: dict[str, str] = {
     LineState.SET_ASIDE: "set aside",
     LineState.DEBIT: "a debit that is not matched",
     LineState.RETURNED: "reversed in another period",
+    **dict.fromkeys((LineState.CATEGORISED, LineState.MATCHED), "a transfer, or in another period"),
 }
 
 
@@ -60,7 +62,7 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
     booked: defaultdict[int, list[Any]] = defaultdict(list)
     rows: list[tuple[Any, ...]] = []
     for money in view.connection.execute(cash_book.movements_since(view, first)):
-        if money.Kind == SUSPENSE:
+        if money.Kind in (SUSPENSE, SUSPENSE_OUT):
             continue
         is_payment = money.Kind == CreditKind.PAYMENT
         provider = money.Amount if money.EventID in called_back else None
@@ -90,13 +92,15 @@ def _in_suspense(view: View) -> set[int]:
     """The lines that nobody had identified by the date, whatever has been found out since."""
     move = suspense_moves.c
     query = sa.select(move.BankLineID).where(move.MoveDate <= view.as_of).group_by(move.BankLineID)
-    return set(view.connection.scalars(query.having(sa.func.sum(move.Amount) > 0)))
+    return set(view.connection.scalars(query.having(sa.func.sum(move.Amount) != ZERO)))
 
 
 def _taken_up_later(view: View, lines: Mapping[int, BankLine]) -> dict[int, LineState]:
     """The lines that went into suspense after the date, and what they were until then."""
     move = suspense_moves.c
-    query = sa.select(move.BankLineID).where(move.MoveDate > view.as_of, move.Amount > 0)
+    query = sa.select(move.BankLineID).where(
+        move.MoveDate > view.as_of, move.Amount > 0, move.IsDebit.is_(None)
+    )
     later = view.connection.scalars(query).all()
     first = cut_over(view.connection)  # a doubtful line from before it is kept out of suspense
     return {
@@ -152,9 +156,14 @@ def _links(
     returns = sa.select(schema.corrections.c.EventID, bank_returns.c.BankLineID).join_from(
         bank_returns, schema.corrections
     )
+    made, undoing = clearings.c, clearings.alias("undone")
+    by_then = [[each.c.MadeAt <= moment] if moment else [] for each in (clearings, undoing)]
+    is_undone = sa.exists().where(undoing.c.UndoesClearingID == made.ClearingID, *by_then[1])
+    cleared = sa.select(*made["ClearedEventID", "BankLineID"])
+    cleared = cleared.where(made.UndoesClearingID.is_(None), ~is_undone, *by_then[0])
     line_of = {
         row[0]: row[1]
-        for query in (from_bank, fees, returns)
+        for query in (from_bank, fees, returns, cleared)
         for row in view.connection.execute(query).all()
     }
     by_callback = sa.select(events.EventID).where(in_period, events.SourceSheet.like("% callback"))

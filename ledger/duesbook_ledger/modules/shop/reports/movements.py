@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.accounts import INCOME
 from duesbook_ledger.core.journal.chart import chart, ledger_account
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.filters import RecordFilter
+from duesbook_ledger.core.reporting.filters import ACCOUNT, RecordFilter
 from duesbook_ledger.core.reporting.table import (
     CURRENCY,
     ColumnKind,
@@ -124,7 +124,7 @@ def _tests(view: View, names: dict[str, str]) -> Iterator[_Test]:
             sa.select(place.LocationName).where(place.LocationID == location)
         )
         yield _of_accounts({f"{accounts.STOCK}{name}"})
-    if (account := view.only.get(lookups.ACCOUNT.name)) is not None:
+    if (account := view.only.get(ACCOUNT.name)) is not None:
         yield _of_accounts(_accounts_called(view, account))
 
 

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from duesbook_ledger.store.columns import Instant, Key, Money
+from duesbook_ledger.store.migrations.second_format.steps import where_given
 
 
 def upgrade() -> None:
@@ -11,11 +12,6 @@ def upgrade() -> None:
     _questions()
     _lists()
     _bank_links()
-
-
-def _where_given(name: str, table: str, *columns: str, unique: bool = False) -> None:
-    given = sa.text(f"{columns[0]} IS NOT NULL")
-    op.create_index(name, table, columns, unique=unique, sqlite_where=given, mssql_where=given)
 
 
 def _place() -> list[sa.Column[object]]:
@@ -54,9 +50,9 @@ def _answers() -> None:
     )
     op.create_index("IX_Answers_AnswerNo", "Answers", ["AnswerNo"])
     op.create_index("IX_Answers_Refilled", "Answers", ["Refilled", "SourceKey"])
-    _where_given("IX_Answers_TargetEventID", "Answers", "TargetEventID")
-    _where_given("IX_Answers_PostedEventID", "Answers", "PostedEventID")
-    _where_given("UQ_Answers_UndoesAnswerID", "Answers", "UndoesAnswerID", unique=True)
+    where_given("IX_Answers_TargetEventID", "Answers", "TargetEventID")
+    where_given("IX_Answers_PostedEventID", "Answers", "PostedEventID")
+    where_given("UQ_Answers_UndoesAnswerID", "Answers", "UndoesAnswerID", unique=True)
 
 
 def _questions() -> None:
@@ -78,7 +74,7 @@ def _questions() -> None:
         sa.PrimaryKeyConstraint("QuestionID", name="PK_Questions"),
     )
     op.create_index("IX_Questions_QuestionState", "Questions", ["QuestionState"])
-    _where_given("IX_Questions_ClosingAnswerID", "Questions", "ClosingAnswerID")
+    where_given("IX_Questions_ClosingAnswerID", "Questions", "ClosingAnswerID")
     # These have no content or message, which the first format did not keep.
     kept = "SourceKey, SourceFile, SourceSheet, SourceRow, Code, Amount, CurrencyCode, SinceAt"
     op.execute(
@@ -93,7 +89,7 @@ def _questions() -> None:
 def _lists() -> None:
     op.add_column("PostedRows", sa.Column("Origin", sa.Unicode(50), nullable=True))
     op.drop_index("IX_PostedRows_Source", "PostedRows")
-    _where_given("IX_PostedRows_List", "PostedRows", "SourceKey", "SheetName", "Edition")
+    where_given("IX_PostedRows_List", "PostedRows", "SourceKey", "SheetName", "Edition")
     op.drop_index("IX_RowSightings_SourceKey", "RowSightings")
     with op.batch_alter_table("RowSightings") as sightings:
         sightings.add_column(sa.Column("AnswerID", sa.Integer(), nullable=True))
@@ -107,7 +103,7 @@ def _lists() -> None:
             "FK_RowSightings_AnswerID", "Answers", ["AnswerID"], ["AnswerID"]
         )
     op.create_index("IX_RowSightings_List", "RowSightings", ["SourceKey", "Edition"])
-    _where_given("IX_RowSightings_MemberID", "RowSightings", "MemberID")
+    where_given("IX_RowSightings_MemberID", "RowSightings", "MemberID")
 
 
 def _bank_links() -> None:

@@ -17,6 +17,7 @@ def upgrade() -> None:
         sa.Column("LastCorrectionID", sa.Integer(), nullable=False),
         sa.Column("LastChargeID", sa.Integer(), nullable=False),
         sa.Column("KnowsAllLost", sa.Boolean(), nullable=False),
+        sa.Column("LastEventID", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("RestoreID", name="PK_Restores"),
     )
     op.create_table(

@@ -1,6 +1,7 @@
 """The second format of a book."""
 
 from duesbook_ledger.store.migrations.second_format import (
+    accounts,
     answers,
     bank_decisions,
     log_seals,
@@ -16,3 +17,4 @@ def upgrade() -> None:
     restores.upgrade()
     answers.upgrade()
     bank_decisions.upgrade()
+    accounts.upgrade()

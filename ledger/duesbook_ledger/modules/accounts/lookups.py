@@ -1,0 +1,55 @@
+"""The chart's drop-downs, the filter by fund, and how to tell that a year has accounts."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+import sqlalchemy as sa
+
+from duesbook_ledger.core.journal.accounts import BANK, DONATIONS, PROVIDER_FEES
+from duesbook_ledger.core.journal.book_chart import (
+    ACCOUNTS,
+    CATEGORIES,
+    FUNDS,
+    MONEY,
+    is_open_to_people,
+)
+from duesbook_ledger.core.journal.chart import chart
+from duesbook_ledger.core.journal.events import private_kinds
+from duesbook_ledger.core.reporting.filters import Filter
+from duesbook_ledger.core.reporting.lists import NameList
+from duesbook_ledger.core.reporting.modules import Usage
+from duesbook_ledger.core.storage.chart_tables import load_chart
+from duesbook_ledger.core.storage.schema import credit_adjustments, events, payments
+from duesbook_ledger.core.values.chart_records import AccountType
+
+FUND = Filter("fund", "Fund")
+
+_ALWAYS = (BANK, DONATIONS, PROVIDER_FEES)
+_LASTING = (AccountType.ASSET, AccountType.LIABILITY)
+
+
+def _names(kinds: tuple[AccountType, ...], connection: sa.Connection) -> set[str]:
+    """Of the accounts that only a module posts to, those that a person has used or listed."""
+    found = load_chart(connection).of_type(*kinds)
+    offered = (each for each in found if is_open_to_people(each) and not each.retired)
+    return {e.name for e in offered if e.id or e.stored_as not in chart() or e.stored_as in _ALWAYS}
+
+
+def _posted_by(day: date) -> Iterator[sa.Select[int]]:
+    event, paid, adjusted = events.c, payments.c, credit_adjustments.c
+    yield sa.select(event.EventID).where(event.Kind.in_(private_kinds()), event.EventDate <= day)
+    yield sa.select(paid.PaymentID).where(paid.PaidInto.is_not(None), paid.PaymentDate <= day)
+    is_placed = sa.or_(adjusted.PaidFrom.is_not(None), adjusted.Fund.is_not(None))
+    yield sa.select(adjusted.EventID).where(is_placed, adjusted.AdjustmentDate <= day)
+
+
+DECLARED = (
+    FUND,
+    Usage(ACCOUNTS, (), _posted_by),
+    NameList("money", partial(_names, MONEY)),
+    NameList("funds", partial(_names, FUNDS)),
+    NameList("spending", partial(_names, (AccountType.EXPENSE, *_LASTING))),
+    NameList("income", partial(_names, (AccountType.INCOME, *_LASTING))),
+    NameList("accounts", partial(_names, (*MONEY, *CATEGORIES))),
+)

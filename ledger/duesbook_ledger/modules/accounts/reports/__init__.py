@@ -1,0 +1,1 @@
+"""The statements, and the entries behind their figures."""

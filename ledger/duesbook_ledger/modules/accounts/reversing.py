@@ -1,0 +1,108 @@
+"""Reversing an entry that is no member's: an opposite event that points at the original."""
+
+import re
+from datetime import date
+from decimal import Decimal
+
+from duesbook_ledger.core.journal.events import CoreEvent
+from duesbook_ledger.core.posting.context import PostingContext
+from duesbook_ledger.core.receivables.corrections.request import several_fit
+from duesbook_ledger.core.values.money import spoken
+from duesbook_ledger.core.values.records import Member
+from duesbook_ledger.core.values.refusals import Refusal
+from duesbook_ledger.core.values.results import Outcome, Status
+from duesbook_ledger.core.values.rows import Action, CorrectionRow, Row
+from duesbook_ledger.core.values.text import key, spoken_date
+from duesbook_ledger.modules.accounts import openings
+from duesbook_ledger.modules.accounts.events import AccountsEvent
+from duesbook_ledger.modules.accounts.refusals import AccountsHold, AccountsRefusal
+from duesbook_ledger.modules.accounts.rows import JournalRow
+from duesbook_ledger.modules.accounts.scope import Books, Entry, Side
+
+_NAME = re.compile(r"e ?([0-9]{1,9})(?: ?\([^0-9]*([0-9][0-9,]*(?:\.[0-9]+)?) on ([^)]+)\))?")
+
+
+def correct(row: CorrectionRow, _nobody: Member, context: PostingContext) -> Outcome:
+    books, batch = context.scope(Books), context.batch
+    if not row.made_by_book:
+        batch.authorise(row)
+    if row.action is not Action.REVERSE:
+        raise AccountsRefusal.ONLY_REVERSE.error(action=row.action)
+    row.refuse_unused(row.action, "year charge paid_from")
+    if not (typed := row.payment or row.correction):
+        raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="a Member No or a Payment")
+    entry = named(typed, row, books, is_sure=row.made_by_book or row.amount is not None)
+    currency = entry.vouchers[0].currency
+    if row.amount not in (None, entry.amount):
+        whole = spoken(entry.amount, currency)
+        raise Refusal.PART_REVERSAL.error(subject=entry.label, whole=whole)
+    if row.made_by_book:
+        row.day = max(row.day, entry.event.day)
+    batch.require_not_future(row.day)
+    reverse(entry, row.day, row, row.reason, books)
+    return Outcome(Status.POSTED, f"Entry E{batch.event_id}: {describe(entry)} reversed.")
+
+
+def describe(entry: Entry) -> str:
+    amount = spoken(entry.amount, entry.vouchers[0].currency)
+    return f"{entry.label} ({entry.event.kind}, {amount} on {spoken_date(entry.event.day)})"
+
+
+def named(typed: str, row: CorrectionRow | JournalRow, books: Books, *, is_sure: bool) -> Entry:
+    """By its number or its reference. `is_sure` if a number can't be from before a restore."""
+    name = _NAME.fullmatch(key(typed))
+    found = [e for e in books.entries_quoting(typed) if not e.event.reverses_event_id]
+    found = [each for each in found if not books.reversal_of(each)] or found[-1:]
+    numbered = books.entry(int(name[1])) if name else None
+    if numbered and isinstance(row, CorrectionRow) and row.made_by_book:
+        return numbered
+    found += [numbered] if numbered and numbered not in found else []
+    if len(found) > 1 and row.amount is not None:
+        found = [each for each in found if each.amount == row.amount] or found
+    if not found:
+        raise AccountsRefusal.UNKNOWN_ENTRY.error(typed=typed)
+    if len(found) > 1:
+        advice = f"Name one by its number, such as {found[-1].label}."
+        raise several_fit(list(map(describe, found)), advice)
+    [entry], day = found, found[0].event.day
+    if name and name[2]:
+        amount = Decimal(name[2].replace(",", ""))
+        if amount != entry.amount or name[3] not in (day.isoformat(), key(spoken_date(day))):
+            shown = spoken(entry.amount, entry.vouchers[0].currency)
+            raise AccountsRefusal.ENTRY_DIFFERS.error(
+                entry=entry.label, amount=shown, day=spoken_date(day)
+            )
+    elif (
+        numbered
+        and not (is_sure or row.confirm)
+        and (restored := books.restored_since(entry.event, row.day))
+    ):
+        raise AccountsHold.ENTRY_REISSUED.error(
+            day=spoken_date(restored), entry=entry.label, now=describe(entry)
+        )
+    return entry
+
+
+def reverse(entry: Entry, day: date, row: Row, reason: str, books: Books) -> None:
+    """It finishes judging before it starts its event."""
+    batch, event = books.batch, entry.event
+    if undone := books.reversal_of(entry):
+        raise Refusal.ALREADY_REVERSED.error(subject=entry.label, correction=f"E{undone.id}")
+    if event.kind == CoreEvent.ACCOUNT_OPENING:
+        return openings.take_back(entry, row, reason, books)
+    if event.reverses_event_id:
+        earlier = books.entry(event.reverses_event_id)
+        if earlier and earlier.event.reverses_event_id:
+            raise Refusal.REVERSAL_IS_FINAL.error(correction=entry.label)
+    batch.require_open(day, "Date the correction {open} or later; it can still name an old entry.")
+    if day < event.day:
+        raise Refusal.CORRECTION_TOO_EARLY.error(
+            day=spoken_date(day), earliest=spoken_date(event.day)
+        )
+    batch.begin_event(AccountsEvent.REVERSAL, day, row, reason, event.id)
+    for each in entry.vouchers:
+        sides = Side(each.to_account, each.to_fund), Side(each.from_account, each.from_fund)
+        books.write(
+            day, each.amount, each.currency, *sides, member_id=each.member_id, party=each.party
+        )
+    return None
