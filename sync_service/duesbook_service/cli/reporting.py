@@ -66,12 +66,18 @@ def report(
     **filters: str | None,
 ) -> None:
     """Show a report, as of any date."""
-    from duesbook_ledger.core.reporting.catalogue import run_report
+    from duesbook_ledger.core.reporting.catalogue import REPORTS, run_report
 
     member_no = member and options.storable(member)
     only = {what: text and options.storable(text) for what, text in filters.items()}
     form = form or (_ending(output) if output else None)
+    run = partial(run_report, name=name, as_of=as_of, member_no=member_no, since=since, only=only)
     if form == "pdf":
+        from duesbook_workbooks.pdf.sections import is_printable, write_sections
+
+        if name in REPORTS and is_printable(REPORTS[name]):
+            _write_pdf(output, lambda book, out: write_sections(run(book), out))
+            return
         if since:
             raise DuesbookError("A PDF statement has no first day to choose. Leave --since out.")
         from duesbook_workbooks.pdf.statements import require_statement, write_statements
@@ -79,8 +85,6 @@ def report(
         require_statement(name, only)
         _write_pdf(output, partial(write_statements, as_of=as_of, member_no=member_no))
         return
-
-    run = partial(run_report, name=name, as_of=as_of, member_no=member_no, since=since, only=only)
 
     if output is None:
         if form == "xlsx":

@@ -65,6 +65,7 @@ class Pages:
         self._book_name = book_name
         self._label = ""
         self._columns: Sequence[Column] = ()
+        self._size, self._padding = PLAIN.size, float(_PADDING)  # of the table in hand
         self._page = 0  # of the document in hand
         self._y = _TOP
         self._page_lacks = False
@@ -85,36 +86,58 @@ class Pages:
             self._y -= look.size * _LEADING
             self._draw(line, _LEFT, self._y, look)
 
-    def table(self, columns: Sequence[Column]) -> None:
+    def table(
+        self, columns: Sequence[Column], *, size: float = 9, padding: float = _PADDING
+    ) -> None:
         """Start a table. Its headings come again on each page that it reaches."""
         self._columns = ()
         self._y -= 16
         self._make_room(60)
-        self._columns = columns
+        self._columns, self._size, self._padding = columns, size, padding
         self._headings()
 
+    def subheading(self, text: str, look: Look) -> None:
+        """Within a table, and never the last line of a page."""
+        self._make_room(4 * (look.size * _LEADING + 2 * self._padding))
+        self._y -= 2 * self._padding
+        self.wide_row(text, look)
+
+    def wide_row(self, text: str, look: Look = PLAIN) -> None:
+        self._row([text], [Column("", WIDTH)], look)
+
     def row(self, cells: Sequence[str], look: Look = PLAIN, fill: str | None = None) -> None:
+        self._row(cells, self._columns, look, fill)
+
+    def _row(
+        self,
+        cells: Sequence[str],
+        columns: Sequence[Column],
+        look: Look,
+        fill: str | None = None,
+        *,
+        are_titles: bool = False,
+    ) -> None:
         lines = [
             [self._spelled(text)]
-            if column.is_money
+            if column.is_money and not are_titles
             else list(self._wrapped(text, column.width - 2 * _PADDING, look))
-            for text, column in zip(cells, self._columns, strict=True)
+            for text, column in zip(cells, columns, strict=True)
         ]
         leading = look.size * _LEADING
-        height = max(map(len, lines)) * leading + 2 * _PADDING
+        height = max(map(len, lines)) * leading + 2 * self._padding
         self._make_room(height)
         if fill:
             self._canvas.setFillColor(HexColor(fill))
             self._canvas.rect(_LEFT, self._y - height, WIDTH, height, stroke=0, fill=1)
         left = _LEFT
-        for cell, column in zip(lines, self._columns, strict=True):
+        for cell, column in zip(lines, columns, strict=True):
             for index, line in enumerate(cell):
                 x, fitted = left + float(_PADDING), look
                 if column.is_money and line:  # a figure is made smaller, never broken
                     room, wide = column.width - 2 * _PADDING, _width(line, look)
                     fitted = look._replace(size=look.size * min(1, room / wide))
                     x += max(room - wide, 0)
-                self._draw(line, x, self._y - _PADDING - look.size - index * leading, fitted)
+                self._draw(line, x, self._y - self._padding - look.size - index * leading, fitted)
             left += column.width
         self._y -= height
         self._canvas.setStrokeColor(HexColor(style.RULE))
@@ -127,7 +150,8 @@ class Pages:
         return sorted(self._lacking)
 
     def _headings(self) -> None:
-        self.row([c.title for c in self._columns], Look(9, _BOLD, style.WHITE), style.INK)
+        titles, look = [c.title for c in self._columns], Look(self._size, _BOLD, style.WHITE)
+        self._row(titles, self._columns, look, style.INK, are_titles=True)
 
     def _make_room(self, height: float) -> None:
         if self._y - height < _BOTTOM:

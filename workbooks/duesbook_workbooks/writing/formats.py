@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from rich.cells import cell_len
 
+from duesbook_ledger.core.reporting.sections import LineKind, line_columns, section_lines
 from duesbook_ledger.core.reporting.table import (
     CURRENCY,
     ColumnKind,
@@ -45,19 +46,14 @@ def to_terminal(table: ReportTable) -> str:
     if not table.rows:
         return "\n".join([*heading, "Nothing to report.", ""])
 
-    currency_at = table.columns.index(CURRENCY)
-    blocks = [
-        [[column.title for column in table.columns]],
-        [_shown(row, str(row[currency_at])) for row in table.rows],
-        [_shown(row, str(row[currency_at])) for row in _total_rows(table)],
-    ]
+    columns = line_columns(table) if table.in_sections else table.columns
+    blocks = [[[column.title for column in columns]], *_blocks(table)]
     widths = [
-        max(_width(row[at]) for block in blocks for row in block)
-        for at in range(len(table.columns))
+        max(_width(row[at]) for block in blocks for row in block) for at in range(len(columns))
     ]
     pads = [
         str.rjust if column.kind.is_figure or column.kind is ColumnKind.NUMBER else str.ljust
-        for column in table.columns
+        for column in columns
     ]
 
     def line(row: list[str]) -> str:
@@ -97,6 +93,20 @@ def _never_a_formula(text: str) -> str:
     # Older Pythons leave a lone carriage return unquoted, where it would start a new row.
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _blocks(table: ReportTable) -> list[list[list[str]]]:
+    """The lines that stand between one rule and the next."""
+    if not table.in_sections:
+        at = table.columns.index(CURRENCY)
+        return [[_shown(e, str(e[at])) for e in rows] for rows in (table.rows, _total_rows(table))]
+    blocks: list[list[list[str]]] = []
+    for line in section_lines(table):
+        words, *rest = _shown(line.cells, line.currency)
+        if line.kind in (LineKind.HEADING, LineKind.CLOSING):
+            blocks.append([])
+        blocks[-1].append(["  " * (line.kind is LineKind.ITEM) + words, *rest])
+    return blocks
 
 
 def _total_rows(table: ReportTable) -> Iterator[ReportRow]:

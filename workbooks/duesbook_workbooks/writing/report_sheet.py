@@ -6,7 +6,6 @@ from functools import cache
 
 from duesbook_ledger.core.reporting.table import (
     CURRENCY,
-    ColumnKind,
     ReportColumn,
     ReportRow,
     ReportTable,
@@ -16,23 +15,18 @@ from duesbook_ledger.core.reporting.table import (
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, Formula, Out, new_workbook, rounded
 from duesbook_workbooks.writing.formats import scope
-from duesbook_workbooks.writing.listing import Listing
+from duesbook_workbooks.writing.listing import ROWS_PER_TAB, Listing
+from duesbook_workbooks.writing.section_sheet import add_section_tab
 from duesbook_workbooks.writing.style import Style
-
-_STYLES = {
-    ColumnKind.TEXT: style.TEXT,
-    ColumnKind.NUMBER: style.TEXT._replace(num_format="0", text_wrap=None),
-    ColumnKind.MEASURE: style.FIGURE,
-    ColumnKind.COUNT: style.COUNT,
-    ColumnKind.DATE: style.DATE,
-    ColumnKind.INSTANT: style.INSTANT,
-}
 
 
 def write_report(table: ReportTable, out: Out) -> None:
     with new_workbook(out, table.title) as canvas:
         subtitle = f"from the book of {table.book_name}, {scope(table)}"
-        ReportSheet(canvas, table.title, subtitle, table.columns).fill(table.rows)
+        if table.in_sections and len(table.rows) <= ROWS_PER_TAB:
+            add_section_tab(canvas, table, subtitle)
+        else:
+            ReportSheet(canvas, table.title, subtitle, table.columns).fill(table.rows)
 
 
 class ReportSheet:
@@ -68,4 +62,4 @@ class ReportSheet:
 
 @cache
 def _looks(columns: tuple[ReportColumn, ...], currency: str) -> Sequence[Style]:
-    return [style.amount(currency) if kind.is_money else _STYLES[kind] for _, kind in columns]
+    return [style.of_kind(kind, currency) for _, kind in columns]

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from duesbook_ledger.core.reporting.table import ColumnKind
 from duesbook_ledger.core.values import money
 from duesbook_ledger.core.values.results import Status
 
@@ -49,6 +50,15 @@ LINK = TEXT._replace(font_color="#1F5FBF", underline=1)
 DATE = TEXT._replace(num_format="dd mmm yyyy", text_wrap=None)
 INSTANT = DATE._replace(num_format="dd mmm yyyy hh:mm")
 
+_OF_KIND = {
+    ColumnKind.TEXT: TEXT,
+    ColumnKind.NUMBER: TEXT._replace(num_format="0", text_wrap=None),
+    ColumnKind.MEASURE: FIGURE,
+    ColumnKind.COUNT: COUNT,
+    ColumnKind.DATE: DATE,
+    ColumnKind.INSTANT: INSTANT,
+}
+
 STATUS_COLOURS = {  # of the words, and behind them
     Status.POSTED: ("#1E6B3A", "#E3F3E7"),
     Status.ALREADY_POSTED: (MUTED, SHADE),
@@ -68,6 +78,10 @@ def wrapped_height(lines: float) -> int:
 def amount(currency: str) -> Style:
     """No sign is shown: a Currency column or a heading says which it is."""
     return FIGURE._replace(num_format=f"#,##{0:.{money.decimal_places(currency)}f}")
+
+
+def of_kind(kind: ColumnKind, currency: str) -> Style:
+    return amount(currency) if kind.is_money else _OF_KIND[kind]
 
 
 def total(style: Style) -> Style:

@@ -95,7 +95,9 @@ def run_report(
 def table_of(report: Report, view: View) -> ReportTable:
     heading = report.name, report.title, view.settings.name, view.as_of, view.settings.currency
     rows = list(report.rows(view))
-    return ReportTable(*heading, report.columns, rows, in_sections=report.in_sections)
+    return ReportTable(
+        *heading, report.columns, rows, in_sections=report.in_sections, sums=report.sums
+    )
 
 
 def view_of(

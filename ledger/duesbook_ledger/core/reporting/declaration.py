@@ -11,7 +11,7 @@ from duesbook_ledger.core.journal.book_chart import Chart
 from duesbook_ledger.core.journal.events import private_kinds
 from duesbook_ledger.core.reporting.filters import Filter, RecordFilter
 from duesbook_ledger.core.reporting.people import before_later_merges, people
-from duesbook_ledger.core.reporting.table import ReportColumn, ReportRow
+from duesbook_ledger.core.reporting.table import NO_SUMS, ReportColumn, ReportRow, Sums
 from duesbook_ledger.core.storage.chart_tables import load_chart
 from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.core.values.settings import Settings
@@ -92,6 +92,7 @@ class Report:
     module: str | None = None  # it is offered only to a book that uses this
     private: bool = False  # a secretary can't run it
     in_sections: bool = False  # its first column groups its rows, and each group has a total
+    sums: Sums = NO_SUMS
     # From a row, by its titles, to the report that shows its entries, and that report's filters.
     leads_to: Callable[[Mapping[str, Any]], tuple[str, Mapping[str, str]]] | None = None
 

@@ -3,8 +3,8 @@
 Every report has a Currency column, which says what the amounts on its row are in.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -84,6 +84,18 @@ NAME = ReportColumn("Name")
 CURRENCY = ReportColumn("Currency")
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Sums:
+    """What a report in sections adds up, beyond each section. Each part has a sign, 1 or -1."""
+
+    closing: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # from its sections
+    across: Mapping[str, Mapping[str, int]] = field(default_factory=dict)  # a column, from others
+    without_total: tuple[str, ...] = ()  # sections whose own sum would mean nothing
+
+
+NO_SUMS = Sums()
+
+
 @dataclass(frozen=True, slots=True)
 class ReportTable:
     name: str
@@ -96,7 +108,8 @@ class ReportTable:
     member: str | None = None  # number and name, where the report is for one member
     narrowed: tuple[str, ...] = ()  # what else it is limited to, such as `order A12`
     since: date | None = None
-    in_sections: bool = False  # see `Report`
+    in_sections: bool = False  # see `Report`, and `sections` for its lines
+    sums: Sums = NO_SUMS
 
 
 class Totals:

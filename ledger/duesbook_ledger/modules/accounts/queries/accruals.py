@@ -27,6 +27,8 @@ from duesbook_ledger.modules.accounts.records import BudgetLine
 INCOME, EXPENDITURE = "Income", "Expenditure"
 ASSETS, LIABILITIES, FUNDS = "Assets", "Liabilities", "Funds"
 DEFERRED = "Deferred income"
+SURPLUS = {"Surplus or deficit": {INCOME: 1, EXPENDITURE: -1}}
+NET_ASSETS = {"Net assets": {ASSETS: 1, LIABILITIES: -1}}
 
 
 def income_and_expenditure(view: View) -> Figures:

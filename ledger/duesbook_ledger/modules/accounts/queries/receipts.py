@@ -46,6 +46,7 @@ RECEIPTS, PAYMENTS, DEPOSITS, BROUGHT_IN = SECTIONS = (
     "Deposits",
     "Brought in",
 )
+NET_RECEIPTS = {"Net receipts or payments": {RECEIPTS: 1, PAYMENTS: -1}}
 
 _IN_ADVANCE = LedgerAccount("~1", "Paid In Advance", "Income", "")
 _OWED_AT_THE_START = LedgerAccount("~0", "Owed when the book began", "Income", "")

@@ -5,11 +5,12 @@ from typing import Any
 
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ledger_accounts import MEMBERS_CREDIT, MEMBERS_OWING
-from duesbook_ledger.core.reporting.table import ReportRow, report_columns
+from duesbook_ledger.core.reporting.table import ReportRow, Sums, report_columns
 from duesbook_ledger.modules.accounts.queries.accruals import (
     ASSETS,
     DEFERRED,
     FUNDS,
+    NET_ASSETS,
     balance_sheets,
 )
 from duesbook_ledger.modules.accounts.queries.statements import side_by_side
@@ -45,5 +46,6 @@ REPORT = Report(
     whole_book=True,
     private=True,
     in_sections=True,
+    sums=Sums(NET_ASSETS),
     leads_to=_entries,
 )

@@ -4,9 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import ReportRow, report_columns
+from duesbook_ledger.core.reporting.table import ReportRow, Sums, report_columns
 from duesbook_ledger.modules.accounts.lookups import FUND
-from duesbook_ledger.modules.accounts.queries.accruals import INCOME, budget, income_and_expenditure
+from duesbook_ledger.modules.accounts.queries.accruals import (
+    INCOME,
+    SURPLUS,
+    budget,
+    income_and_expenditure,
+)
 from duesbook_ledger.modules.accounts.queries.statements import Funds, a_year_earlier, side_by_side
 
 
@@ -37,5 +42,6 @@ REPORT = Report(
     filters=(FUND,),
     private=True,
     in_sections=True,
+    sums=Sums(SURPLUS),
     leads_to=_entries,
 )

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 
 from duesbook_ledger.core.reporting.declaration import Report, View
-from duesbook_ledger.core.reporting.table import ReportRow, report_columns
+from duesbook_ledger.core.reporting.table import ReportRow, Sums, report_columns
 from duesbook_ledger.modules.accounts.lookups import FUND
-from duesbook_ledger.modules.accounts.queries.receipts import BROUGHT_IN, receipts_and_payments
+from duesbook_ledger.modules.accounts.queries.receipts import (
+    BROUGHT_IN,
+    NET_RECEIPTS,
+    receipts_and_payments,
+)
 from duesbook_ledger.modules.accounts.queries.statements import Funds, a_year_earlier, side_by_side
 
 
@@ -31,5 +35,6 @@ REPORT = Report(
     filters=(FUND,),
     private=True,
     in_sections=True,
+    sums=Sums(NET_RECEIPTS),
     leads_to=lambda row: ("cash-analysis", {"account": f"{row['Category']} ({row['Section']})"}),
 )

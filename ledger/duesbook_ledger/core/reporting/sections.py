@@ -1,0 +1,88 @@
+"""A report in sections, as it is read: headings, items, subtotals and closing figures.
+
+The first column names each row's section, and becomes its heading. Each currency is a statement of
+its own. Whatever shows such a report to a person takes its lines from here.
+"""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from duesbook_ledger.core.reporting.table import CURRENCY, ReportColumn, ReportRow, ReportTable
+from duesbook_ledger.core.values.money import ZERO
+
+
+class LineKind(StrEnum):
+    HEADING = "heading"
+    ITEM = "item"
+    SUBTOTAL = "subtotal"
+    CLOSING = "closing"
+
+
+class Term(NamedTuple):
+    """Some lines that a total adds or takes away."""
+
+    sign: int
+    places: range  # among all the report's lines
+
+
+class Line(NamedTuple):
+    kind: LineKind
+    cells: ReportRow  # under `line_columns`. A heading or a total has its words in the first.
+    currency: str
+    row: ReportRow | None = None  # an item's, as the report gave it
+    terms: tuple[Term, ...] = ()  # a total's
+
+
+def line_columns(table: ReportTable) -> tuple[ReportColumn, ...]:
+    return table.columns[1:]
+
+
+def section_lines(table: ReportTable) -> list[Line]:
+    """A section's rows must follow one another within their currency."""
+    currency_of = itemgetter(table.columns.index(CURRENCY))
+    rows = sorted(
+        table.rows, key=lambda row: (currency_of(row) != table.currency, currency_of(row))
+    )
+    lines: list[Line] = []
+    for currency, own in groupby(rows, currency_of):
+        _add_statement(table, own, str(currency), lines)
+    return lines
+
+
+def _add_statement(
+    table: ReportTable, rows: Iterable[ReportRow], currency: str, lines: list[Line]
+) -> None:
+    columns = line_columns(table)
+    sections = [(str(name), list(own)) for name, own in groupby(rows, itemgetter(0))]
+    summed: dict[str, range] = {}
+
+    def add_total(kind: LineKind, words: str, *terms: Term) -> None:
+        cells = [
+            _sum(lines, terms, at) if each.kind.is_money else currency if each == CURRENCY else None
+            for at, each in enumerate(columns)
+        ]
+        lines.append(Line(kind, (words, *cells[1:]), currency, terms=terms))
+
+    for place, (name, own) in enumerate(sections, 1):
+        lines.append(Line(LineKind.HEADING, (name, *[None] * (len(columns) - 1)), currency))
+        summed[name] = range(len(lines), len(lines) + len(own))
+        lines.extend(Line(LineKind.ITEM, row[1:], currency, row) for row in own)
+        if name not in table.sums.without_total:
+            add_total(LineKind.SUBTOTAL, f"Total {name.lower()}", Term(1, summed[name]))
+            summed[name] = range(len(lines) - 1, len(lines))
+        to_come = {later for later, _ in sections[place:]}
+        for words, signs in table.sums.closing.items():
+            if name in signs and to_come.isdisjoint(signs):
+                terms = (Term(sign, summed[each]) for each, sign in signs.items() if each in summed)
+                add_total(LineKind.CLOSING, words, *terms)
+
+
+def _sum(lines: Sequence[Line], terms: Iterable[Term], column: int) -> Decimal | None:
+    """A column with no figures, such as Last Year in a first year, stays blank."""
+    cells = ((sign, lines[at].cells[column]) for sign, places in terms for at in places)
+    amounts = [sign * cell for sign, cell in cells if isinstance(cell, Decimal)]
+    return sum(amounts, ZERO) if amounts else None

@@ -1,0 +1,63 @@
+"""A report in sections as a printed statement."""
+
+from decimal import Decimal
+from itertools import groupby
+from operator import attrgetter
+from typing import BinaryIO
+
+from duesbook_ledger.core.reporting.declaration import Report
+from duesbook_ledger.core.reporting.sections import LineKind, line_columns, section_lines
+from duesbook_ledger.core.reporting.table import CURRENCY, ReportTable, Value
+from duesbook_ledger.core.values.money import decimal_places
+from duesbook_ledger.core.values.text import capitalised
+from duesbook_workbooks.pdf.pages import NOTE, PLAIN, STRONG, WIDTH, Column, Pages
+from duesbook_workbooks.writing import style
+from duesbook_workbooks.writing.formats import scope
+
+_FIGURES_WIDTH = 340  # at most, so that the words have the rest
+_FIGURE_WIDTH = 78
+
+
+def is_printable(report: Report) -> bool:
+    """Whether each of its lines is some words and their sums of money."""
+    rest = report.columns[2:]
+    return report.in_sections and all(each.kind.is_money or each == CURRENCY for each in rest)
+
+
+def write_sections(table: ReportTable, out: BinaryIO) -> list[str]:
+    """Gives the characters that the font lacked."""
+    pages = Pages(out, table.book_name, table.title)
+    pages.begin(table.title, table.book_name)
+    pages.say(capitalised(scope(table)), NOTE, space_above=2)
+    draw_sections(pages, table)
+    return pages.finish()
+
+
+def draw_sections(pages: Pages, table: ReportTable, size: float = PLAIN.size) -> None:
+    columns = line_columns(table)
+    figures = [at for at, each in enumerate(columns) if each.kind.is_money]
+    width = min(_FIGURE_WIDTH, _FIGURES_WIDTH // len(figures))
+    plain, strong = PLAIN._replace(size=size), STRONG._replace(size=size)
+    if not table.rows:
+        pages.say("Nothing to report.", space_above=12)
+    for currency, lines in groupby(section_lines(table), attrgetter("currency")):
+        first = Column(f"Amounts in {currency}", WIDTH - width * len(figures))
+        titled = (Column(columns[at].title, width, is_money=True) for at in figures)
+        pages.table([first, *titled], size=size - 0.5 * (width < 60), padding=size - 7)
+        for kind, cells, *_ in lines:
+            words, amounts = str(cells[0]), [_figure(cells[at], currency) for at in figures]
+            if kind is LineKind.HEADING:
+                pages.subheading(words, strong._replace(colour=style.INK))
+            elif any(amounts):
+                fill = style.TINT if kind is LineKind.CLOSING else None
+                pages.row([words, *amounts], plain if kind is LineKind.ITEM else strong, fill)
+            else:
+                pages.wide_row(words, plain)
+
+
+def _figure(amount: Value, currency: str) -> str:
+    """As accounts are printed: a dash for nothing, and brackets for less."""
+    if not isinstance(amount, Decimal):
+        return ""
+    digits = f"{abs(amount):,.{decimal_places(currency)}f}"
+    return f"({digits})" if amount < 0 else digits if amount else "\N{EN DASH}"
