@@ -84,7 +84,7 @@ def test_a_receipt_says_where_the_money_went_and_a_reversed_payment_gets_none(du
         ("receipts --payment 9 -o out.pdf", "No payment fits"),
         ("receipts --member M9 -o out.pdf", "no member M9"),
         ("receipts -o out.csv", "ends in .pdf"),
-        ("report balances -o out.pdf", "Only the statement"),
+        ("report balances -o out.pdf", "The balances report has no PDF"),
         ("report statement --format pdf", "-o FILE.pdf"),
         ("report statement --as-of 2020-01-01 -o out.pdf", "no statements"),
         ("export --code 1234=1 -o out.csv", "Choose 1100"),

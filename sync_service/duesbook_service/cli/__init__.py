@@ -20,6 +20,7 @@ INTERRUPTED = 130
 
 # Each command's module, and its line in `--help`.
 _COMMANDS = {
+    "accounts": ("reporting", "Make the annual accounts, to be examined and signed."),
     "addin": ("addin", "Build, install and remove the Excel add-in."),
     "answer": ("answering", "Answer or dismiss rows that are waiting."),
     "backup": ("administering", "Copy the book to a new SQLite file, and verify it."),

@@ -1,4 +1,4 @@
-"""Commands that read the ledger: `report`, `receipts`, `settlement`, `year-end` and `export`."""
+"""Commands that read the ledger: reports, papers to print, the year-end and exports."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -136,6 +136,23 @@ def _as_text(table: "ReportTable", form: str | None) -> str:
     if form == "json":
         return terminal.json_text(formats.to_json_rows(table))
     return formats.to_terminal(table).rstrip("\n") + "\n"
+
+
+@book_command
+@click.argument("year", type=options.year)
+@_output_option(help="A .pdf or .xlsx file.")
+def accounts(year: int, output: Path) -> None:
+    """Make the annual accounts, to be examined and signed."""
+    from duesbook_service.writing.annual_pdf import write_annual_pdf
+    from duesbook_service.writing.annual_sheet import write_annual_workbook
+
+    if _ending(output) == "pdf":
+        _write_pdf(output, lambda book, out: write_annual_pdf(book, year, out))
+    elif _ending(output) == "xlsx":
+        with _writing(output, workbook=True) as (book, file):
+            write_annual_workbook(book, year, file)
+    else:
+        raise DuesbookError(f"{output} is no name for the accounts. End it in .pdf or .xlsx.")
 
 
 @book_command

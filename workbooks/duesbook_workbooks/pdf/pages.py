@@ -5,7 +5,7 @@ that the font lacks is printed as its Unicode number, and the page says so.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import BinaryIO, NamedTuple
 
@@ -22,6 +22,8 @@ _REGULAR, _BOLD = "Roboto", "RobotoBold"
 _LEFT, _TOP, _BOTTOM = 50, A4[1] - 50, 65
 _PADDING = 4
 _LEADING = 1.3
+_BLANK_HEIGHT = 44
+_LEAST_START = 140
 WIDTH = 495  # in points, between the margins
 
 
@@ -87,18 +89,23 @@ class Pages:
             self._draw(line, _LEFT, self._y, look)
 
     def table(
-        self, columns: Sequence[Column], *, size: float = 9, padding: float = _PADDING
+        self,
+        columns: Sequence[Column],
+        *,
+        size: float = 9,
+        padding: float = _PADDING,
+        space_above: int = 16,
     ) -> None:
         """Start a table. Its headings come again on each page that it reaches."""
         self._columns = ()
-        self._y -= 16
+        self._y -= space_above
         self._make_room(60)
         self._columns, self._size, self._padding = columns, size, padding
         self._headings()
 
     def subheading(self, text: str, look: Look) -> None:
         """Within a table, and never the last line of a page."""
-        self._make_room(4 * (look.size * _LEADING + 2 * self._padding))
+        self._make_room(3 * (look.size * _LEADING + 2 * self._padding))
         self._y -= 2 * self._padding
         self.wide_row(text, look)
 
@@ -142,6 +149,27 @@ class Pages:
         self._y -= height
         self._canvas.setStrokeColor(HexColor(style.RULE))
         self._canvas.line(_LEFT, self._y, _LEFT + WIDTH, self._y)
+
+    def blanks(self, widths: Mapping[str, int]) -> None:
+        """Lines to write on, side by side, each over its label."""
+        self._make_room(_BLANK_HEIGHT)
+        self._y -= _BLANK_HEIGHT
+        self._canvas.setStrokeColor(HexColor(style.MUTED))
+        left = _LEFT
+        for label, width in widths.items():
+            self._canvas.line(left, self._y + 11, left + width - 12, self._y + 11)
+            self._draw(label, left, self._y, NOTE._replace(size=8))
+            left += width
+
+    def keep_together(self, height: float) -> None:
+        """Turn the page unless so much fits on it. What no page can hold may start anywhere."""
+        self._columns = ()
+        self._make_room(height if height <= _TOP - _BOTTOM else _LEAST_START)
+
+    @property
+    def count(self) -> int:
+        """The pages of the document in hand."""
+        return self._page
 
     def finish(self) -> list[str]:
         """Write the file, and give the characters that the font lacked."""

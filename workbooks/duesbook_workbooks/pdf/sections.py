@@ -1,5 +1,6 @@
 """A report in sections as a printed statement."""
 
+import io
 from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
@@ -14,8 +15,9 @@ from duesbook_workbooks.pdf.pages import NOTE, PLAIN, STRONG, WIDTH, Column, Pag
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.formats import scope
 
-_FIGURES_WIDTH = 340  # at most, so that the words have the rest
+_FIGURES_WIDTH = 364  # at most, so that the words have the rest
 _FIGURE_WIDTH = 78
+_SIZES = (9, 8, 7.5)
 
 
 def is_printable(report: Report) -> bool:
@@ -25,15 +27,28 @@ def is_printable(report: Report) -> bool:
 
 
 def write_sections(table: ReportTable, out: BinaryIO) -> list[str]:
-    """Gives the characters that the font lacked."""
-    pages = Pages(out, table.book_name, table.title)
-    pages.begin(table.title, table.book_name)
-    pages.say(capitalised(scope(table)), NOTE, space_above=2)
-    draw_sections(pages, table)
-    return pages.finish()
+    """In smaller type if it would run over a page. Gives the characters that the font lacked."""
+    for size in _SIZES:
+        draft = io.BytesIO()
+        pages = Pages(draft, table.book_name, table.title)
+        pages.begin(table.title, table.book_name)
+        pages.say(capitalised(scope(table)), NOTE, space_above=2)
+        draw_sections(pages, table, size)
+        if pages.count == 1:
+            break
+    lacking = pages.finish()
+    out.write(draft.getvalue())
+    return lacking
 
 
-def draw_sections(pages: Pages, table: ReportTable, size: float = PLAIN.size) -> None:
+def height_of(table: ReportTable, size: float) -> float:
+    """Roughly, with its column headings."""
+    lines = section_lines(table)
+    headings = sum(line.kind is LineKind.HEADING for line in lines)
+    return (len(lines) + 2) * (size * 1.3 + 2 * _padding(size)) + headings * 2 * _padding(size)
+
+
+def draw_sections(pages: Pages, table: ReportTable, size: float, *, space_above: int = 16) -> None:
     columns = line_columns(table)
     figures = [at for at, each in enumerate(columns) if each.kind.is_money]
     width = min(_FIGURE_WIDTH, _FIGURES_WIDTH // len(figures))
@@ -43,7 +58,12 @@ def draw_sections(pages: Pages, table: ReportTable, size: float = PLAIN.size) ->
     for currency, lines in groupby(section_lines(table), attrgetter("currency")):
         first = Column(f"Amounts in {currency}", WIDTH - width * len(figures))
         titled = (Column(columns[at].title, width, is_money=True) for at in figures)
-        pages.table([first, *titled], size=size - 0.5 * (width < 60), padding=size - 7)
+        pages.table(
+            [first, *titled],
+            size=size - 0.5 * (width < 60),
+            padding=_padding(size),
+            space_above=space_above,
+        )
         for kind, cells, *_ in lines:
             words, amounts = str(cells[0]), [_figure(cells[at], currency) for at in figures]
             if kind is LineKind.HEADING:
@@ -53,6 +73,10 @@ def draw_sections(pages: Pages, table: ReportTable, size: float = PLAIN.size) ->
                 pages.row([words, *amounts], plain if kind is LineKind.ITEM else strong, fill)
             else:
                 pages.wide_row(words, plain)
+
+
+def _padding(size: float) -> float:
+    return (size - 7) * 1.25
 
 
 def _figure(amount: Value, currency: str) -> str:

@@ -26,7 +26,7 @@ _COLUMNS = (
 
 def require_statement(report_name: str, only: Mapping[str, str | None]) -> None:
     if report_name != statement.REPORT.name:
-        raise DuesbookError("Only the statement report comes as a PDF. Choose another format.")
+        raise DuesbookError(f"The {report_name} report has no PDF. Choose another format.")
     for what, text in only.items():
         if text is not None:
             raise DuesbookError(f"A statement has no {what} to choose. Leave that out.")

@@ -49,7 +49,8 @@ def to_terminal(table: ReportTable) -> str:
     columns = line_columns(table) if table.in_sections else table.columns
     blocks = [[[column.title for column in columns]], *_blocks(table)]
     widths = [
-        max(_width(row[at]) for block in blocks for row in block) for at in range(len(columns))
+        max(_width(row[at]) for block in blocks for row in block if len(row) > 1)
+        for at in range(len(columns))
     ]
     pads = [
         str.rjust if column.kind.is_figure or column.kind is ColumnKind.NUMBER else str.ljust
@@ -57,6 +58,8 @@ def to_terminal(table: ReportTable) -> str:
     ]
 
     def line(row: list[str]) -> str:
+        if len(row) == 1:  # words that run across the columns
+            return row[0]
         cells = zip(row, pads, widths, strict=True)
         padded = [pad(text, width + len(text) - _width(text)) for text, pad, width in cells]
         return "  ".join(padded).rstrip()
@@ -103,9 +106,10 @@ def _blocks(table: ReportTable) -> list[list[list[str]]]:
     blocks: list[list[list[str]]] = []
     for line in section_lines(table):
         words, *rest = _shown(line.cells, line.currency)
+        indented = "  " * (line.kind is LineKind.ITEM) + words
         if line.kind in (LineKind.HEADING, LineKind.CLOSING):
             blocks.append([])
-        blocks[-1].append(["  " * (line.kind is LineKind.ITEM) + words, *rest])
+        blocks[-1].append([indented] if line.is_only_words else [indented, *rest])
     return blocks
 
 

@@ -18,7 +18,7 @@ _PORTRAIT = 125  # the columns' widths that can be read across upright A4
 
 
 def add_section_tab(
-    canvas: Canvas, table: ReportTable, subtitle: str, *, name: str | None = None
+    canvas: Canvas, table: ReportTable, subtitle: str, about: str | None = None
 ) -> Worksheet:
     columns, lines = line_columns(table), section_lines(table)
     widths = [
@@ -28,8 +28,9 @@ def add_section_tab(
     widths[0] = max(widths[0], 40)
     widths = [min(width, _WIDEST) for width in widths]
     tab = canvas.add_output_tab(
-        name or table.title, table.title, subtitle, landscape=sum(widths) > _PORTRAIT
+        table.title, table.title, subtitle, landscape=sum(widths) > _PORTRAIT
     )
+    canvas.write(tab, HEADER_ROW - 1, 0, about, style.NOTE)
     deepest = max(width_of(c.title) / width for c, width in zip(columns, widths, strict=True))
     tab.set_row(HEADER_ROW, style.wrapped_height(deepest * 1.1 if deepest > 1 else 1) + 4)
     for at, (title, kind) in enumerate(columns):

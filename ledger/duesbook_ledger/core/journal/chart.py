@@ -13,6 +13,7 @@ from duesbook_ledger.core.journal import accounts
 from duesbook_ledger.core.module import Declaration, DeclarationError, declared
 
 CHARGES_CODE = "4900"
+CHARGES_TITLE = "Charges: "
 
 Kind = Literal["Assets", "Liabilities", "Equity", "Income", "Expenses"]
 
@@ -82,5 +83,5 @@ def ledger_account(account: str) -> LedgerAccount:
     if f"{prefix}:" not in _NAMED_BY_PEOPLE:
         raise DeclarationError(f"The account {account!r} is not in the chart.")
     code, kind = _NAMED_BY_PEOPLE[f"{prefix}:"]
-    title = f"Charges: {name}" if kind == "Income" else name.capitalize()
+    title = CHARGES_TITLE + name if kind == "Income" else name.capitalize()
     return LedgerAccount(f"{code}-{name}", title, kind, account)

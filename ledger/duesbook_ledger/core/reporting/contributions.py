@@ -4,7 +4,7 @@ Most of it is a `Source`: a function that gives facts of one of the types below.
 for the types that it shows, and so never knows where they came from.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -118,6 +118,21 @@ class Earning(NamedTuple):
     first: date
     last: date
     amount: Decimal
+
+
+class BankProof(NamedTuple):
+    """An account's reconciliation with its statement, in figures that name nobody."""
+
+    account: str
+    currency: str
+    statement_day: date
+    statement_balance: Decimal
+    uncleared_in: Decimal
+    uncleared_out: Decimal
+    book_balance: Decimal
+    difference: Decimal
+    uncleared: Sequence[tuple[date, int, Decimal]]  # each with its event; in is above zero
+    undecided_lines: int
 
 
 class PaidAhead(NamedTuple):

@@ -4,7 +4,7 @@ The first column names each row's section, and becomes its heading. Each currenc
 its own. Whatever shows such a report to a person takes its lines from here.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from itertools import groupby
@@ -36,6 +36,11 @@ class Line(NamedTuple):
     row: ReportRow | None = None  # an item's, as the report gave it
     terms: tuple[Term, ...] = ()  # a total's
 
+    @property
+    def is_only_words(self) -> bool:
+        """A heading or a remark, which may run across the columns."""
+        return not any(isinstance(cell, Decimal) for cell in self.cells)
+
 
 def line_columns(table: ReportTable) -> tuple[ReportColumn, ...]:
     return table.columns[1:]
@@ -51,6 +56,27 @@ def section_lines(table: ReportTable) -> list[Line]:
     for currency, own in groupby(rows, currency_of):
         _add_statement(table, own, str(currency), lines)
     return lines
+
+
+def folded(rows: Iterable[ReportRow], most: Callable[[str], int | None]) -> Iterator[ReportRow]:
+    """Each section keeps at most so many rows, its smallest being added together in the last.
+
+    A row is its section, its words, its amounts and its currency.
+    """
+    for (section, currency), group in groupby(rows, itemgetter(0, -1)):
+        own, limit = list(group), most(section)
+        if limit is None or len(own) <= limit:
+            yield from own
+            continue
+        sizes = [max(abs(e) for e in row if isinstance(e, Decimal)) for row in own]
+        by_size = sorted(range(len(own)), key=sizes.__getitem__, reverse=True)
+        yield from (own[at] for at in sorted(by_size[: limit - 1]))
+        rest = [own[at][2:-1] for at in by_size[limit - 1 :]]
+        sums = (
+            sum(found, ZERO) if (found := [e for e in cells if isinstance(e, Decimal)]) else None
+            for cells in zip(*rest, strict=True)
+        )
+        yield section, f"{len(rest)} others", *sums, currency
 
 
 def _add_statement(

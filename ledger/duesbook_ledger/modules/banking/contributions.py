@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.accounts import BANK
 from duesbook_ledger.core.reporting.contributions import (
     AuditLine,
+    BankProof,
     EventSubject,
     EventWords,
     Rank,
@@ -82,6 +83,14 @@ def _reconciliations(view: View) -> Iterator[ToDoItem]:
             yield ToDoItem("long uncleared", item.day, name, what, remedy, item.amount, currency)
 
 
+def _proofs(view: View) -> Iterator[BankProof]:
+    for each in reconciliations(view) if view.sees_debits else ():
+        sums = each.statement_balance, each.uncleared_in, each.uncleared_out, each.book_balance
+        items = [(item.day, item.event_id, item.amount) for item in each.uncleared]
+        about = each.account.name, each.currency, each.statement_day
+        yield BankProof(*about, *sums, each.difference, items, len(each.undecided))
+
+
 def _unplaced(view: View) -> Iterator[ToDoItem]:
     line, chart = schema.bank_lines.c, view.chart()
     query = sa.select(line.Account, line.CurrencyCode, sa.func.min(line.LineDate))
@@ -126,6 +135,7 @@ DECLARED = (
     Source(ToDoItem, _gaps),
     Source(ToDoItem, _reconciliations),
     Source(ToDoItem, _unplaced),
+    Source(BankProof, _proofs),
     Source(AuditLine, _decisions),
     Source(EventWords, _suspense_words),
     Source(EventSubject, _suspense_amounts),

@@ -27,6 +27,7 @@ from duesbook_ledger.modules.accounts.records import BudgetLine
 INCOME, EXPENDITURE = "Income", "Expenditure"
 ASSETS, LIABILITIES, FUNDS = "Assets", "Liabilities", "Funds"
 DEFERRED = "Deferred income"
+RESTRICTED_ORDER = "2"  # after the general fund and those set aside
 SURPLUS = {"Surplus or deficit": {INCOME: 1, EXPENDITURE: -1}}
 NET_ASSETS = {"Net assets": {ASSETS: 1, LIABILITIES: -1}}
 
@@ -79,7 +80,9 @@ def fund_heading(fund: str | None, currency: str, names: Chart) -> Heading:
     if fund is None:
         return Heading(currency, 2, FUNDS, "0", GENERAL_FUND)
     is_restricted = names.latest[fund].type == AccountType.RESTRICTED_FUND
-    return Heading(currency, 2, FUNDS, "2" if is_restricted else "1", names.name_of(fund))
+    return Heading(
+        currency, 2, FUNDS, RESTRICTED_ORDER if is_restricted else "1", names.name_of(fund)
+    )
 
 
 def _yearly(account: LedgerAccount, currency: str) -> Heading:

@@ -1,7 +1,7 @@
 """What the three statements share: a period, last year's, and figures by heading and fund."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -35,6 +35,10 @@ class Figures(defaultdict[Heading, defaultdict[str | None, Decimal]]):
 
     def __init__(self) -> None:
         super().__init__(lambda: defaultdict(Decimal))
+
+    def in_all(self) -> dict[Heading, Decimal]:
+        sums = {heading: sum(own.values(), ZERO) for heading, own in self.items()}
+        return {heading: amount for heading, amount in sums.items() if amount}
 
     def of_funds(self, funds: "Funds") -> dict[Heading, Decimal]:
         sums = {
@@ -80,8 +84,12 @@ def side_by_side(
 ) -> Iterator[tuple[Heading, list[Decimal | None]]]:
     """A column that is None stays blank."""
     headings = {*now, *(heading for each in others for heading in each or ())}
-    for heading in sorted(headings, key=lambda each: (*each[:-1], each.name.casefold())):
+    for heading in in_order(headings):
         yield heading, [None if e is None else e.get(heading, ZERO) for e in (now, *others)]
+
+
+def in_order(headings: Iterable[Heading]) -> list[Heading]:
+    return sorted(headings, key=lambda each: (*each[:-1], each.name.casefold()))
 
 
 def order_of(code: str) -> str:

@@ -1,0 +1,1 @@
+"""The annual accounts: the statements that members adopt and an examiner signs."""
