@@ -15,7 +15,7 @@ _MOST_FUND_COLUMNS = 4
 # The size of type and the most lines in a section, tried in turn until the accounts fit.
 _FITS = ((9, None), (8, None), (8, 70), (8, 50), (8, 35), (8, 20), (8, 10), (8, 5))
 _HEADING_HEIGHT = 50
-_SIGNATURES_HEIGHT = 290
+_SIGNATURES_HEIGHT = 262
 
 
 def write_annual_pdf(book: Book, year: int, out: BinaryIO) -> list[str]:

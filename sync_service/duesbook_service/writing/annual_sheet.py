@@ -10,7 +10,7 @@ from duesbook_workbooks.writing.canvas import Canvas, new_workbook
 from duesbook_workbooks.writing.listing import HEADER_ROW, width_of
 from duesbook_workbooks.writing.section_sheet import add_section_tab
 
-_MOST_FUND_COLUMNS = 8
+_MOST_FUND_COLUMNS = 6
 _LABEL_WIDTH, _WORDS_WIDTH = 24, 84
 _BLANKS = f"Signature {'_' * 24}    Name {'_' * 20}    Date {'_' * 10}"
 
@@ -31,6 +31,7 @@ def _add_front(canvas: Canvas, paper: AnnualAccounts, title: str) -> None:
     tab.set_column(0, 0, _LABEL_WIDTH)
     tab.set_column(1, 1, _WORDS_WIDTH)
     lines = [
+        ("Organisation", paper.book_name, style.LEAD),
         ("Period", paper.period, style.TEXT),
         *(("Take care", each, style.status(Status.REFUSED)) for each in paper.cautions),
         *((name, words, style.TEXT) for name, words in paper.notes),

@@ -56,9 +56,6 @@ def test_the_surplus_the_funds_and_the_net_assets_agree(club):
 
 def test_each_fund_starts_a_year_with_what_it_carried_forward(club):
     keep_a_year(club).given("""
-        # Corrections
-        Action | Member No | Date       | Amount | Fund | Reason
-        Donate | M1        | 2026-01-05 | 60     | Roof | Keep it for the roof
         # Journals
         Journal No | Date       | Account | Debit | Credit | Fund
         J1         | 2026-02-01 | Repairs | 20    |        | Roof
@@ -66,11 +63,11 @@ def test_each_fund_starts_a_year_with_what_it_carried_forward(club):
     """)
     found = statements(club, 2026)
     assert found["Receipts and payments"][-3:] == [
-        "Transfers between funds | -40 | 40 | 0 | 0",
+        "Transfers between funds | 20 | -20 | 0 | 0",
         "Cash funds brought forward | 1315 | 550 | 1865 | 1500",
-        "Cash funds carried forward | 1275 | 590 | 1865 | 1865",
+        "Cash funds carried forward | 1335 | 530 | 1865 | 1865",
     ]
-    assert "Roof | 550 | 60 | 20 | 0 | 590" in found["Movement in funds"]
+    assert "Roof | 550 | 0 | 20 | 0 | 530" in found["Movement in funds"]
 
 
 def test_restricted_funds_that_share_a_column_get_a_table_of_their_own(club):

@@ -77,6 +77,7 @@ def test_it_is_one_page_however_many_the_categories_and_names_nobody(club):
     [page] = PdfReader(out).pages
     text = " ".join(page.extract_text().split())
     assert "Total receipts 100.00 129,985.00" in text
+    assert "The book shows Current as overdrawn." in text
     assert "claim to repay (1)" in text and "Reed" not in text
 
 

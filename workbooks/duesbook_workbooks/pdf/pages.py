@@ -22,7 +22,7 @@ _REGULAR, _BOLD = "Roboto", "RobotoBold"
 _LEFT, _TOP, _BOTTOM = 50, A4[1] - 50, 65
 _PADDING = 4
 _LEADING = 1.3
-_BLANK_HEIGHT = 44
+_BLANK_HEIGHT = 38
 _LEAST_START = 140
 WIDTH = 495  # in points, between the margins
 

@@ -16,7 +16,7 @@ from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.formats import scope
 
 _FIGURES_WIDTH = 364  # at most, so that the words have the rest
-_FIGURE_WIDTH = 78
+_FIGURE_WIDTH, _ROOMY_WIDTH = 78, 62
 _SIZES = (9, 8, 7.5)
 
 
@@ -52,6 +52,8 @@ def draw_sections(pages: Pages, table: ReportTable, size: float, *, space_above:
     columns = line_columns(table)
     figures = [at for at, each in enumerate(columns) if each.kind.is_money]
     width = min(_FIGURE_WIDTH, _FIGURES_WIDTH // len(figures))
+    is_narrow = width < _ROOMY_WIDTH
+    size = min(size, 8) if is_narrow else size
     plain, strong = PLAIN._replace(size=size), STRONG._replace(size=size)
     if not table.rows:
         pages.say("Nothing to report.", space_above=12)
@@ -60,7 +62,7 @@ def draw_sections(pages: Pages, table: ReportTable, size: float, *, space_above:
         titled = (Column(columns[at].title, width, is_money=True) for at in figures)
         pages.table(
             [first, *titled],
-            size=size - 0.5 * (width < 60),
+            size=size - 0.5 * is_narrow,
             padding=_padding(size),
             space_above=space_above,
         )

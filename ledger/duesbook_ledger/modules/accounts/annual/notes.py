@@ -5,11 +5,12 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.accounts import OPENING_BALANCES
+from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.ledger_accounts import MEMBERS_CREDIT, MEMBERS_OWING
 from duesbook_ledger.core.storage.loading import locked_to
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.money import spoken
-from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.text import first_few, listed, spoken_date
 from duesbook_ledger.modules.accounts.annual.year import Year
 from duesbook_ledger.modules.accounts.queries.accruals import DEFERRED, FUNDS
@@ -94,13 +95,13 @@ def _part_years(year: Year) -> Iterator[str]:
 
 
 def _owed_at_the_start(year: Year) -> str:
-    charge, view = charges.c, year.view
+    view, owed = year.view, movements.earned(year.view)
     query = (
-        sa.select(sa.func.sum(charge.Amount), charge.CurrencyCode)
-        .where(charge.Kind == ChargeKind.OPENING.value)
-        .where(charge.StartDate.between(view.year_start, view.as_of))
-        .group_by(charge.CurrencyCode)
-        .order_by(charge.CurrencyCode)
+        sa.select(sa.func.sum(owed.c.Amount), owed.c.CurrencyCode)
+        .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
+        .where(charges.c.Account == OPENING_BALANCES, owed.c.Day >= view.year_start)
+        .group_by(owed.c.CurrencyCode)
+        .order_by(owed.c.CurrencyCode)
     )
     return _spoken((amount, currency) for amount, currency in view.connection.execute(query))
 

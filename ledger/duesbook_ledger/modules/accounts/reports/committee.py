@@ -62,7 +62,8 @@ def _rows(view: View) -> Iterator[ReportRow]:
         for heading, planned in sorted((budget or {}).items())
         if heading.section == PAYMENTS and year.get(heading, ZERO) > planned
     ]
-    for words in list(_attention(view, over)) or ["Nothing."]:
+    overdrawn = [name for (own, name, _), amount in held.items() if own == _MONEY and amount < 0]
+    for words in list(_attention(view, overdrawn, over)) or ["Nothing."]:
         yield _ATTENTION, words, None, None, None, None, view.settings.currency
 
 
@@ -129,8 +130,10 @@ def _budget(view: View) -> Mapping[Heading, Decimal] | None:
     } or None
 
 
-def _attention(view: View, over_budget: list[str]) -> Iterator[str]:
+def _attention(view: View, overdrawn: list[str], over_budget: list[str]) -> Iterator[str]:
     yield from bank_cautions(view, list(contributed(BankProof, view)))
+    if overdrawn:
+        yield f"The book shows {first_few(overdrawn, 3)} as overdrawn."
     if over_budget:
         yield f"The year's budget is overspent on {first_few(over_budget, 3)}."
     if kinds := Counter(each["Kind"] for each in to_do.REPORT.records(view)):
