@@ -1845,5 +1845,20 @@ CREATE TABLE dbo.[ClosingReconciliations] (
 );
 GO
 
+ALTER TABLE dbo.[BankLines] ADD [Provider] NVARCHAR(50) NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [ProvidersNumbers] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [PayoutID] NVARCHAR(50) NULL;
+GO
+
+ALTER TABLE dbo.[BankLines] ADD [IsFee] BIT NULL;
+GO
+
+ALTER TABLE dbo.[BankStatements] ADD [Provider] NVARCHAR(50) NULL;
+GO
+
 UPDATE alembic_version SET version_num='0002' WHERE alembic_version.version_num = '0001';
 GO

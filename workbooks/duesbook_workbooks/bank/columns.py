@@ -52,6 +52,11 @@ class Columns:
         key = header_of(header)[0]
         return self.keys.index(key) if key and key in self.keys else None
 
+    def each_of(self, headers: str | None) -> list[int]:
+        """The places of those in a layout's list that it has."""
+        found = (self.place(each.strip()) for each in (headers or "").split(","))
+        return [at for at in found if at is not None]
+
     def values(self, at: int) -> list[str]:
         return [row[at] for row in self.samples if row[at]]
 

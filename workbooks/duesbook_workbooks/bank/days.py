@@ -1,7 +1,7 @@
 """Each line's date. Where day and month could be either way round, the lines' order may object."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import pairwise
 
@@ -37,6 +37,16 @@ def settle_days(table: Table, rows: Sequence[Row]) -> list[str]:
     if either_way and _fit_better_turned(rows):
         _ask_of_order(table, next(row for row in rows if row.day.day != row.day.month), at)
     return [f"Date {column.note}."] if column.note else []
+
+
+def day_reader(table: Table, rows: Sequence[Row], places: Sequence[int]) -> Callable[[Value], date]:
+    """For other columns of dates, which are written as the main one is."""
+    at = table.columns.of(Field.DATE)[0]
+    values = {table.value(row.number, each) for row in rows for each in (at, *places)} - {""}
+    answer = table.answer(at, "order", list(_PATTERNS))
+    told = _shown_by([each if isinstance(each, str) else "" for each in values])
+    header = f"Date {told or _PATTERNS.get(answer or '', table.layout.dates) or ''}"
+    return DateColumn(values, header, table.settings, table.tab.dates_from_1904).read
 
 
 def _is_unsettled(column: DateColumn, value: Value) -> bool:

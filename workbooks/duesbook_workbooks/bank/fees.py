@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_workbooks.bank import balances
+from duesbook_workbooks.bank.entries import StatementError
 from duesbook_workbooks.bank.questions import Choice
 from duesbook_workbooks.bank.sorting import Row
 from duesbook_workbooks.bank.table import Table
@@ -12,6 +13,7 @@ from duesbook_workbooks.bank.vocabulary import Field
 from duesbook_workbooks.cells import quoted
 
 _CHOICES = (Choice.FEE_APART, Choice.FEE_INCLUDED)
+_BY_NET = "By Net"
 _AFTER = "After"  # the amount is what arrived at the other end
 
 
@@ -19,6 +21,8 @@ def settle_amounts(table: Table, rows: Sequence[Row]) -> None:
     for row in rows:
         row.amount = abs(row.figure) if row.way == Choice.MONEY_IN else -abs(row.figure)
     costs = _costs(table, rows)
+    if table.layout.fee == _BY_NET:
+        costs = {row.number: _kept(table, row, costs[row.number]) for row in rows}
     charged = [row for row in rows if costs[row.number]]
     usual = _usual_way(table, rows, costs) if charged else None
     for row in charged:
@@ -36,9 +40,23 @@ def settle_amounts(table: Table, rows: Sequence[Row]) -> None:
             cost = -cost if _is_charged(table, row) else cost
         included = way == Choice.FEE_INCLUDED or (way == _AFTER and row.amount > 0)
         change = row.amount if included else row.amount - cost
-        row.fee = cost if cost > 0 and row.amount > 0 else ZERO
+        # What a provider takes back is known by its payment's amount, so its fee is kept apart too.
+        is_apart = (cost > 0 and row.amount > 0) or (table.layout.provider and row.amount < 0)
+        row.fee = cost if is_apart else ZERO
         row.amount = change + row.fee
     table.stop_if_asked()
+
+
+def _kept(table: Table, row: Row, listed: Decimal) -> Decimal:
+    """All that lies between the amount and the net, such as tax on the fee."""
+    if (net := table.figure(row.number, Field.NET)) is None:
+        return listed
+    cost = row.amount - net.number
+    if row.amount * net.number < 0 and abs(cost) != abs(listed):
+        raise StatementError(
+            f"in row {row.number}, the net amount has the wrong sign; download it again"
+        )
+    return cost
 
 
 def _is_charged(table: Table, row: Row) -> bool:

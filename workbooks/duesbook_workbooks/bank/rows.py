@@ -11,7 +11,7 @@ from dataclasses import replace
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.statements import Balance, StatementLine
-from duesbook_workbooks.bank import balances, entries, vocabulary
+from duesbook_workbooks.bank import balances, entries, providers, vocabulary
 from duesbook_workbooks.bank.answers import Answers
 from duesbook_workbooks.bank.columns import SUMS, WORDING, asks_about, find_columns, names_members
 from duesbook_workbooks.bank.days import settle_days
@@ -38,6 +38,8 @@ def read_rows(tab: Tab, settings: Settings, mappings: Mappings) -> list[ReadStat
     found = SortedRows(table)
     settle_statuses(table, found.rows)
     rows = [row for row in found.rows if row.status == Choice.BOOKED]
+    in_cash = [row.number for row in rows if providers.is_cash(table, row)]
+    rows = [row for row in rows if not providers.is_cash(table, row)]
     notes = settle_days(table, rows)
     table.learn_amounts((row.number for row in rows), _FIGURES)
     for row in rows:
@@ -45,17 +47,20 @@ def read_rows(tab: Tab, settings: Settings, mappings: Mappings) -> list[ReadStat
     notes += settle_directions(table, rows, found.titles)
     rows = [row for row in rows if row.way != Choice.NOT_BOOKED]
     settle_amounts(table, rows)
-    statements = [_statement(table, each) for each in balances.by_account(rows)]
+    payouts = providers.Payouts(table, found.rows) if table.layout.provider else None
+    statements = [_statement(table, each, payouts) for each in balances.by_account(rows)]
     one_account = len({each.account for each in statements}) == 1
     if one_account and _MASKED.search(rows[0].section.account or ""):
         # Part of a number would make it another account than in a file that has the whole.
         statements = [replace(each, account=None) for each in statements]
 
     moves = [row.number for row in found.rows if row.status == OWN_ACCOUNTS]
-    unbooked = found.unbooked + len(found.rows) - len(rows) - len(moves)
+    unbooked = found.unbooked + len(found.rows) - len(rows) - len(moves) - len(in_cash)
     notes = [*entries.pending_notes(unbooked), *notes]
     if moves:
         notes.append(f"Left out {some('row', moves)}, which the file counts as neither in nor out.")
+    if in_cash:
+        notes.append(f"Left out {some('row', in_cash)}, paid in cash. Type that money yourself.")
     if found.remarks:
         notes.append(f"Left out {some('row', found.remarks)}, taken for a total or a remark.")
     if unread := _unread(table, rows):
@@ -112,7 +117,7 @@ def _account(text: str) -> str:
     return text
 
 
-def _statement(table: Table, rows: list[Row]) -> ReadStatement:
+def _statement(table: Table, rows: list[Row], payouts: providers.Payouts | None) -> ReadStatement:
     order, breaks = balances.best_order(rows)
     if breaks and table.columns.header and balances.opening_of(rows) is None:
         # A credit card's balance is what is owed.
@@ -132,13 +137,15 @@ def _statement(table: Table, rows: list[Row]) -> ReadStatement:
         if row.balance is not None:
             opening = row.balance - reached if opening is None else opening
             closing = row.balance + change - reached
+    lines = entries.with_own_ids([_line(table, row, plain) for row in order])
     return ReadStatement(
         "csv",
         _unless_rounded(first.account[0]),
-        entries.with_own_ids([_line(table, row, plain) for row in order]),
+        payouts.complete(order, lines) if payouts else lines,
         breaks[0] if breaks else None,
         None if opening is None else Balance(first.day, opening, currency),
         None if closing is None else Balance(last.day, closing, currency),
+        table.layout.provider,
     )
 
 
@@ -152,8 +159,9 @@ def _line(table: Table, row: Row, plain: bool) -> StatementLine:
     kinds, cheque = table.texts(number, Field.TYPE), table.texts(number, Field.CHEQUE)
     words = table.texts(number, Field.DESCRIPTION, Field.REFERENCE)
     words += [text for more in row.continued for text in table.texts(more, *WORDING)]
-    if plain:
-        words = words or kinds[:1]
+    is_payment = providers.kind_of(table, row) is providers.Kind.PAYMENT  # which says nothing more
+    if plain or is_payment:
+        words = words or kinds[: not is_payment]
     else:
         said = " ".join(words)
         words += [text for text in (*kinds, *cheque) if text not in said.split()]
@@ -194,6 +202,16 @@ def _bank_id(table: Table, number: int) -> str | None:
 
 def _unread(table: Table, rows: Sequence[Row]) -> list[str]:
     columns = table.columns
-    places = sorted({*columns.unread(), *columns.ignored} - {columns.place(table.layout.parts)})
+    layout = table.layout
+    named = (
+        layout.parts,
+        layout.numbers,
+        layout.undoes,
+        layout.payout,
+        layout.arrival,
+        layout.paid_by,
+    )
+    read = {at for headers in named for at in columns.each_of(headers)}
+    places = sorted({*columns.unread(), *columns.ignored} - read)
     filled = (at for at in places if any(table.cell(row.number, at) for row in rows))
     return [quoted(columns.name(at)) for at in filled]

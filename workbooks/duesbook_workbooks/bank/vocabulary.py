@@ -54,6 +54,15 @@ class Layout:
     undated: str | None = None
     parts: str | None = None
     arrives_in: str | None = None
+    provider: str | None = None
+    numbers: str | None = None
+    undoes: str | None = None
+    payout: str | None = None
+    arrival: str | None = None
+    paid_by: str | None = None
+    sums_payouts: bool = False
+    only_collects: bool = False
+    kinds: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
     statuses: Mapping[str, str] = field(default_factory=dict)
@@ -134,6 +143,7 @@ def _layouts() -> list[tuple[set[str], Layout]]:
         ways = entry | {
             "columns": {key: title for title, names in own.items() for key in _keys(names)},
             "types": _meanings(entry.get("types", {})),
+            "kinds": _meanings(entry.get("kinds", {})),
             "statuses": _meanings(entry.get("statuses", {})),
         }
         found.append((set(_keys(ways.pop("headers"))), Layout(name, **ways)))

@@ -17,7 +17,7 @@ from duesbook_ledger.core.exactly_once.fingerprints import (
     serial_of,
 )
 from duesbook_ledger.core.exactly_once.look_alikes import FURTHEST
-from duesbook_ledger.core.exactly_once.serials import way_banked
+from duesbook_ledger.core.exactly_once.serials import way_banked, way_through
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.sheets.catalogue import is_reversible
@@ -196,7 +196,9 @@ class Postings:
     def _add_lines(self, by_label: dict[str, Posting], member_ids: set[int]) -> None:
         links, lines = schema.bank_links, schema.bank_lines
         query = (
-            sa.select(links, *lines.c["LineDate", "Amount", "Details"])
+            sa.select(
+                links, *lines.c["LineDate", "Amount", "Details", "Provider", "ProvidersNumbers"]
+            )
             .select_from(schema.payments.join(links).join(lines))
             .where(schema.LINK_STANDS)
         )
@@ -210,8 +212,8 @@ class Postings:
                 else:
                     about = line.member, day, line.amount, line.fingerprint, line.recorded_on
                     line = posting.tell(Telling(Origin.BANK, *about, number=link.line_id))
-                line.details = details
-                line.read(way_banked(details))
+                line.details = f"{details} {row.ProvidersNumbers or ''}"
+                line.read(way_through(row.Provider) if row.Provider else way_banked(details))
 
     def _of(self, query: sa.Select[Any], column: sa.Column[Any], values: Iterable[Any]) -> None:
         self.of_events(row[0] for row in rows_where(self._connection, query, column, values))

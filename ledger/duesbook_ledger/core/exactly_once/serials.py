@@ -82,6 +82,11 @@ def way_banked(details: str) -> Way:
     return _way(details, _WAYS_BANKED)
 
 
+def way_through(provider: str) -> Way:
+    """One that is not known for cards collects direct debits."""
+    return Way.CARD if way_typed(provider) is Way.CARD else Way.MANDATE
+
+
 def _way(text: str, ways: tuple[tuple[Way, re.Pattern[str]], ...]) -> Way:
     said = " ".join(words(text))
     return next((way for way, pattern in ways if pattern.search(said)), Way.UNKNOWN)

@@ -24,6 +24,7 @@ from duesbook_ledger.core.storage.appending import append_numbered
 from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.job_tables import callbacks
 from duesbook_ledger.core.storage.loading import locked_to
+from duesbook_ledger.core.storage.schema import LINK_STANDS, bank_lines, bank_links
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
 from duesbook_ledger.core.values.job_states import CallbackState
@@ -164,7 +165,7 @@ def apply(
                 "Another message about it was dismissed. Dismiss this too, or confirm it."
             )
         paid = _pay(book, news, day, cells | asdict(reply) | {"provider": provider}, actor)
-    if _is_in_full(book, paid, news) and news.fee:
+    if _is_in_full(book, paid, news) and news.fee and not _statement_has_fee(book, paid):
         fee: dict[str, Any] = {"day": max(day, paid.day), "amount": news.fee, "provider": provider}
         send(
             ProviderFeeRow(
@@ -172,6 +173,14 @@ def apply(
             )
         )
     return paid
+
+
+def _statement_has_fee(book: Book, paid: Posted) -> bool:
+    """Whether the provider's own file has booked it."""
+    query = sa.select(bank_links.c[0]).join(bank_lines).where(LINK_STANDS)
+    query = query.where(bank_links.c.PaymentID == paid.payment_no, bank_lines.c.Fee.is_not(None))
+    with book.reading() as connection:
+        return connection.execute(query).first() is not None
 
 
 def _pay(book: Book, news: Paid, day: date, cells: dict[str, Any], actor: Actor) -> Posted:

@@ -89,6 +89,14 @@ class BankLine(NamedTuple):
     book_account: str | None = None  # as it is stored, once the book has set up its accounts
     is_provisional: bool | None = None  # paired with typed money, until a person says
     is_payout: bool | None = None  # a provider's, of its balance to the bank
+    provider: str | None = None  # from whose file it came
+    providers_numbers: str | None = None  # for the payment that it is or takes back, with spaces
+    payout_id: str | None = None  # of the payout that it is, or that carried it
+    is_fee: bool | None = None  # a provider's, and nothing else
+
+    @property
+    def numbers(self) -> list[str]:
+        return (self.providers_numbers or "").split()
 
     @property
     def is_undecided(self) -> bool:

@@ -158,6 +158,7 @@ class LineEntryRow(Row):
     currency: str
     account: str  # these three are as they are stored
     other_account: str
+    party: str | None = None
     fund: str | None = None
     member_no: str | None = None  # whose claim it repays
 

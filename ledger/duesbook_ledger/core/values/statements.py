@@ -21,9 +21,13 @@ class StatementLine:
     returned: bool = False  # the bank marks it as undoing an earlier line
     items: Sequence["StatementLine"] = ()  # of a batch, where they add up to it
     balance: Decimal | None = None  # the account's after this line, if the file says
-    fee: Decimal = ZERO  # that a provider kept of money in, so the account gains that much less
+    fee: Decimal = ZERO  # that a provider kept besides, so the account gains that much less
     corrects: str | None = None  # the `bank_id` of a line that it replaces or, if it is 0, deletes
-    is_payout: bool = False  # a provider's, of its balance to the bank
+    # The rest are for a provider's line.
+    is_payout: bool = False  # to the bank. With no `bank_id`, it is the sum of some lines
+    is_fee: bool = False
+    numbers: Sequence[str] = ()  # the provider's, for the payment that it is or takes back
+    payout_id: str | None = None  # of the payout that it is, or that carried it
 
 
 class Balance(NamedTuple):

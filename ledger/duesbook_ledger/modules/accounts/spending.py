@@ -222,9 +222,8 @@ def enter_line(row: LineEntryRow, member: Member, context: PostingContext) -> Ou
     if other := chart.latest.get(row.other_account):
         batch.use(other)
     sides = Side(row.other_account, row.fund), Side(row.account)
-    books.write(
-        row.day, row.amount, row.currency, *sides, member_id=member.id or None, reference=reference
-    )
+    whose = {"party": row.party, "reference": reference}
+    books.write(row.day, row.amount, row.currency, *sides, member_id=member.id or None, **whose)
     what = row.bank_line, batch.event_id, row.clearing.value, row.amount, row.other_account
     batch.add(Clearing(batch.number(Clearing), *what, batch.now))
     name = f"{member.member_no}'s claims" if member.id else chart.name_of(row.other_account)

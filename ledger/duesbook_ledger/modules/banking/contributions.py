@@ -95,6 +95,9 @@ def _unplaced(view: View) -> Iterator[ToDoItem]:
     line, chart = schema.bank_lines.c, view.chart()
     query = sa.select(line.Account, line.CurrencyCode, sa.func.min(line.LineDate))
     query = query.where(line.BookAccount.is_(None), line.LineDate >= chart.opened_on(BANK))
+    query = query.where(
+        sa.or_(line.Provider.is_(None), line.CurrencyCode != view.settings.currency)
+    )
     found = query.group_by(line.Account, line.CurrencyCode)
     for number, currency, first in (
         view.connection.execute(found).all() if chart.is_set_up and view.sees_debits else ()

@@ -17,7 +17,7 @@ def gaps(connection: sa.Connection, chart: Chart) -> Iterator[tuple[BankStatemen
     for each in load_all(connection, BankStatement):
         is_needed = not each.book_account or each.last_day >= chart.opened_on(each.book_account)
         if is_needed and each.opening is not None and each.closing is not None:
-            by_currency[each.currency, each.book_account].append(each)
+            by_currency[each.currency, each.book_account or each.provider].append(each)
     for statements in by_currency.values():
         statements.sort(key=lambda each: (each.last_day, each.id))
         loose = [one for one in statements if not any(_leads_to(one, two) for two in statements)]

@@ -21,7 +21,7 @@ from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.rows import PaymentRow, Row
 from duesbook_ledger.core.values.statements import Balance, Statement, StatementLine, Total, totals
 from duesbook_ledger.core.values.text import first_few, shortened, spoken_date
-from duesbook_ledger.modules.banking import placing, withdrawals, wording
+from duesbook_ledger.modules.banking import placing, provider_repeats, withdrawals, wording
 from duesbook_ledger.modules.banking.batches import BankBatch, count_once
 from duesbook_ledger.modules.banking.fetching import load_doubtful
 from duesbook_ledger.modules.banking.matcher import Matcher
@@ -138,6 +138,10 @@ def _lines(statement: Statement, source: str | None, book: Book) -> Iterator[_Re
             balance=line.balance,
             fee=line.fee or None,
             is_payout=line.is_payout or None,
+            provider=statement.provider,
+            providers_numbers=_fitted(" ".join(line.numbers), limits.NAME_LENGTH),
+            payout_id=_fitted(line.payout_id, limits.CODE_LENGTH),
+            is_fee=line.is_fee or None,
         )
 
     for entry in statement.lines:
@@ -168,14 +172,14 @@ def _import(
 ) -> list[Imported]:
     matcher, known = Matcher(unit), load_all(unit.connection, BankStatement)
     read = list(_each_once(map(partial(_record, unit, known, typed), statements, of_each)))
-    lines = [each.line for each in read]
+    lines, by_number = provider_repeats.known_again(matcher, [each.line for each in read])
     shifts = range(-SHIFT.days, SHIFT.days + 1)
     days = {day + timedelta(shift) for day in {line.day for line in lines} for shift in shifts}
     days |= {turned(line.day) for line in lines}
     earlier = load(unit.connection, BankLine, schema.bank_lines.c.LineDate, days)
-    earlier = _of_these_accounts(matcher, lines, earlier, known)
+    earlier = _of_these_accounts(matcher, lines, provider_repeats.comparable(lines, earlier), known)
     withdrawn = withdrawals.take_in(matcher, statements)
-    repeats = Repeats(lines, earlier)
+    repeats = Repeats(lines, earlier, by_number)
     kept = [repeats.same.get(at) or matcher.add(line) for at, line in enumerate(lines)]
     batches = {id(each.batch): each.batch for each in read if each.batch}
     single: list[BankLine] = []
@@ -202,7 +206,7 @@ def _import(
     match(matcher, [line for line in kept if line.state == LineState.DOUBTFUL])
     matcher.finish()
     kept = list(map(matcher.now, kept))
-    if unit.batch.chart.is_set_up and not unit.check:
+    if (unit.batch.chart.is_set_up or any(each.provider for each in lines)) and not unit.check:
         unit.catch_up()
         stored = load(unit.connection, BankLine, schema.bank_lines.c[0], (e.id for e in kept))
         kept = list(map({each.id: each for each in stored}.__getitem__, (e.id for e in kept)))
@@ -270,12 +274,14 @@ def _record(
         source_file=batch.source,
         imported_at=batch.now,
         book_account=placing.choose(statement, typed, known, batch),
+        provider=statement.provider,
     )
     same = next(
         (
             each
             for each in known
-            if (*each[1:7], each.book_account) == (*about[1:7], about.book_account)
+            if (*each[1:7], each.book_account, each.provider)
+            == (*about[1:7], about.book_account, about.provider)
         ),
         None,
     )

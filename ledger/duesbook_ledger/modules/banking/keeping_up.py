@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.accounts import BANK, OPENING_BALANCES
+from duesbook_ledger.core.journal.accounts import BANK, OPENING_BALANCES, is_cash
 from duesbook_ledger.core.journal.book_chart import MONEY
 from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.posting.cash_items import CashItems
@@ -28,16 +28,24 @@ from duesbook_ledger.core.values.records import (
     AdjustmentKind,
     BankLine,
     BankLink,
+    Correction,
     Event,
     LineState,
     Payment,
 )
 from duesbook_ledger.core.values.text import counted, first_few
-from duesbook_ledger.modules.banking import pairing
-from duesbook_ledger.modules.banking.fetching import clearings_of, load_undecided
-from duesbook_ledger.modules.banking.matcher import Matcher, Part
-from duesbook_ledger.modules.banking.placing import account_of, by_number, is_kept
-from duesbook_ledger.modules.banking.records import BankReturn, BankStatement, CategoryLesson
+from duesbook_ledger.modules.banking import pairing, payouts
+from duesbook_ledger.modules.banking.events import BankEvent
+from duesbook_ledger.modules.banking.fetching import clearings_of, load_undecided, payments_of
+from duesbook_ledger.modules.banking.matcher import TAB, Matcher, Part
+from duesbook_ledger.modules.banking.matching import match
+from duesbook_ledger.modules.banking.placing import account_of, by_number, is_kept, of_provider
+from duesbook_ledger.modules.banking.records import (
+    BankDecision,
+    BankReturn,
+    BankStatement,
+    CategoryLesson,
+)
 from duesbook_ledger.modules.banking.repeats import account_key
 from duesbook_ledger.modules.banking.tables import bank_returns
 from duesbook_ledger.modules.banking.unbanked import fees_of
@@ -60,6 +68,10 @@ def keep_up(unit: UnitOfWork, since: Numbers) -> None:
         and batch.chart.is_set_up
     ):
         _run(unit, _take_up)
+    if has_new(BankLink, BankDecision, Correction, AccountVersion) and payouts.has_lines(
+        unit.connection
+    ):
+        _run(unit, lambda matcher: match(matcher, []))
     if batch.chart.is_set_up and has_new(BankLink, BankReturn, Clearing):
         _run(unit, lambda matcher: _pay_in(matcher, _newly_tied(matcher.connection, since)))
     if any(batch.latest_of_kind.get(kind, 0) > since[Event] for kind in moved):
@@ -112,7 +124,16 @@ def _take_up(matcher: Matcher) -> None:
         if each.account and not by_number(each.account, chart)
     }
 
+    in_the_opening = payouts.paid_out_before_opening(matcher, lines)
+    in_use = {each.statement_id for each in lines if each.id not in in_the_opening}
+
     def whose(each: BankLine | BankStatement) -> str | None:
+        if each.provider:
+            theirs = of_provider(each.provider, each.currency, batch)
+            is_line = isinstance(each, BankLine)
+            is_current = each.id not in in_the_opening if is_line else each.id in in_use
+            fits = is_current and (theirs.currency or own) == each.currency
+            return batch.use(theirs) if fits else None
         if numbered := by_number(each.account, chart):
             return numbered.stored_as
         bank = chart.bank_in(each.currency)
@@ -188,6 +209,7 @@ def _tied_to(
         is_listed = each.id in chart.latest[each.account or BANK].uncleared_numbers
         day = max(each.day, chart.opened_on(each.account or BANK)) if is_listed else each.day
         yield line_of[each.id], each.account, day, each.amount
+    yield from _made_in_the_bank(matcher, lines)
     for number, fee in fees_of(connection, payments):
         if fee.reference != f"Bank line {line_of[number]}":
             yield line_of[number], fee.account, fee.day, -fee.amount
@@ -207,6 +229,32 @@ def _tied_to(
     for clearing in typed:
         if (line := lines[clearing.line_id]).state == LineState.MATCHED:
             yield line.id, line.book_account, day_of[clearing.event_id], clearing.amount
+
+
+def _made_in_the_bank(
+    matcher: Matcher, lines: Mapping[int, BankLine]
+) -> Iterator[tuple[int, str | None, date, Decimal]]:
+    """What a provider's lines posted before it had an account, but for the payments they show."""
+    connection, event, entry = matcher.connection, schema.events.c, schema.entries.c
+    theirs = [e.id for e in lines.values() if e.provider and account_of(e) != BANK]
+    if not theirs:
+        return
+    made = load(connection, Clearing, clearings.c.BankLineID, theirs)
+    links = load(connection, BankLink, schema.bank_links.c.BankLineID, theirs, schema.LINK_STANDS)
+    shown = {each.event_id for each in payments_of(connection, links)}
+    transfers = {each.event_id for each in made if is_cash(each.other_account)}
+    signed = sa.case((entry.ToAccount == BANK, entry.Quantity), else_=-entry.Quantity).label(
+        "Amount"
+    )
+    query = (
+        sa.select(*event["EventID", "ReversesEventID", "SourceRow"], entry.EntryDate, signed)
+        .join_from(schema.entries, schema.events)
+        .where(sa.or_(entry.ToAccount == BANK, entry.FromAccount == BANK))
+        .where(event.SourceSheet == TAB, event.Kind.not_in([each.value for each in BankEvent]))
+    )
+    for each in rows_where(connection, query, event.SourceRow, theirs):
+        if each.EventID not in shown and transfers.isdisjoint((each.EventID, each.ReversesEventID)):
+            yield each.SourceRow, BANK, each.EntryDate, each.Amount
 
 
 def _reopen_reversed(is_new: tuple[sa.ColumnElement[bool], ...], matcher: Matcher) -> None:

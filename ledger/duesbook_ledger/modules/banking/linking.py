@@ -97,7 +97,8 @@ def reverse(matcher: Matcher, line: BankLine, typed: str) -> None:
         matcher.returns.reversing.add(payment.id)
         day = max(line.day, payment.day)
         matcher.reverse(line, person(payment.member_id), f"P{payment.id}", day, why)
-    matcher.book_fee(line, person(payments[0].member_id), fee)
+    kept = ZERO if reversals else line.fee or ZERO  # linking a reversal books the provider's fee
+    matcher.book_fee(line, person(payments[0].member_id), fee + kept)
 
 
 def _repeat(matcher: Matcher, line: BankLine, typed: str, earlier: list[int]) -> None:

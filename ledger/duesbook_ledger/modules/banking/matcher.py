@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.exactly_once.serials import Way, way_through
 from duesbook_ledger.core.journal.accounts import BANK, PROVIDER_FEES
 from duesbook_ledger.core.posting.cash_items import CashItem
 from duesbook_ledger.core.posting.post import post_within
@@ -62,7 +63,7 @@ from duesbook_ledger.modules.banking.unbanked import Unbanked
 from duesbook_ledger.modules.banking.uncleared import Uncleared, labels
 
 TAB = Origin.BANK.tab
-_METHOD = "Bank Transfer"
+_METHODS = {None: "Bank Transfer", Way.CARD: "Card", Way.MANDATE: "Direct Debit"}
 _MOVES = {  # by whether it is a debit, and whether it goes in
     (False, True): BankEvent.INTO_SUSPENSE,
     (False, False): BankEvent.OUT_OF_SUSPENSE,
@@ -172,6 +173,7 @@ class Matcher:
         """Keep what a later download adds, which tells it from another account's line."""
         balance = again.balance if line.balance is None else line.balance
         whole = line._replace(account=line.account or again.account, balance=balance)
+        whole = whole._replace(payout_id=line.payout_id or again.payout_id)
         if whole != line and line.id not in self.lines:
             self.lines[line.id] = whole
 
@@ -205,6 +207,17 @@ class Matcher:
         self.mark(line, LineState.SET_ASIDE, note)
         self.lines[line.id] = self.now(line)._replace(repeats_line_id=line.id)
 
+    def count_as(self, line: BankLine, other: BankLine, state: LineState, note: str) -> None:
+        """It is no money for as long as the other line stands for it."""
+        self.unpair(line)
+        self.mark(line, state, note)
+        self.lines[line.id] = self.now(line)._replace(repeats_line_id=other.id, for_a_person=None)
+
+    def count_again(self, line: BankLine) -> None:
+        """No other line stands for it now, and matching may decide it."""
+        self.mark(line, LineState.DOUBTFUL, "")
+        self.lines[line.id] = self.now(line)._replace(repeats_line_id=None, for_a_person=None)
+
     def pay(
         self,
         line: BankLine,
@@ -226,7 +239,7 @@ class Matcher:
                 member_no=member.member_no,
                 day=day,
                 amount=amount,
-                method=_METHOD,
+                method=_METHODS[way_through(line.provider) if line.provider else None],
                 reference=reference_of(line),
                 currency=line.currency,
                 bank_line=line.id,
@@ -262,6 +275,7 @@ class Matcher:
                 currency=line.currency,
                 account=account_of(line),
                 other_account=part.account,
+                party=line.provider if line.is_payout else None,
                 fund=part.fund,
                 member_no=part.member_no,
             )
@@ -323,6 +337,8 @@ class Matcher:
         self.returns.taken.update(each.id for each in corrections)
         numbers = ", ".join(f"C{each.id}" for each in corrections)
         self.mark(line, LineState.RETURNED, f"Linked to {numbers}." if corrections else "")
+        if corrections:
+            self.book_fee(line, self.directory.person(corrections[0].member_id), line.fee)
 
     def reverse(self, line: BankLine, member: Member, record: str, day: date, reason: str) -> None:
         """Of a payment or a correction, such as `P12` or `C3`."""

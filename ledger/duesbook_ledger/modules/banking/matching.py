@@ -16,7 +16,7 @@ from duesbook_ledger.core.values import limits, records
 from duesbook_ledger.core.values.records import BankLine, LineState
 from duesbook_ledger.core.values.rows import Origin
 from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.modules.banking import pairing
+from duesbook_ledger.modules.banking import pairing, payouts, provider_lines
 from duesbook_ledger.modules.banking.evidence import Doubt, Evidence, Whose
 from duesbook_ledger.modules.banking.expecting import Expectations
 from duesbook_ledger.modules.banking.matcher import Matcher
@@ -24,16 +24,22 @@ from duesbook_ledger.modules.banking.unbanked import listing
 
 
 def match(matcher: Matcher, lines: Sequence[BankLine]) -> None:
+    lines = list({each.id: each for each in (*lines, *payouts.count_once(matcher))}.values())
+    provider_lines.book_fees(matcher, _doubtful(matcher, lines))
+    known = provider_lines.take_back(matcher, _doubtful(matcher, lines))
+    lines = [each for each in lines if each.id not in known]
     pairing.pair_by_words(matcher, lines)
-    left = (
-        e for e in map(matcher.now, lines) if e.state == LineState.DOUBTFUL and not e.for_a_person
-    )
-    waiting = sorted(left, key=lambda each: each.day)
+    waiting = _doubtful(matcher, lines)
     for line in (each for each in waiting if each.amount < 0):
         _match_debit(matcher, line)
-    if credits := [each for each in waiting if each.amount > 0]:
+    if credits := [each for each in waiting if each.amount > 0 and not each.is_payout]:
         _match_credits(matcher, credits)
     pairing.pair_the_rest(matcher, lines)
+
+
+def _doubtful(matcher: Matcher, lines: Sequence[BankLine]) -> list[BankLine]:
+    left = (e for e in map(matcher.now, lines) if not (e.for_a_person or e.repeats_line_id))
+    return sorted((e for e in left if e.state == LineState.DOUBTFUL), key=lambda each: each.day)
 
 
 def _match_debit(matcher: Matcher, line: BankLine) -> None:
@@ -66,7 +72,12 @@ def _match_credits(matcher: Matcher, lines: Sequence[BankLine]) -> None:
         except Doubt as doubt:
             whose[line.id] = doubt
     known = {number: each for number, each in whose.items() if isinstance(each, Whose)}
-    linkable = [line for line in lines if not _points_elsewhere(evidence, line, known.get(line.id))]
+    payers = {number: [member for member, _ in each.shares] for number, each in known.items()}
+    dealt_with = provider_lines.link_payments(matcher, lines, payers)
+    lines = [line for line in lines if line.id not in dealt_with]
+    linkable = [
+        e for e in lines if not (e.provider or _points_elsewhere(evidence, e, known.get(e.id)))
+    ]
     linked = matcher.unbanked.pair(linkable, {n: each.shares for n, each in known.items()})
     for line, payment in linked.items():
         number = int(payment.label[1:])

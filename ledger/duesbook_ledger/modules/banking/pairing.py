@@ -71,7 +71,9 @@ def categorise_regulars(matcher: Matcher, lines: Sequence[BankLine]) -> None:
         if not is_due or matcher.is_paired(line):
             continue
         bank = chart.bank_in(line.currency).stored_as
-        if line.is_payout and account_of(line) != bank:
+        if line.is_payout and account_of(line) == bank:
+            continue
+        if line.is_payout:
             part, note = Part(bank, line.amount), "A payout."
         elif (rule := matcher.lessons.rule_for(line)) and _is_nobodys(matcher, line):
             part = Part(rule.lesson.account or "", line.amount, rule.lesson.fund)

@@ -10,9 +10,10 @@ from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.statements import Statement
-from duesbook_ledger.core.values.text import key, listed
+from duesbook_ledger.core.values.text import listed
 from duesbook_ledger.modules.banking.records import BankStatement
 from duesbook_ledger.modules.banking.repeats import account_key
+from duesbook_ledger.modules.banking.wording import says
 
 
 class WhichAccount(DuesbookError):
@@ -42,6 +43,19 @@ def by_number(number: str | None, chart: Chart) -> AccountVersion | None:
     )
 
 
+def of_provider(provider: str, currency: str, batch: Batch) -> AccountVersion:
+    """The one in that currency that is or was named after it, or else a new one."""
+    usual, chart = unsaved(provider, AccountType.PROVIDER), batch.chart
+    theirs = [
+        each
+        for each in chart.of_type(*MONEY)
+        if each.stored_as == usual.stored_as or says(f"{each.name} {each.methods or ''}", provider)
+        if each.type == AccountType.PROVIDER or says(each.name, provider)
+    ]
+    fitting = (each for each in theirs if (each.currency or batch.settings.currency) == currency)
+    return min(fitting, key=lambda each: bool(each.retired), default=next(iter(theirs), usual))
+
+
 def choose(
     statement: Statement, typed: str | None, earlier: Iterable[BankStatement], batch: Batch
 ) -> str | None:
@@ -69,11 +83,16 @@ def choose(
             raise DuesbookError(
                 f"The file has the account number of {numbered.name}, and not of {account.name}."
             )
+        provider = statement.provider
+        if provider and account.type != AccountType.PROVIDER and not says(account.name, provider):
+            raise DuesbookError(
+                f"The file is from {provider}, and {account.name} is no provider's account. "
+                "Import it without naming one."
+            )
     elif numbered:
         account = numbered
     elif provider := statement.provider:
-        theirs = (e for e in chart.of_type(*MONEY) if key(provider) in key(e.name).split())
-        account = next(theirs, None) or unsaved(provider, AccountType.PROVIDER)
+        account = of_provider(provider, min(currencies, default=own), batch)
     else:
         banks = [each for each in chart.of_type(AccountType.BANK) if not each.retired]
         possible = [

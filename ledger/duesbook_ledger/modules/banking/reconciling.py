@@ -147,10 +147,13 @@ def _uncleared(
     view: View, account: AccountVersion, currency: str, lines: dict[int, BankLine]
 ) -> list[UnclearedItem]:
     moves = _moves(view.connection, account, currency)
-    tied = _ties(view.connection, lines)
+    ties = _ties(view.connection, lines)
+    tied = {event: line for event, line in ties.items() if line in lines}
     made_by = {
         e.EventID: e.SourceRow for e in moves if e.SourceSheet == TAB and e.SourceRow in lines
     }
+    # Money that landed here by mistake, and was moved by the line of another account that shows it.
+    elsewhere = {e.EventID: e.SourceRow for e in moves if e.SourceSheet == TAB} | ties
     dated = {each.EventID: each.EntryDate for each in moves}
     # A slip and its reversal were never at the bank, and nor was what a line made and took back.
     cancelled: set[int] = set()
@@ -175,7 +178,10 @@ def _uncleared(
         )
         line = lines.get(number or 0)
         ahead = (each.EntryDate <= view.as_of) - bool(line and line.day <= view.as_of)
+        others = elsewhere.get(each.EventID) or elsewhere.get(each.ReversesEventID)
         group = line.id if line else ("event", pairs.get(each.EventID, each.EventID))
+        if not line and others and others not in lines:
+            group = others
         if ahead:
             groups[group].append(
                 UnclearedItem(each.EntryDate, each.EventID, ahead * each.Amount, line)
@@ -207,14 +213,14 @@ def _moves(connection: sa.Connection, account: AccountVersion, currency: str) ->
 
 
 def _ties(connection: sa.Connection, lines: dict[int, BankLine]) -> dict[int, int]:
-    """By event, the one of these lines that shows it."""
+    """By event, the line that shows it: one of these, if any does."""
     links = schema.bank_links
     linked = sa.select(schema.payments, links.c.BankLineID).join_from(links, schema.payments)
     paid = {
         Payment._make(row[:-1]): row[-1]
         for row in connection.execute(linked.where(schema.LINK_STANDS))
     }
-    line_of = {each.id: line for each, line in paid.items() if line in lines}
+    line_of = {each.id: line for each, line in paid.items()}
     returned = sa.select(schema.corrections.c.EventID, bank_returns.c.BankLineID).join_from(
         bank_returns, schema.corrections
     )
@@ -225,4 +231,4 @@ def _ties(connection: sa.Connection, lines: dict[int, BankLine]) -> dict[int, in
         *((fee.event_id, line_of[number]) for number, fee in fees_of(connection, payments)),
         *(tuple(row) for query in (returned, cleared) for row in connection.execute(query).all()),
     ]
-    return {event: line for event, line in found if line in lines}
+    return dict(sorted(found, key=lambda each: each[1] in lines))

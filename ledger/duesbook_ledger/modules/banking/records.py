@@ -16,6 +16,7 @@ class BankStatement(NamedTuple):
     source_file: str | None
     imported_at: datetime
     book_account: str | None = None  # as it is stored, once the book has set up its accounts
+    provider: str | None = None  # whose file it is, if not a bank's
 
 
 class BankWithdrawal(NamedTuple):

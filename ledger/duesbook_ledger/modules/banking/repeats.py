@@ -7,7 +7,7 @@ provider's fee, and another after it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import islice
@@ -33,13 +33,15 @@ _IDENTITIES: tuple[Callable[[BankLine], Hashable], ...] = (
 
 
 class Repeats:
-    """By their positions in `lines`, which are one file's."""
+    """By their positions in `lines`, which are one file's. `same` are known to be repeats."""
 
-    def __init__(self, lines: Sequence[BankLine], earlier: Sequence[BankLine]) -> None:
+    def __init__(
+        self, lines: Sequence[BankLine], earlier: Sequence[BankLine], same: Mapping[int, BankLine]
+    ) -> None:
         self._lines = lines
-        self.same: dict[int, BankLine] = {}
+        self.same = dict(same)
         self.perhaps: dict[int, BankLine] = {}
-        self._taken: set[int] = set()
+        self._taken = {each.id for each in same.values()}
         self._others, self._unsure = _by_balances(lines, earlier)
         self._days = {line.day for line in lines}
         self._unsure |= _mostly_unlike(lines, earlier)

@@ -34,6 +34,7 @@ bank_statements = table(
     optional("SourceFile", SOURCE),
     required("ImportedAt", Instant),
     optional("BookAccount", NAME),
+    optional("Provider", CODE),
     may=("UPDATE",),
 )
 

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.exactly_once.fetching import Postings, is_linked
 from duesbook_ledger.core.exactly_once.fingerprints import encode, of_payment
 from duesbook_ledger.core.exactly_once.look_alikes import Finder, is_distinctive
-from duesbook_ledger.core.exactly_once.serials import way_banked
+from duesbook_ledger.core.exactly_once.serials import way_banked, way_through
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load
@@ -136,9 +136,10 @@ class Unbanked:
             line.day,
             number=line.id,
             line_amount=line.amount,
-            details=f"{line.text} {line.bank_id or ''}",
+            details=" ".join((line.text, line.bank_id or "", *line.numbers)),
         )
-        return Posting().tell(telling).read(way_banked(line.text))
+        way = way_through(line.provider) if line.provider else way_banked(line.text)
+        return Posting().tell(telling).read(way)
 
     def _whose_reference(self, lines: Sequence[BankLine]) -> dict[int, list[Member]]:
         """A line that names nobody may still quote a cheque's number, say."""

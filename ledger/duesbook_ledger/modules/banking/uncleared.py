@@ -162,6 +162,8 @@ class Uncleared:
                 self._undone.add((each.line_id, each.event_id))
             elif each.id not in undone:
                 self._taken.add((each.event_id, accounts[each.line_id]))
+                if each.kind == ClearingKind.PAID_IN:  # the money was never at the other end
+                    self._taken.add((each.event_id, each.other_account))
         for item in items:
             if words := names.words(item.party or ""):
                 self._payees[words[0]].add(frozenset(words))

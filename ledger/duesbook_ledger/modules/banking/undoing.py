@@ -75,7 +75,9 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
     matcher.delete(set_aside_rules, (e.id for e in memory.phrases if e.line_id == line.id))
     lessons = matcher.lessons.all if batch.last(CategoryLesson) else ()
     matcher.delete(category_lessons, (each.id for each in lessons if each.line_id == line.id))
-    if any(each.kind == ClearingKind.BY_RULE for each in shown_by_it) and not line.is_payout:
+    if any(each.kind == ClearingKind.BY_RULE for each in shown_by_it) and not (
+        line.is_payout or line.is_fee
+    ):
         teach(matcher, line, [])
     moves = load(connection, SuspenseMove, suspense_moves.c.BankLineID, [line.id])
     days = [line.day, *(each.day for records in (moves[-1:], made, reversed_) for each in records)]

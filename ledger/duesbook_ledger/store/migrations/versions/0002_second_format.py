@@ -5,6 +5,7 @@ from duesbook_ledger.store.migrations.second_format import (
     answers,
     bank_decisions,
     log_seals,
+    payouts,
     restores,
 )
 
@@ -18,3 +19,4 @@ def upgrade() -> None:
     answers.upgrade()
     bank_decisions.upgrade()
     accounts.upgrade()
+    payouts.upgrade()
