@@ -3,7 +3,7 @@
 A line is one item of its account and amount, or several of one date and payee that add up to it.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.core.exactly_once.look_alikes import is_distinctive
-from duesbook_ledger.core.exactly_once.serials import Series, Way, serial_in, way_banked
+from duesbook_ledger.core.exactly_once.serials import Serial, Series, Way, serial_in, way_banked
 from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.posting.cash_items import CashItem, CashItems
 from duesbook_ledger.core.storage.chart_tables import clearings
@@ -32,7 +32,7 @@ TYPED_LATE = timedelta(days=limits.BANK_DOUBT_DAYS)
 PAID_LATE = timedelta(days=60)  # a bill may be typed on the day that it comes
 CHEQUE_LASTS = timedelta(days=400)
 _MOST_PARTS = 10
-_MOST_COMPARED = 50
+_MOST_COMPARED = 20  # on each side of a line's date
 _day = attrgetter("day")
 
 
@@ -54,6 +54,36 @@ class Fit(NamedTuple):
         return not self.is_quoted, -self.likeness, len(self.items) > 1, self.apart
 
 
+class _Marks(NamedTuple):
+    """What a line might say of an item."""
+
+    payee: frozenset[str]
+    serial: Serial | None
+    numbers: frozenset[str]
+
+    @classmethod
+    def of(cls, item: CashItem) -> "_Marks":
+        reference = item.reference or ""
+        serial = serial_in(reference, Way.UNKNOWN, "")
+        numbers = {key(reference)} if is_distinctive(reference) else set()
+        numbers.update([serial.number] if serial and len(serial.number) > 2 else [])
+        return cls(frozenset(names.words(item.party or "")), serial, frozenset(numbers))
+
+    @property
+    def clues(self) -> frozenset[object]:
+        return self.numbers | {self.payee} if self.payee else self.numbers
+
+
+class _Said(NamedTuple):
+    """What a line does say."""
+
+    words: set[str]
+    numbers: set[str]
+    payees: set[frozenset[str]]  # that it names in full
+    is_cheque: bool
+    has_cheque_number: bool
+
+
 class Uncleared:
     """What is only paired provisionally is still among them."""
 
@@ -61,10 +91,11 @@ class Uncleared:
         self._connection = connection
         self._span: tuple[date, date] | None = None
         self._by_event: dict[tuple[int, str], CashItem] = {}
+        self._marks: dict[tuple[int, str], _Marks] = {}
+        # Free items in the order of their dates: under None, and under each of their `clues`.
         self._by_amount: defaultdict[object, list[CashItem]] = defaultdict(list)
-        self._by_day: defaultdict[object, defaultdict[str, list[CashItem]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
+        # Two or more of one date and payee, in the order of their dates.
+        self._groups: defaultdict[object, list[list[CashItem]]] = defaultdict(list)
         self._payees: defaultdict[str, set[frozenset[str]]] = defaultdict(set)  # by first word
         self._taken: set[tuple[int, str]] = set()
         self._undone: set[tuple[int, int]] = set()  # lines and events that have been parted
@@ -80,7 +111,11 @@ class Uncleared:
         return bool(self._by_event)
 
     def take(self, items: Iterable[CashItem]) -> None:
-        self._taken.update((each.event_id, each.account) for each in items)
+        for each in items:
+            if (known := (each.event_id, each.account)) in self._by_event and self.are_free([each]):
+                for dated in self._lists_of(each):
+                    del dated[dated.index(each, bisect_left(dated, each.day, key=_day))]
+            self._taken.add(known)
 
     def are_free(self, items: Iterable[CashItem]) -> bool:
         return self._taken.isdisjoint((each.event_id, each.account) for each in items)
@@ -94,60 +129,69 @@ class Uncleared:
     def fits(self, line: BankLine, amount: Decimal | None = None) -> list[Fit]:
         """The best first. `amount` is some of the line, if not all of it."""
         amounts = {amount} if amount else {line.net, line.amount}
+        said = self._read(line)
         found = [
-            self._fit(line, items)
+            self._fit(line, said, items)
             for each in amounts
-            for items in (*self._singles(line, each), *self._sums(line, each))
+            for items in (*self._singles(line, said, each), *self._sums(line, said, each))
             if self._undone.isdisjoint((line.id, item.event_id) for item in items)
         ]
         return sorted(filter(None, found), key=attrgetter("rank"))
 
-    def _singles(self, line: BankLine, amount: Decimal) -> list[tuple[CashItem, ...]]:
-        dated = self._by_amount.get((account_of(line), line.currency, amount), [])
-        first = bisect_left(dated, line.day - CHEQUE_LASTS, key=_day)
-        near = dated[first : bisect_right(dated, line.day + TYPED_LATE, key=_day)]
-        free = sorted((e for e in near if self.are_free([e])), key=lambda e: abs(e.day - line.day))
-        return [(each,) for each in free[:_MOST_COMPARED]]
+    def _read(self, line: BankLine) -> _Said:
+        text, way = wording.all_of(line), way_banked(line.text)
+        words, shown = set(names.words(text)), serial_in(line.text, way, "")
+        payees = {each for word in words for each in self._payees.get(word, ()) if each <= words}
+        is_numbered = shown is not None and shown.series is Series.CHEQUE
+        numbers = set(wording.quoted_numbers(text))
+        return _Said(words, numbers, payees, way is Way.CHEQUE, is_numbered)
 
-    def _sums(self, line: BankLine, amount: Decimal) -> Iterator[tuple[CashItem, ...]]:
+    def _singles(self, line: BankLine, said: _Said, amount: Decimal) -> list[tuple[CashItem, ...]]:
+        """The nearest of that amount, and the nearest whose payee or number the line has."""
+        found: dict[int, CashItem] = {}
+        for clue in (None, *said.numbers, *said.payees):
+            dated = self._by_amount.get((account_of(line), line.currency, amount, clue), [])
+            at = bisect_left(dated, line.day, key=_day)
+            first = max(bisect_left(dated, line.day - CHEQUE_LASTS, key=_day), at - _MOST_COMPARED)
+            last = min(bisect_right(dated, line.day + TYPED_LATE, key=_day), at + _MOST_COMPARED)
+            found |= {each.event_id: each for each in dated[first:last]}
+        return [(each,) for each in sorted(found.values(), key=attrgetter("day", "event_id"))]
+
+    def _sums(self, line: BankLine, said: _Said, amount: Decimal) -> Iterator[tuple[CashItem, ...]]:
         """Only where the line names their payee may some of the day's rows be left out."""
-        said = set(names.words(wording.all_of(line)))
-        for away in range(-PAID_LATE.days, TYPED_LATE.days + 1):
-            day = account_of(line), line.currency, line.day + timedelta(days=away)
-            for payee, rows in self._by_day[day].items() if day in self._by_day else ():
-                if len(rows) < 2:
-                    continue
-                free = tuple(each for each in rows if self.are_free([each]))
-                sums = {sum((each.amount for each in free), Decimal(0)): free}
-                if payee and len(free) <= _MOST_PARTS and said.issuperset(names.words(payee)):
-                    sums = _subset_sums(free)
-                if len(parts := sums.get(amount, ())) > 1:
-                    yield parts
+        groups = self._groups.get((account_of(line), line.currency), [])
+        first = bisect_left(groups, line.day - PAID_LATE, key=_first_day)
+        for rows in groups[first : bisect_right(groups, line.day + TYPED_LATE, key=_first_day)]:
+            free = tuple(each for each in rows if self.are_free([each]))
+            sums = {sum((each.amount for each in free), Decimal(0)): free}
+            if len(free) <= _MOST_PARTS and self._marks_of(rows[0]).payee in said.payees:
+                sums = _subset_sums(free)
+            if len(parts := sums.get(amount, ())) > 1:
+                yield parts
 
-    def _fit(self, line: BankLine, items: tuple[CashItem, ...]) -> Fit | None:
-        item, text = items[0], wording.all_of(line)
-        said, payee = set(names.words(text)), set(names.words(item.party or ""))
-        typed = serial_in(item.reference or "", Way.UNKNOWN, "")
-        shown = serial_in(line.text, way_banked(line.text), "")
+    def _fit(self, line: BankLine, said: _Said, items: tuple[CashItem, ...]) -> Fit | None:
+        payee, typed, numbers = self._marks_of(item := items[0])
         is_cheque = typed is not None and typed.series in (Series.CHEQUE, Series.BARE)
-        numbers = {key(item.reference or "")} if is_distinctive(item.reference or "") else set()
-        numbers.update([typed.number] if typed and len(typed.number) > 2 else [])
-        is_quoted = not numbers.isdisjoint(wording.quoted_numbers(text))
+        is_quoted = not numbers.isdisjoint(said.numbers)
         # A reference that is on every month's line says nothing of which month's this is.
-        by_cheque = is_cheque and shown is not None and shown.series is Series.CHEQUE
-        if line.day - item.day > PAID_LATE and not (
-            is_cheque and way_banked(line.text) is Way.CHEQUE
-        ):
+        by_cheque = is_cheque and said.has_cheque_number
+        if line.day - item.day > PAID_LATE and not (is_cheque and said.is_cheque):
             return None
         if by_cheque and typed and typed.series is Series.CHEQUE and not is_quoted:
             return None
-        likeness = len(payee & said) / len(payee) if payee else 0
-        others = (each for word in said for each in self._payees.get(word, ()))
-        is_anothers = bool(payee) and likeness < 1 and any(each <= said for each in others)
+        likeness = len(payee & said.words) / len(payee) if payee else 0
+        is_anothers = bool(payee) and likeness < 1 and bool(said.payees)
         is_own_number = is_quoted and (by_cheque or bool(typed and typed.series is Series.INVOICE))
         return Fit(
             items, abs(line.day - item.day), likeness, is_own_number, is_anothers and not is_quoted
         )
+
+    def _marks_of(self, item: CashItem) -> _Marks:
+        return self._marks[item.event_id, item.account]
+
+    def _lists_of(self, item: CashItem) -> Iterator[list[CashItem]]:
+        for clue in (None, *self._marks_of(item).clues):
+            yield self._by_amount[item.account, item.currency, item.amount, clue]
 
     def _load(self, first: date, last: date) -> None:
         kinds = declared(CashItems) if first <= last else ()
@@ -164,16 +208,22 @@ class Uncleared:
                 self._taken.add((each.event_id, accounts[each.line_id]))
                 if each.kind == ClearingKind.PAID_IN:  # the money was never at the other end
                     self._taken.add((each.event_id, each.other_account))
+        groups: defaultdict[object, list[CashItem]] = defaultdict(list)
         for item in items:
             if words := names.words(item.party or ""):
                 self._payees[words[0]].add(frozenset(words))
             if self.are_free([item]):
-                whose = item.account, item.currency
                 self._by_event[item.event_id, item.account] = item
-                self._by_amount[*whose, item.amount].append(item)
-                self._by_day[*whose, item.day][key(item.party or "")].append(item)
-        for dated in self._by_amount.values() if items else ():
-            dated.sort(key=_day)
+                self._marks[item.event_id, item.account] = _Marks.of(item)
+                for dated in self._lists_of(item):
+                    insort(dated, item, key=_day)
+                groups[item.account, item.currency, item.day, key(item.party or "")].append(item)
+        for rows in (each for each in groups.values() if len(each) > 1):
+            insort(self._groups[rows[0].account, rows[0].currency], rows, key=_first_day)
+
+
+def _first_day(items: Sequence[CashItem]) -> date:
+    return items[0].day
 
 
 def _subset_sums(items: Sequence[CashItem]) -> dict[Decimal, tuple[CashItem, ...]]:
