@@ -76,7 +76,7 @@ def record_named(
     if len(named) > 1:
         named = [each for each in named if key(typed).startswith(f"{each.label.lower()} ")]
     if len(named) != 1:
-        advice = "Clear it, or look the record up in the payments or corrections report."
+        advice = "Clear it, or look the record up in the payments, corrections or entries report."
         if likely := labels(found):
             advice = f"Did you mean {likely[0]}?"
         raise AnswerRefusal.UNKNOWN_RECORD.error(column=column, typed=typed, advice=advice)

@@ -16,7 +16,9 @@ from duesbook_ledger.core.journal.book_chart import (
 )
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.records import Payment
-from duesbook_ledger.core.values.text import capitalised, key
+from duesbook_ledger.core.values.refusals import Hold
+from duesbook_ledger.core.values.rows import CorrectionRow
+from duesbook_ledger.core.values.text import capitalised, key, spoken_date
 
 _CASH, _CHEQUE = "cash", "cheque"
 _CASH_IN_HAND = stored_name(CASH_IN_HAND.name, CASH_IN_HAND.type)
@@ -72,6 +74,20 @@ def of_refund(
     if landed and landed.type != AccountType.CASH:
         return landed.stored_as
     return of_payment(batch, day, currency, "")
+
+
+def hold_if_in_opening_balance(
+    batch: Batch, row: CorrectionRow, subject: str, day: date, account: str
+) -> None:
+    """A slip from before an opening balance never changed it, so its reversal must not either."""
+    opened = batch.chart.opened_on(account)
+    if batch.first_open_day <= day < opened <= row.day and not (row.confirm or row.made_by_book):
+        raise Hold.REVERSAL_CROSSES_OPENING.error(
+            subject=subject,
+            account=batch.chart.name_of(account),
+            opened=spoken_date(opened),
+            day=spoken_date(day),
+        )
 
 
 def stored(batch: Batch, account: AccountVersion | None) -> str | None:

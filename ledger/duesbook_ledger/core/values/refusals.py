@@ -33,6 +33,11 @@ class Hold(Doubt):
         "{payment} is in the book already, and may be this money. If it is, {remedy}. "
         "If this is more money, put yes in Confirm."
     )
+    REVERSAL_CROSSES_OPENING = (
+        "{subject} is from before {account} opened on {opened}, so this would take it from a "
+        "balance that is the bank's own. If it was a mistake, date this row {day} too. "
+        "If the money really went back, put yes in Confirm."
+    )
     METHOD_MISSPELT = (
         "There is no method {method}. Did you mean {nearest}? "
         "If it really is a new method, put yes in Confirm."

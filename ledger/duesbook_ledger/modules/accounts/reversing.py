@@ -4,9 +4,11 @@ import re
 from datetime import date
 from decimal import Decimal
 
+from duesbook_ledger.core.journal.accounts import is_cash
 from duesbook_ledger.core.journal.events import CoreEvent
 from duesbook_ledger.core.posting.context import PostingContext
 from duesbook_ledger.core.receivables.corrections.request import several_fit
+from duesbook_ledger.core.receivables.landing import hold_if_in_opening_balance
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.refusals import Refusal
@@ -39,6 +41,9 @@ def correct(row: CorrectionRow, _nobody: Member, context: PostingContext) -> Out
     if row.made_by_book:
         row.day = max(row.day, entry.event.day)
     batch.require_not_future(row.day)
+    for each in () if books.reversal_of(entry) else entry.vouchers:
+        for account in filter(is_cash, (each.from_account, each.to_account)):
+            hold_if_in_opening_balance(batch, row, entry.label, each.day, account)
     reverse(entry, row.day, row, row.reason, books)
     return Outcome(Status.POSTED, f"Entry E{batch.event_id}: {describe(entry)} reversed.")
 

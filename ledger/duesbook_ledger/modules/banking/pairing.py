@@ -54,7 +54,7 @@ def pair_the_rest(matcher: Matcher, lines: Sequence[BankLine]) -> None:
         matcher.unpair(line)
     if pair_surely(matcher, lines):
         for line, fit in _best(matcher, _undecided(matcher, lines), lambda *_: True):
-            matcher.pair_provisionally(line, fit.items, _may_be(fit))
+            _ask(matcher, line, fit)
     for line in waiting:
         if not matcher.is_paired(line) and matcher.now(line).state == LineState.DOUBTFUL:
             matcher.mark(
@@ -121,9 +121,7 @@ def give_way_to_typed(
         if fit.is_sure and (by_rule or agrees(line, fit)):
             matcher.match(line, fit.items)
         else:
-            matcher.pair_provisionally(
-                line, fit.items, f"{_may_be(fit)} Its category was taken off."
-            )
+            _ask(matcher, line, fit, " Its category was taken off.")
     for line in (e for e in lines if surely and e.state != LineState.CATEGORISED):
         for each in (each for each in own[line.id] if is_cash(each.other_account)):
             fits = matcher.uncleared.fits(line, each.amount)
@@ -133,8 +131,15 @@ def give_way_to_typed(
                 matcher.clear(line, near.items, ClearingKind.TYPED)
 
 
-def _may_be(fit: Fit) -> str:
-    return f"It may be {in_words(fit.items)}, already in the book, and is counted as that for now."
+def _ask(matcher: Matcher, line: BankLine, fit: Fit, remark: str = "") -> None:
+    """What is dated before the opening balance moves no money since, so can't count for a line."""
+    may_be, chart = f"It may be {in_words(fit.items)}, already in the book", matcher.batch.chart
+    if is_kept(line, chart) and fit.items[0].day < chart.opened_on(account_of(line)):
+        matcher.uncleared.take(fit.items)
+        matcher.leave_to_a_person(line, f"{may_be} from before the opening balance.{remark}")
+    else:
+        note = f"{may_be}, and is counted as that for now.{remark}"
+        matcher.pair_provisionally(line, fit.items, note)
 
 
 def _undecided(matcher: Matcher, lines: Iterable[BankLine]) -> list[BankLine]:

@@ -117,7 +117,10 @@ def _reverse_payment(request: Request, payment: Payment) -> str:
     earliest = [cut.earliest_day for cut in cuts]
     earliest += [adjustment.day for each in credits for adjustment in each.adjustments]
 
-    named = request.paid_from(payment.currency)
+    named, landed = request.paid_from(payment.currency), payment.account or journal.BANK
+    if not (named or payment.id in batch.chart.latest[landed].uncleared_numbers):
+        subject = f"Payment {payment.id}"
+        landing.hold_if_in_opening_balance(batch, request.row, subject, payment.day, landed)
     label = request.begin(earliest, payment.amount, payment.currency, reverses=payment)
     account = landing.stored(batch, named) if named else payment.account
     outcome = (
