@@ -18,8 +18,10 @@ import bank_speed
 import growth
 import leases
 import nightly
+import pairing_speed
 import plain_text
 import shop
+import spending
 import start_up
 import year_end
 from bench import FULL_SIZE, Bench
@@ -34,6 +36,8 @@ USUAL_PARTS = {
     "shop": shop.run,
     "nightly": nightly.run,
     "bank": bank_speed.run,
+    "spending": spending.run,
+    "pairing": pairing_speed.run,
 }
 PARTS = USUAL_PARTS | {"audit": year_end.audit}
 _FEWEST_MEMBERS = 100

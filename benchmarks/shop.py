@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import history
@@ -24,7 +25,7 @@ _Lookups = Callable[[sa.Connection], list[object]]
 def run(bench: Bench) -> None:
     events = bench.members * history.PAYMENTS_PER_MEMBER
     long, short = Path("shop.db"), Path("shop-small.db")
-    trading, paying = _trade(bench, events, long), _pay(bench)
+    trading, paying = _trade(bench, events, long), post_payments(bench)
     rows = [
         bench.beside(f"`duesbook post` of {events:,} payments", paying, paying),
         bench.beside(f"`duesbook post` of {events:,} shop events", trading, paying, 2),
@@ -58,7 +59,8 @@ def _trade(bench: Bench, events: int, book: Path) -> Cost:
     return bench.command(book.stem, "duesbook", "post", trade, "--db", book)
 
 
-def _pay(bench: Bench) -> Cost:
+@cache
+def post_payments(bench: Bench) -> Cost:
     """The yardstick: a book of billed members, and a workbook of nothing but their payments."""
     book, takings = Path("dues.db"), Path("takings.xlsx")
     sheets = history.sheets_of(history.generate(bench.members))
