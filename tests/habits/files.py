@@ -28,6 +28,15 @@ class Telling:
     def is_net(self):
         return not self.slip_of and self.amount != self.money.amount
 
+    @property
+    def tab(self):
+        return "Donations" if self.money.is_gift else "Payments"
+
+    @property
+    def cells(self):
+        typed = self.member_no, self.day, self.amount, self.method, self.reference
+        return dict(zip(("Member No", "Date", "Amount", "Method", "Reference"), typed, strict=True))
+
     def __str__(self):
         cells = self.member_no, f"{self.day:%d %b %Y}", self.amount, self.method, self.reference
         said = " | ".join(str(cell or "") for cell in cells)
@@ -76,11 +85,10 @@ class Workbook:
         return tabs, places
 
     def _list(self, name, rows):
-        headers = ["Member No", "Date", "Amount", "Method", "Reference", *ANSWER_COLUMNS]
+        headers = [*rows[0].telling.cells, *ANSWER_COLUMNS]
         cells = [headers + ["Row ID"] * self.has_row_ids]
         for row in rows:
-            said = row.telling
-            typed = [said.member_no, said.day, said.amount, said.method, said.reference]
+            typed = list(row.telling.cells.values())
             answers = [row.answers.get(title) for title in ANSWER_COLUMNS]
             cells.append(typed + answers + [row.row_id] * self.has_row_ids)
         return Tab(name, cells), [[row] for row in rows]
@@ -98,10 +106,9 @@ def _grid(rows):
     return Tab(GRID, cells, grid_year=YEAR), list(by_member.values())
 
 
-def statement(all_lines, first, last, *, with_balance):
-    """The bank's download for a period, and the lines in it."""
+def statement(all_lines, balance, first, last, *, with_balance):
+    """The bank's download for a period, and the lines in it. `balance` is the year's first."""
     text, shown = ["Date,Type,Description,Amount" + ",Balance" * with_balance], []
-    balance = Decimal(1000)
     for line in all_lines:
         balance += line.amount
         if first <= line.day <= last:

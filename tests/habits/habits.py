@@ -29,11 +29,13 @@ MAKES_A_BACKUP_TAB = 0.06
 POSTS_AN_OLD_COPY = 0.05
 CLEARS_AROUND_ROW_IDS = 0.15  # of clearings
 
-_TABS = ("Payments", "Donations")
 _CHEQUE_SPELLINGS = ("{:06}", "{:06}", "{}", "chq {:06}", "Chq {}", "cheque no. {}", "#{}")
 
 
 class Typist:
+    TABS = ("Payments", "Donations")
+    ORDERS = ("member_no", "day", "amount")
+
     def __init__(self, title, truth, random, note):
         self.title, self.truth, self.random, self.note = title, truth, random, note
         self.is_terse = self._does(TYPES_NO_METHOD_OR_REFERENCE)
@@ -41,6 +43,7 @@ class Typist:
         self.file = Workbook(f"{title}.xlsx", self._does(USES_ROW_IDS))
         self.old_copies, self.earlier_months = [], []
         self.month = None
+        self.tab = self.TABS[0]  # the one that is copied, pasted into and sorted
         self._left_ids = []
         self._ids_given = 0
 
@@ -50,14 +53,14 @@ class Typist:
 
     @property
     def slips(self):
-        own = (row for tab in _TABS for row in self.file.tabs.get(tab, ()))
+        own = (row for tab in self.TABS for row in self.file.tabs.get(tab, ()))
         return [row for row in own if row.telling.slip_of]
 
     def tell(self, money, day):
         """What she means to type for some money, which she has down as received on `day`."""
         method, reference, amount = str(money.method), money.serial, money.amount
         if money.method is Method.CHEQUE:
-            reference = self.random.choice(_CHEQUE_SPELLINGS).format(int(money.serial))
+            reference = self.spell_cheque(money.serial)
         elif money.method is Method.CARD:
             method = self.random.choice(("Card", "Card", "Stripe"))
             reference = reference if self._does(0.3) else None
@@ -74,8 +77,11 @@ class Typist:
             reference = None
         return Telling(money, money.member.number, day, amount, method, reference)
 
+    def spell_cheque(self, serial):
+        return self.random.choice(_CHEQUE_SPELLINGS).format(int(serial))
+
     def type_in(self, telling):
-        tab = self.file.tabs.setdefault(_TABS[telling.money.is_gift], [])
+        tab = self.file.tabs.setdefault(telling.tab, [])
         for _ in range(telling.money.times):
             typed = self._slip(telling) if self._does(SLIPS) else telling
             tab.append(Row(typed, self._left_ids.pop(0) if self._left_ids else None))
@@ -95,7 +101,7 @@ class Typist:
             self.note(f"{self.file.name} is cleared")
             if self.file.has_row_ids and self._does(CLEARS_AROUND_ROW_IDS):
                 self.note("its Row IDs are left where they were")
-                self._left_ids = [row.row_id for row in self.file.tabs.get("Payments", ())]
+                self._left_ids = [row.row_id for row in self.file.tabs.get(self.tab, ())]
             self.file.tabs = {}
         else:
             self.earlier_months.append(self.file)
@@ -107,23 +113,23 @@ class Typist:
             ending = self.random.choice(("v{}", "({})", "final {}", "NEW {}"))
             self.file.name = f"{self.title} {ending.format(len(self.old_copies) + 1)}.xlsx"
             self.note(f"{self.old_copies[-1].name} is saved as {self.file.name}")
-        if self.file.tabs.get("Payments") and self._does(MAKES_A_BACKUP_TAB):
-            name = self.random.choice(("Payments (2)", "Payments backup", "Payments old", "Sheet2"))
-            self.file.tabs[name] = [row.copy() for row in self.file.tabs["Payments"]]
-            self.note(f"Payments is copied to the tab {name}")
+        if self.file.tabs.get(self.tab) and self._does(MAKES_A_BACKUP_TAB):
+            name = self.random.choice(("{} (2)", "{} backup", "{} old", "Sheet2")).format(self.tab)
+            self.file.tabs[name] = [row.copy() for row in self.file.tabs[self.tab]]
+            self.note(f"{self.tab} is copied to the tab {name}")
         self.mend([row for row in self.slips if self._does(NOTICES_A_SLIP)])
 
     def after_typing(self):
         self._left_ids = []
-        rows = self.file.tabs.get("Payments", [])
+        rows = self.file.tabs.get(self.tab, [])
         if rows and self._does(PASTES):
             self._paste(rows)
-        order = self.random.choice(("member_no", "day", "amount"))
+        order = self.random.choice(self.ORDERS)
         if self._does(SORTS):
-            self.note(f"Payments is sorted by {order}")
+            self.note(f"{self.tab} is sorted by {order}")
             rows.sort(key=lambda row: getattr(row.telling, order))
         elif self.file.has_row_ids and self._does(SORTS_WITHOUT_ROW_IDS):
-            self.note(f"the typed columns of Payments are sorted by {order}, and the rest stay")
+            self.note(f"the typed columns of {self.tab} are sorted by {order}, and the rest stay")
             moved = sorted(map(Row.copy, rows), key=lambda row: getattr(row.telling, order))
             for row, other in zip(rows, moved, strict=True):
                 row.telling, row.mends = other.telling, other.mends
@@ -155,17 +161,10 @@ class Typist:
             self.note(f"pasted again: {rows[-1]}")
 
     def _slip(self, right):
-        where, wrong = self._one_of(SLIP_IN), {}
-        if "amount" in where:
-            amount = right.amount
-            choices = (amount * 10, amount + 5, amount + 10, amount / 2, amount - 1)
-            wrong["amount"] = self.random.choice(choices).quantize(Decimal("0.01"))
-        if "date" in where:
-            wrong["day"] = self._wrong_day(right.day)
+        where = self._one_of(SLIP_IN)
+        wrong = self._wrong_figures(right, where)
         if where == "member":
             wrong["member_no"] = self._wrong_member(right.money.member)
-        if where == "reference" and right.reference and right.reference[-1].isdigit():
-            wrong["reference"] = right.reference[:-1] + str((int(right.reference[-1]) + 3) % 10)
         slip = replace(right, **wrong, slip_of=right)
         is_true_of_other_money = any(
             (money.member.number, money.day, money.amount)
@@ -174,6 +173,18 @@ class Typist:
             if money is not right.money
         )
         return slip if wrong and not is_true_of_other_money else right
+
+    def _wrong_figures(self, right, where):
+        wrong = {}
+        if "amount" in where:
+            amount = right.amount
+            choices = (amount * 10, amount + 5, amount + 10, amount / 2, amount - 1)
+            wrong["amount"] = self.random.choice(choices).quantize(Decimal("0.01"))
+        if "date" in where:
+            wrong["day"] = self._wrong_day(right.day)
+        if where == "reference" and right.reference and right.reference[-1].isdigit():
+            wrong["reference"] = right.reference[:-1] + str((int(right.reference[-1]) + 3) % 10)
+        return wrong
 
     def _wrong_day(self, day):
         choices = [day + days(by) for by in (-10, -7, -2, -1, 1)]

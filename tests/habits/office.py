@@ -26,14 +26,16 @@ from habits.files import Row, Telling, Workbook
 from habits.truth import FEES, FIRST_DAY, YEAR, Line, Method, Money
 
 _PROVIDER = PROVIDERS["standard"]
+_NOTICES = ("long uncleared", "bank difference", "statement gap", "unknown bank account")
+_EVER = {"since": date(YEAR - 1, 1, 1), "as_of": date(YEAR + 1, 12, 31)}
 
 
 @dataclass(frozen=True)
 class Record:
-    """A payment in the book, and the row, callback or bank line that it was made from."""
+    """A payment or an entry, and the row, callback or bank line that it was made from."""
 
     label: str
-    member_no: str
+    member_no: str | None  # an entry has none
     day: date
     amount: Decimal
     is_live: bool
@@ -79,7 +81,9 @@ class Question:
 
     @property
     def money(self):
-        return self.line.money if self.line else (self.telling.money,) if self.telling else ()
+        if self.line:
+            return *self.line.money, *self.line.items
+        return (self.telling.money,) if self.telling else ()
 
     @property
     def labels(self):
@@ -87,7 +91,7 @@ class Question:
 
 
 def labels_in(text):
-    return list(dict.fromkeys(re.findall(r"\bP\d+\b", text)))
+    return list(dict.fromkeys(re.findall(r"\b[PE]\d+\b", text)))
 
 
 @dataclass
@@ -118,6 +122,7 @@ class Office:
         self._ever_told = set()
         self._seen = {}
         self._backup = None
+        self.is_set_up = False
         self.go_to(FIRST_DAY)
         self._enrol()
 
@@ -126,6 +131,7 @@ class Office:
         return self.club.book
 
     def go_to(self, day):
+        self._seen.clear()
         self.today, self.club.now = day, datetime.combine(day, time(19), UTC)
 
     def note(self, words):
@@ -146,6 +152,16 @@ class Office:
         lines += ["# Subscriptions", "Member No | Year"]
         self.club.given("\n".join(lines + [f"{each.number} | {YEAR}" for each in members]))
 
+    def set_up(self, types, balances, day):
+        self.note("set up the accounts")
+        self._seen.clear()
+        lines = ["# Accounts", "Account | Type | Opening Balance | Opening Date"]
+        lines += [f"{name} | {kind} | {balances[name]} | {day}" for name, kind in types.items()]
+        self.club.given("\n".join(lines))
+        self.is_set_up = True
+        for line in self.told.lines.values():
+            self._show(line)
+
     # Telling
 
     def post(self, file):
@@ -161,7 +177,8 @@ class Office:
 
     def _hear(self, answered):
         row, result = answered.row, answered.result
-        self._count(row.telling, "rows", result.status.needs_attention and result.code, result)
+        route = "payment rows" if isinstance(row.telling, Telling) else "cash book rows"
+        self._count(row.telling, route, result.status.needs_attention and result.code, result)
         self._tell(row.telling)
         if row.mends:
             self.told.superseded.add(row.mends)
@@ -182,15 +199,16 @@ class Office:
         self.told.tellings[telling] = self.told.money[telling.money] = None
         self._ever_told.add(telling.money)
 
-    def import_statement(self, first, last, *, with_balance):
+    def import_statement(self, account, opening, first, last, *, with_balance):
         """Give each line that the book says it has linked, by its number, and to what."""
-        content, lines = files.statement(self.truth.lines, first, last, with_balance=with_balance)
+        own = [line for line in self.truth.lines if line.account == account]
+        content, lines = files.statement(own, opening, first, last, with_balance=with_balance)
         linked = {}
         if not lines:
             return linked
-        self.note(f"import the statement from {first:%d %b} to {last:%d %b}")
+        self.note(f"import the {account} statement from {first:%d %b} to {last:%d %b}")
         self._seen.clear()
-        for line, answer in zip(lines, self._import(content, {}), strict=True):
+        for line, answer in zip(lines, self._import(content, account, {}), strict=True):
             if answer["status"] == "linked":
                 linked[answer["line"]] = labels_in(answer["message"])
             if line not in self.told.lines.values():
@@ -198,22 +216,30 @@ class Office:
                     f"line {answer['line']}: {line}  => {answer['status']}: {answer['message']}"
                 )
             self.told.lines[answer["line"]] = line
-            self.told.money |= dict.fromkeys(line.money)
-            self._ever_told.update(line.money)
-            if line.amount < 0:
-                self.told.returned.update(line.money)
+            self._show(line)
         return linked
 
-    def _import(self, content, said):
+    def _show(self, line):
+        """Members' cash need not be moved from a box, so only a row tells of that transfer."""
+        shown = line.money or line.items * self.is_set_up
+        self.told.money |= dict.fromkeys(shown)
+        self._ever_told.update(shown)
+        if line.amount < 0:
+            self.told.returned.update(line.money)
+
+    def _import(self, content, account, said):
         """A statement with no debit and no balance doesn't show which way its money went."""
         try:
+            whose = account if self.is_set_up else None
             return bank_intake.import_file(
-                self.book, content, "statement.csv", TREASURER, new_mappings=said
+                self.book, content, "statement.csv", TREASURER, new_mappings=said, account=whose
             ).to_json()["lines"]
         except StatementQuestion as question:
             assert all("has no sign" in ask.prompt for ask in question.asks), question
             self._detail("asked which way a line with no sign went: Money In")
-            return self._import(content, said | {ask.key: "Money In" for ask in question.asks})
+            return self._import(
+                content, account, said | {ask.key: "Money In" for ask in question.asks}
+            )
 
     def call_back(self, money):
         body = files.callback(money)
@@ -275,7 +301,7 @@ class Office:
 
     def decide(self, decisions):
         """Post the Bank Lines sheet, given the cells to fill in for each question."""
-        titles = ("Member No", "Link To", "Reverse", "Set Aside", "Confirm")
+        titles = ("Member No", "Category", "Link To", "Reverse", "Set Aside", "Confirm")
         cells = [["Line", "Date", "Amount", *titles]]
         for question, filled in decisions.items():
             about = Decimal(question.number), question.line.day, question.line.amount
@@ -304,6 +330,9 @@ class Office:
         if "restored from a backup" in result.message:
             cells[1][-1] = f"{record.label} ({record.amount:.2f} on {record.day})"
             (result,) = self._post_tabs([Tab("Corrections", cells)], None)
+        if "If it was a mistake, date this row" in result.message:
+            cells[1][2] = record.day
+            (result,) = self._post_tabs([Tab("Corrections", cells)], None)
         self.note(f"reverse {record}  => {result.status}: {result.message}")
         return result
 
@@ -314,13 +343,18 @@ class Office:
     # Looking
 
     def report(self, name, **options):
-        if name not in self._seen:
+        if (asked := (name, *options.items())) not in self._seen:
             table = run_report(self.book, name, **options)
             titles = [column.title for column in table.columns]
-            self._seen[name] = [dict(zip(titles, row, strict=True)) for row in table.rows]
-        return self._seen[name]
+            self._seen[asked] = [dict(zip(titles, row, strict=True)) for row in table.rows]
+        return self._seen[asked]
 
     def records(self):
+        if "records" not in self._seen:
+            self._seen["records"] = self._payments() + (self._entries() if self.is_set_up else [])
+        return self._seen["records"]
+
+    def _payments(self):
         found = []
         for row in self.report("payments", as_of=date(YEAR + 1, 12, 31)):
             label = f"P{row['Payment No']}"
@@ -341,6 +375,7 @@ class Office:
         alike = [
             each
             for each in self.told.tellings
+            if isinstance(each, Telling)
             if (each.member_no, each.day, each.amount, each.reference) == said
         ]
         assert alike, f"nothing told the book of {row}"
@@ -348,9 +383,58 @@ class Office:
         best = min(alike, key=lambda each: (each.money in taken, each.method != row["Method"]))
         return best, (best.money,)
 
+    def _entries(self):
+        """Less the transfers by which the book follows a cheque or a payout to the bank."""
+        found = []
+        for row in self.report("entries", **_EVER):
+            label, moves = row["Entry No"], {row["To"]: row["Amount"], row["From"]: -row["Amount"]}
+            if row["Status"].startswith("reverses") or row["Kind"] == "account opening":
+                continue
+            if label not in self.told.origins:
+                self.told.origins[label] = self._origin_of_entry(row, moves, found)
+            if origin := self.told.origins[label]:
+                about = row["Date"], row["Amount"], row["Status"] == "posted"
+                found.append(Record(label, None, *about, *origin))
+        return found
+
+    def _origin_of_entry(self, row, moves, earlier):
+        if number := re.fullmatch(r"Bank line (\d+)", row["Details"] or ""):
+            line = self.told.lines[int(number[1])]
+            items = tuple(item for item in line.items if item.moves == moves)
+            if any(e.money == items and e.is_live and e.label in self.lent() for e in earlier):
+                return None
+            return None if line.money and not items and row["Kind"] == "transfer" else (None, items)
+        alike = [
+            each
+            for each in self.told.tellings
+            if not isinstance(each, Telling)
+            if (each.day, each.as_item.moves) == (row["Date"], moves)
+            if ", ".join(filter(None, (each.party, each.reference))) == (row["Details"] or "")
+        ]
+        assert alike, f"nothing told the book of {row}"
+        taken = {money for record in earlier if record.is_live for money in record.money}
+        best = min(alike, key=lambda each: each.money in taken)
+        return best, (best.money,)
+
+    def lent(self):
+        """Typed transfers that the book took for the paying-in of a cheque of the same amount.
+
+        Their own lines then post the transfer that is lacking, and no balance is the worse for it.
+        """
+        found = []
+        for row in self.report("entries", **_EVER):
+            if (row["Details"] or "").startswith("It was typed as well"):
+                line = self.told.lines[row["Source Row"]]
+                found += labels_in(row["Details"]) * (not line.items)
+        return found
+
+    def notices(self):
+        """What the to-do list says of the reconciliation. Nobody can answer these."""
+        return [item for item in self.report("to-do") if item["Kind"] in _NOTICES]
+
     def questions(self):
         found = []
-        for item in self.report("to-do"):
+        for item in (each for each in self.report("to-do") if each["Kind"] not in _NOTICES):
             about = item["Kind"], f"{item['Where']}: {item['What']}"
             if item["Question No"]:
                 number = int(item["Question No"][1:])

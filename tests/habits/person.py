@@ -24,6 +24,9 @@ class Person:
     def __init__(self, office, typists, random):
         self.office, self.typists, self.random = office, typists, random
 
+    def look_over(self):
+        checks.check_step(self.office)
+
     def post(self, file):
         for typist in self.typists:
             if typist.file is file:
@@ -34,7 +37,7 @@ class Person:
             if self._is_wrongly_paired(each):
                 self.office.tally["pairings", "undone"] += 1
                 self.office.undo(each)
-        checks.check_step(self.office)
+        self.look_over()
 
     def _is_wrongly_paired(self, answered):
         """A result lists each pairing that the book made."""
@@ -43,16 +46,16 @@ class Person:
         is_right = any(money in record.money for record in paired)
         return paired and result.status == "already_posted" and not is_right
 
-    def import_statement(self, first, last, *, with_balance):
+    def import_statement(self, *about, with_balance):
         """The result lists each link. They check only those to a row that has no Method."""
-        linked = self.office.import_statement(first, last, with_balance=with_balance)
+        linked = self.office.import_statement(*about, with_balance=with_balance)
         for number, labels in linked.items():
             ways = {money.method for money in self.office.told.lines[number].money}
             rows = [each.telling for each in self._named(labels) if each.telling]
             if any(not row.method and row.money.method not in ways for row in rows):
                 self.office.tally["links", "undone"] += 1
                 self.office.undo_line(number)
-        checks.check_step(self.office)
+        self.look_over()
 
     def clear_to_do_list(self):
         """An answer may raise another question, and some can't be answered yet."""
@@ -61,7 +64,7 @@ class Person:
             for listed in before:
                 if not listed.line and (question := self._still_open(listed)):
                     (self._answer_row if question.telling else self._answer_list)(question)
-                    checks.check_step(self.office)
+                    self.look_over()
             self._decide_lines()
             if self.office.questions() in (before, []):
                 return
@@ -152,7 +155,7 @@ class Person:
         """One of two real payments. Any other row is typed again with the rest."""
         if (right := slip.telling.slip_of) not in still_to_type:
             self.office.reverse(slip)
-            again = Workbook(f"again {slip.label}.xlsx", tabs={"Payments": [Row(right)]})
+            again = Workbook(f"again {slip.label}.xlsx", tabs={right.tab: [Row(right)]})
             again.rows[0].answers = {"Confirm": "yes"}
             if len(self._records_of(right.money)) < right.money.times:
                 self.post(again)
@@ -160,8 +163,9 @@ class Person:
     def _type_again(self, question):
         """The row can't be posted as it stands, and is no longer on a list that is in use."""
         if len(self._records_of(question.telling.money)) < question.telling.money.times:
-            self.typists[0].type_in(question.telling)
-            self.post(self.typists[0].file)
+            typist = next(each for each in self.typists if question.telling.tab in each.TABS)
+            typist.type_in(question.telling)
+            self.post(typist.file)
         if self._still_open(question):
             self.office.dismiss(question, "Typed again")
 
@@ -178,6 +182,8 @@ class Person:
             elif line := _UNDO_THE_LINE.search(reply):
                 self.office.undo_line(int(line[1]))
                 self.office.answer(question, column, label)
+            elif "has been replaced by" in reply and self._records_of(question.telling.money):
+                self.office.dismiss(question, "Its copy has been answered")
 
     def _row_in_a_file(self, question):
         """The row that was asked about, if it is still as it was on a list that is in use."""
@@ -198,9 +204,9 @@ class Person:
         decisions, taken = {}, set()
         for question in self.office.questions():
             line = question.line
-            if line and not taken & set(line.money) and (cells := self._decision(line)):
+            if line and not taken & set(question.money) and (cells := self._decision(line)):
                 decisions[question] = cells
-                taken.update(line.money)
+                taken.update(question.money)
         if not decisions:
             return
         again = {}
@@ -208,12 +214,12 @@ class Person:
             cells = decisions[question]
             if "To make it again, put yes in Confirm" in result.message:
                 again[question] = cells | {"Confirm": "yes"}
-            elif result.status == "held" and "Member No" in cells:
+            elif result.status == "held" and cells.keys() & {"Member No", "Category"}:
                 again[question] = self._link(question.line) or cells | {"Confirm": "yes"}
-        checks.check_step(self.office)
+        self.look_over()
         if again:
             self.office.decide(again)
-            checks.check_step(self.office)
+            self.look_over()
 
     def _decision(self, line):
         """The cells to fill in, or None to leave the line until its rows are in order."""

@@ -1,10 +1,6 @@
 """One seed: the truth is invented, and then told to a new book, evening by evening."""
 
-import tempfile
-import traceback
-from collections import Counter
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from random import Random
 
 from habits import checks
@@ -12,7 +8,7 @@ from habits.files import Workbook
 from habits.habits import Typist, tick_off
 from habits.office import Office
 from habits.person import Person
-from habits.truth import FIRST_DAY, LAST_DAY, Method, days, invent
+from habits.truth import CURRENT, FIRST_DAY, IN_THE_BANK, LAST_DAY, Method, days, invent
 
 # Of clubs
 TYPES_TRANSFERS = 0.5
@@ -32,33 +28,9 @@ CALLBACK_REPEATS = 0.2
 ANSWERS_AT_ONCE = 0.6  # of evenings; otherwise the questions stay open
 
 
-@dataclass(frozen=True)
-class Ending:
-    seed: int
-    tally: Counter
-    kind: str | None = None  # of fault
-    story: str = ""
-
-
-def live(seed):
-    with tempfile.TemporaryDirectory() as folder:
-        season = _Season(Path(folder), Random(seed))
-        office = season.office
-        try:
-            season.run()
-        except checks.Fault as fault:
-            kind, last = fault.kind, str(fault)
-        except Exception as error:
-            kind, last = type(error).__name__, traceback.format_exc()
-        else:
-            return Ending(seed, office.tally)
-        finally:
-            office.book.close()
-    return Ending(seed, office.tally, kind, "\n".join([*office.story, f"Seed {seed}: {last}"]))
-
-
-class _Season:
-    def __init__(self, folder, random):
+class Season:
+    def __init__(self, folder, seed):
+        random = Random(seed)
         self.random, self.truth = random, invent(random)
         self.office = Office(folder, self.truth)
         titles = ["subs", "takings"][: 1 + self._does(HAS_SECOND_TYPIST)]
@@ -120,7 +92,11 @@ class _Season:
             if day == restore:
                 self._restore(imported_at_backup)
         self._last_evening(max(self.truth.lines[-1].day, evenings[-1]) + days(14))
+        self._check_end()
+
+    def _check_end(self):
         checks.check_end(self.office)
+        checks.check_cash_book(self.office)
 
     def _evening(self, day):
         self._wait_until(day)
@@ -150,7 +126,7 @@ class _Season:
 
     def _call_back(self, money):
         self.office.call_back(money)
-        checks.check_step(self.office)
+        self.person.look_over()
 
     def _keep_list(self, typist, *, finish=False):
         today = self.office.today
@@ -190,8 +166,12 @@ class _Season:
     def _import(self):
         first, last = self.imported_to + days(1), self.office.today - days(1)
         first -= days(self.random.randint(1, 30) * self._does(STATEMENTS_OVERLAP))
-        self.person.import_statement(first, last, with_balance=self.with_balance)
+        self._import_lines(first, last)
         self.imported_to = last
+
+    def _import_lines(self, first, last):
+        about = CURRENT, IN_THE_BANK, first, last
+        self.person.import_statement(*about, with_balance=self.with_balance)
 
     def _restore(self, imported_to):
         """Everything is sent again, in any order. What was cleared since is typed again."""

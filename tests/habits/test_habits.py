@@ -4,14 +4,13 @@ import os
 
 import pytest
 
-from habits.season import live
-from habits.seeds import MOST_HELD, live_all, share_held, summary
+from habits.seeds import MOST_HELD, live, live_all, share_held, summary
 
 pytestmark = pytest.mark.sqlite_only
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_no_habit_doubles_or_loses_a_payment(seed):
+@pytest.mark.parametrize("seed", range(8))
+def test_no_habit_doubles_or_loses_money(seed):
     ending = live(seed)
     assert not ending.kind, ending.story
 

@@ -1,7 +1,6 @@
 """What really happened: who the members are, what they paid, and what the bank saw of it.
 
-All of it is invented before the book is told anything. To add a kind of money, such as spending,
-give it a function here that makes `Money` and its `Line`s, and a tab in `files.py`.
+All of it is invented before the book is told anything. `spending` adds what is no member's.
 """
 
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from random import Random
 
 YEAR = 2026
 FIRST_DAY, LAST_DAY = date(YEAR, 1, 1), date(YEAR, 3, 31)
+CURRENT, IN_THE_BANK = "Current", Decimal(1000)
 FEES = {"Adult": Decimal(240), "Junior": Decimal(120)}
 
 HOUSEHOLDS = 12
@@ -80,6 +80,8 @@ class Line:
     kind: str
     text: str
     money: tuple[Money, ...] = ()
+    items: tuple = ()  # spending, other income or a transfer
+    account: str = CURRENT
 
     def __str__(self):
         return f"{self.day:%d %b} {self.amount} {self.kind} {self.text}"
@@ -90,6 +92,7 @@ class Truth:
     members: list[Member] = field(default_factory=list)
     money: list[Money] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    items: list = field(default_factory=list)
 
 
 def invent(random: Random) -> Truth:
@@ -200,7 +203,7 @@ class _Payer:
         money = self._add(member, day, amount, Method.STANDING_ORDER, is_monthly=monthly)
         forename, surname = self.household[0].name.upper().split()
         text = f"{forename[0]} {surname} {member.number if self.quotes_number else 'CLUB'}"
-        self.truth.lines.append(Line(_working_day(day), amount, "SO", text, (money,)))
+        self.truth.lines.append(Line(working_day(day), amount, "SO", text, (money,)))
 
     def _pay(self, member, day, amount, method, is_gift=False):
         random, amount = self.random, Decimal(amount)
@@ -231,7 +234,7 @@ class _Payer:
             parts.append(self._add(member, day, Decimal(12), method, is_gift=True))
         total, text = sum(each.amount for each in parts), self._words(member)
         for _ in range(times):
-            self.truth.lines.append(Line(_working_day(day), total, "FPI", text, tuple(parts)))
+            self.truth.lines.append(Line(working_day(day), total, "FPI", text, tuple(parts)))
 
     def _cheque(self, about, is_gift):
         random = self.random
@@ -240,16 +243,16 @@ class _Payer:
         serial, bounces = f"{self.cheque_no:06}", random.random() < BOUNCES
         money = self._add(*about, serial=serial, is_gift=is_gift, bounces=bounces)
         wait = random.randint(14, 42) if random.random() < BANKED_LATE else random.randint(1, 7)
-        banked = _working_day(day + days(wait))
+        banked = working_day(day + days(wait))
         named = random.random() < CHEQUE_LINE_NAMES_PAYER
         text = f"CHEQUE {self._words(member)}" if named else "CHEQUE DEPOSIT"
         self.truth.lines.append(Line(banked, amount, "DEP", text, (money,)))
         if bounces:
-            back = _working_day(banked + days(3))
+            back = working_day(banked + days(3))
             self.truth.lines.append(Line(back, -amount, "DR", f"UNPAID CHEQUE {serial}", (money,)))
 
 
-def _working_day(day):
+def working_day(day):
     return day + days({5: 2, 6: 1}.get(day.weekday(), 0))
 
 
@@ -258,7 +261,7 @@ def _pay_in_cash(truth, random):
     for month in range(FIRST_DAY.month, LAST_DAY.month + 1):
         cash = [m for m in truth.money if m.method is Method.CASH and m.day.month == month]
         if paid_in := tuple(money for money in cash for _ in range(money.times)):
-            day = _working_day(date(YEAR, month + 1, random.randint(1, 9)))
+            day = working_day(date(YEAR, month + 1, random.randint(1, 9)))
             total = sum(money.amount for money in paid_in)
             truth.lines.append(Line(day, total, "DEP", "CASH PAID IN AT COUNTER", paid_in))
 
