@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501 (a row of a provider's file is one line)
 
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import permutations
@@ -11,7 +12,9 @@ import pytest
 from books.banking import balance, bank, bank_file, billed, decide, line, standing, states
 from books.rows import given, pay
 from club import TREASURER
+from duesbook_ledger.core.administration.closing import close_year
 from duesbook_ledger.core.jobs import callbacks
+from duesbook_ledger.core.journal.accounts import PROVIDER_FEES
 from duesbook_ledger.core.journal.book_chart import MONEY
 from duesbook_ledger.core.reporting.balances import balance_of
 from duesbook_ledger.core.reporting.catalogue import view_of
@@ -118,8 +121,8 @@ def assert_settled(club, payments, gained, fees):
     """The bank has it all, every statement reconciles with nothing uncleared, and nothing waits."""
     assert waiting(club) == []
     assert sorted(standing(club)) == payments
-    assert balance(club, "provider fees", "2025-12-31") == Decimal(fees)
     with club.book.reading() as connection:
+        assert balance_of(connection, PROVIDER_FEES, "GBP") == Decimal(fees)
         view = view_of(club.book, connection, None, None)
         found, chart = list(reconciliations(view)), view.chart()
     assert cash(club) == {chart.main.name: Decimal(gained) + 500 * chart.is_set_up}
@@ -415,3 +418,149 @@ def test_a_providers_file_is_not_imported_to_a_bank_account(club):
     found = read_statements(as_file(STRIPE, ANN), "a.csv", club.book.settings, answers.checked(()))
     with pytest.raises(DuesbookError, match="from Stripe, and Current is no provider's account"):
         import_statements(club.book, found, TREASURER, source="a.csv", account="Current")
+
+
+def over_new_year(text):
+    return text.replace("2025-04-10", "2026-01-02").replace("2025-04-0", "2025-12-2")
+
+
+@pytest.mark.parametrize("closed", ["before the file", "after the file"])
+def test_a_payout_that_arrives_in_the_next_year_changes_no_closed_year(club, closed):
+    set_up(club)
+    if closed == "before the file":
+        close_year(club.book, 2025, TREASURER)
+    upload(club, STRIPE, over_new_year(ANN), over_new_year(BOB))
+    if closed == "after the file":
+        close_year(club.book, 2025, TREASURER)
+    arrives(club, "STRIPE", "98.10", "2026-01-02")
+    held = {"Stripe": Decimal("98.10")} if closed == "after the file" else {}
+    assert cash(club, "2025-12-31") == {"Current": 500, **held}
+    assert_settled(club, BOTH, "98.10", "1.90")
+
+
+def test_a_failure_after_a_close_is_reversed_in_the_open_year(club):
+    set_up(club)
+    upload(club, GOCARDLESS, APRIL)
+    arrives(club, "GOCARDLESS", "98.60")
+    close_year(club.book, 2025, TREASURER)
+    upload(club, GOCARDLESS, MAY.replace("2025-05", "2026-01"))
+    arrives(club, "GOCARDLESS", "39.60", "2026-01-12")
+    assert cash(club, "2025-12-31") == {"Current": Decimal("598.60")}
+    assert_settled(club, ["M2 | 100", "M2 | 40"], "138.20", "1.80")
+
+
+def test_payouts_of_a_year_that_was_closed_before_the_accounts_were_set_up_stay_there(club):
+    upload(club, GOCARDLESS, APRIL)
+    arrives(club, "GOCARDLESS", "98.60")
+    close_year(club.book, 2025, TREASURER)
+    set_up(club, "2026-01-01")
+    assert all(each.repeat for each in upload(club, GOCARDLESS, APRIL).lines)
+    assert_settled(club, BOTH, 0, "1.40")
+
+
+@pytest.mark.parametrize("as_one", [True, False])
+def test_a_failed_payment_that_is_collected_again_is_new_money(club, as_one):
+    set_up(club)
+    again = APRIL.splitlines()[1].replace("PO1,2025-04-10", "PO3,2025-05-15")
+    for each in [(APRIL, MAY, again)] if as_one else [(APRIL,), (MAY,), (again,)]:
+        upload(club, GOCARDLESS, *each)
+    for amount, day in ("98.60", "04-10"), ("39.60", "05-12"), ("59.20", "05-15"):
+        arrives(club, "GOCARDLESS", amount, f"2025-{day}")
+    if not as_one:  # as for any payer whose last payment was reversed
+        assert len(waiting(club)) == 1
+        say(club, "Subs M1", members="M1")
+    assert_settled(club, ["M1 | 60", "M2 | 100", "M2 | 40"], "197.40", "2.60")
+
+
+@pytest.mark.parametrize("is_set_up", [True, False])
+@in_every_order("files", "bank")
+def test_equal_payouts_on_days_running_each_meet_a_line_of_their_own(club, order, is_set_up):
+    if is_set_up:
+        set_up(club)
+    next_day = ANN.replace("_1", "_9").replace("04-10", "04-11").replace("M1", "M2")
+    steps = {
+        "files": lambda: [upload(club, STRIPE, each) for each in (ANN, next_day)],
+        "bank": lambda: bank(club, *(line("STRIPE", "58.90", f"2025-04-1{n}") for n in (0, 1))),
+    }
+    for step in order:
+        steps[step]()
+    assert_settled(club, ["M1 | 60", "M2 | 60"], "117.80", "2.20")
+
+
+def test_a_payment_that_was_listed_before_it_had_a_payout_is_in_its_payout_later(club):
+    set_up(club)
+    upload(club, STRIPE, ANN.replace("po_1,2025-04-10 00:00:00", ","))
+    upload(club, STRIPE, ANN, BOB), arrives(club, "STRIPE", "98.10")
+    assert_settled(club, BOTH, "98.10", "1.90")
+
+
+@in_every_order("called back", "file")
+def test_a_refund_that_is_called_back_and_in_the_file_is_paid_once(club, order):
+    set_up(club)
+    call_back(club, "M1", 60, "pi_1")
+    news = callbacks.Refunded("re_1", "pi_1", date(2025, 4, 20), Decimal(60), "GBP")
+    for step in order:
+        if step == "file":
+            upload(club, STRIPE, ANN, KATE, later("refund", -60, 0))
+        else:
+            with suppress(DuesbookError):  # it waits, to be dismissed
+                callbacks.apply(club.book, "stripe", 2, news, TREASURER, callbacks.Reply())
+    assert (waiting(club), cash(club), club.faults()) == ([], {"Current": Decimal("735.10")}, [])
+
+
+def test_a_failure_that_was_typed_as_a_reversal_is_not_reversed_again(club):
+    set_up(club)
+    given(club, pay(60, "2025-04-03", "M1", method="Direct Debit"))
+    club.given(
+        "# Corrections\nAction | Member No | Date | Payment | Reason\n"
+        "Reverse | M1 | 2025-05-08 | P1 | Failed"
+    )
+    upload(club, GOCARDLESS, APRIL, MAY)
+    bank(club, line("GOCARDLESS", "98.60", "2025-04-10"), line("GOCARDLESS", "39.60", "2025-05-12"))
+    assert_settled(club, ["M2 | 100", "M2 | 40"], "138.20", "1.80")
+
+
+def test_a_chargeback_that_is_won_waits_and_is_not_taken_for_its_payment(club):
+    set_up(club)
+    upload(club, STRIPE, ANN, later("dispute", -60, 0))
+    won = later("dispute_reversal", 60, 0).replace("po_2,2025-04-24", ",")
+    assert states(upload(club, STRIPE, won)) == ["doubtful"]
+
+
+def test_a_bank_line_that_was_given_its_provider_is_the_payout(club):
+    set_up(club)
+    club.given("# Accounts\nAccount | Type\nStripe card payments | Provider")
+    arrives(club, "ST PAYMENTS", "98.10")
+    say(club, "ST PAYMENTS", category="Stripe card payments")
+    upload(club, STRIPE, ANN, BOB)
+    assert_settled(club, BOTH, "98.10", "1.90")
+
+
+def test_a_payout_is_not_held_for_other_income_of_its_amount_once_its_own_line_comes(club):
+    set_up(club)
+    arrives(club, "JUMBLE", "98.10", "2025-04-09")
+    say(club, "JUMBLE", category="Donations")
+    upload(club, STRIPE, ANN, BOB)
+    assert len(waiting(club)) == 1
+    arrives(club, "STRIPE", "98.10")
+    assert_settled(club, BOTH, "196.20", "1.90")
+
+
+def test_finance_can_say_that_a_line_like_the_payout_is_other_money(club):
+    set_up(club)
+    arrives(club, "JUMBLE", "98.10", "2025-04-09")
+    say(club, "JUMBLE", category="Donations")
+    upload(club, STRIPE, ANN, BOB)
+    say(club, "Payout po_1", category="Current", confirm=True)
+    arrives(club, "STRIPE", "98.10")
+    assert_settled(club, BOTH, "196.20", "1.90")
+
+
+def test_a_payouts_date_is_read_as_excel_saves_it(club):
+    saved = ANN.replace("2025-04-10 00:00:00", "02/05/2025 00:00").replace(
+        "2025-04-03", "28/04/2025"
+    )
+    assert [str(e.line.day) for e in upload(club, STRIPE, saved).lines] == [
+        "2025-04-28",
+        "2025-05-02",
+    ]

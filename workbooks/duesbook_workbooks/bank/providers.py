@@ -21,7 +21,9 @@ from duesbook_workbooks.reading.values import has_lost_digits
 
 class Kind(StrEnum):
     PAYMENT = "Payment"
-    TAKEN_BACK = "Taken Back"  # a refund, a chargeback or a failure
+    TAKEN_BACK = (
+        "Taken Back"  # a refund, a chargeback or a failure; or with a plus, the undoing of one
+    )
     FEE = "Fee"
     PAYOUT = "Payout"
 
@@ -34,7 +36,7 @@ def kind_of(table: Table, row: Row) -> Kind | None:
         return Kind.FEE
     if named == Kind.PAYMENT and row.amount < 0:
         return Kind.TAKEN_BACK if table.layout.only_collects else None
-    if named in (Kind.PAYOUT, Kind.TAKEN_BACK) and row.amount > 0:
+    if named == Kind.PAYOUT and row.amount > 0:
         return None
     return Kind(named) if named else None
 

@@ -89,7 +89,8 @@ def take_back(matcher: Matcher, lines: Sequence[BankLine]) -> set[int]:
 
     Give the numbers of the lines whose payment is known, whether or not they must wait.
     """
-    lines = [e for e in lines if e.provider and e.returned and e.day <= matcher.batch.today]
+    debits = (each for each in lines if each.provider and each.amount < 0)
+    lines = [each for each in debits if each.returned and each.day <= matcher.batch.today]
     paid = _numbered(matcher, lines) if lines else {}
     known = set()
     for line in lines:
