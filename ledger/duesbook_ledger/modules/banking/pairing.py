@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.accounts import is_cash
 from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.core.values.chart_records import Clearing, ClearingKind
+from duesbook_ledger.core.values.chart_records import AccountType, Clearing, ClearingKind
 from duesbook_ledger.core.values.records import BankLine, LineState
 from duesbook_ledger.modules.banking import categories
 from duesbook_ledger.modules.banking.fetching import load_undecided
@@ -110,9 +110,14 @@ def give_way_to_typed(
     def agrees(line: BankLine, fit: Fit) -> bool:
         return {e.other_account for e in fit.items} <= {e.other_account for e in own[line.id]}
 
+    def is_payout(fit: Fit) -> bool:
+        """Which `payouts` has compared with the decided lines already, asking where need be."""
+        other = matcher.batch.chart.latest.get(fit.items[0].other_account)
+        return bool(fit.items[0].party and other and other.type == AccountType.PROVIDER)
+
     def may_be(line: BankLine, fit: Fit) -> bool:
         is_like = fit.is_sure if surely else fit.likeness >= _WORDS_AGREE or agrees(line, fit)
-        return is_later(line, fit) and is_like
+        return is_later(line, fit) and is_like and (agrees(line, fit) or not is_payout(fit))
 
     categorised = [each for each in lines if each.state == LineState.CATEGORISED]
     for line, fit in _best(matcher, categorised, may_be):

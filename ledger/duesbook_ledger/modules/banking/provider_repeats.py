@@ -15,8 +15,7 @@ from duesbook_ledger.modules.banking.matcher import Matcher
 
 
 def comparable(lines: Sequence[BankLine], earlier: Sequence[BankLine]) -> list[BankLine]:
-    """A provider's line repeats none of a bank's, though the book may have it from before it knew
-    whose it was."""
+    """A provider's line repeats none of a bank's, unless an older book took it for one."""
     providers = {each.provider for each in lines}
     marks = {(each.amount, each.wording_key) for each in lines}
     return [
