@@ -161,6 +161,33 @@ def test_rows_that_have_slipped_past_their_row_ids_are_held(club):
     assert (received(club), waiting(club)) == (65, [])
 
 
+def test_a_pasted_row_that_has_slipped_is_held_though_its_copy_has_not(club):
+    send(club, *ids((BEN, "a"), (ADA, "b"), (ADA, "b")))
+    assert codes(send(club, *ids((ADA, "a"), (ADA, "b"), (BEN, "b")))) == [
+        "slipped_row",
+        KNOWN,
+        "slipped_row",
+    ]
+
+
+def test_a_pasted_row_still_waits_once_its_twin_is_answered(club):
+    def post(*ends):
+        header = "Member No | Date | Amount | Row ID"
+        tabs = {"Payments": ends, "Payments (2)": ("a", "a")}
+        lines = (
+            line
+            for tab, own in tabs.items()
+            for line in (f"# {tab}", header, *(f"{CAI} | {end}" for end in own))
+        )
+        return codes(club.post("\n".join(lines)))[:2]
+
+    post("a", "a")
+    assert post("x", "y") == ["looks_like_duplicate"] * 2
+    answering.answer(club.book, [1], AnswerKind.SAME_AS, TREASURER, "P1")
+    assert post("x", "y") == [KNOWN, "looks_like_duplicate"]
+    assert received(club) == 5
+
+
 def test_a_longer_list_pasted_over_posted_rows_adds_only_what_is_new(club):
     send(club, *ids((BEN, "a"), (CAI, "b")))
     pasted = ids((ADA, "a"), (BEN, "b"), (CAI, "c"))

@@ -432,6 +432,9 @@ class Comparison:
         # That another row has since been taken for a line or a callback is no answer for this one.
         is_here = case.candidate.row.tab in self.present.get(posting, ())
         is_back = is_here and (posting.own.origin.is_typed or likeness is not Likeness.UNCLEARED)
+        # Nor is it one that its twin on the tab has been: they may be one row, pasted twice.
+        is_twin = content(case.candidate.fingerprint) == content(posting.own.fingerprint)
+        is_back &= not (is_twin and likeness is Likeness.SECOND_TELLING)
         if likeness is not Likeness.UNDONE and (is_back or not posting.stands):
             return []
         return [LookAlike(likeness, posting.own)]

@@ -99,6 +99,11 @@ class Identities:
             for identical, told in groups.values():
                 if told:
                     self._pair_off(identical, told, displaced)
+        # A pasted copy or a backup tab may still have the row beside its own ID.
+        copied = {content(e.fingerprint): e for e in self.changed.values() if e not in displaced}
+        for candidate in self.changed if copied else ():
+            if moved := copied.get(content(candidate.fingerprint)):
+                self.slipped.setdefault(candidate, moved)
         return [candidate for candidate in candidates if candidate not in self.paired]
 
     def _pair_off(
