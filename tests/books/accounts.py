@@ -49,7 +49,10 @@ def figures(club, report, day="2025-12-31", **options):
     """The amounts of one of the three statements that are not nothing, by their names."""
     table = run_report(club.book, report, as_of=date.fromisoformat(day), **options)
     titles = [column.title for column in table.columns]
-    name, amount = titles.index("Category" if "Category" in titles else "Account"), titles.index("Amount")
+    name, amount = (
+        titles.index("Category" if "Category" in titles else "Account"),
+        titles.index("Amount"),
+    )
     return {each[name]: each[amount] for each in table.rows if each[amount]}
 
 

@@ -43,9 +43,9 @@ def bank(club, *lines, layout="csv", actor=TREASURER, discrepancy=None, **option
     return import_statements(club.book, [statement], actor, source="bank.csv", **options)
 
 
-def bank_file(club, content, name="bank.csv"):
+def bank_file(club, content, name="bank.csv", **options):
     found = read_statements(content, name, club.book.settings, answers.checked(()))
-    return import_statements(club.book, found, TREASURER, source=name)
+    return import_statements(club.book, found, TREASURER, source=name, **options)
 
 
 def states(result):

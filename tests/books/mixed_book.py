@@ -1,4 +1,4 @@
-"""A book that mixes dues, leases and the shop, and has rows in every posted table."""
+"""A book that mixes dues, leases, the shop and spending, and has rows in every posted table."""
 
 from collections import defaultdict
 from datetime import date
@@ -69,6 +69,30 @@ BANKED = [
     StatementLine(date(2025, 3, 2), Decimal(150), "GBP", "SUBS M2"),
     StatementLine(date(2025, 3, 3), Decimal(30), "GBP", "GIRO"),
 ]
+ACCOUNTS = """
+    # Accounts
+    Account | Type | Opening Balance | Opening Date
+    Current | Bank | 500             | 2025-11-01
+    # Funds
+    Fund | Restricted
+    Roof | yes
+    # Budget
+    Year | Category | Amount
+    2025 | Repairs  | 100
+    # Expenses
+    Date       | Amount | Category | Payee   | Fund | Claimed By
+    2025-11-03 | 61     | Repairs  | Tilers  | Roof |
+    2025-11-04 | 13     | Travel   | Railway |      | M1
+    # Other Income
+    Date       | Amount | Category | Fund
+    2025-11-05 | 83     | Grants   | Roof
+"""
+
+
+def keep_accounts(club):
+    club.given(ACCOUNTS)
+    paid = StatementLine(date(2025, 11, 4), Decimal(-61), "GBP", "TILERS")
+    import_statements(club.book, [Statement("csv", None, [paid])], TREASURER, source=None)
 
 
 def collect_dues(club):
@@ -87,6 +111,7 @@ def mix(club):
     collect_dues(club)
     lettings.let_and_leave(club)
     trading.trade(club)
+    keep_accounts(club)
 
 
 def write_workbook(path, *texts):

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from books.banking import settle
 from books.lettings import LEASE_TABLES, let_and_leave
+from books.mixed_book import keep_accounts
 from books.trading import SHOP_TABLES
 from club import TREASURER
 from duesbook_ledger.core.administration.closing import close_year
@@ -112,8 +113,9 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
     club.given(
         "# Payments\nMember No | Date | Amount | Replaces\nM2 | 2025-05-02 | 7 | Bank line 1"
     )
-    close_year(club.book, 2025, TREASURER)
-    restore = club.now, DAY, "Jo", 0, 0, 0, True
+    keep_accounts(club)
+    close_year(club.book, 2025, TREASURER, confirm=True)
+    restore = club.now, DAY, "Jo", 0, 0, 0, True, 0
     lost = "payment", 1, "m1", DAY, Decimal(7), "GBP", "", None
     club.book.write(lambda connection: record_restore(connection, restore, [lost]))
     last = list(table.c)[-1]
@@ -130,7 +132,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         "DELETE FROM Payments",
         "DELETE FROM Members",
         "DELETE FROM LedgerHead",
-        "REPLACE INTO Payments VALUES (1, 1, 1, '2025-02-01', 1, NULL, '2025-02-01', 9, 'GBP', 0)",
+        "REPLACE INTO Payments SELECT * FROM Payments",
         "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP', 0)",
         "UPDATE OR REPLACE SubscriptionRates SET MembershipYear = 2025 WHERE MembershipYear = 2027",
     ],

@@ -30,6 +30,7 @@ import duesbook_ledger
 duesbook_ledger.install("passes")
 from decimal import Decimal
 from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.journal.book_chart import Chart
 from duesbook_ledger.core.journal.events import EventKind
 from duesbook_ledger.core.storage import appending, versions
 from duesbook_ledger.core.storage.book import Book

@@ -20,8 +20,8 @@ SHARED = re.compile(
         | \.store(\..+)?
         | \.core(\.(module|journal))?
         | \.core\.(values|storage|verification)(\..+)?
-        | \.core\.journal\.(accounts|chart|other_sides|resources|hashing)
-        | \.modules(\.\w+(\.(tables|records|accounts|checks(\..+)?))?)?
+        | \.core\.journal\.(accounts|book_chart|chart|events|other_sides|resources|hashing)
+        | \.modules(\.\w+(\.(tables|records|accounts|events|checks(\..+)?))?)?
         | \.modules\.leasing\.states
     )""",
     re.VERBOSE,

@@ -2,12 +2,23 @@
 
 import pytest
 
-from books.accounts import earned, entry_in, holds, move, receive, reconciled, reverse, set_up, spend
-from books.banking import bank, line, settle, states
-from books.rows import given, pay
+from books.accounts import (
+    earned,
+    entry_in,
+    holds,
+    move,
+    receive,
+    reconciled,
+    reverse,
+    set_up,
+    spend,
+)
+from books.banking import bank, bank_file, billed, line, settle, states
+from books.rows import given, pay, row
 from club import TREASURER
 from duesbook_ledger.core.administration.closing import close_year
-from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.core.values.statements import Statement
+from duesbook_ledger.modules.banking.importing import import_statements
 from duesbook_ledger.modules.banking.placing import WhichAccount
 
 
@@ -20,12 +31,17 @@ def current(club, *lines):
     return bank(club, *lines, account="Current")
 
 
+def with_balance(club, day, text, amount, balance):
+    content = f"Date,Description,Amount,Balance\n{day},{text},{amount},{balance}\n".encode()
+    return bank_file(club, content, account="Current")
+
+
 def standing(club):
     return club.report("bank-lines", "State")
 
 
 def test_a_book_with_several_accounts_asks_whose_statement_it_is(club):
-    with pytest.raises(WhichAccount, match="Current, Savings or Cash In Hand"):
+    with pytest.raises(WhichAccount, match="Current, Cash In Hand or Savings"):
         bank(club, line("GAS", -40))
     assert standing(club) == []
 
@@ -60,8 +76,13 @@ def test_a_line_is_split_between_a_member_and_a_category(club):
 
 def test_both_sides_of_a_transfer_meet(club):
     settle(club, current(club, line("TO SAVINGS", -300)), category="Savings")
-    assert states(bank(club, line("FROM CURRENT", 300, "2025-04-04"), account="Savings")) == ["matched"]
-    assert reconciled(club) == ["Current | 700 | 0 | 0 | 700 | 0", "Savings | 5300 | 0 | 0 | 5300 | 0"]
+    assert states(bank(club, line("FROM CURRENT", 300, "2025-04-04"), account="Savings")) == [
+        "matched"
+    ]
+    assert reconciled(club) == [
+        "Current | 700 | 0 | 0 | 700 | 0",
+        "Savings | 5300 | 0 | 0 | 5300 | 0",
+    ]
 
 
 def test_both_sides_of_a_transfer_meet_if_both_were_waiting(club):
@@ -138,7 +159,9 @@ def test_a_payee_who_has_had_two_categories_teaches_no_rule(club):
 
 
 def test_cash_paid_in_is_a_transfer_and_is_not_taken_for_income(club):
-    given(club, pay(20, "2025-03-20", "M1", method="Cash"), pay(35, "2025-03-21", "M2", method="Cash"))
+    given(
+        club, pay(20, "2025-03-20", "M1", method="Cash"), pay(35, "2025-03-21", "M2", method="Cash")
+    )
     result = current(club, line("COUNTER CREDIT 000123", 100))
     assert settle(club, result, category="Fundraising").status == "held"
     settle(club, result, category="Cash In Hand")
@@ -146,7 +169,11 @@ def test_cash_paid_in_is_a_transfer_and_is_not_taken_for_income(club):
 
 
 def test_a_line_linked_to_cheques_moves_them_to_the_bank(club):
-    given(club, pay(20, "2025-03-20", "M1", method="Cheque"), pay(35, "2025-03-21", "M2", method="Cheque"))
+    given(
+        club,
+        pay(20, "2025-03-20", "M1", method="Cheque"),
+        pay(35, "2025-03-21", "M2", method="Cheque"),
+    )
     result = current(club, line("PAID IN 000123", 55))
     if states(result) == ["doubtful"]:
         settle(club, result, link_to="P1, P2")
@@ -163,23 +190,23 @@ def test_a_debit_given_to_a_member_repays_their_claim(club):
 
 def test_the_reconciliation_lists_what_the_bank_has_yet_to_see(club):
     given(club, spend(200, "2025-03-30", reference="Cheque 100231"), receive(35, "2025-03-31"))
-    current(club, line("CHEQUE 100231", -200, "2025-05-02", balance=800))
+    with_balance(club, "2025-07-02", "CHEQUE 100231", -200, 800)
     assert reconciled(club, "2025-03-31") == ["Current | 1000 | 35 | 200 | 835 | 0"]
-    assert reconciled(club, "2025-05-31") == ["Current | 800 | 35 | 0 | 835 | 0"]
+    assert reconciled(club, "2025-07-31") == ["Current | 800 | 35 | 0 | 835 | 0"]
     assert len(club.report("uncleared", "Date", as_of="2025-03-31")) == 2
-    assert any("uncleared" in each.lower() for each in to_do(club))
+    assert [each for each in to_do(club) if "uncleared" in each] == ["long uncleared | 35"]
 
 
 def to_do(club):
-    return club.report("to-do", "What", "Details")
+    return club.report("to-do", "Kind", "Amount")
 
 
 def test_a_missing_statement_is_a_difference_and_is_on_the_to_do_list(club):
     given(club, spend(40, "2025-01-05"), spend(50, "2025-03-05"))
-    current(club, line("RENT", -40, "2025-01-05", balance=960))
-    current(club, line("RENT", -50, "2025-03-05", balance=880))
+    with_balance(club, "2025-01-05", "RENT", -40, 960)
+    with_balance(club, "2025-03-05", "RENT", -50, 880)
     assert reconciled(club) == ["Current | 880 | 0 | 0 | 910 | 30"]
-    assert any("£30.00" in each for each in to_do(club))
+    assert {"statement gap | -30", "bank difference | 30"} <= set(to_do(club))
 
 
 def test_a_year_is_not_closed_while_lines_are_undecided(club):
@@ -192,8 +219,49 @@ def test_a_year_is_not_closed_while_lines_are_undecided(club):
 
 def test_a_year_is_not_closed_while_an_account_does_not_reconcile(club):
     given(club, spend(40, "2025-01-05"))
-    current(club, line("RENT", -40, "2025-01-05", balance=950))
+    with_balance(club, "2025-01-05", "RENT", -40, 950)
     assert "differ by £10.00" in close_year(club.book, 2025, TREASURER).message
     assert club.post(spend(9, "2025-06-01")).rows[0].status == "posted"
     close_year(club.book, 2025, TREASURER, confirm=True)
-    assert "closed" in club.post(spend(70, "2025-09-01")).rows[0].message
+    assert "closed" in club.post(spend(70, "2025-09-01"), None).rows[0].message
+
+
+@pytest.mark.parametrize(
+    ("day", "category", "code"),
+    [
+        ("2024-12-30", "Utilities", "before_opening"),
+        ("2025-04-03", "Current", "own_account"),
+        ("2025-04-03", "Electricity", "not_an_expense"),
+    ],
+)
+def test_a_category_that_cannot_be_the_lines_is_refused(club, day, category, code):
+    assert settle(club, current(club, line("POWER CO", -40, day)), category=category).code == code
+
+
+def test_lines_from_before_the_accounts_were_set_up_come_up_from_the_opening_date(new_club):
+    club = billed(new_club())
+    lines = line("GAS", -7, "2024-12-03"), line("GAS", -40), line("A GRANT", 500)
+    result = bank(club, *lines)
+    settle(club, result, 2, set_aside="A grant")
+    given(
+        club,
+        row(
+            "Accounts", account="Current", type="Bank", opening_balance=9, opening_date="2025-01-01"
+        ),
+    )
+    assert club.report("bank-reconciliation", "Book Balance", "Undecided Lines") == ["469 | 2"]
+    settle(club, result, 1, category="Utilities")
+    settle(club, result, 2, category="Grants")
+    assert (earned(club, "Utilities"), earned(club, "Grants"), holds(club, "Current")) == (
+        40,
+        500,
+        469,
+    )
+
+
+def test_a_line_of_an_account_that_the_book_lacks_takes_no_category(new_club):
+    club = new_club()
+    statement = Statement("csv", "11112222", [line("GAS", -40)])
+    result = import_statements(club.book, [statement], TREASURER, source=None)
+    given(club, row("Accounts", account="Current", type="Bank", account_number="33334444"))
+    assert settle(club, result, category="Utilities").code == "no_account"

@@ -4,6 +4,7 @@ import pytest
 
 from books.accounts import CHART, earned, entry_in, figures, holds, receive, reverse, set_up, spend
 from books.banking import billed
+from books.lettings import let_and_leave
 from books.rows import given, pay, row, turned_away
 from club import statuses
 
@@ -24,7 +25,7 @@ def test_opening_balances_make_the_funds_brought_forward(club):
 
 
 def test_the_chart_posted_again_changes_nothing(club):
-    assert set(statuses(club.post(CHART))) == {"already posted"}
+    assert set(statuses(club.post(CHART))) == {"already_posted"}
 
 
 def test_a_second_opening_balance_is_refused_with_both_figures(club):
@@ -58,7 +59,7 @@ def test_a_renamed_category_is_still_found_by_rows_that_use_its_old_name(club):
     typed = spend(30, "2025-03-01", "Cleaning")
     club.post(typed)
     given(club, account("Cleaning", "Expense", new_name="Caretaking", code="5100"))
-    assert statuses(club.post(typed)) == ["already posted"]
+    assert statuses(club.post(typed)) == ["already_posted"]
     given(club, spend(5, "2025-05-01", "5100"), spend(7, "2025-06-01", "Cleaning"))
     assert earned(club, "Caretaking") == 42
 
@@ -77,13 +78,20 @@ def test_an_unused_account_may_be_given_another_type(club):
 def test_income_and_an_expense_may_share_a_name(club):
     club.given("# Accounts\nAccount | Type\nBar | Income\nBar | Expense")
     given(club, spend(30, "2025-03-01", "Bar"), receive(80, "2025-03-02", "Bar"))
-    rows = club.report("income-and-expenditure", "Section", "Category", "Amount", as_of="2025-12-31")
-    assert [each for each in rows if "Bar" in each] == ["Income | Bar | 80", "Expenditure | Bar | 30"]
+    rows = club.report(
+        "income-and-expenditure", "Section", "Category", "Amount", as_of="2025-12-31"
+    )
+    assert [each for each in rows if "Bar" in each] == [
+        "Income | Bar | 80",
+        "Expenditure | Bar | 30",
+    ]
 
 
 def test_rent_that_is_paid_is_not_taken_from_the_income_from_leases(club):
     given(club, spend(400, "2025-03-01", "Rent"))
-    rows = club.report("income-and-expenditure", "Section", "Category", "Amount", as_of="2025-12-31")
+    rows = club.report(
+        "income-and-expenditure", "Section", "Category", "Amount", as_of="2025-12-31"
+    )
     assert [each for each in rows if "Rent" in each] == ["Expenditure | Rent | 400"]
 
 
@@ -91,7 +99,7 @@ def test_a_retired_category_takes_no_new_rows_and_keeps_its_old_ones(club):
     typed = spend(30, "2025-03-01", "Travel")
     club.post(typed)
     given(club, account("Travel", "Expense", retired="yes"))
-    assert statuses(club.post(typed)) == ["already posted"]
+    assert statuses(club.post(typed)) == ["already_posted"]
     assert "retired" in turned_away(club, spend(9, "2025-08-01", "Travel")).message
     assert earned(club, "Travel") == 30
 
@@ -130,6 +138,18 @@ def test_two_budget_rows_that_disagree_are_asked_about(club):
 
 
 def test_an_opening_balance_entry_is_named_in_the_result(new_club):
-    said = given(new_club(), account("Current", "Bank", opening_balance=-20, opening_date="2025-01-01"))
+    said = given(
+        new_club(), account("Current", "Bank", opening_balance=-20, opening_date="2025-01-01")
+    )
     assert entry_in(said) == "E1"
     assert "-£20.00 on 1 Jan 2025" in said
+
+
+def test_a_landlord_is_asked_which_rent_a_budget_is_for(new_club):
+    let_and_leave(club := new_club())
+    given(club, spend(400, "2025-03-01", "Rent"))
+    said = turned_away(club, row("Budget", year=2025, category="Rent", amount=9)).message
+    assert "Write Rent (income) or Rent (expense)" in said
+    assert "Rent (income): £9.00" in given(
+        club, row("Budget", year=2025, category="Rent (income)", amount=9)
+    )

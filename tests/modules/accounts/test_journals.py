@@ -17,7 +17,9 @@ def club(club):
 
 def journal(*lines, number="J1", day="2025-12-31", more=("", "")):
     rows = (f"{number} | {day} | {each}{more[1]}" for each in lines)
-    return "\n".join(("# Journals", f"Journal No | Date | Account | Debit | Credit{more[0]}", *rows))
+    return "\n".join(
+        ("# Journals", f"Journal No | Date | Account | Debit | Credit{more[0]}", *rows)
+    )
 
 
 ACCRUAL = "Utilities | 70 |", "Cleaning | 30 |", "Accruals | | 100"
@@ -25,7 +27,7 @@ ACCRUAL = "Utilities | 70 |", "Cleaning | 30 |", "Accruals | | 100"
 
 def test_a_journal_posts_once_in_any_order_of_its_rows(club):
     assert statuses(club.post(journal(*ACCRUAL))) == ["posted"] * 3
-    assert statuses(club.post(journal(*reversed(ACCRUAL)), "other.xlsx")) == ["already posted"] * 3
+    assert statuses(club.post(journal(*reversed(ACCRUAL)), "other.xlsx")) == ["already_posted"] * 3
     assert (earned(club, "Utilities"), earned(club, "Cleaning")) == (70, 30)
     assert (holds(club, "Accruals"), holds(club, "Current")) == (100, 1000)
 
@@ -35,7 +37,9 @@ def test_an_unbalanced_journal_is_refused_with_its_figures(club):
     assert "debits of £70.00 and credits of £100.00, which differ by £30.00" in said
 
 
-@pytest.mark.parametrize("faulty", ["Utilitees | 70 |", "Utilities | seventy |", "Utilities | 70 | 70"])
+@pytest.mark.parametrize(
+    "faulty", ["Utilitees | 70 |", "Utilities | seventy |", "Utilities | 70 | 70"]
+)
 def test_one_faulty_row_stops_its_journal_and_no_other(club, faulty):
     second = "\nJ2 | 2025-12-31 | Depreciation | 5 |\nJ2 | 2025-12-31 | Boats | | 5"
     result = club.post(journal(faulty, *ACCRUAL[1:]) + second)
@@ -69,6 +73,5 @@ def test_a_journal_is_reversed_whole_by_its_number(club):
 
 
 def test_what_members_owe_is_not_changed_by_hand(club):
-    owed = next(each for each in club.report("trial-balance", "Account", as_of="2025-12-31") if "owe" in each.lower() or "receivable" in each.lower())
-    typed = journal("Utilities | 9 |", f"{owed} | | 9")
+    typed = journal("Utilities | 9 |", "Owed by members | | 9")
     assert "nothing can be posted to it by hand" in turned_away(club, typed).message

@@ -1,4 +1,4 @@
-"""Four years of a members' workshop, from the books that South Side Hackerspace Chicago publishes."""
+"""Four years of the books that South Side Hackerspace Chicago, a members' workshop, publishes."""
 
 import csv
 from collections import Counter
@@ -36,14 +36,18 @@ def test_the_books_and_their_statement_give_every_figure_whichever_is_first(new_
         run(*step)
 
     with (DATA / "expected.csv").open() as file:
-        expected = {(e["Year"], e["Type"] == "Income", e["Category"]): Decimal(e["Amount"]) for e in csv.DictReader(file)}
+        expected = {
+            (e["Year"], e["Type"] == "Income", e["Category"]): Decimal(e["Amount"])
+            for e in csv.DictReader(file)
+        }
     for name in "receipts-and-payments", "income-and-expenditure":
         found = Counter()
         for year in IN_THE_BANK:
             for each in report(name, year):
                 is_income = each["Section"] in ("Receipts", "Income")
                 found[str(year), is_income, each["Category"]] += Decimal(each["Amount"] or 0)
-        assert found == Counter(expected), name
+        assert +found == +Counter(expected), name
+        assert -found == -Counter(expected), name
     for year, amount in IN_THE_BANK.items():
         [row] = report("bank-reconciliation", year)
         assert row["Statement Balance"] == row["Book Balance"] == amount

@@ -26,8 +26,8 @@ def club(club):
 def test_a_row_posts_once_from_any_copy_of_its_file(club, kind, after):
     typed = kind(75, "2025-03-01")
     assert statuses(club.post(typed)) == ["posted"]
-    assert statuses(club.post(typed)) == ["already posted"]
-    assert statuses(club.post(typed, "copy of book.xlsx")) == ["already posted"]
+    assert statuses(club.post(typed)) == ["already_posted"]
+    assert statuses(club.post(typed, "copy of book.xlsx")) == ["already_posted"]
     assert holds(club, "Current") == after
 
 
@@ -43,7 +43,7 @@ def test_replaces_puts_a_mistyped_amount_right(club, kind):
     entry = entry_in(club.post(kind(57, "2025-03-01")).rows[0].message)
     mended = kind(75, "2025-03-01", replaces=entry)
     assert statuses(club.post(mended)) == ["posted"]
-    assert statuses(club.post(mended)) == ["already posted"]
+    assert statuses(club.post(mended)) == ["already_posted"]
     assert abs(holds(club, "Current") - 1000) == 75
 
 
@@ -72,7 +72,7 @@ def test_a_secretary_posts_none(club, kind):
 def test_identical_rows_of_one_tab_are_each_real(club):
     twice = spend(4, "2025-03-01", "Travel") + "2025-03-01 | 4 | Travel\n"
     assert statuses(club.post(twice)) == ["posted"] * 2
-    assert statuses(club.post(twice)) == ["already posted"] * 2
+    assert statuses(club.post(twice)) == ["already_posted"] * 2
     assert earned(club, "Travel") == 8
 
 
@@ -126,8 +126,8 @@ def test_a_fund_has_its_own_income_spending_and_transfers(club):
         move(100, "2025-05-01", "General", "Roof"),
         row("Donations", member_no="M1", date="2025-06-01", amount=25, fund="Roof"),
     )
-    assert earned(club, "Repairs", fund="Roof") == 1200
-    assert earned(club, "Repairs", fund="General") == 80
+    assert earned(club, "Repairs", only={"fund": "Roof"}) == 1200
+    assert earned(club, "Repairs", only={"fund": "General"}) == 80
     sheet = figures(club, "balance-sheet")
     assert [amount for name, amount in sheet.items() if "Roof" in name] == [1425]
 
@@ -170,7 +170,9 @@ def test_a_reversed_payment_leaves_the_account_that_it_landed_in(club):
 
 def test_a_members_payment_typed_as_other_income_too_is_asked_about(club):
     given(club, pay(240, "2025-03-01", "M1"))
-    assert statuses(club.post(receive(240, "2025-03-01", "Other income", payer="Ann Archer"))) == ["held"]
+    assert statuses(club.post(receive(240, "2025-03-01", "Other income", payer="Ann Archer"))) == [
+        "held"
+    ]
 
 
 def test_a_period_has_only_its_own_entries(club):

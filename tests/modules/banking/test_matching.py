@@ -396,6 +396,7 @@ EXAMPLES = {
     "looks_typed": ({"members": "25=12; 40=18"}, "already has P1 of 2 Apr 2025"),
     "no_such_record": ({"link_to": "L9"}, "L9 is no other line of £30.00"),
     "payment_reversed": ({"link_to": "P2"}, "P2 has been reversed"),
+    "bad_category_split": ({"category": "Grants=5"}, "£30.00"),
     "rule_catches_dues": ({"set_aside": "x", "always": "giro"}, "may be on members' money"),
 }
 TESTED_WITH_UNDO_AND_REPEATS = {
@@ -404,12 +405,21 @@ TESTED_WITH_UNDO_AND_REPEATS = {
     "returned_since",
     "decided_since",
 }
+TESTED_WITH_ACCOUNTS = {
+    "before_opening",
+    "may_be_paid_in",
+    "no_account",
+    "not_an_expense",
+    "own_account",
+}
 
 
 CODES = {each.name.lower() for each in (*BankRefusal, *BankHold)}
 
 
-@pytest.mark.parametrize("code", sorted(CODES - TESTED_WITH_UNDO_AND_REPEATS))
+@pytest.mark.parametrize(
+    "code", sorted(CODES - TESTED_WITH_UNDO_AND_REPEATS - TESTED_WITH_ACCOUNTS)
+)
 def test_each_refusal_of_a_decision_has_an_example(club, code):
     club.given(PAY + "25 | 2025-04-02 | 12\n77 | 2025-04-02 | 30")
     club.given("# Corrections\nAction|Member No|Date|Payment|Reason\nReverse|77|2025-04-02|P2|Slip")

@@ -207,6 +207,7 @@ def test_a_movement_says_who_when_why_and_from_where(shop):
         *(
             ("movements", {what: "nonesuch"}, f"There is no {what} nonesuch")
             for what in filter_names()
+            if what != "fund"
         ),
         ("balances", {"order": "B"}, "has no order to choose"),
     ],

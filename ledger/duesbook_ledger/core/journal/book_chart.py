@@ -14,7 +14,13 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from duesbook_ledger.core.journal import accounts
-from duesbook_ledger.core.journal.chart import LedgerAccount, chart, ledger_account
+from duesbook_ledger.core.journal.chart import (
+    CREDIT_TITLE,
+    OWING_TITLE,
+    LedgerAccount,
+    chart,
+    ledger_account,
+)
 from duesbook_ledger.core.module import Declaration, declared
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.refusals import Reason
@@ -90,6 +96,7 @@ class Chart:
             is_bank = each.stored_as == accounts.BANK
             kind = AccountType.BANK if is_bank else _TYPE_OF_KIND[each.kind]
             self.know(unsaved(each.name, kind, each.stored_as))
+        self._by_name |= {key(each): [accounts.MEMBER] for each in (OWING_TITLE, CREDIT_TITLE)}
         for starter in (CASH_IN_HAND, *declared(StarterAccount)):
             self.know(unsaved(starter.name, starter.type))
         for version in versions:
@@ -183,8 +190,7 @@ class Chart:
         best = [each for each in in_use if each.type == prefer]
         best = best or [each for each in in_use if each.id] or in_use
         if len(best) > 1:
-            choices = listed([f"{each.name} ({str(each.type).lower()})" for each in best], "or")
-            raise ChartRefusal.TWO_ACCOUNTS_FIT.error(name=typed, choices=choices)
+            raise two_accounts_fit(typed, best)
         if (account := best[0]).retired:
             raise ChartRefusal.ACCOUNT_RETIRED.error(name=account.name, sheet=_sheet_of(kinds))
         if not is_open_to_people(account):
@@ -213,6 +219,11 @@ class Chart:
             advice += f", or choose from {first_few(names)}"
         what = "fund" if kinds == FUNDS else "category" if column == "Category" else "account"
         return ChartRefusal.UNKNOWN_ACCOUNT.error(what=what, typed=typed, advice=f"{advice}.")
+
+
+def two_accounts_fit(typed: str, found: Iterable[AccountVersion]) -> Exception:
+    choices = listed([f"{each.name} ({str(each.type).lower()})" for each in found], "or")
+    return ChartRefusal.TWO_ACCOUNTS_FIT.error(name=typed, choices=choices)
 
 
 def is_open_to_people(account: AccountVersion) -> bool:

@@ -14,6 +14,7 @@ from duesbook_ledger.core.module import Declaration, DeclarationError, declared
 
 CHARGES_CODE = "4900"
 CHARGES_TITLE = "Charges: "
+OWING_TITLE, CREDIT_TITLE = "Owed by members", "Members' credit"  # the two sides of their account
 
 Kind = Literal["Assets", "Liabilities", "Equity", "Income", "Expenses"]
 

@@ -53,7 +53,11 @@ def post(
     """Give every row a status. With `check`, give the same answer and write nothing."""
     actor.require(Role.SECRETARY, "posting")
     run = partial(in_unit_of_work, book, actor, submission.source, check=check)
-    return _until_whole(run, lambda unit, stopped: post_within(unit, submission, progress, stopped))
+
+    def work(unit: UnitOfWork, stopped: Mapping[int, RowError]) -> PostResult:
+        return _caught_up(unit, post_within(unit, submission, progress, stopped))
+
+    return _until_whole(run, work)
 
 
 def post_and_follow_up(
@@ -79,15 +83,20 @@ def post_and_follow_up(
             if own := [row for row in later if type(row) is each.row_type]:
                 rows += own
                 results += each.apply(unit, own)
+        unit.catch_up()
         for each in () if check else follow_ups:
             answers = zip(rows, results, strict=True)
             each.after(unit, (row for row, said in answers if said.status is Status.POSTED))
-        unit.catch_up()
-        return replace(result, rows=results, check=check, notes=[*result.notes, *unit.notes])
+        return _caught_up(unit, replace(result, rows=results, check=check))
 
     # A later row may name a member of the same file, so a check of it must write, and roll back.
     run = rehearse if check and later else partial(in_unit_of_work, check=check)
     return _until_whole(partial(run, book, actor, submission.source), work)
+
+
+def _caught_up(unit: UnitOfWork, result: PostResult) -> PostResult:
+    unit.catch_up()
+    return replace(result, notes=[*result.notes, *unit.notes])
 
 
 def _until_whole(

@@ -128,9 +128,7 @@ class Sheet(Declaration):
     one_of: tuple[str, ...] = ()  # optional columns, of which a tab must have at least one
     shown: tuple[str, ...] = ()  # headers that duesbook writes for a person, and never reads
     only_by_name: bool = False  # its headers could as well be those of another table
-    has_a_loose_name: bool = (
-        False  # that people give other tabs, so it counts only with its headers
-    )
+    has_a_loose_name: bool = False  # that other tabs have too, so it needs its headers
     named_by_file: bool = False  # a file of its name is this sheet, whatever else it looks like
     has_headers_of: str | None = None  # a sheet that only its fixed words tell it from
     contrary: Contrary | None = None

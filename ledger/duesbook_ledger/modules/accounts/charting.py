@@ -109,7 +109,7 @@ def post_budget(row: BudgetRow, context: PostingContext) -> Outcome:
     books, batch = context.scope(Books), context.batch
     currency, label = batch.settings.currency, batch.years.label(row.year)
     check_amount("Amount", row.amount, currency)
-    category = batch.chart.find(row.category, "Category", _YEARLY)
+    category = books.account_named(row.category, "Category", _YEARLY)
     about = row.year, category.stored_as
     _require_said_once(about, row, f"{category.name} for {label}", books)
     name = f"{category.name} ({str(category.type).lower()})"

@@ -80,12 +80,14 @@ class Journals(Scope):
             return [error] * len(rows)
 
     def _line(self, row: JournalRow) -> _Line:
-        batch = self.context.batch
+        books, batch = self.context.scope(Books), self.context.batch
         if bool(row.debit) == bool(row.credit):
             raise AccountsRefusal.DEBIT_OR_CREDIT.error()
         # A journal that is posted already is still known, though an account has been retired since.
         retired = [each for each in batch.chart.named(row.account, _ANY_ACCOUNT) if each.retired]
-        account = retired[0] if retired else batch.chart.find(row.account, "Account", _ANY_ACCOUNT)
+        account = (
+            retired[0] if retired else books.account_named(row.account, "Account", _ANY_ACCOUNT)
+        )
         row.currency = row.currency or account.currency
         currency = row.currency or batch.settings.currency
         check_amount("Debit" if row.debit else "Credit", row.debit or row.credit or ZERO, currency)
@@ -132,7 +134,7 @@ class Journals(Scope):
             return Outcome(Status.ALREADY_POSTED, f"The same as {other.label}.")
         batch.authorise(first)
         for row, line in zip(rows, lines, strict=True):
-            batch.chart.find(row.account, "Account", _ANY_ACCOUNT)
+            books.account_named(row.account, "Account", _ANY_ACCOUNT)
             batch.chart.fund(row.fund)
             if line.account.type in (*MONEY, AccountType.ASSET, AccountType.LIABILITY):
                 require_currency_of(line.account, currency, own)

@@ -12,11 +12,14 @@ import sqlalchemy as sa
 from duesbook_ledger.core.exactly_once.fingerprints import Candidate
 from duesbook_ledger.core.journal.accounts import CLAIMS
 from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.journal.book_chart import two_accounts_fit
+from duesbook_ledger.core.journal.chart import chart as built_in
 from duesbook_ledger.core.posting.context import PostingContext, Scope
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.storage.restore_tables import restores
 from duesbook_ledger.core.storage.reversals import reversals_of
+from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import Event, Member
 from duesbook_ledger.core.values.rows import CorrectionRow, Row
@@ -151,6 +154,20 @@ class Books(Scope):
             query.where(restores.c.LastEventID < event.id, restores.c.RestoredOn >= day)
         )
         return found
+
+    def account_named(
+        self, typed: str, column: str, kinds: tuple[AccountType, ...]
+    ) -> AccountVersion:
+        """Where either side will do. Rent may be the leases' income only in a book that has any."""
+        chart = self.batch.chart
+        named = chart.named(typed, kinds)
+        ours = [each for each in named if each.id or each.stored_as not in built_in()]
+        theirs = [each for each in named if each not in ours]
+        if len(ours) != 1 or not theirs:
+            return chart.find(typed, column, kinds)
+        if any(self.is_used(each.stored_as) for each in theirs):
+            raise two_accounts_fit(typed, named)
+        return chart.find(typed, column, kinds, prefer=ours[0].type)
 
     def is_used(self, account: str) -> bool:
         entry, charges = schema.entries.c, schema.charges.c

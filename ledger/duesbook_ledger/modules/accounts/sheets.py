@@ -354,6 +354,7 @@ BUDGET = _treasurers(
     doubts=("Category",),
     signs=("Budget",),
     never_with=(*_OF_OTHER_TABLES, "Date", "Type"),
+    only_by_name=True,
     named_by_file=True,
     how_to_correct=_HOW_TO_CHANGE,
 )

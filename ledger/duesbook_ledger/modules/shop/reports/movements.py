@@ -185,5 +185,5 @@ REPORT = Report(
     ),
     _rows,
     takes_since=True,
-    filters=lookups.FILTERS,
+    filters=(*lookups.FILTERS, ACCOUNT),
 )
