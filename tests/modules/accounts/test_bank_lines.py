@@ -137,6 +137,15 @@ def test_money_typed_after_its_line_was_categorised_counts_once(club):
     assert (earned(club, "Utilities"), holds(club, "Current")) == (40, 960)
 
 
+def test_typed_money_that_disagrees_with_a_lines_category_stays_a_question(club):
+    result = current(club, line("GAS CO", -40))
+    settle(club, result, category="Utilities")
+    given(club, spend(40, "2025-04-02", "Repairs"), spend(7, "2025-04-09", "Travel"))
+    assert (standing(club), holds(club, "Current")) == (["doubtful"], 953)
+    settle(club, result, category="Utilities", confirm=True)
+    assert (earned(club, "Utilities"), earned(club, "Repairs")) == (40, 40)
+
+
 def test_a_line_waits_again_when_its_entry_is_reversed(club):
     entry = entry_in(given(club, spend(40, "2025-04-02")))
     current(club, line("GAS CO", -40))
@@ -150,6 +159,12 @@ def test_a_regular_line_is_categorised_once_a_person_has_done_it_twice(club):
     later = line("GAS CO 1234", -44, "2025-03-05"), line("GAS CO 1234", -900, "2025-04-05")
     assert states(current(club, *later)) == ["categorised", "debit"]
     assert earned(club, "Utilities") == 124
+
+
+def test_two_purchases_of_different_sizes_make_no_shop_regular(club):
+    for day, amount in ("2025-01-05", -40), ("2025-02-05", -9):
+        settle(club, current(club, line("SUPERSTORE", amount, day)), category="Cleaning")
+    assert states(current(club, line("SUPERSTORE", -38, "2025-04-05"))) == ["debit"]
 
 
 def test_a_payee_who_has_had_two_categories_teaches_no_rule(club):

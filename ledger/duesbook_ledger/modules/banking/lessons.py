@@ -1,10 +1,12 @@
 """What people have said that lines were for, and so what the book may take a regular one for.
 
-A line is regular once a person has twice given its wording one category, and never lately another.
-A payer whose numbers change takes three lines. A sum far above any so far is left to a person.
+A line is regular once a person has twice given its payer one category for about its amount, and
+never lately another. Where amounts vary, as a shop's do, that takes six lines. A sum far above any
+so far is left to a person.
 """
 
 from collections import defaultdict
+from decimal import Decimal
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -19,7 +21,8 @@ from duesbook_ledger.modules.banking.memory import payer_key
 from duesbook_ledger.modules.banking.records import CategoryLesson
 
 _LATELY = 12  # lessons of one wording
-_SAME_WORDS, _SAME_PAYER = 2, 3
+_STEADY, _VARYING = 2, 6  # lessons that it takes
+_ABOUT_THE_SAME = Decimal("0.2")
 _TIMES_THE_LARGEST = 2
 
 
@@ -62,15 +65,15 @@ class Lessons:
             return None
         latest, lately = like[-1], _since_insisted(like)[-_LATELY:]
         is_same = latest.wording_key == wording_key(line)
-        is_steady = all(each.amount == line.amount for each in lately)
-        enough = _SAME_WORDS if is_same or is_steady else _SAME_PAYER
+        steady = [e for e in lately if abs(e.amount / line.amount - 1) <= _ABOUT_THE_SAME]
+        is_enough = len(steady) == len(lately) >= _STEADY or len(lately) >= _VARYING
         # `CHEQUE 104` and `PAID IN` are no payer's words.
         is_bare = way_banked(line.text) in (Way.CHEQUE, Way.PAYING_IN)
         if (
             latest.account is None
             or (is_bare and not is_cash(latest.account) and not (is_same and latest.insisted))
             or len({(each.account, each.fund) for each in lately}) > 1
-            or not (len(lately) >= enough or lately[0].insisted)
+            or not (is_enough or lately[0].insisted)
             or abs(line.amount) > _TIMES_THE_LARGEST * max(abs(each.amount) for each in like)
         ):
             return None

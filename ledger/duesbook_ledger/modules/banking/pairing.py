@@ -126,6 +126,7 @@ def give_way_to_typed(
         if fit.is_sure and (by_rule or agrees(line, fit)):
             matcher.match(line, fit.items)
         else:
+            matcher.leave_to_a_person(line, "")
             _ask(matcher, line, fit, " Its category was taken off.")
     for line in (e for e in lines if surely and e.state != LineState.CATEGORISED):
         for each in (each for each in own[line.id] if is_cash(each.other_account)):
