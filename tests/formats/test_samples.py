@@ -68,3 +68,17 @@ def test_the_entry_workbook_is_already_posted(sample):
     result = json.loads(sample.run("post", sample.folder / "entries.xlsx", "--json"))
     assert result["already_posted"] == len(result["rows"]) == sample.facts["rows"]
     assert sample.facts["tip"] in sample.run("verify")
+
+
+def test_the_year_end_is_still_proved_once_the_book_keeps_its_whole_accounts(sample, tmp_path):
+    later = Sample(sample.folder, tmp_path / "book.db")
+    later.run("upgrade")
+    files = {
+        "accounts.csv": "Account,Type,Opening Balance,Opening Date\nCurrent,Bank,900,2026-01-01",
+        "expenses.csv": "Date,Amount,Category\n2026-02-01,70,Insurance",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+        later.run("post", tmp_path / name)
+    said = later.run("verify", "--against", sample.folder / "year-end.xlsx")
+    assert "every figure for 2025 is the book's" in said
