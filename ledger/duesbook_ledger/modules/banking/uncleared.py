@@ -47,7 +47,10 @@ class Fit(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
-        return not self.is_contradicted and (self.is_quoted or self.apart <= CLOSE)
+        is_one_payees = len({key(each.party or "") for each in self.items}) == 1
+        return (
+            is_one_payees and not self.is_contradicted and (self.is_quoted or self.apart <= CLOSE)
+        )
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -208,7 +211,7 @@ class Uncleared:
                 self._taken.add((each.event_id, accounts[each.line_id]))
                 if each.kind == ClearingKind.PAID_IN:  # the money was never at the other end
                     self._taken.add((each.event_id, each.other_account))
-        groups: defaultdict[object, list[CashItem]] = defaultdict(list)
+        by_day: defaultdict[object, list[CashItem]] = defaultdict(list)
         for item in items:
             if words := names.words(item.party or ""):
                 self._payees[words[0]].add(frozenset(words))
@@ -217,9 +220,22 @@ class Uncleared:
                 self._marks[item.event_id, item.account] = _Marks.of(item)
                 for dated in self._lists_of(item):
                     insort(dated, item, key=_day)
-                groups[item.account, item.currency, item.day, key(item.party or "")].append(item)
-        for rows in (each for each in groups.values() if len(each) > 1):
+                by_day[item.account, item.currency, item.day].append(item)
+        for rows in (each for own in by_day.values() for each in _groups_of(own)):
             insort(self._groups[rows[0].account, rows[0].currency], rows, key=_first_day)
+
+
+def _groups_of(days_items: Iterable[CashItem]) -> Iterator[list[CashItem]]:
+    """A bill's payee may be typed on only one of its rows."""
+    by_payee: defaultdict[str, list[CashItem]] = defaultdict(list)
+    for item in days_items:
+        by_payee[key(item.party or "")].append(item)
+    blank = by_payee.get("", [])
+    others = [[each] for each in blank[:_MOST_PARTS]] + [blank] * (len(blank) > 1)
+    for payee, rows in by_payee.items():
+        if len(rows) > 1:
+            yield rows
+        yield from (rows + each for each in others if payee)
 
 
 def _first_day(items: Sequence[CashItem]) -> date:
