@@ -6,6 +6,7 @@ A line is one item of its account and amount, or several of one date and payee t
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from operator import attrgetter
@@ -77,6 +78,12 @@ class _Marks(NamedTuple):
         return self.numbers | {self.payee} if self.payee else self.numbers
 
 
+@dataclass(slots=True)
+class _Group:
+    rows: list[CashItem]
+    total: Decimal  # of those that are free
+
+
 class _Said(NamedTuple):
     """What a line does say."""
 
@@ -97,8 +104,9 @@ class Uncleared:
         self._marks: dict[tuple[int, str], _Marks] = {}
         # Free items in the order of their dates: under None, and under each of their `clues`.
         self._by_amount: defaultdict[object, list[CashItem]] = defaultdict(list)
-        # Two or more of one date and payee, in the order of their dates.
+        # Two or more of one date and payee, likewise: under the payee, and each total so far.
         self._groups: defaultdict[object, list[list[CashItem]]] = defaultdict(list)
+        self._groups_with: defaultdict[tuple[int, str], list[_Group]] = defaultdict(list)
         self._payees: defaultdict[str, set[frozenset[str]]] = defaultdict(set)  # by first word
         self._taken: set[tuple[int, str]] = set()
         self._undone: set[tuple[int, int]] = set()  # lines and events that have been parted
@@ -118,6 +126,9 @@ class Uncleared:
             if (known := (each.event_id, each.account)) in self._by_event and self.are_free([each]):
                 for dated in self._lists_of(each):
                     del dated[dated.index(each, bisect_left(dated, each.day, key=_day))]
+                for group in self._groups_with.get(known, ()):
+                    group.total -= each.amount
+                    self._file(group.rows, group.total)
             self._taken.add(known)
 
     def are_free(self, items: Iterable[CashItem]) -> bool:
@@ -160,17 +171,20 @@ class Uncleared:
             found |= {each.event_id: each for each in dated[first:last]}
         return [(each,) for each in sorted(found.values(), key=attrgetter("day", "event_id"))]
 
-    def _sums(self, line: BankLine, said: _Said, amount: Decimal) -> Iterator[tuple[CashItem, ...]]:
+    def _sums(self, line: BankLine, said: _Said, amount: Decimal) -> list[tuple[CashItem, ...]]:
         """Only where the line names their payee may some of the day's rows be left out."""
-        groups = self._groups.get((account_of(line), line.currency), [])
-        first = bisect_left(groups, line.day - PAID_LATE, key=_first_day)
-        for rows in groups[first : bisect_right(groups, line.day + TYPED_LATE, key=_first_day)]:
-            free = tuple(each for each in rows if self.are_free([each]))
-            sums = {sum((each.amount for each in free), Decimal(0)): free}
-            if len(free) <= _MOST_PARTS and self._marks_of(rows[0]).payee in said.payees:
-                sums = _subset_sums(free)
-            if len(parts := sums.get(amount, ())) > 1:
-                yield parts
+        found: dict[tuple[CashItem, ...], None] = {}
+        for clue in (amount, *said.payees):
+            groups = self._groups.get((account_of(line), line.currency, clue), [])
+            first = bisect_left(groups, line.day - PAID_LATE, key=_first_day)
+            for rows in groups[first : bisect_right(groups, line.day + TYPED_LATE, key=_first_day)]:
+                free = tuple(each for each in rows if self.are_free([each]))
+                sums = {_total(free): free}
+                if clue is not amount and len(free) <= _MOST_PARTS:
+                    sums = _subset_sums(free)
+                if len(parts := sums.get(amount, ())) > 1:
+                    found[parts] = None
+        return list(found)
 
     def _fit(self, line: BankLine, said: _Said, items: tuple[CashItem, ...]) -> Fit | None:
         payee, typed, numbers = self._marks_of(item := items[0])
@@ -222,7 +236,14 @@ class Uncleared:
                     insort(dated, item, key=_day)
                 by_day[item.account, item.currency, item.day].append(item)
         for rows in (each for own in by_day.values() for each in _groups_of(own)):
-            insort(self._groups[rows[0].account, rows[0].currency], rows, key=_first_day)
+            group = _Group(rows, _total(rows))
+            self._file(rows, group.total)
+            self._file(rows, self._marks_of(rows[0]).payee)
+            for row in rows:
+                self._groups_with[row.event_id, row.account].append(group)
+
+    def _file(self, rows: list[CashItem], clue: object) -> None:
+        insort(self._groups[rows[0].account, rows[0].currency, clue], rows, key=_first_day)
 
 
 def _groups_of(days_items: Iterable[CashItem]) -> Iterator[list[CashItem]]:
@@ -236,6 +257,10 @@ def _groups_of(days_items: Iterable[CashItem]) -> Iterator[list[CashItem]]:
         if len(rows) > 1:
             yield rows
         yield from (rows + each for each in others if payee)
+
+
+def _total(items: Iterable[CashItem]) -> Decimal:
+    return sum((each.amount for each in items), Decimal(0))
 
 
 def _first_day(items: Sequence[CashItem]) -> date:
