@@ -6,9 +6,11 @@
 | `files` | turns them into workbooks, statements and callbacks |
 | `habits` | how the lists are typed, mistyped and rearranged |
 | `season` | one seed, evening by evening |
+| `spending`, `cash_book`, `whole_season` | the same for a club that keeps its whole accounts |
 | `office` | the only part that touches the product; it remembers what the book was told |
-| `person` | answers the book's questions |
+| `person`, `treasurer` | answer the book's questions |
 | `checks` | compares the book with the truth |
+| `statements` | compares the accounts with each other, with beancount and with the truth |
 
 Nothing here uses the product's rules or limits for matching.
 

@@ -11,8 +11,8 @@ from habits.checks import Fault
 from habits.spending import CASH_BOX, OPENING, SAVINGS
 from habits.truth import CURRENT, FIRST_DAY
 
-PROVIDER = "Standard"
-_MONEY = (*OPENING, PROVIDER)
+_PROVIDER = "Standard"
+_MONEY = (*OPENING, _PROVIDER)
 _MEMBERS = ("Owed by members", "Members' credit")
 _DUES, _DEFERRED, _FEES = "Subscriptions", "Deferred income", "Payment provider fees"
 _DEBIT_SECTIONS = ("Assets", "Expenditure", "Payments")
@@ -76,9 +76,7 @@ def _check_statements(office, day, trial):
     held = sum(sheet[name] for name in _MONEY)
     _require("receipts and payments", day, {"money": opening - moved.total()}, {"money": held})
     categories = earned.keys() - {_DUES, "Donations"}  # nothing else is owed before it is paid
-    _require(
-        "receipts and payments", day, *({e: c[e] for e in categories} for c in (moved, earned))
-    )
+    _require("receipts and payments", day, _only(categories, moved), _only(categories, earned))
 
 
 def check_against_truth(office):
@@ -96,7 +94,8 @@ def check_against_truth(office):
     for name in (*_MEMBERS, _DUES, _DEFERRED, "Donations", "General fund"):
         found.pop(name, None)
     _require("wrong account", day, found, true)
-    _require("wrong account", day, *(_cash_only(office, true)))
+    moved, categories = _debits(office.report("receipts-and-payments")), true.keys() - set(_MONEY)
+    _require("wrong account", day, *(_only(categories, each) for each in (moved, true)))
     rows = office.report("bank-reconciliation")
     for column in ("Statement Balance", "Book Balance"):
         shown = {row["Account"]: row[column] for row in rows}
@@ -105,10 +104,8 @@ def check_against_truth(office):
         raise Fault("uncleared at the end", left)
 
 
-def _cash_only(office, true):
-    moved = _debits(office.report("receipts-and-payments"))
-    categories = true.keys() - set(_MONEY)
-    return ({name: each[name] for name in categories} for each in (moved, true))
+def _only(names, amounts):
+    return {name: amounts[name] for name in names}
 
 
 def _debits(rows):
