@@ -86,9 +86,9 @@ class Categorising:
             if is_near and {each.other_account for each in fit.items} == {part.account}:
                 matcher.match(line, fit.items)
                 return True
-        for each in parts if more else ():  # only some of a split may have been typed
-            alike = matcher.uncleared.fits(line, each.amount)
-            fits += [fit for fit in alike if fit.items[0].other_account == each.account]
+        for share in parts if more else ():  # only some of a split may have been typed
+            alike = matcher.uncleared.fits(line, share.amount)
+            fits += [fit for fit in alike if fit.items[0].other_account == share.account]
         if fits:
             raise BankHold.LOOKS_TYPED.error(payments=in_words(fits[0].items))
         return False
