@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from duesbook_addin.dialogs import Dialogs
 from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.core.values.statements import WhichAccount
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.core.values.years import Years, parse_year
 from duesbook_workbooks.bank.questions import Ask
@@ -27,20 +28,27 @@ def ask_all(dialogs: Dialogs, asks: Sequence[Ask]) -> dict[str, str] | None:
     """One dialog to each ask. Gives the answers as mappings, or None if one was cancelled."""
     answers = {}
     for ask in asks:
-        if (choice := _choose(dialogs, ask)) is None:
+        question = (
+            f"{ask.prompt}\n\nFor example: {ask.example}\n\n"
+            "Type a number. The book remembers your answer."
+        )
+        if (choice := _choose(dialogs, question, ask.choices)) is None:
             return None
         answers[ask.key] = choice
     return answers
 
 
-def _choose(dialogs: Dialogs, ask: Ask) -> str | None:
-    numbered = {str(number): choice for number, choice in enumerate(ask.choices, 1)}
-    known = numbered | {key(choice): choice for choice in ask.choices}
-    menu = "\n".join(f"{number}: {choice}" for number, choice in numbered.items())
-    prompt = (
-        f"{ask.prompt}\n\nFor example: {ask.example}\n\n"
-        f"Type a number. The book remembers your answer.\n{menu}"
+def ask_account(dialogs: Dialogs, question: WhichAccount) -> str | None:
+    return _choose(
+        dialogs, f"{question.why} Which account is it of?\n\nType a number.", question.choices
     )
+
+
+def _choose(dialogs: Dialogs, question: str, choices: Sequence[str]) -> str | None:
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    known = {key(choice): choice for choice in choices} | numbered
+    menu = "\n".join(f"{number}: {choice}" for number, choice in numbered.items())
+    prompt = f"{question}\n{menu}"
     typed = dialogs.ask(prompt)
     while typed is not None and key(typed) not in known:
         typed = dialogs.ask(f"{quoted(typed)} is not one of the answers.\n\n{prompt}")

@@ -24,6 +24,7 @@ from duesbook_ledger.core.values.marks import BookMark, OtherBookError, Traces
 from duesbook_ledger.core.values.records import AnswerKind
 from duesbook_ledger.core.values.results import PostResult, result_from_json
 from duesbook_ledger.core.values.roles import Role
+from duesbook_ledger.core.values.statements import WhichAccount
 from duesbook_ledger.core.values.years import Years
 from duesbook_workbooks.bank.questions import Ask, StatementQuestion
 from duesbook_workbooks.cells import Tab
@@ -115,13 +116,18 @@ class Client:
         return self._result(self._send("renewals", {"year": year, "check": check}))
 
     def import_statement(
-        self, content: bytes, name: str, answers: Mapping[str, str] | None = None
+        self,
+        content: bytes,
+        name: str,
+        answers: Mapping[str, str] | None = None,
+        account: str | None = None,
     ) -> dict[str, Any]:
-        """May raise a `StatementQuestion`, whose `answers` go with the next try."""
+        """May raise a `StatementQuestion` or `WhichAccount`, to be answered in the next try."""
         request = {
             "source": name,
             "content": base64.b64encode(content).decode(),
             "map": answers or {},
+            "account": account,
         }
         answer = self._send("bank-statements", request)
         return self._object(answer, ("summary", "check", "needs_attention"))
@@ -203,6 +209,8 @@ class Client:
             said = json.loads(answer)["error"]
             if said["code"] == StatementQuestion.code:
                 return StatementQuestion("the file", [Ask(**each) for each in said["asks"]])
+            if said["code"] == WhichAccount.code:
+                return WhichAccount(str(said["why"]), [str(each) for each in said["accounts"]])
             kind = OtherBookError if said["code"] == OtherBookError.code else DuesbookError
             error = kind(str(said["message"]))
             error.code, error.http_status = str(said["code"]), status

@@ -37,7 +37,11 @@ def refill(book: Any, client: Client) -> bool:
     members = [] if names_no_members(book) else known["members"]
     lists = {each.defined_name: known[each.name] for each in DROP_DOWNS}
     lists |= {title: [member[key] for member in members] for title, key in _OF_MEMBERS.items()}
+    # A secretary is sent these empty, and must not wipe them from the treasurer's workbook.
+    withheld = {each.defined_name for each in DROP_DOWNS if each.private and not known[each.name]}
     for title, name in names.items():
+        if title in withheld:
+            continue
         values, was = lists[title], grid.block_of(name.refers_to_range)
         blanks = [None] * (was.bottom + 1 - was.top - len(values))
         grid.write_block(sheet, was.top, was.left, [[value] for value in (*values, *blanks)])

@@ -22,6 +22,7 @@ from duesbook_ledger.modules.banking.importing import (
     import_statements,
 )
 from duesbook_ledger.modules.banking.suggestions import doubtful_lines
+from duesbook_service.categories import choices_of
 from duesbook_service.decided_lines import decided_lines
 from duesbook_service.writing.bank_sheet import write_bank_sheet
 from duesbook_workbooks.bank import answers, read_statements
@@ -105,11 +106,12 @@ def write_doubtful(
         view = replace(view_of(book, connection, None, None), sees_debits=actor.sees_debits)
         doubtful = doubtful_lines(view)
         decided = decided_lines(view, decided_since) if decided_since else []
+        choices = choices_of(view.chart()) if actor.sees_debits else None
     # Nothing was decided about a debit that is only kept, so left blank it would be held.
     undoable = [
         line._replace(note=outcome) for line, outcome, _ in decided if line.state != LineState.DEBIT
     ]
-    write_bank_sheet(doubtful, out, summary, decided=undoable, suggested=suggested)
+    write_bank_sheet(doubtful, out, summary, decided=undoable, suggested=suggested, choices=choices)
     return len(doubtful)
 
 

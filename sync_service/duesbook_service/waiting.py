@@ -6,8 +6,10 @@ from duesbook_ledger.core.values.errors import NotFoundError
 from duesbook_workbooks.cells import quoted
 
 
-def questions_of_file(book: Book, file: str, *, only_look_alikes: bool) -> list[int]:
-    found = waiting(book, file)
+def questions_of_file(
+    book: Book, file: str, *, only_look_alikes: bool, sees_debits: bool = True
+) -> list[int]:
+    found = waiting(book, file, sees_debits=sees_debits)
     if only_look_alikes:
         found = [each for each in found if each.is_look_alike]
     if not found:

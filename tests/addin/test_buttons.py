@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 
 from addin.desktop import desktop  # noqa: F401
+from books.whole_accounts import CHART
 from club import TREASURER
 from duesbook_ledger.core.reporting.lists import book_lists
 from duesbook_ledger.core.storage import header_mappings
@@ -263,3 +264,40 @@ def test_bank_lines_opens_a_recent_decision_to_be_undone(rowers, excel, sign_in,
     excel.open(tmp_path / "undone.xlsx")
     excel.click("post")
     assert rowers.report("bank-lines", "State") == ["doubtful"]
+
+
+def test_bank_statement_asks_whose_it_is_where_the_book_has_several(rowers, excel, saved, tmp_path):
+    rowers.given(CHART)
+    file = tmp_path / "june.csv"
+    file.write_text("02/06/2025,SUBS M1,50.00\n")
+    said = excel.click("bank_statement", str(file), "")
+    assert "1: Current\n2: Savings" in said[1][1] and "Nothing was imported" in said[-1][1]
+    excel.click("bank_statement", str(file), "savings")
+    assert rowers.report("bank-reconciliation", "Account", "Book Balance") == ["Savings | 150"]
+
+
+def test_an_expense_is_posted_from_its_tab_and_reversed_from_its_row(
+    rowers, excel, sign_in, saved, type_row
+):
+    sign_in(Role.FINANCE)
+    excel.click("new_workbook", True, False, False)
+    excel.open(*saved())
+    book = excel.book
+    rowers.given(CHART)
+    excel.click("refresh")
+    assert "Moorings" in excel.column("Lists", "Spending Categories")
+    assert "Boat Fund" in excel.column("Lists", "Funds")
+    type_row("Expenses", Date=date(2026, 3, 1), Amount=180, Category="Moorings", Fund="Boat Fund")
+    excel.click("post")
+    assert excel.column("Expenses", "Status") == ["Posted"]
+
+    select(book, "Expenses", "B2")
+    assert "A correction to this is started" in excel.click("correct_selected_row")[-1][1]
+    book.sheets["Corrections"].range("A2").value = "Reverse"
+    book.sheets["Corrections"].range("D2").value = "Typed twice"
+    excel.click("post")
+    assert rowers.report("entries", "Kind")[-1] == "entry reversed"
+
+    sign_in(Role.SECRETARY)
+    excel.click("refresh")
+    assert "Moorings" in excel.column("Lists", "Spending Categories")

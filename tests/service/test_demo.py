@@ -5,10 +5,12 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from duesbook_ledger.core.reporting.catalogue import run_report
 from duesbook_ledger.core.storage.book import Book
 from duesbook_service.demo import club as sample
 from duesbook_service.demo import lettings, tennis_shop
 from duesbook_service.demo.tour import run_demo
+from duesbook_service.demo.visit import prepare_visit
 
 
 def test_the_demo_runs_twice_and_touches_nothing_that_was_there(start, duesbook):
@@ -16,7 +18,7 @@ def test_the_demo_runs_twice_and_touches_nothing_that_was_there(start, duesbook)
     shown, messages = process.communicate()
     assert (process.returncode, messages) == (0, "")
     assert "http://127.0.0.1:" in shown
-    assert len(shown.splitlines()) < 70
+    assert len(shown.splitlines()) < 80
 
     folder = Path("duesbook-demo")
     first = {path: path.read_bytes() for path in folder.iterdir()}
@@ -36,13 +38,20 @@ def test_only_the_three_mistakes_are_refused_whatever_the_day(duesbook, today):
     now = datetime.fromisoformat(today).replace(tzinfo=UTC)
     run_demo(sample.SAMPLE, Path(), lambda *lines: shown.extend(lines), lambda: now)
     first, second = (line.split()[1:] for line in shown if line.startswith("Rows "))
-    assert (first, second) == (["72", "69", "0", "0", "3"], ["72", "0", "69", "0", "3"])
+    assert (first, second) == (["103", "100", "0", "0", "3"], ["103", "0", "100", "0", "3"])
 
     call = ["report", "balances", "--db", "riverside.db", "--as-of", today, "--format", "json"]
     owing = {
         r["Member No"] for r in json.loads(duesbook(*call).stdout) if r["Outstanding"] != "0.00"
     }
     assert owing == {"M001", "M002", "M003", "M007", "M008"}
+
+    with Book.open("riverside.db", lambda: now) as book:
+        prepare_visit(book, sample.SAMPLE)
+        [(account, _, paid_in, paid_out, _, difference, *_, undecided)] = run_report(
+            book, "bank-reconciliation"
+        ).rows
+    assert (account, paid_in, paid_out, difference, undecided) == ("Current Account", 0, 0, 0, 4)
 
 
 @pytest.mark.parametrize("invented", [sample, lettings, tennis_shop])

@@ -6,6 +6,7 @@ from datetime import timedelta
 import jsonschema
 import openpyxl
 
+from books.whole_accounts import CHART
 from club import TREASURER
 from duesbook_ledger.core.jobs.options import set_option
 from duesbook_service.jobs import inbox
@@ -55,3 +56,41 @@ def test_the_inbox_says_what_is_asked_and_where_and_reads_the_file_once_answered
     poll()
     assert len(list(folder.glob("Receipts/*"))) == 2
     assert rowers.report("payments", "Amount") == ["100"]
+
+
+PLAIN = "Date,Details,Amount\n02/06/2025,SUBS M1,100.00\n03/06/2025,SOLICITOR,-18.50\n"
+
+
+def test_the_api_asks_whose_statement_it_is_and_holds_a_close_until_confirmed(service, rowers):
+    rowers.given(CHART)
+    request = REQUEST | {"content": base64.b64encode(PLAIN.encode()).decode()}
+    asked = service.call("POST /api/v1/bank-statements", request).json
+    assert (asked["error"]["code"], asked["error"]["accounts"]) == (
+        "which_account",
+        ["Current", "Savings"],
+    )
+    described = service.call("GET /openapi.json").json["components"]["schemas"]["Failure"]
+    jsonschema.validate(asked, described)
+    service.call("POST /api/v1/bank-statements", request | {"account": "Savings"})
+    assert rowers.report("bank-reconciliation", "Account", "Undecided Lines") == ["Savings | 1"]
+
+    held = service.call("POST /api/v1/closes", {"year": 2025}).json
+    assert (held["changed"], held["is_held"]) == (False, True)
+    assert service.call("POST /api/v1/closes", {"year": 2025, "confirm": True}).json["changed"]
+
+
+def test_in_the_inbox_a_statements_name_says_which_account_it_is_of(rowers, tmp_path):
+    def poll():
+        for _ in range(2):
+            rowers.now += timedelta(minutes=6)
+            list(run_due(rowers.book, jobs=inbox.JOBS))
+
+    rowers.given(CHART)
+    (folder := tmp_path / "in").mkdir()
+    (folder / "Savings.csv").write_text(PLAIN)
+    set_option(rowers.book, inbox.INBOX, str(folder), TREASURER)
+    poll()
+    assert "Start its name with Current or Savings" in str(rowers.report("to-do", "What"))
+    (folder / "Savings.csv").rename(folder / "savings - June.csv")
+    poll()
+    assert rowers.report("bank-reconciliation", "Account", "Book Balance") == ["Savings | 181.5"]

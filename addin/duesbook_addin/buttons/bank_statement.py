@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from duesbook_addin.asking import ask_all
+from duesbook_addin.asking import ask_account, ask_all
 from duesbook_addin.client import Client
 from duesbook_addin.dialogs import Dialogs
 from duesbook_addin.downloads import save_and_open
 from duesbook_addin.session import Session
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.core.values.statements import WhichAccount
 from duesbook_workbooks.bank.questions import StatementQuestion
 
 
@@ -38,13 +39,17 @@ def _import(client: Client, dialogs: Dialogs, file: Path) -> dict[str, Any] | No
     """None if a question about the file was left unanswered."""
     content = _content(file)
     answers: dict[str, str] = {}
+    account = None
     while True:
         try:
-            return client.import_statement(content, file.name, answers)
+            return client.import_statement(content, file.name, answers, account)
         except StatementQuestion as question:
             if not (more := ask_all(dialogs, question.asks)):
                 return None
             answers |= more
+        except WhichAccount as question:
+            if not (account := ask_account(dialogs, question)):
+                return None
 
 
 def _content(file: Path) -> bytes:

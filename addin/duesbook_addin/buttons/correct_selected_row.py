@@ -25,7 +25,12 @@ from duesbook_workbooks.layout import Layout, find_layout, sheet_named
 from duesbook_workbooks.mappings import Mappings
 
 _NOT_POSTED = "That row has not been posted from here. Change it where it is, then press Post."
-_NAMED_BY = {"payment_no": "Payment", "correction_no": "Correction", "charge_no": "Charge"}
+_NAMED_BY = {
+    "payment_no": "Payment",
+    "correction_no": "Correction",
+    "charge_no": "Charge",
+    "entry_no": "Payment",
+}
 
 
 def press(session: Session) -> None:
@@ -39,14 +44,17 @@ def press(session: Session) -> None:
 
     day = date.fromisoformat(posted["day"])
     # Next year's fee is put right with the date on which it starts to count.
-    values: dict[str, grid.Value] = {
-        "Member No": posted["member_no"],
-        "Date": max(day, about.today),
-    }
+    values: dict[str, grid.Value] = {"Date": max(day, about.today)}
+    whose = ""
+    if posted["member_no"]:
+        values["Member No"], whose = (
+            posted["member_no"],
+            f"{posted['member_no']} {posted['name']}, ",
+        )
     values |= {title: posted["target"] for field, title in _NAMED_BY.items() if posted[field]}
     sheet, row = _start_row(session.book, mappings, values)
     session.dialogs.tell(
-        f"{posted['member_no']} {posted['name']}, {spoken_date(day)}. {posted['outcome']}\n\n"
+        f"{whose}{spoken_date(day)}. {posted['outcome']}\n\n"
         f"A correction to this is started on {sheet.name}, row {row + 1}. Choose its Action, give "
         "a Reason and any Amount, then press Post."
     )

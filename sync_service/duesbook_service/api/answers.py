@@ -31,7 +31,8 @@ class Health(_Answer):
 
 
 class Closing(_Answer):
-    changed: bool = Field(description="False if the year was already as asked.")
+    changed: bool = Field(description="False if the year was already as asked, or is held.")
+    is_held: bool = Field(description="True if it stays open until the close is confirmed.")
     message: str
 
 
@@ -183,15 +184,16 @@ class Member(_Answer):
 
 
 class Posted(_Answer):
-    """At most one of the three numbers is given."""
+    """At most one of the four numbers is given."""
 
-    member_no: str
+    member_no: str = Field(description="Empty for an entry, such as an expense.")
     name: str
     day: date
     outcome: str = Field(description="What was said of the row when it was posted.")
     correction_no: int | None
     payment_no: int | None
     charge_no: int | None
+    entry_no: int | None
     target: str | None = Field(
         description="How to name it in a correction's Payment, Correction or Charge cell.",
         examples=["P12 (40.00 on 2026-03-05)"],

@@ -51,7 +51,18 @@ _ASKS = {
     "items": _ASK,
     "description": "With statement_question: send the file again, mapping each key to a choice.",
 }
-_FAILURE = _object("error", error=_object("code message", code=_TEXT, message=_TEXT, asks=_ASKS))
+_WHY = _TEXT | {"description": "With which_account: why the book can't tell."}
+_ACCOUNTS = {
+    "type": "array",
+    "items": _TEXT,
+    "description": "With which_account: send the file again, with one of these as its account.",
+}
+_FAILURE = _object(
+    "error",
+    error=_object(
+        "code message", code=_TEXT, message=_TEXT, asks=_ASKS, why=_WHY, accounts=_ACCOUNTS
+    ),
+)
 _FAILURES = {
     "400": "The request can't be used. Nothing was written.",
     "401": "The token is missing, unknown, revoked or expired.",

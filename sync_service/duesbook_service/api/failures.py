@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_ledger.core.values.statements import WhichAccount
 from duesbook_service.api.rate_limit import TooOftenError
 from duesbook_workbooks.bank.questions import StatementQuestion
 
@@ -52,6 +53,8 @@ def _refused(error: DuesbookError) -> _Answer:
     failure = _failure(error.code, str(error))
     if isinstance(error, StatementQuestion):
         failure["error"]["asks"] = [asdict(ask) for ask in error.asks]
+    if isinstance(error, WhichAccount):
+        failure["error"] |= {"why": error.why, "accounts": error.choices}
     return failure, error.http_status, headers
 
 

@@ -42,7 +42,12 @@ class _Named(StrictRequest):
 
     def numbers(self, *, only_look_alikes: bool) -> list[int]:
         if self.file:
-            return questions_of_file(book(), self.file, only_look_alikes=only_look_alikes)
+            return questions_of_file(
+                book(),
+                self.file,
+                only_look_alikes=only_look_alikes,
+                sees_debits=actor().sees_debits,
+            )
         return self.questions
 
 

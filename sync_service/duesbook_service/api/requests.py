@@ -114,6 +114,12 @@ class StatementRequest(StrictRequest):
         min_length=1, max_length=limits.SOURCE_LENGTH, description="The file's name."
     )
     content: str = Field(description="The file as the bank gave it, in base64.")
+    account: str | None = Field(
+        None,
+        min_length=1,
+        max_length=limits.CODE_LENGTH,
+        description="Whose statement it is, where the file doesn't say and the book has several.",
+    )
     check: Check = False
     despite_balances: bool = Field(
         False, description="Import it though it disagrees with its own balances. For finance."
@@ -138,9 +144,13 @@ class RenewalRequest(StrictRequest):
 
 class CloseRequest(StrictRequest):
     year: _NamedYear
+    confirm: bool = Field(
+        False, description="Close it though the bank does not reconcile, or lines are undecided."
+    )
 
 
-class ReopeningRequest(CloseRequest):
+class ReopeningRequest(StrictRequest):
+    year: _NamedYear
     reason: str = Field(
         min_length=1, max_length=limits.REASON_LENGTH, description="For the auditor."
     )

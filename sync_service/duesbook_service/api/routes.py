@@ -106,6 +106,7 @@ def import_statement(sent: requests.StatementRequest) -> Response:
         check=sent.check,
         despite_balances=sent.despite_balances,
         new_mappings=sent.map,
+        account=sent.account,
     )
     return jsonify(answer.to_json())
 
@@ -134,8 +135,12 @@ def renew(sent: requests.RenewalRequest) -> Response:
 @v1.input(requests.CloseRequest, arg_name="sent")
 @v1.output(answers.Closing)
 def close(sent: requests.CloseRequest) -> answers.Closing:
-    """Lock every date up to the end of a year."""
-    return answers.Closing.model_validate(closing.close_year(book(), sent.year, actor()))
+    """Lock every date up to the end of a year.
+
+    It is held while an account with statements does not reconcile, or has undecided lines.
+    """
+    done = closing.close_year(book(), sent.year, actor(), confirm=sent.confirm)
+    return answers.Closing.model_validate(done)
 
 
 @v1.post("/reopenings")
@@ -172,7 +177,7 @@ def sheets() -> answers.Sheets:
 @v1.output(answers.Lists)
 def lists() -> BaseModel:
     """List the book's members with what they owe, and the names in its other drop-downs."""
-    known = book_lists(book())
+    known = book_lists(book(), sees_debits=actor().sees_debits)
     members = [
         answers.Member(member_no=number, name=name, owing=owes)
         for (number, name), owes in zip(known.members, owing(book(), known), strict=True)
@@ -186,7 +191,8 @@ def lists() -> BaseModel:
 @v1.output(answers.Posted)
 def posted(query: requests.PostedQuery) -> answers.Posted:
     """Find what a posted row became, by its Row ID."""
-    return answers.Posted.model_validate(find_posted(book(), query.sheet, query.row_id))
+    found = find_posted(book(), query.sheet, query.row_id, sees_debits=actor().sees_debits)
+    return answers.Posted.model_validate(found)
 
 
 @v1.get("/reports")
@@ -265,7 +271,7 @@ def export(query: requests.ExportQuery) -> Response:
 @v1.doc(responses=_WORKBOOK)
 def template(query: requests.TemplateQuery) -> Response:
     """Make an entry workbook, with drop-downs from the book."""
-    known = book_lists(book(), with_members=query.members == "yes")
+    known = book_lists(book(), with_members=query.members == "yes", sees_debits=actor().sees_debits)
     owes = owing(book(), known)
     asked = {LEASES: query.leases, SHOP: query.shop}
     modules = [module for module, answer in asked.items() if answer == "yes"]

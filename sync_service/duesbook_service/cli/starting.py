@@ -2,8 +2,8 @@
 
 import calendar
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +11,9 @@ from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import options, terminal
 from duesbook_service.cli.location import book_command, book_location
 from duesbook_service.cli.options import PATH
+
+if TYPE_CHECKING:
+    from duesbook_service.demo.sample import Sample
 
 
 @book_command
@@ -32,16 +35,16 @@ def demo(folder: Path, serve: bool, leases: bool, shop: bool) -> None:
     sample = lettings.SAMPLE if leases else tennis_shop.SAMPLE if shop else club.SAMPLE
     place = run_demo(sample, folder, terminal.show)
     if serve:
-        _serve_demo(place, sample.bank_lines)
+        _serve_demo(place, sample)
 
 
-def _serve_demo(place: Path, bank_lines: Sequence[str]) -> None:
+def _serve_demo(place: Path, sample: "Sample") -> None:
     from duesbook_ledger.core.storage.book import Book
     from duesbook_service.demo.visit import prepare_visit
     from duesbook_service.server import Server
 
     with Book.open(str(place)) as book:
-        token, server = prepare_visit(book, bank_lines), Server(book)
+        token, server = prepare_visit(book, sample), Server(book)
         server.stop_on_signals()
         terminal.show(
             "",

@@ -18,6 +18,7 @@ from duesbook_service.api.signing_in import BOOK
 from duesbook_service.console import (
     bank,
     dashboard,
+    figures,
     leases,
     orders,
     paging,
@@ -59,6 +60,7 @@ def create_console(book: Book) -> Flask:
         has_leases=partial(_uses, book, LEASES),
         has_shop=partial(_uses, book, SHOP),
         form_key=sessions.form_key,
+        entries_address=figures.entries_address,
         page_address=paging.address,
     )
     for pages in _PAGES:

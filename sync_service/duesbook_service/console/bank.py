@@ -7,29 +7,30 @@ from decimal import Decimal, InvalidOperation
 from typing import Literal
 
 import msgspec
-import sqlalchemy as sa
 from flask import Blueprint, abort, render_template, request
 
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values.errors import DuesbookError
-from duesbook_ledger.core.values.records import LineState
 from duesbook_ledger.core.values.results import RowResult, Status
+from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.core.values.text import counted
 from duesbook_ledger.modules.banking import teaching
+from duesbook_ledger.modules.banking.fetching import load_waiting
+from duesbook_ledger.modules.banking.placing import account_of
 from duesbook_ledger.modules.banking.rows import BankDecisionRow
 from duesbook_ledger.modules.banking.suggestions import doubtful_lines
 from duesbook_service.api.signing_in import book
+from duesbook_service.categories import choices_of
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
-from duesbook_service.console.typed import post_form, post_rows, typed
+from duesbook_service.console.typed import one_line, post_form, post_rows, typed
 from duesbook_service.decided_lines import decided_lines, has_words
 from duesbook_service.writing.bank_sheet import strong_one
 from duesbook_workbooks.cells import Cell
 
 _COLUMNS = (
     *("Line", "Date", "Member No", "Link To", "Reverse"),
-    *("Set Aside", "Always", "Remember", "Confirm"),
+    *("Set Aside", "Always", "Remember", "Confirm", "Category", "Fund"),
 )
 _MOST_AT_ONCE = 200  # so that the form stays within the size of a request
 _RULE_EXAMPLES = 50
@@ -43,18 +44,14 @@ class _Accepted(msgspec.Struct, array_like=True):
     line: int
     day: date
     amount: Decimal
-    column: Literal["Member No", "Link To", "Reverse", "Set Aside"]
+    column: Literal["Member No", "Category", "Link To", "Reverse", "Set Aside"]
     value: str
 
 
 def count_doubtful() -> int:
     """How many lines this page has for whoever is signed in."""
-    query = sa.select(sa.func.count()).where(
-        bank_lines.c.LineState == LineState.DOUBTFUL.value,
-        sa.true() if actor().sees_debits else bank_lines.c.Amount > 0,
-    )
     with book().reading() as connection:
-        return connection.execute(query).scalar_one()
+        return len(load_waiting(connection, sees_debits=actor().sees_debits))
 
 
 @blueprint.before_request
@@ -66,14 +63,25 @@ def may_decide() -> None:
 @blueprint.get("/bank")
 def show(result: RowResult | None = None, **said: object) -> str:
     with viewing() as view:
-        lines = doubtful_lines(view)
+        lines, chart = doubtful_lines(view), view.chart()
     strong = sum(strong_one(suggestions) is not None for _, suggestions in lines)
-    return render_template("bank.html", page=page_of(lines), result=result, strong=strong, **said)
+    return render_template(
+        "bank.html",
+        page=page_of(lines),
+        result=result,
+        strong=strong,
+        choices=choices_of(chart) if actor().may(Role.FINANCE) else None,
+        is_set_up=chart.is_set_up,
+        account_name=lambda line: chart.name_of(account_of(line)),
+        **said,
+    )
 
 
 @blueprint.post("/bank")
 def decide() -> str:
-    known = {"Amount": _amount()}
+    known: dict[str, Cell] = {"Amount": _amount()}
+    if "part" in request.form:
+        known["Category"] = _split()
     if (phrase := typed("Always")) and "seen" not in request.form:
         trial = post_form(BankDecisionRow.sheet, _COLUMNS, known, check=True)
         if trial.status not in (Status.POSTED, Status.HELD):
@@ -162,6 +170,15 @@ def forget() -> str:
 def viewing() -> Iterator[View]:
     with book().reading() as connection:
         yield View(connection, book().settings, book().today(), sees_debits=actor().sees_debits)
+
+
+def _split() -> str:
+    """The form's parts, as the Category column takes them."""
+    parts = zip(request.form.getlist("part"), request.form.getlist("share"), strict=False)
+    given = [(one_line(name), one_line(share)) for name, share in parts]
+    if any(share and not name for name, share in given):
+        raise DuesbookError("An amount has no category beside it. Go back and give it one.")
+    return "; ".join(f"{name}={share}" if share else name for name, share in given if name)
 
 
 def _amount() -> Decimal:

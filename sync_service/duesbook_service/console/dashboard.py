@@ -1,4 +1,4 @@
-"""The first page: how collection stands, how old the arrears are, and what is waiting."""
+"""The first page: the money in hand, the year against its budget, arrears, and what is waiting."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, render_template
 
+from duesbook_ledger.core.journal.book_chart import MONEY
 from duesbook_ledger.core.reporting.catalogue import REPORTS
+from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_service.console.bank import count_doubtful, viewing
 
@@ -33,12 +35,19 @@ class Charts(NamedTuple):
     ages: list[Bar]
 
 
+class Finances(NamedTuple):
+    has_bank_balance: bool
+    money: list[dict[str, Any]]  # the chart's rows for the bank, cash and provider accounts
+    year: dict[str, list[Bar]]  # by currency, income and spending out of their budgets
+
+
 @blueprint.get("/")
 def show() -> str:
     with viewing() as view:
         collected = REPORTS["collection-rate"].records(view)
         arrears = REPORTS["arrears"].records(view)
         to_do = len(REPORTS["to-do"].records(view))
+        finances = _finances(view) if view.sees_debits else None
     others = {row["Currency"] for row in (*collected, *arrears)} - {view.settings.currency}
     return render_template(
         "dashboard.html",
@@ -47,7 +56,31 @@ def show() -> str:
         behind=len({row["Member No"] for row in arrears}),
         doubtful=count_doubtful(),
         to_do=to_do,
+        finances=finances,
     )
+
+
+def _finances(view: View) -> Finances:
+    chart = view.chart()
+    is_set_up = chart.is_set_up
+    in_use = {each.name for each in chart.of_type(*MONEY) if each.id and not each.retired}
+    accounts = REPORTS["chart"].records(view) if is_set_up else []
+    money = [
+        row | {"Balance": row["Balance"] or ZERO}
+        for row in accounts
+        if row["Type"] in MONEY and (row["Balance"] or row["Account"] in in_use)
+    ]
+    rows = REPORTS["income-and-expenditure"].records(view)
+
+    def bar(label: str, section: str, currency: str) -> Bar:
+        own = [row for row in rows if (row["Section"], row["Currency"]) == (section, currency)]
+        return Bar(label, *(sum((r[c] or ZERO for r in own), ZERO) for c in ("Amount", "Budget")))
+
+    year = {
+        currency: [bar("Income", "Income", currency), bar("Spending", "Expenditure", currency)]
+        for currency in dict.fromkeys((view.settings.currency, *(row["Currency"] for row in rows)))
+    }
+    return Finances(is_set_up, money, year)
 
 
 def _charts(

@@ -1,7 +1,7 @@
 """Every report as a page and as a download. Members, jobs and the audit trail are reports too."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -10,9 +10,12 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, render_template
 
+from duesbook_ledger.core.journal.book_chart import GENERAL_FUND
 from duesbook_ledger.core.reporting.catalogue import REPORTS, offered_reports, run_report
+from duesbook_ledger.core.reporting.declaration import Report
 from duesbook_ledger.core.reporting.filters import filter_names
 from duesbook_ledger.core.reporting.reports import statement
+from duesbook_ledger.core.reporting.sections import section_lines
 from duesbook_ledger.core.reporting.statement_search import payers_found
 from duesbook_ledger.core.reporting.table import (
     CURRENCY,
@@ -22,12 +25,14 @@ from duesbook_ledger.core.reporting.table import (
     Totals,
     Value,
 )
+from duesbook_ledger.core.storage.chart_tables import load_chart
 from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
 from duesbook_ledger.core.values.money import decimal_places
 from duesbook_ledger.core.values.text import counted, spoken_date
 from duesbook_ledger.core.values.years import parse_year
 from duesbook_service.api.downloads import PDF, XLSX, attachment, report_file
 from duesbook_service.api.signing_in import book
+from duesbook_service.categories import choices_of
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
 from duesbook_service.console.typed import typed
@@ -91,15 +96,33 @@ def year_end() -> Response:
 @blueprint.get("/reports/<name>")
 def show(name: str) -> str:
     table = _run(name)
+    lines: Sequence[object] = section_lines(table) if table.in_sections else ()
     return render_template(
         "report.html",
         report=REPORTS[name],
         table=table,
-        page=page_of(table.rows),
+        page=page_of(lines if table.in_sections else table.rows),
+        names=_names(REPORTS[name]),
         standing=_standing(table),
         grid=grid_of(table),
-        related=[r for r in REPORTS.values() if r.module and r.module == REPORTS[name].module],
+        related=_related(REPORTS[name]),
     )
+
+
+def _related(report: Report) -> list[Report]:
+    """The rest of its module's reports, or of the treasurer's."""
+    if report.private:
+        return [each for each in REPORTS.values() if each.private]
+    return [each for each in REPORTS.values() if each.module and each.module == report.module]
+
+
+def _names(report: Report) -> dict[str, list[str]]:
+    """What to offer as each of its filters is typed."""
+    if not (report.filters and report.private):
+        return {}
+    with book().reading() as connection:
+        choices = choices_of(load_chart(connection))
+    return {"account": choices.categories, "fund": [GENERAL_FUND, *choices.funds]}
 
 
 @blueprint.get("/reports/<name>/<form>")
@@ -140,7 +163,8 @@ def _run(name: str) -> ReportTable:
         found = [row for row in table.rows if row[0] in payers]
         if found and found[0][0] == found[-1][0]:
             return run(member_no=str(found[0][0]))
-    return replace(table, rows=found, title=f"{table.title} (search results)")
+    # A few rows of a statement add up to no surplus, so they are shown as a plain list.
+    return replace(table, rows=found, title=f"{table.title} (search results)", in_sections=False)
 
 
 def _standing(table: ReportTable) -> list[str]:

@@ -44,7 +44,10 @@ def show(
         page=page_of(items),
         narrowed=len(items) < len(table.rows),
         callbacks=numbers,
-        questions={f"Q{each.number}": each for each in answering.waiting(book())},
+        questions={
+            f"Q{each.number}": each
+            for each in answering.waiting(book(), sees_debits=actor().sees_debits)
+        },
         answers=_recent_answers(),
         done=done,
         problem=problem,
@@ -59,7 +62,7 @@ def _by_title(table: ReportTable) -> list[dict[str, object]]:
 
 def _recent_answers() -> list[list[dict[str, object]]]:
     """Each with the rows that it covers."""
-    rows = _by_title(run_report(book(), "answers"))
+    rows = _by_title(run_report(book(), "answers", sees_debits=actor().sees_debits))
     covered: dict[object, list[dict[str, object]]] = {}
     for row in rows:
         covered.setdefault(row["Answer No"], []).append(row)

@@ -15,7 +15,11 @@ from duesbook_workbooks.cells import Cell, Tab
 def typed(name: str) -> str | None:
     """A field as one line of text. A link can't fill in a form that is being posted."""
     sent = (request.form if request.method == "POST" else request.args).get(name, "")
-    return " ".join("".join(c if c.isprintable() else " " for c in sent).split()) or None
+    return one_line(sent) or None
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def post_form(

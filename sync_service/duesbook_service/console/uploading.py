@@ -22,12 +22,14 @@ from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.marks import OtherBookError
 from duesbook_ledger.core.values.records import LineState
 from duesbook_ledger.core.values.roles import Role
+from duesbook_ledger.core.values.statements import WhichAccount
 from duesbook_ledger.core.values.text import stored_length
 from duesbook_service.api.signing_in import book
 from duesbook_service.bank_intake import import_file
-from duesbook_service.console.bank import count_doubtful
+from duesbook_service.console.bank import count_doubtful, viewing
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
+from duesbook_service.console.typed import typed
 from duesbook_service.intake import post_tabs
 from duesbook_workbooks.bank import is_statement
 from duesbook_workbooks.bank.questions import StatementQuestion
@@ -118,13 +120,25 @@ def _take_statement(content: bytes, name: str, render: Callable[..., str]) -> st
             check="post" not in request.form,
             despite_balances="despite_balances" in request.form,
             new_mappings=answers,
+            account=typed("account"),
         )
     except StatementQuestion as question:
         return render("statement_question.html", asks=question.asks)
-    lines = sorted(result.lines, key=lambda each: each.line.state != LineState.DOUBTFUL)
+    except WhichAccount as question:
+        return render("which_account.html", question=question)
+    with viewing() as view:
+        names = view.chart()
+    placed = {each.line.book_account for each in result.lines}
+    accounts = sorted(map(names.name_of, filter(None, placed)))
+    lines = sorted(
+        result.lines,
+        key=lambda e: (e.line.state != LineState.DOUBTFUL, not e.line.needs_a_category),
+    )
     fates = _against_preview(((e.line.state, e.repeat) for e in result.lines), result.check)
     page = page_of(lines)
-    return render("uploaded_statement.html", result=result, notes=notes, page=page, **fates)
+    return render(
+        "uploaded_statement.html", result=result, notes=notes, page=page, accounts=accounts, **fates
+    )
 
 
 def _against_preview(fates: Iterable[tuple[str, object]], check: bool) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
+from duesbook_service.demo import club_accounts
 from duesbook_service.demo.sample import Rows, Sample, calendar_of
 
 _FEES = {"Adult": (240, 264), "Student": (120, 132), "Social": (40, 45)}  # last year, this year
@@ -24,6 +25,7 @@ _BANK_LINES = (
     "GROSS INTEREST,1.84",
     "THAMES MOORINGS LTD,-180.00",
 )
+_MISTAKES = 3  # the last of the payments
 _TERMS: dict[str, dict[str, object]] = {
     "M002": {"Instalments": 12},
     "M004": {"Discount": "10%"},
@@ -103,7 +105,19 @@ def rows(today: date) -> Rows:
                 "Payment": bounced,
             }
         ],
+        **club_accounts.rows(today, years),
     }
+
+
+def _banked(today: date) -> list[tuple[date, str, Decimal]]:
+    """What the bank saw before this month: cash and cards reach it only as transfers."""
+    lines = club_accounts.banked(today)
+    for row in rows(today)["Payments"][:-_MISTAKES]:
+        day, amount = row["Date"], Decimal(str(row["Amount"]).removeprefix("£"))
+        assert isinstance(day, date)
+        if row["Method"] not in ("Cash", "Card") and day < today.replace(day=1):
+            lines.append((day, f"{row['Reference']} {row['Member No']}".upper(), amount))
+    return [*lines, (calendar_of(today)(0, 12), "UNPAID CHEQUE 100482 M001", Decimal(-264))]
 
 
 SAMPLE = Sample(
@@ -111,11 +125,13 @@ SAMPLE = Sample(
     about="an invented club",
     stem="riverside",
     story=(
-        "two years of subscriptions and payments, with instalments,",
-        "a discount, a change of type, a bounced cheque and three typing mistakes.",
+        "two years of subscriptions, payments and spending, with instalments,",
+        "a discount, a bounced cheque, a restricted grant, a claim and three typing mistakes.",
     ),
     rows=rows,
-    reports={"balances": "who owes what, today"},
+    reports={"balances": "who owes what, today", "balance-sheet": "what the club has and owes"},
     shown={"balances": ()},
     bank_lines=_BANK_LINES,
+    banked=_banked,
+    opening_balance=club_accounts.OPENING_BALANCE,
 )

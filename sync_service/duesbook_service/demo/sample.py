@@ -7,6 +7,7 @@ one under way, with some money paid, some late and some still to come.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 
 from duesbook_ledger.core.values.settings import RentDue, Settings
 from duesbook_ledger.core.values.years import add_months
@@ -29,6 +30,9 @@ class Sample:
     shown: Mapping[str, Sequence[str]]  # the reports that are printed, less these columns
     bank_lines: Sequence[str]  # for a visitor to the console to decide
     modules: Sequence[str] = ()
+    # The statement's lines before those, each with its date, from the opening balance on.
+    banked: Callable[[date], Sequence[tuple[date, str, Decimal]]] = lambda _today: ()
+    opening_balance: Decimal | None = None
 
     @property
     def entry(self) -> str:
@@ -41,7 +45,7 @@ class Sample:
     @property
     def files(self) -> dict[str, str]:
         return {
-            self.entry: "what the secretary typed",
+            self.entry: "what was typed",
             RECEIPT: "the same rows, each with what became of it",
             **{f"{name}.xlsx": tells for name, tells in self.reports.items()},
             YEAR_END: "last year, for the auditor",

@@ -49,7 +49,7 @@ def run_demo(sample: Sample, folder: Path, show: Show, clock: Clock = system_clo
         if verdict.faults:
             raise DuesbookError(f"The sample book does not verify: {verdict.faults[0]}")
         show(f"4. All {verdict.events} events verify. These are now in {folder}:", "")
-    show(*(f"   {name:18}{what}" for name, what in sample.files.items()), "")
+    show(*(f"   {name:20}{what}" for name, what in sample.files.items()), "")
     show(
         f"Put the refused rows right in {sample.entry} and post it again; only they will be added:",
         f'   duesbook post "{folder / sample.entry}" --db "{folder / sample.book}"',
@@ -83,11 +83,19 @@ def _type_workbook(sample: Sample, book: Book, folder: Path) -> None:
     def typed(sheet: str, title: str) -> list[str]:
         return [str(row[title]) for row in rows.get(sheet, ())]
 
+    def accounts(*kinds: str) -> list[str]:
+        return [str(row["Account"]) for row in rows.get("Accounts", ()) if row["Type"] in kinds]
+
+    known = book_lists(book)
     lists = BookLists(
         members=list(zip(typed("Members", "Member No"), typed("Members", "Name"), strict=True)),
         types=sorted(set(typed("Rates", "Membership Type"))),
-        methods=book_lists(book).methods,
+        methods=known.methods,
         others={
+            **known.others,
+            "money": accounts("Bank", "Cash", "Provider") or known.others["money"],
+            "funds": typed("Funds", "Fund"),
+            "spending": sorted([*known.others["spending"], *accounts("Expense")]),
             "rooms": typed("Rooms", "Room"),
             "leases": typed("Leases", "Lease No"),
             "products": typed("Products", "Product"),

@@ -25,7 +25,9 @@ from duesbook_ledger.core.values.job_states import FileState
 from duesbook_ledger.core.values.marks import OtherBookError, Traces
 from duesbook_ledger.core.values.results import PostResult
 from duesbook_ledger.core.values.roles import Actor, Role
-from duesbook_service.bank_intake import import_file, write_doubtful
+from duesbook_ledger.core.values.statements import WhichAccount
+from duesbook_ledger.core.values.text import listed
+from duesbook_service.bank_intake import BankAnswer, import_file, write_doubtful
 from duesbook_service.intake import post_tabs
 from duesbook_service.jobs import folders, last_lines
 from duesbook_workbooks.bank import is_statement
@@ -47,6 +49,7 @@ _JOB = "inbox"
 _OUTAGE = timedelta(hours=1)
 _CLERK = Actor("inbox", Role.SECRETARY)
 _WHERE_TO_ANSWER = "Give it to Upload in the console, or Bank Statement in Excel, and answer once:"
+_AFTER_ACCOUNT = " - "
 _NOT_DATA = {".tmp", ".part", ".partial", ".crdownload", ".ini", ".db", ".lnk"}
 
 
@@ -197,7 +200,7 @@ def _require_same_book(book: Book, traces: Traces) -> None:
 def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: Path) -> list[str]:
     """Adds its own faults. A statement's receipt is the sheet of doubtful lines."""
     try:
-        answer = import_file(book, content, name, _CLERK)
+        answer = _import_to_its_account(book, content, name)
         summary, found = answer.summary, list(answer.result.discrepancies)
     except UnavailableError:
         raise
@@ -205,10 +208,28 @@ def _import(book: Book, content: bytes, name: str, faults: list[str], receipt: P
         # Without the examples, which may be debits: every role reads the to-do list.
         found = [_WHERE_TO_ANSWER, *(ask.prompt for ask in question.asks)]
         summary = ["Nothing was imported.", *found]
+    except WhichAccount as question:
+        found = [
+            f"{question.why} Start its name with {listed(question.choices, 'or')} and a dash, "
+            f'like "{question.choices[0]}{_AFTER_ACCOUNT}{name}".'
+        ]
+        summary = ["Nothing was imported.", *found]
     except DuesbookError as error:
         summary, found = [f"Nothing was imported. {error}"], [str(error)]
     write_doubtful(book, _CLERK, receipt, [name, *summary, *faults])
     return [*found, *faults]
+
+
+def _import_to_its_account(book: Book, content: bytes, name: str) -> BankAnswer:
+    """Where the file doesn't say whose it is, its name may: `Savings - June.csv`."""
+    try:
+        return import_file(book, content, name, _CLERK)
+    except WhichAccount as question:
+        said = name.casefold()
+        named = [e for e in question.choices if said.startswith(e.casefold() + _AFTER_ACCOUNT)]
+        if not named:
+            raise
+        return import_file(book, content, name, _CLERK, account=max(named, key=len))
 
 
 def _after(seen: InboxFile, digest: str | None, faults: list[str]) -> InboxFile:

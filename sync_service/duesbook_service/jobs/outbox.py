@@ -17,11 +17,11 @@ from duesbook_workbooks.writing.report_sheet import write_report
 
 def _file_names(text: str) -> list[Path]:
     names = [Path(name.strip().lower()) for name in text.split(",")]
+    public = [name for name, report in REPORTS.items() if not report.private]
     if not all(
-        str(n).removesuffix(n.suffix) in REPORTS and n.suffix in ("", ".xlsx", ".csv")
-        for n in names
+        str(n).removesuffix(n.suffix) in public and n.suffix in ("", ".xlsx", ".csv") for n in names
     ):
-        raise ValueError(f"names such as balances, arrears.csv, from {listed(list(REPORTS))}")
+        raise ValueError(f"names such as balances, arrears.csv, from {listed(public)}")
     return [name if name.suffix else name.with_suffix(".xlsx") for name in names]
 
 

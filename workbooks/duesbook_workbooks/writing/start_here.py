@@ -13,6 +13,7 @@ from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas
 from duesbook_workbooks.writing.style import Style
 
+_TEXT_WIDTH = 92
 _STEPS = {
     "1  Connect": "Once on each computer: on the duesbook tab of the ribbon, press Connect.",
     "2  Type": "Add a row for each thing, under the headings. Click in a column to see its help.",
@@ -39,7 +40,7 @@ def write_start_here(
 ) -> None:
     tab.hide_gridlines(2)
     tab.set_tab_color(style.INK)
-    for at, width in enumerate((2, 20, 92)):
+    for at, width in enumerate((2, 20, _TEXT_WIDTH)):
         tab.set_column(at, at, width)
     tab.set_row(0, style.TITLE_HEIGHT + 6)
     canvas.write(tab, 0, 1, settings.name, style.TITLE)
@@ -66,6 +67,8 @@ def _write_block(
     tab.set_row(top, style.TITLE_HEIGHT)
     canvas.write(tab, top, 1, title, style.SECTION)
     for row, (term, look, meaning) in enumerate(lines, top + 1):
+        if len(meaning) > _TEXT_WIDTH:
+            tab.set_row(row, style.wrapped_height(len(meaning) / _TEXT_WIDTH))
         canvas.write(tab, row, 1, term, look)
         canvas.write(tab, row, 2, meaning, style.TEXT)
     return top + len(lines) + 1

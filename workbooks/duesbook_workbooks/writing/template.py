@@ -69,7 +69,7 @@ def write_template(
     """
     rows = rows or {}
     modules = {*modules, *lists.modules}
-    tabs = entry_sheets(modules)
+    tabs = [each for each in entry_sheets(modules) if lists.sees_debits or not each.private]
     if unknown := rows.keys() - {sheet.name for sheet in tabs}:
         raise ValueError(f"No such sheets: {sorted(unknown)}")
     said = zip_longest(lists.members, owing, fillvalue="")
@@ -196,9 +196,10 @@ def _write_lists(
     canvas: Canvas, tab: Worksheet, lists: BookLists, owing: Sequence[str], modules: Collection[str]
 ) -> None:
     def column(of: DropDown, values: Sequence[str]) -> tuple[str, Sequence[str], str, int]:
-        return of.heading, values, of.defined_name, 22
+        return of.heading, values, of.defined_name, 26
 
-    added = (each for each in declared(DropDown) if each.module is None or each.module in modules)
+    used = (each for each in declared(DropDown) if each.module is None or each.module in modules)
+    added = (each for each in used if lists.sees_debits or not each.private)
     columns = [
         column(MEMBER_LIST, [number for number, _ in lists.members]),
         ("Name", [name for _, name in lists.members], MEMBER_NAMES, 36),

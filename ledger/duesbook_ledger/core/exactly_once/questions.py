@@ -18,6 +18,7 @@ from duesbook_ledger.core.exactly_once.lists import source_key
 from duesbook_ledger.core.exactly_once.mending import File, Mending
 from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.sheets.catalogue import is_private
 from duesbook_ledger.core.values.errors import NotFoundError
 from duesbook_ledger.core.values.records import (
     Answer,
@@ -163,7 +164,8 @@ class Questions:
             since=self._batch.now,
         )
         number = self._save(now, earlier)
-        self._asked.append((number, kind, rows))
+        if self._batch.actor.sees_debits or not is_private(sheet):
+            self._asked.append((number, kind, rows))
 
     def hand_over(self, sheet: str, sources: Iterable[str]) -> None:
         """A list's question goes with it when it is saved under a new name."""

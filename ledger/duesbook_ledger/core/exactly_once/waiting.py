@@ -46,7 +46,7 @@ def unsettled_questions(connection: sa.Connection) -> list[Question]:
 def open_questions(connection: sa.Connection, *, sees_debits: bool = True) -> list[OpenQuestion]:
     """A list is not asked about for rows that a held row's question shows, or that are reversed."""
     stored = load(connection, Question, questions.c.QuestionState, [QuestionState.OPEN.value])
-    stored = [each for each in stored if sees_debits or not _is_private(each)]
+    stored = [each for each in stored if sees_debits or not is_private_question(each)]
     edits = [each for each in stored if LIKENESS_OF_CODE.get(each.code) in _OF_A_LOST_ROW]
     shown = {each.like_event_id for each in edits}
     being_asked = {each.source_key for each in edits}
@@ -97,7 +97,8 @@ def _open(question: Question, content: str, message: str, records: tuple[str, ..
     )
 
 
-def _is_private(question: Question) -> bool:
+def is_private_question(question: Question) -> bool:
     if question.sheet == CorrectionRow.sheet and question.row and question.content:
-        return "member_no" not in Content.decode(question.content).cells
+        is_like_an_entry = (question.like_labels or "").startswith("E")  # a refund, as an expense
+        return is_like_an_entry or "member_no" not in Content.decode(question.content).cells
     return is_private(question.sheet)

@@ -16,12 +16,16 @@ from duesbook_ledger.core.exactly_once.look_alikes import Likeness
 from duesbook_ledger.core.exactly_once.questions import ABOUT_LISTS, lost_rows, place_of
 from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.exactly_once.undoing import undo_answers
-from duesbook_ledger.core.exactly_once.waiting import OpenQuestion, open_questions
+from duesbook_ledger.core.exactly_once.waiting import (
+    OpenQuestion,
+    is_private_question,
+    open_questions,
+)
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.posting.post import post_and_follow_up, post_within
 from duesbook_ledger.core.posting.replacing import move_link, reversal
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work
-from duesbook_ledger.core.sheets.catalogue import is_reversible
+from duesbook_ledger.core.sheets.catalogue import is_private, is_reversible
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.answer_tables import ANSWER_STANDS, answers, questions
 from duesbook_ledger.core.storage.book import Book
@@ -68,7 +72,7 @@ def answer(
     """
     actor.require(Role.SECRETARY, "answering a question")
     with book.reading() as connection:
-        asked = _open(connection, numbers)
+        asked = _open(connection, numbers, actor)
     by_file: defaultdict[str | None, dict[int, Row]] = defaultdict(dict)
     for each in asked:
         by_file[each.source_file][each.id] = _answered(each, kind, record)
@@ -117,7 +121,7 @@ def dismiss(book: Book, numbers: Sequence[int], reason: str, actor: Actor) -> in
 
     def work(unit: UnitOfWork) -> int:
         batch, log, number = unit.batch, AnswerLog(unit.batch), 0
-        for each in _open(unit.connection, numbers):
+        for each in _open(unit.connection, numbers, actor):
             if each.sheet:
                 actor.require(row_type(each.sheet).role, f"dismissing a row of {each.sheet}")
             said = log.add(
@@ -159,6 +163,8 @@ def _undo(unit: UnitOfWork, number: int, reason: str | None) -> str:
     covered = load(connection, Answer, answers.c.AnswerNo, wanted)
     if not covered or covered[0].kind == AnswerKind.UNDO:
         raise NotFoundError(f"There is no answer A{number}. The answers report lists them.")
+    if any(is_private(each.sheet) for each in covered):
+        batch.actor.require(Role.FINANCE, "undoing an answer about the treasurer's sheets")
     if not (standing := load(connection, Answer, answers.c.AnswerNo, wanted, ANSWER_STANDS)):
         raise DuesbookError(f"A{number} has been undone already.")
 
@@ -242,10 +248,11 @@ def _reversal_made_for(connection: sa.Connection, replaced: Posting) -> tuple[st
     return f"C{made[0].id}" if made else f"E{event.id}", event.day
 
 
-def _open(connection: sa.Connection, numbers: Sequence[int]) -> list[Question]:
+def _open(connection: sa.Connection, numbers: Sequence[int], actor: Actor) -> list[Question]:
     possible = (each for each in numbers if each <= limits.MAX_NUMBER)
     is_open = questions.c.QuestionState == QuestionState.OPEN.value
     found = load(connection, Question, questions.c.QuestionID, possible, is_open)
+    found = [each for each in found if actor.sees_debits or not is_private_question(each)]
     if not numbers:
         raise NotFoundError("Nothing of that kind is waiting. The to-do report lists what is.")
     if gone := sorted(set(numbers) - {each.id for each in found}):

@@ -20,6 +20,7 @@ from duesbook_ledger.core.posting.rulebook import rulebook
 from duesbook_ledger.core.posting.rules import EVENT_STAGES, HasScope, Placed, Stage
 from duesbook_ledger.core.posting.tally import Progress, Tally
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work, rehearse
+from duesbook_ledger.core.posting.withholding import withheld
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.storage import dialects, schema
 from duesbook_ledger.core.storage.book import Book
@@ -259,6 +260,8 @@ class _Post:
             tally.answer_as(candidate.index, tally.results[first.index])
         results = tally.in_order()
         notes = [*self.submission.notes, *self.context.notes, *judgement.keep_what_waits(results)]
+        if not self.context.batch.actor.sees_debits:
+            results = list(map(withheld, self.submission.rows, results))
         return PostResult(results, self.unit.check, notes)
 
 

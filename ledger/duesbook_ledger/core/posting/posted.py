@@ -7,9 +7,11 @@ from typing import Any
 
 from duesbook_ledger.core.exactly_once.fetching import Postings
 from duesbook_ledger.core.exactly_once.fingerprints import NOBODY
+from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.posting.rulebook import rulebook
 from duesbook_ledger.core.receivables.targets import target_of
+from duesbook_ledger.core.sheets.catalogue import is_private
 from duesbook_ledger.core.storage import catalogue
 from duesbook_ledger.core.storage.appending import last_numbers
 from duesbook_ledger.core.storage.book import Book
@@ -21,9 +23,9 @@ from duesbook_ledger.core.values.text import key
 
 @dataclass(frozen=True, slots=True)
 class Posted:
-    """At most one of the three numbers is given."""
+    """At most one of the four numbers is given."""
 
-    member_no: str
+    member_no: str  # empty for an entry, such as an expense
     name: str
     day: date
     outcome: str
@@ -31,10 +33,11 @@ class Posted:
     correction_no: int | None = None
     payment_no: int | None = None
     charge_no: int | None = None
+    entry_no: int | None = None
     target: str | None = None  # what to put in the Payment, Correction or Charge cell
 
 
-def find_posted(book: Book, sheet: str, row_id: str) -> Posted:
+def find_posted(book: Book, sheet: str, row_id: str, *, sees_debits: bool = True) -> Posted:
     sheet = next(
         (rule.sheet for kind, rule in rulebook().events.items() if kind.sheet == sheet), sheet
     )
@@ -43,7 +46,9 @@ def find_posted(book: Book, sheet: str, row_id: str) -> Posted:
         postings = Postings(connection, book.settings.zone, last, Households(), sheet)
         postings.of_row_ids([key(row_id)])
         told = postings.by_row_id.get(key(row_id))
-        if not told or told[-1].member is NOBODY:
+        if told and is_private(sheet) and sees_debits:
+            return _as_entry(told[-1].posting)
+        if not told or told[-1].member is NOBODY or is_private(sheet):
             raise NotFoundError(f"The book holds no {sheet} row with that Row ID.")
         posting = told[-1].posting
         own = posting.own
@@ -62,3 +67,8 @@ def find_posted(book: Book, sheet: str, row_id: str) -> Posted:
                 named: dict[str, Any] = {f"{target.kind}_no": target.number, "target": cell}
                 return replace(posted, **named)
     return posted
+
+
+def _as_entry(posting: Posting) -> Posted:
+    own, number = posting.own, posting.event_id
+    return Posted("", "", own.day, own.outcome, own.amount, entry_no=number, target=f"E{number}")

@@ -31,12 +31,14 @@ class BookLists:
     others: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by `NameList.name`
     modules: frozenset[str] = frozenset()  # that the book uses
     with_members: bool = True  # or they were left out on purpose
+    sees_debits: bool = True  # or the private lists are empty
 
 
-def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
+def book_lists(book: Book, *, with_members: bool = True, sees_debits: bool = True) -> BookLists:
     columns = {each.name: each.column for each in declared(NameList)}
     if lone := columns.keys() ^ {each.name for each in declared(DropDown)}:
         raise DeclarationError(f"{sorted(lone)} must have both a DropDown and a NameList.")
+    hidden = {each.name for each in declared(DropDown) if each.private and not sees_debits}
     kept = sa.select(*members.c["MemberNo", "MemberName"])
     kept = kept.where(members.c.MergedIntoMemberID.is_(None))
     methods = sa.select(payment_methods.c.PaymentMethodName).order_by(payment_methods.c[0])
@@ -46,9 +48,13 @@ def book_lists(book: Book, *, with_members: bool = True) -> BookLists:
             sorted(people, key=lambda member: natural(member[0])),
             _names(connection, membership_types.c.MembershipTypeName),
             connection.scalars(methods).all(),
-            {name: _names(connection, column) for name, column in columns.items()},
+            {
+                name: [] if name in hidden else _names(connection, column)
+                for name, column in columns.items()
+            },
             modules_in_use(connection),
             with_members,
+            sees_debits,
         )
 
 

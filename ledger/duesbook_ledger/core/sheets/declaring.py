@@ -62,6 +62,7 @@ class DropDown(Declaration):
     defined_name: str  # in Excel
     module: str | None = None
     shows_use: bool = False  # a book with any entry has its module's sheets without asking
+    private: bool = False  # only private sheets use it, and a secretary is given no entries
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,9 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.money import ZERO
+from duesbook_ledger.core.values.text import listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +69,16 @@ def totals(statements: Sequence[Statement]) -> list[Total]:
             Total(currency, len(paid_in), sum(paid_in, ZERO), len(paid_out), sum(paid_out, ZERO))
         )
     return found
+
+
+class WhichAccount(DuesbookError):
+    """A file doesn't say whose statement it is, and the book has several accounts."""
+
+    code = "which_account"
+
+    def __init__(self, why: str, choices: list[str]) -> None:
+        super().__init__(
+            f"{why} Say which account it is: {listed(choices, 'or')}. "
+            "On the command line, that is --account NAME."
+        )
+        self.why, self.choices = why, choices

@@ -1,5 +1,6 @@
 """The chart's drop-downs, the filter by fund, and how to tell that a year has accounts."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
@@ -12,6 +13,7 @@ from duesbook_ledger.core.journal.book_chart import (
     CATEGORIES,
     FUNDS,
     MONEY,
+    Chart,
     is_open_to_people,
 )
 from duesbook_ledger.core.journal.chart import chart
@@ -21,7 +23,7 @@ from duesbook_ledger.core.reporting.lists import NameList
 from duesbook_ledger.core.reporting.modules import Usage
 from duesbook_ledger.core.storage.chart_tables import load_chart
 from duesbook_ledger.core.storage.schema import credit_adjustments, events, payments
-from duesbook_ledger.core.values.chart_records import AccountType
+from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 
 FUND = Filter("fund", "Fund")
 
@@ -29,11 +31,17 @@ _ALWAYS = (BANK, DONATIONS, PROVIDER_FEES)
 _LASTING = (AccountType.ASSET, AccountType.LIABILITY)
 
 
-def _names(kinds: tuple[AccountType, ...], connection: sa.Connection) -> set[str]:
+def offered(names: Chart, *kinds: AccountType) -> list[AccountVersion]:
     """Of the accounts that only a module posts to, those that a person has used or listed."""
-    found = load_chart(connection).of_type(*kinds)
-    offered = (each for each in found if is_open_to_people(each) and not each.retired)
-    return {e.name for e in offered if e.id or e.stored_as not in chart() or e.stored_as in _ALWAYS}
+    usable = (e for e in names.of_type(*kinds) if is_open_to_people(e) and not e.retired)
+    return [e for e in usable if e.id or e.stored_as not in chart() or e.stored_as in _ALWAYS]
+
+
+def _names(kinds: tuple[AccountType, ...], connection: sa.Connection) -> set[str]:
+    """Two with one name are told apart as a row must: `Rent (income)`."""
+    found = offered(load_chart(connection), *kinds)
+    counts = Counter(each.name for each in found)
+    return {e.name if counts[e.name] == 1 else f"{e.name} ({str(e.type).lower()})" for e in found}
 
 
 def _posted_by(day: date) -> Iterator[sa.Select[int]]:

@@ -28,9 +28,9 @@ from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.chart_records import AccountType
 from duesbook_ledger.modules.accounts import rows
 
-_SPENDING_LIST = DropDown("spending", "Spending Categories", "SpendingCategories")
-_INCOME_LIST = DropDown("income", "Income Categories", "IncomeCategories")
-_ACCOUNT_LIST = DropDown("accounts", "All Accounts", "AllAccounts")
+_SPENDING_LIST = DropDown("spending", "Spending Categories", "SpendingCategories", private=True)
+_INCOME_LIST = DropDown("income", "Income Categories", "IncomeCategories", private=True)
+_ACCOUNT_LIST = DropDown("accounts", "All Accounts", "AllAccounts", private=True)
 
 _TYPE_SPELLINGS = {
     AccountType.BANK: "Bank Account, Current Account, Savings, Savings Account, Checking",
@@ -332,6 +332,8 @@ JOURNALS = _treasurers(
     named_by_file=True,
     moves_money=True,
     reversible=True,
+    how_to_correct="Reverse it on Corrections, with the number in its Message, such as E45, under "
+    "Payment. Then type it again under a new Journal No.",
 )
 
 BUDGET = _treasurers(

@@ -31,7 +31,9 @@ from duesbook_ledger.modules.banking.placing import account_of, is_kept
 from duesbook_ledger.modules.banking.records import CategoryLesson
 from duesbook_ledger.modules.banking.refusals import BankHold, BankRefusal
 
-_PART = re.compile(r"(.+?)\s*(?:=\s*(-?)\s*[£$€]?\s*([0-9][0-9,]{0,13}(?:\.[0-9]{1,4})?))?")
+# A comma only parts thousands, so `12,50` is no amount and never 1,250.
+_AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12})(?:\.[0-9]{1,4})?"
+_PART = re.compile(rf"(.+?)\s*(?:=\s*(-?)\s*[£$€]?\s*({_AMOUNT}))?")
 _BETWEEN_PARTS = re.compile(r";|(?<=[0-9]),(?=\s*[^\s0-9][^=]*=)")
 
 

@@ -9,22 +9,11 @@ from duesbook_ledger.core.values.chart_records import AccountType, AccountVersio
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.core.values.refusals import RowError
-from duesbook_ledger.core.values.statements import Statement
+from duesbook_ledger.core.values.statements import Statement, WhichAccount
 from duesbook_ledger.core.values.text import listed
 from duesbook_ledger.modules.banking.records import BankStatement
 from duesbook_ledger.modules.banking.repeats import account_key
 from duesbook_ledger.modules.banking.wording import says
-
-
-class WhichAccount(DuesbookError):
-    """The file doesn't say, and the book has several."""
-
-    def __init__(self, why: str, choices: list[str]) -> None:
-        super().__init__(
-            f"{why} Say which account it is: {listed(choices, 'or')}. "
-            "On the command line, that is --account NAME."
-        )
-        self.why, self.choices = why, choices
 
 
 def account_of(line: BankLine) -> str:

@@ -55,7 +55,9 @@ def moves(view: View, event_ids: sa.CompoundSelect[Any] | None = None) -> Iterat
         query = query.join(events, events.c.EventID == table.c.EventID)
         if event_ids is not None:
             query = query.where(table.c.EventID.in_(event_ids))
-        query = query.where(day.between(view.since or date.min, view.as_of))
+        query = query.where(
+            day.between(view.since or date.min, view.as_of), view.shows(table.c.EventID)
+        )
         return view.connection.execute(query.order_by(table.c[0]))
 
     entry = entries.c

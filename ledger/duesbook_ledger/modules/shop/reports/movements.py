@@ -149,8 +149,9 @@ def _of_resource(text: str, names: dict[str, str]) -> _Test:
 def _accounts_called(view: View, text: str) -> set[str]:
     """By the name that this report shows, or by the trial balance's name or code."""
     known = {AVAILABLE, accounts.COMMITTED, *chart()}
+    shown = view.shows(schema.entries.c.EventID)
     for side in schema.entries.c["FromAccount", "ToAccount"]:
-        known.update(view.connection.scalars(sa.select(side).distinct()))
+        known.update(view.connection.scalars(sa.select(side).where(shown).distinct()))
 
     def names(account: str) -> tuple[str, ...]:
         if account in chart() or account.startswith(INCOME):
