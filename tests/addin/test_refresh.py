@@ -60,7 +60,8 @@ def test_any_report_fills_an_empty_tab_named_after_it_and_is_never_posted(
     pay(rowers, "M1", 130)
     rowers.given("# Rooms\nRoom | Monthly Rent\nAttic | 390")
     rowers.given("# Products\nProduct | Name | Price\nTIE | Club tie | 15")
-    names = [f"{report.title} Report" for report in REPORTS.values()]
+    titles = [report.title for report in REPORTS.values()]
+    names = [title + " Report" * (len(title) <= 24) for title in titles]  # Excel allows 31
     for name in names:
         book.sheets.add(name)
     assert excel.click("refresh")[0][0] == "tell"
@@ -196,7 +197,7 @@ def test_a_typed_member_no_shows_the_name_and_what_is_owed(excel, book, rowers, 
     tab = book.sheets["Payments"]
     for typed, seen in [("Z9", None), (" 007", "Zoe owes £100.00 as of 15 Jun 2026")]:
         tab.range("A2").value = typed
-        assert (tab.range("H2").value or None) == seen
+        assert (tab.range("I2").value or None) == seen
 
     excel.click("connect", service.address, service.tokens[Role.SECRETARY])
     [(kind, text)] = excel.click("post")

@@ -118,3 +118,10 @@ def test_a_statement_has_headings_subtotals_and_its_result(club, treasurer):
     club.given(SPENDING)
     said = words(treasurer.get("/reports/income-and-expenditure"))
     assert re.search(r"Expenditure Repairs 642.28 .* Total expenditure 1,195.65 .* Surplus", said)
+
+
+def test_the_annual_accounts_download_for_all_but_a_secretary(club, treasurer, visit):
+    club.given(SPENDING)
+    assert treasurer.get("/annual-accounts?year=2025&form=pdf").data.startswith(b"%PDF")
+    assert visit(Role.AUDITOR).get("/annual-accounts?year=2025&form=xlsx").data.startswith(b"PK")
+    assert visit(Role.SECRETARY).get("/annual-accounts?year=2025").status_code == 403

@@ -22,6 +22,7 @@ LEAST_ROLE = {
     ("GET", "/lease/settlement.<any(pdf, xlsx):form>"): Role.AUDITOR,
     ("GET", "/order"): Role.AUDITOR,
     ("GET", "/year-end"): Role.AUDITOR,
+    ("GET", "/annual-accounts"): Role.AUDITOR,
     ("GET", "/bank"): Role.AUDITOR,
     ("GET", "/bank/strong"): Role.AUDITOR,
     ("GET", "/bank/decided"): Role.AUDITOR,
@@ -54,10 +55,16 @@ def test_every_route_admits_just_the_roles_that_it_should(club, visit, role):
     for (method, rule), least in LEAST_ROLE.items():
         path = rule.replace("<name>", "balances").replace("<form>", "csv")
         path = path.replace("<any(pdf, xlsx):form>", "pdf") + "?no=L1" * rule.startswith("/lease")
-        path += {"/order": "?no=O1", "/year-end": "?year=2025"}.get(rule, "")
+        path += {
+            "/order": "?no=O1",
+            "/year-end": "?year=2025",
+            "/annual-accounts": "?year=2026",
+        }.get(rule, "")
         answer = visitor.get(path) if method == "GET" else visitor.post(path)
         if role is None or rule == "/sign-out":
             assert answer.location == "/console/sign-in", rule
+        elif (role, rule) == (Role.SECRETARY, "/annual-accounts"):
+            assert answer.status_code == 403
         elif Actor("", role).may(least):  # an empty form gets in, and is then found wanting
             assert answer.status_code == (200 if method == "GET" else 400), rule
         else:

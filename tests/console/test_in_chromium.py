@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from books.whole_accounts import CHART
 from duesbook_ledger.core.values.roles import Role
 from duesbook_service.server import serving
 
@@ -70,13 +71,38 @@ def test_doubtful_lines_are_matched_by_a_click_or_a_form(page, club):
     expect(page.get_by_role("status")).to_contain_text("Posted.")
     assert club.report("balances", "Outstanding", member="M1") == ["0"]
 
-    interest = page.get_by_role("article").filter(has_text="INTEREST")
-    interest.locator("summary").press("Enter")
+    interest = page.get_by_role("article").filter(has_text="£1.84")
+    interest.locator("summary").last.press("Enter")
     interest.get_by_label("Not members' money").fill("Bank interest")
     interest.get_by_role("button", name="Set aside", exact=True).click()
     page.get_by_role("button", name="Reverse P2").click()
     expect(page.get_by_text("No lines are waiting.")).to_be_visible()
     assert club.report("balances", "Outstanding", member="M1") == ["70"]
+
+
+def test_a_statement_finds_its_account_and_its_debits_their_categories(page, club):
+    club.given(CHART)
+    text = "Date,Description,Amount\n2026-06-01,HARBOUR,-180\n2026-06-02,MOORINGS,-20\n"
+    page.get_by_role("link", name="Upload").click()
+    file = {"name": "june.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label("File", exact=True).set_input_files(file)
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("combobox").select_option("Savings")
+    page.get_by_role("button", name="Preview").click()
+    post(page)
+    page.get_by_role("link", name="Decide the doubtful lines").click()
+    page.get_by_role("button", name="Put to Moorings").click()
+    expect(page.get_by_role("article")).to_have_count(1)
+    page.get_by_text("Split it").click()
+    for label, typed in {"Part 1": "Repairs", "Amount 1": "30.50", "Part 2": "Current"}.items():
+        page.get_by_label(label).fill(typed)
+    page.get_by_role("button", name="Split").click()
+    expect(page.get_by_text("No lines are waiting.")).to_be_visible()
+    assert set(club.report("entries", "Amount", "From", "To")) >= {
+        "20 | Savings | Moorings",
+        "30.5 | Savings | Repairs",
+        "149.5 | Savings | Current",
+    }
 
 
 def test_a_fix_is_a_logged_correction_with_a_reason(page, club):

@@ -55,6 +55,8 @@ ROUTES = [
     ("/api/v1/settlement", "GET /api/v1/settlement?lease=L1&format=xlsx", None, "auditor"),
     ("/api/v1/closes", "POST /api/v1/closes", {"year": 2025}, "finance"),
     ("/api/v1/reopenings", "POST /api/v1/reopenings", {"year": 2025, "reason": "Late"}, "admin"),
+    ("/api/v1/accounts/{year}", "GET /api/v1/accounts/2025", None, "auditor"),
+    ("/api/v1/accounts/{year}", "GET /api/v1/accounts/2025?format=xlsx", None, "auditor"),
     ("/api/v1/verify", "GET /api/v1/verify", None, "auditor"),
 ]
 
@@ -94,6 +96,7 @@ def test_every_route_answers_every_role_as_its_description_says(service, rowers)
         for rank, role in enumerate(callers):
             answer = service.call(route, body, role=role)
             expected = 200 if rank >= callers.index(least) else 403 if role else 401
+            expected = 403 if role == "secretary" and "/accounts/" in path else expected
             assert answer.status == expected, (route, role, answer.body)
             media_type = answer.headers.get_content_type()
             described = operation["responses"][str(expected)]["content"][media_type]
@@ -284,7 +287,7 @@ def test_flask_keeps_the_size_limit_under_another_web_server(service, rowers):
 
 
 def test_a_crash_is_logged_and_its_details_stay_in_the_log(service, monkeypatch, caplog):
-    def crash(_book):
+    def crash(_book, **_options):
         raise RuntimeError("a private detail")
 
     monkeypatch.setattr(routes, "book_lists", crash)

@@ -67,7 +67,7 @@ def test_unmatched_money_waits_on_a_sheet_that_posts_back(rowers, duesbook):
     tab = workbook["Bank Lines"]
     assert (tab["E2"].value, tab["E2"].data_type) == ("=M DVORAK", "s")
     assert tab["G2"].value.startswith("1. Member No M2")
-    tab["H2"], tab["K3"] = "M2", "Legal fees"
+    tab["H2"], tab["M3"] = "M2", "Legal fees"
     workbook.save("lines.xlsx")
     duesbook("post", "lines.xlsx")
     duesbook("bank-sheet", "lines.xlsx", status=2)

@@ -205,6 +205,10 @@ class SettlementQuery(StrictRequest):
     format: Literal["pdf", "xlsx"] = "pdf"
 
 
+class AccountsQuery(StrictRequest):
+    format: Literal["pdf", "xlsx"] = "pdf"
+
+
 class TemplateQuery(StrictRequest):
     members: Literal["yes", "no"] = Field("yes", description="Whether to include the member list.")
     leases: Literal["yes", "no"] = Field(

@@ -25,7 +25,16 @@ from duesbook_ledger.modules.leasing.about import LEASES
 from duesbook_ledger.modules.membership import renewing
 from duesbook_ledger.modules.shop.about import SHOP
 from duesbook_service.api import answers, requests
-from duesbook_service.api.downloads import CSV, PDF, TEXT, XLSX, attachment, bodies, report_file
+from duesbook_service.api.downloads import (
+    CSV,
+    PDF,
+    TEXT,
+    XLSX,
+    annual_accounts,
+    attachment,
+    bodies,
+    report_file,
+)
 from duesbook_service.api.signing_in import actor, auth, book, needs
 from duesbook_service.bank_intake import import_file, write_doubtful
 from duesbook_service.intake import post_tabs
@@ -39,6 +48,10 @@ _WORKBOOK: Any = {200: {"description": "A workbook.", "content": bodies(XLSX)}}
 _OTHER_FORMATS: Any = {200: {"content": bodies(CSV, XLSX, PDF)}}
 _RECEIPTS: Any = {200: {"description": "A page for each payment.", "content": bodies(PDF)}}
 _JOURNAL: Any = {200: {"description": "The journal.", "content": bodies(CSV, TEXT)}}
+_ACCOUNTS: Any = {
+    200: {"description": "The accounts.", "content": bodies(PDF, XLSX)},
+    403: "A secretary sees no money going out.",
+}
 _USUAL_REPORTS = ("balances", "arrears", "credits", "rent-roll")
 
 public = APIBlueprint("public", __name__, tag="Service")
@@ -286,6 +299,15 @@ def year_end(year: int, _checked: requests.YearPath) -> Response:
     """Make the auditor's workbook for a year."""
     write = partial(write_year_end, book(), year, sees_debits=actor().sees_debits)
     return attachment(f"year-end-{year}.xlsx", XLSX, write)
+
+
+@v1.get("/accounts/<int:year>")
+@v1.input(requests.YearPath, location="path", arg_name="_checked")
+@v1.input(requests.AccountsQuery, location="query", arg_name="query")
+@v1.doc(responses=_ACCOUNTS)
+def accounts(year: int, _checked: requests.YearPath, query: requests.AccountsQuery) -> Response:
+    """Make a year's annual accounts, to be examined and signed."""
+    return annual_accounts(year, query.format, actor())
 
 
 @v1.get("/verify")

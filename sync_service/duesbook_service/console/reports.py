@@ -30,7 +30,7 @@ from duesbook_ledger.core.values.errors import DuesbookError, NotFoundError
 from duesbook_ledger.core.values.money import decimal_places
 from duesbook_ledger.core.values.text import counted, spoken_date
 from duesbook_ledger.core.values.years import parse_year
-from duesbook_service.api.downloads import PDF, XLSX, attachment, report_file
+from duesbook_service.api.downloads import PDF, XLSX, annual_accounts, attachment, report_file
 from duesbook_service.api.signing_in import book
 from duesbook_service.categories import choices_of
 from duesbook_service.console.paging import page_of
@@ -86,11 +86,21 @@ def index() -> str:
 
 @blueprint.get("/year-end")
 def year_end() -> Response:
+    year = _year()
+    write = partial(write_year_end, book(), year, sees_debits=actor().sees_debits)
+    return attachment(f"year-end-{year}.xlsx", XLSX, write)
+
+
+@blueprint.get("/annual-accounts")
+def accounts() -> Response:
+    return annual_accounts(_year(), typed("form") or "pdf", actor())
+
+
+def _year() -> int:
     years = book().settings.years
     if (year := parse_year(typed("year") or "")) is None:
         raise DuesbookError(f"Give the year like {years.label(years.containing(book().today()))}.")
-    write = partial(write_year_end, book(), year, sees_debits=actor().sees_debits)
-    return attachment(f"year-end-{year}.xlsx", XLSX, write)
+    return year
 
 
 @blueprint.get("/reports/<name>")
