@@ -93,7 +93,7 @@ def sort_by_amount(sheet, order=2):
 
 def copy_row(sheet, row, to, onto=None):
     """By value, since the emulator can't paste under a table."""
-    (onto or sheet).range(f"A{to}").value = sheet.range(f"A{row}:N{row}").value
+    (onto or sheet).range(f"A{to}").value = sheet.range(f"A{row}:O{row}").value
 
 
 def test_post_shows_each_result_and_a_control_total(excel, template, paid):

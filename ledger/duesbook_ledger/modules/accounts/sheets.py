@@ -366,6 +366,8 @@ _REPORT_HEADERS = (
     "Section, Account, Amount, Last Year, Currency",
     "Journal No, Account Code, Debit, Credit, Event No",
     "Entry No, Date, Currency",
+    "Member No, Name, Owed to Them, Currency",
+    "Section, Item, This Month, Year So Far, Currency",
     "Account, Type, Code, Balance, Currency",
 )
 

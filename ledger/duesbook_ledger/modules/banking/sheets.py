@@ -83,4 +83,10 @@ BANK_LINES = Sheet(
     shown=names("Details, Suggestions"),
 )
 
-DECLARED = (BANK_LINES, OtherTables((names("Line No, Date, Details, Currency"),)))
+_REPORT_HEADERS = (
+    "Line No, Date, Details, Currency",
+    "Account, Statement Balance, Uncleared In, Book Balance, Currency",
+    "Account, Date, Record, Shown By, Currency",
+)
+
+DECLARED = (BANK_LINES, OtherTables(tuple(map(names, _REPORT_HEADERS))))
