@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 from openpyxl.worksheet.cell_range import CellRange
 
+from books.whole_accounts import CHART
 from club import TREASURER, statuses
 from duesbook_ledger.core.module import optional_modules
 from duesbook_ledger.core.posting.post import post
@@ -101,7 +102,7 @@ def test_a_club_that_only_takes_dues_sees_nothing_of_leases_or_the_shop(club, pa
     workbook = make(club, path)
     words = [*workbook.sheetnames, *(str(c) for tab in workbook for r in tab.values for c in r)]
     foreign = re.compile("(?i)lease|room|meter|for bill|(?<!standing )order|product|stock|facilit")
-    assert list(filter(foreign.search, words)) == []
+    assert set(filter(foreign.search, words)) == {"Stock bought"}  # a category, as for a bar
 
 
 def drop_down(workbook, tab, title):
@@ -153,3 +154,12 @@ def test_a_book_with_rooms_has_the_lease_sheets_and_their_drop_downs_unasked(clu
     assert offered("Lease Actions", "Action") == list(Step)
     assert offered("Readings", "Meter") == ["Water", "Electricity"]
     assert "For Lease" not in next(workbook["Donations"].values)
+
+
+def test_the_treasurers_tabs_offer_the_books_categories_accounts_and_funds(club, path):
+    club.given(CHART)
+    workbook = make(club, path)
+    assert "Moorings" in drop_down(workbook, "Expenses", "Category")
+    assert "Moorings" not in drop_down(workbook, "Other Income", "Category")
+    assert {"Current", "Savings"} <= set(drop_down(workbook, "Transfers", "To"))
+    assert drop_down(workbook, "Expenses", "Fund") == ["Boat Fund"]
