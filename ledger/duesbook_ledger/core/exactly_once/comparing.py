@@ -257,7 +257,7 @@ class Comparison:
             if reference := getattr(candidate.row, "reference", None):
                 way = way_typed(getattr(candidate.row, "method", None) or "")
                 if serial := serial_in(reference, way, candidate.member.member_key):
-                    numbers[candidate] = candidate.party, serial.number
+                    numbers[candidate] = candidate.member.id, serial.number
         used = Counter(numbers.values())
         return [
             candidate

@@ -97,8 +97,8 @@ class Finder:
 
     def add_serial(self, telling: Telling) -> None:
         """All that a row is to the other rows of its own list."""
-        if telling.serial and telling.party:
-            self._by_serial[telling.party, telling.serial.number].append(telling)
+        if telling.serial and (telling.party or not goods_of(telling.values)):
+            self._by_serial[telling.member.id, telling.serial.number].append(telling)
 
     def add(self, telling: Telling, *, in_every_list: bool = False) -> None:
         if not in_every_list:
@@ -215,12 +215,13 @@ class Finder:
     def _same_serial(self, new: Telling) -> Iterator[Telling]:
         if not (serial := new.serial):
             return
-        for other in self._by_serial.get((new.party, serial.number), ()):
+        for other in self._by_serial.get((new.member.id, serial.number), ()):
             assert other.serial
             categories = {key(each.values.get("Category", "")) for each in (new, other)}
             is_split = new.day == other.day and len(categories) > 1
             if (
                 not is_split
+                and _may_share_a_party(new, other)
                 and serial.comparable_with(other.serial.series)
                 and _may_repeat(new, other)
             ):
@@ -282,6 +283,13 @@ class Finder:
             for other in _between(dated, first, last):
                 if _may_repeat(new, other) and _is_uncleared(new, other):
                     yield other
+
+
+def _may_share_a_party(one: Telling, other: Telling) -> bool:
+    """Two suppliers may each have an invoice 1001, but a payee may be left out or misspelt."""
+    if one.party and one.party == other.party:
+        return True
+    return one.amount == other.amount and not told_apart(one.values, other.values)
 
 
 def _surest_first(one: Telling, other: Telling) -> tuple[object, ...]:

@@ -78,7 +78,7 @@ class Telling:
 
     @property
     def party(self) -> int | str:
-        """Whom a serial is of. Goods have none."""
+        """Whom a serial is of, if the row says."""
         return self.member.id or key(payee_of(self.values))
 
     def read(self, way: Way | None = None) -> "Telling":
