@@ -1860,5 +1860,29 @@ GO
 ALTER TABLE dbo.[BankStatements] ADD [Provider] NVARCHAR(50) NULL;
 GO
 
+ALTER TABLE dbo.[Members] ADD [DateOfBirth] DATE NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [Title] NVARCHAR(50) NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [PostalAddress] NVARCHAR(500) NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [Postcode] NVARCHAR(50) NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [Notes] NVARCHAR(4000) NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [OwnColumns] NVARCHAR(max) NULL;
+GO
+
+ALTER TABLE dbo.[SubscriptionRates] ADD [UpToAge] INTEGER NULL;
+GO
+
+ALTER TABLE dbo.[SubscriptionRates] ADD [ThenTypeName] NVARCHAR(50) NULL;
+GO
+
 UPDATE alembic_version SET version_num='0002' WHERE alembic_version.version_num = '0001';
 GO

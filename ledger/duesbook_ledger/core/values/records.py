@@ -36,6 +36,12 @@ class Member(NamedTuple):
     paid_by_id: int | None = None
     merged_into_id: int | None = None
     erased_at: datetime | None = None
+    born: date | None = None
+    title: str | None = None
+    address: str | None = None  # on one line, with commas between its parts
+    postcode: str | None = None
+    notes: str | None = None
+    extras: str | None = None  # the club's own columns, as a JSON object by header
 
 
 class Rate(NamedTuple):
@@ -45,6 +51,8 @@ class Rate(NamedTuple):
     annual_fee: Decimal
     currency: str
     household: bool  # one fee covers everyone of this type in a household
+    up_to_age: int | None = None  # the oldest that its members may be on the year's first day
+    then_type: str | None = None  # the name of the type that follows
 
 
 class LineState(StrEnum):

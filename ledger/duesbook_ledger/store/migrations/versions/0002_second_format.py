@@ -6,6 +6,7 @@ from duesbook_ledger.store.migrations.second_format import (
     bank_decisions,
     log_seals,
     payouts,
+    register,
     restores,
 )
 
@@ -20,3 +21,4 @@ def upgrade() -> None:
     bank_decisions.upgrade()
     accounts.upgrade()
     payouts.upgrade()
+    register.upgrade()
