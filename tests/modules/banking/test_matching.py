@@ -406,6 +406,8 @@ TESTED_WITH_UNDO_AND_REPEATS = {
     "decided_since",
 }
 TESTED_WITH_ACCOUNTS = {
+    "nearly_typed",
+    "may_repay_a_claim",
     "before_opening",
     "may_be_paid_in",
     "no_account",

@@ -72,6 +72,18 @@ class AccountsHold(Doubt):
         "Most of this tab's amounts are below zero, which means a refund. Type them without the "
         "minus. If this really is a refund, put yes in Confirm."
     )
+    REFUND_OF_NOTHING = (
+        "An amount below zero is a refund, and {name} has had nothing that could come back. "
+        "Type it without the minus. If it really is a refund, put yes in Confirm."
+    )
+    MAY_REPAY = (
+        "{name} is owed {owed} for claims, which are expenses already. If this repays them, type "
+        "it on Transfers, to {member}. If it is more, put yes in Confirm."
+    )
+    MAY_BE_REPAID = (
+        "{paid} may be the repayment of this claim, and is an expense already. If so, delete this "
+        "row. If {member} is still owed this, put yes in Confirm."
+    )
     JOURNAL_AGAIN = (
         "These rows say just what {entry} (journal {number} of {day}) does. If they are the same, "
         "put {entry} in Same As. If both are real, put yes in Confirm."

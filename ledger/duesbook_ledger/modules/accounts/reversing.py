@@ -44,8 +44,22 @@ def correct(row: CorrectionRow, _nobody: Member, context: PostingContext) -> Out
     for each in () if books.reversal_of(entry) else entry.vouchers:
         for account in filter(is_cash, (each.from_account, each.to_account)):
             hold_if_in_opening_balance(batch, row, entry.label, each.day, account)
-    reverse(entry, row.day, row, row.reason, books)
-    return Outcome(Status.POSTED, f"Entry E{batch.event_id}: {describe(entry)} reversed.")
+    day = row.day if row.made_by_book else _counts_from(entry, row.day, books)
+    reverse(entry, day, row, row.reason, books)
+    when = ", from its own date" * (day != row.day)
+    return Outcome(Status.POSTED, f"Entry E{batch.event_id}: {describe(entry)} reversed{when}.")
+
+
+def _counts_from(entry: Entry, day: date, books: Books) -> date:
+    """A slip never happened, so no month of its year should show it. A journal may be meant to."""
+    first, years = entry.event, books.batch.years
+    while first.reverses_event_id and (earlier := books.entry(first.reverses_event_id)):
+        first = earlier.event
+    known, own = books.batch.chart.latest, entry.event.day
+    sides = (known.get(e) for each in entry.vouchers for e in (each.from_account, each.to_account))
+    opened = (each.opening_day for each in sides if each and each.opening_day)
+    earliest = max(books.batch.first_open_day, years.start(years.containing(day)), *opened)
+    return own if earliest <= own <= day and first.kind != AccountsEvent.JOURNAL else day
 
 
 def describe(entry: Entry) -> str:

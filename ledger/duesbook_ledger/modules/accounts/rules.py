@@ -8,6 +8,7 @@ from duesbook_ledger.core.posting.unit_of_work import KeepsInStep
 from duesbook_ledger.core.values.rows import CorrectionRow, LineEntryRow
 from duesbook_ledger.modules.accounts import charting, openings, reversing, rows, spending
 from duesbook_ledger.modules.accounts.accounts import FUND_TRANSFERS
+from duesbook_ledger.modules.accounts.claims import Claims
 from duesbook_ledger.modules.accounts.journals import Journals
 from duesbook_ledger.modules.accounts.scope import Books
 
@@ -15,6 +16,7 @@ _MONEY = (accounts.BANK, accounts.OTHER_CASH, accounts.ASSET, accounts.LIABILITY
 
 DECLARED = (
     HasScope(Books),
+    HasScope(Claims),
     HasScope(Journals),
     KeyColumns(parties=("Payee", "Payer"), distinctive=("From", "To", "Claimed By")),
     RecordRule(rows.AccountRow, Stage.TERMS, charting.post_account),

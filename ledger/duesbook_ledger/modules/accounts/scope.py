@@ -87,6 +87,8 @@ class Books(Scope):
         self._new: dict[int, Entry] = {}  # if a later row may name one
         self._reversals: dict[int, Event] = {}  # that this post has made, by what each reverses
         self._claimed: defaultdict[tuple[int, str], Decimal] = defaultdict(Decimal)
+        self._used: set[str] = set()  # accounts
+        self.tabs_of_refunds: set[str] = set()  # whose new amounts seem to have a bank's signs
         self._is_looked_back_on = any(
             row.replaces
             or type(row) is JournalRow
@@ -97,6 +99,9 @@ class Books(Scope):
 
     def begin(self, candidates: Sequence[Candidate]) -> None:
         self._other_sheets = OtherSheets(self.context, [each.row for each in candidates])
+        new = [each.row for each in candidates if isinstance(each.row, CategorisedRow)]
+        rows, refunds = Counter(e.tab for e in new), Counter(e.tab for e in new if e.amount < 0)
+        self.tabs_of_refunds = {t for t, n in refunds.items() if _FEWEST_TO_TELL <= n > rows[t] / 2}
 
     def objection(self) -> Callable[[Row, Member], None] | None:
         others = self._other_sheets
@@ -110,6 +115,7 @@ class Books(Scope):
         reference: str | None = None,
     ) -> None:
         voucher = write(self.batch, *about, member_id, party, reference)
+        self._used.update((voucher.to_account, voucher.from_account))
         if member_id:
             self._claimed[member_id, voucher.currency] += _owed_by(voucher)
         if self._other_sheets:
@@ -176,18 +182,13 @@ class Books(Scope):
             sa.select(entry.EntryID).where(sa.or_(*(side == account for side in sides))),
             sa.select(charges.ChargeID).where(charges.Account == account),
         )
-        return any(self.connection.scalar(query.limit(1)) for query in queries)
+        if account not in self._used and any(self.connection.scalar(e.limit(1)) for e in queries):
+            self._used.add(account)
+        return account in self._used
 
     @cached_property
     def budget(self) -> dict[tuple[int, str], Decimal]:
         return {(e.year, e.account): e.amount for e in load_all(self.connection, BudgetLine)}
-
-    @cached_property
-    def tabs_of_refunds(self) -> set[str]:
-        """Those whose amounts have a bank's signs, to judge by how many are below zero."""
-        typed = [row for row in self.context.rows if isinstance(row, CategorisedRow)]
-        rows, refunds = Counter(e.tab for e in typed), Counter(e.tab for e in typed if e.amount < 0)
-        return {tab for tab, count in refunds.items() if _FEWEST_TO_TELL <= count > rows[tab] / 2}
 
     def _entries(self, event_ids: Iterable[int]) -> list[Entry]:
         ids = {each for each in event_ids if each <= self._stored_to}

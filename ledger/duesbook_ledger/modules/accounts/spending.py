@@ -19,6 +19,7 @@ from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import LineEntryRow
 from duesbook_ledger.core.values.text import key, shortened, spoken_date
 from duesbook_ledger.modules.accounts.accounts import FUND_TRANSFERS
+from duesbook_ledger.modules.accounts.claims import Claims
 from duesbook_ledger.modules.accounts.events import AccountsEvent
 from duesbook_ledger.modules.accounts.refusals import AccountsHold, AccountsRefusal
 from duesbook_ledger.modules.accounts.rows import CategorisedRow, ExpenseRow, IncomeRow, TransferRow
@@ -90,6 +91,13 @@ def spend(row: ExpenseRow, _nobody: Member, context: PostingContext) -> Outcome:
     category, fund, currency = _judge(row, _SPENT_ON, books)
     member = context.register.member(row.claimed_by) if row.claimed_by else None
     is_owed = member and not row.paid_from
+    claims = context.scope(Claims)
+    if member and is_owed and not row.confirm:
+        claims.hold_if_repaid(row, member, category.stored_as, currency)
+    elif not row.confirm:
+        claims.hold_if_repayment(row, currency)
+    if member:
+        claims.know(member)
     account = None if is_owed else _money_account(row.paid_from, "Paid From", currency, batch)
     batch.begin_event(AccountsEvent.EXPENSE, row.day, row, _details(row.payee, row))
     sides = (
@@ -125,9 +133,13 @@ def _judge(
     batch.authorise(row)
     batch.require_open(row.day, _CLOSED)
     category = batch.chart.find(row.category, "Category", kinds)
-    if row.amount < 0 and not row.confirm and row.tab in books.tabs_of_refunds:
-        raise AccountsHold.ALL_REFUNDS.error()
-    return category, batch.chart.fund(row.fund), row.currency or batch.settings.currency
+    currency = row.currency or batch.settings.currency
+    if row.amount < 0 and not row.confirm:
+        if row.tab in books.tabs_of_refunds:
+            raise AccountsHold.ALL_REFUNDS.error()
+        if not books.is_used(category.stored_as):
+            raise AccountsHold.REFUND_OF_NOTHING.error(name=category.name)
+    return category, batch.chart.fund(row.fund), currency
 
 
 def _money_account(typed: str | None, column: str, currency: str, batch: Batch) -> AccountVersion:

@@ -16,13 +16,15 @@ from duesbook_ledger.core.journal.book_chart import (
 )
 from duesbook_ledger.core.journal.chart import chart as built_in
 from duesbook_ledger.core.journal.chart import ledger_account
+from duesbook_ledger.core.posting.cash_items import CashItem
 from duesbook_ledger.core.reporting.balances import balance_of
 from duesbook_ledger.core.storage.schema import entries
 from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import BankLine
-from duesbook_ledger.core.values.text import spoken_date
+from duesbook_ledger.core.values.refusals import RowError
+from duesbook_ledger.core.values.text import listed, spoken_date
 from duesbook_ledger.modules.banking import wording
 from duesbook_ledger.modules.banking.lessons import wording_key
 from duesbook_ledger.modules.banking.matcher import Matcher, Part
@@ -30,6 +32,7 @@ from duesbook_ledger.modules.banking.memory import payer_key
 from duesbook_ledger.modules.banking.placing import account_of, is_kept
 from duesbook_ledger.modules.banking.records import CategoryLesson
 from duesbook_ledger.modules.banking.refusals import BankHold, BankRefusal
+from duesbook_ledger.modules.banking.uncleared import labels
 
 # A comma only parts thousands, so `12,50` is no amount and never 1,250.
 _AMOUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12})(?:\.[0-9]{1,4})?"
@@ -117,7 +120,37 @@ def hold_if_paid_in(matcher: Matcher, line: BankLine, parts: Sequence[Part]) -> 
         and (source := paid_in_from(matcher.connection, matcher.batch.chart, line))
     ):
         held = spoken(_held_in(matcher.connection, source.stored_as, line), line.currency)
-        raise BankHold.MAY_BE_PAID_IN.error(name=source.name, held=held)
+        paid_in = BankHold.MAY_BE_PAID_IN.error(name=source.name, held=held)
+        raise told_otherwise(matcher, line, parts) or paid_in
+
+
+def told_otherwise(matcher: Matcher, line: BankLine, parts: Sequence[Part]) -> RowError | None:
+    """The question to ask, if the book may have this income or spending already."""
+    named = [each.account for each in parts if not accounts.is_cash(each.account)]
+    if not named or named == [accounts.CLAIMS]:
+        return None
+    if items := matcher.near_misses.of(line, named):
+        typed, remedy = nearly_typed(line, items, matcher.batch.chart)
+        return BankHold.NEARLY_TYPED.error(typed=typed, remedy=remedy)
+    if line.amount < 0 and (claim := matcher.claimed.by(line, named)):
+        member, owed = claim[0], spoken(claim[1], line.currency)
+        who = f"{member.name} ({member.member_no})"
+        return BankHold.MAY_REPAY_A_CLAIM.error(member=who, number=member.member_no, owed=owed)
+    return None
+
+
+def nearly_typed(line: BankLine, items: Sequence[CashItem], chart: Chart) -> tuple[str, str]:
+    """What they are, and what to do if they are the line."""
+
+    def described(item: CashItem) -> str:
+        money = f"{spoken(abs(item.amount), item.currency)} {'into' if item.amount > 0 else 'from'}"
+        where = f"{chart.name_of(item.account)} on {spoken_date(item.day)}"
+        return f"E{item.event_id} ({money} {where})"
+
+    typed = listed(list(map(described, items)))
+    if sum(e.amount for e in items) == line.amount and items[0].account == account_of(line):
+        return typed, f"put {labels(items)} under Link To"
+    return typed, f"put its row right, with {labels(items)} in Replaces, and the two will meet"
 
 
 def may_take(matcher: Matcher, line: BankLine, part: Part) -> bool:
@@ -128,6 +161,7 @@ def may_take(matcher: Matcher, line: BankLine, part: Part) -> bool:
     return (
         all(each and each.type and not each.retired for each in named)
         and part.account != account_of(line)
+        and not told_otherwise(matcher, line, [part])
         and not (is_income and paid_in_from(matcher.connection, matcher.batch.chart, line))
     )
 

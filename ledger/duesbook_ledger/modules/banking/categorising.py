@@ -91,6 +91,8 @@ class Categorising:
             fits += [fit for fit in alike if fit.items[0].other_account == share.account]
         if fits:
             raise BankHold.LOOKS_TYPED.error(payments=in_words(fits[0].items))
+        if question := categories.told_otherwise(matcher, line, parts):
+            raise question
         return False
 
 

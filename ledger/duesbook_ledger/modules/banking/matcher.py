@@ -39,6 +39,7 @@ from duesbook_ledger.core.values.rows import (
 )
 from duesbook_ledger.core.values.text import shortened
 from duesbook_ledger.modules.banking import accounts as journal
+from duesbook_ledger.modules.banking.claimed import Claimed
 from duesbook_ledger.modules.banking.clues import Directory
 from duesbook_ledger.modules.banking.events import BankEvent
 from duesbook_ledger.modules.banking.fetching import clearings_of
@@ -51,6 +52,7 @@ from duesbook_ledger.modules.banking.memory import (
     payer_key,
     stored_shares,
 )
+from duesbook_ledger.modules.banking.near_misses import NearMisses
 from duesbook_ledger.modules.banking.placing import account_of, is_kept
 from duesbook_ledger.modules.banking.records import (
     BankDecision,
@@ -125,6 +127,14 @@ class Matcher:
     @cached_property
     def uncleared(self) -> Uncleared:
         return Uncleared(self.connection)
+
+    @cached_property
+    def near_misses(self) -> NearMisses:
+        return NearMisses(self.uncleared)
+
+    @cached_property
+    def claimed(self) -> Claimed:
+        return Claimed(self.connection, lambda: self.directory)
 
     @cached_property
     def lessons(self) -> Lessons:

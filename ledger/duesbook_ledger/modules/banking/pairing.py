@@ -128,6 +128,10 @@ def give_way_to_typed(
         else:
             matcher.leave_to_a_person(line, "")
             _ask(matcher, line, fit, " Its category was taken off.")
+    for line in (e for e in map(matcher.now, categorised) if not surely):
+        named = [e.other_account for e in own[line.id] if not is_cash(e.other_account)]
+        if line.state == LineState.CATEGORISED and named:
+            _give_way_to_a_near_miss(matcher, line, own[line.id], named)
     for line in (e for e in lines if surely and e.state != LineState.CATEGORISED):
         for each in (each for each in own[line.id] if is_cash(each.other_account)):
             fits = matcher.uncleared.fits(line, each.amount)
@@ -135,6 +139,17 @@ def give_way_to_typed(
             if near := next((e for e in alike if e.apart.days <= limits.BANK_DOUBT_DAYS), None):
                 matcher.release(line, [each], f"It was typed as well, as {in_words(near.items)}")
                 matcher.clear(line, near.items, ClearingKind.TYPED)
+
+
+def _give_way_to_a_near_miss(
+    matcher: Matcher, line: BankLine, own: Sequence[Clearing], named: Sequence[str]
+) -> None:
+    if items := matcher.near_misses.of(line, named, after=max(each.event_id for each in own)):
+        typed, remedy = categories.nearly_typed(line, items, matcher.batch.chart)
+        matcher.release(line, own, f"It may have been typed as well, as {in_words(items)}")
+        matcher.uncleared.take(items)
+        note = f"Its category was taken off, since it may be {typed}. If so, {remedy}."
+        matcher.wait_again(line, note, line.day)
 
 
 def _ask(matcher: Matcher, line: BankLine, fit: Fit, remark: str = "") -> None:

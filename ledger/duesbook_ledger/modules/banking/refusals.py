@@ -60,6 +60,14 @@ class BankHold(Doubt):
         "{name} held {held} on that day, which is counted as income already. If this is that "
         "money, put {name} in Category. If it is more, put yes in Confirm."
     )
+    NEARLY_TYPED = (
+        "The book has {typed}, which no bank line shows. If that is this money, {remedy}. "
+        "If this is more, put yes in Confirm."
+    )
+    MAY_REPAY_A_CLAIM = (
+        "{member} is owed {owed} for claims, which are expenses already. If this repays them, put "
+        "{number} under Member No, and no Category. If it is more, put yes in Confirm."
+    )
     UNDONE_BEFORE = "This very decision was undone. To make it again, put yes in Confirm.{advice}"
     RULE_CATCHES_DUES = (
         'So far "{phrase}" is on {caught}, and may be on members\' money, as in {example}. '

@@ -5,7 +5,7 @@ A line is one item of its account and amount, or several of one date and payee t
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -45,13 +45,13 @@ class Fit(NamedTuple):
     likeness: float  # the share of their payee's words that the line has
     is_quoted: bool  # the line has their reference
     is_contradicted: bool  # by another cheque's number, or by another payee's name
+    is_paid_late: bool  # the line has their whole payee, and follows them within a few weeks
 
     @property
     def is_sure(self) -> bool:
         is_one_payees = len({key(each.party or "") for each in self.items}) == 1
-        return (
-            is_one_payees and not self.is_contradicted and (self.is_quoted or self.apart <= CLOSE)
-        )
+        is_timely = self.is_quoted or self.is_paid_late or self.apart <= CLOSE
+        return is_one_payees and is_timely and not self.is_contradicted
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -134,6 +134,13 @@ class Uncleared:
     def are_free(self, items: Iterable[CashItem]) -> bool:
         return self._taken.isdisjoint((each.event_id, each.account) for each in items)
 
+    def loaded(self) -> Collection[CashItem]:
+        """Some may have been taken since."""
+        return self._by_event.values()
+
+    def may_be_tied(self, line: BankLine, item: CashItem) -> bool:
+        return self.are_free([item]) and (line.id, item.event_id) not in self._undone
+
     def of_event(self, event_id: int, line: BankLine) -> CashItem | None:
         found = self._by_event.get((event_id, account_of(line)))
         return (
@@ -181,7 +188,7 @@ class Uncleared:
                 free = tuple(each for each in rows if self.are_free([each]))
                 sums = {_total(free): free}
                 if clue is not amount and len(free) <= _MOST_PARTS:
-                    sums = _subset_sums(free)
+                    sums = subset_sums(free)
                 if len(parts := sums.get(amount, ())) > 1:
                     found[parts] = None
         return list(found)
@@ -199,9 +206,9 @@ class Uncleared:
         likeness = len(payee & said.words) / len(payee) if payee else 0
         is_anothers = bool(payee) and likeness < 1 and bool(said.payees)
         is_own_number = is_quoted and (by_cheque or bool(typed and typed.series is Series.INVOICE))
-        return Fit(
-            items, abs(line.day - item.day), likeness, is_own_number, is_anothers and not is_quoted
-        )
+        is_paid_late = likeness == 1 and item.day <= line.day <= item.day + TYPED_LATE
+        marks = is_own_number, is_anothers and not is_quoted, is_paid_late
+        return Fit(items, abs(line.day - item.day), likeness, *marks)
 
     def _marks_of(self, item: CashItem) -> _Marks:
         return self._marks[item.event_id, item.account]
@@ -267,7 +274,7 @@ def _first_day(items: Sequence[CashItem]) -> date:
     return items[0].day
 
 
-def _subset_sums(items: Sequence[CashItem]) -> dict[Decimal, tuple[CashItem, ...]]:
+def subset_sums(items: Sequence[CashItem]) -> dict[Decimal, tuple[CashItem, ...]]:
     sums: dict[Decimal, tuple[CashItem, ...]] = {Decimal(0): ()}
     for item in items:
         for total, used in list(sums.items()):
