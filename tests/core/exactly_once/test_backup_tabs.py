@@ -120,3 +120,11 @@ def test_a_row_edited_into_another_lists_is_asked_about_though_a_backup_keeps_it
     for _ in range(2):
         club.post(tab("Payments", APRIL, MAY) + tab("Payments (2)", slip))
         assert ("P2",) in [each.records for each in answering.waiting(club.book)]
+
+
+def test_a_backups_row_is_no_edit_of_a_row_that_was_typed_after_the_copy(club):
+    header, old = "Member No | Date | Amount", "M1 | 2026-01-11 | 20\nM2 | 2026-01-12 | 5"
+    club.post(f"# Payments\n{header}\n{old}")
+    both = f"# Payments\n{header}\n{old}\nM1 | 2026-03-18 | 30\n# Sheet2\n{header}\n{old}"
+    for _ in range(2):
+        assert [row.code for row in club.post(both).rows[3:]] == ["looks_like_duplicate"] * 2

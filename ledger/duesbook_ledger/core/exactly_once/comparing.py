@@ -330,7 +330,7 @@ class Comparison:
                 others = [
                     e
                     for e in (*lost_from_file.of(new), *also_lost.of(new))
-                    if self._may_be_edit(new, e)
+                    if self._may_be_edit(new, e) and not self._tabs.is_older_copy(new, e)
                 ]
                 others.sort(key=partial(edits.distance, new))
                 edited[case] = [LookAlike(Likeness.EDIT, each) for each in others]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from duesbook_ledger.core.exactly_once.edits import Edits
 from duesbook_ledger.core.exactly_once.fetching import Postings
@@ -27,6 +28,15 @@ class Tabs:
         """Whether its own tab does, or one that is surely no copy."""
         tabs = self._present.get(posting, ())
         return posting.own.tab in tabs or not self._doubted.issuperset(tabs)
+
+    def is_older_copy(self, new: Telling, lacked: Telling) -> bool:
+        """A backup's row is no edit of a later one, which is still where it was typed."""
+        is_in_place = lacked.posting.own.tab in self._present.get(lacked.posting, ())
+        return is_in_place and content(new.fingerprint) in self._known
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return {content(each.fingerprint) for each in self._paired.values()}
 
     def lost_from_each(self, new: Mapping[str, Sequence[Telling]]) -> dict[str, list[Telling]]:
         """A tab has lost the rows that were posted from it, and those of a tab that it copies."""
