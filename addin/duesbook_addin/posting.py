@@ -166,7 +166,7 @@ def write_results(now: Snapshot, sent: Snapshot, result: PostResult) -> list[str
     for answer in result.rows:
         was = sent.entries.get(answer.tab)
         if was and (record := was.records.get(answer.row - 1)):
-            answers[answer.sheet, record].append(answer)
+            answers[was.layout.sheet.name, record].append(answer)
 
     remarks = []
     for name, entry in now.entries.items():

@@ -599,3 +599,21 @@ sys.exit(" ".join({"flask", "sqlalchemy"} & sys.modules.keys()) or None)
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, "")
+
+
+def test_a_cash_book_is_posted_once_and_its_rows_show_their_results(excel, service, tmp_path):
+    connection.store(service.address, service.tokens[Role.FINANCE])
+    rows = [
+        ["Date", "Details", "Category", "Money In", "Money Out", "Balance"],
+        [APRIL, "Brought forward", None, None, None, 500],
+        [APRIL, "Hall", "Rent", None, 100, 400],
+        [MAY, "Council", "Grants", 300, None, 700],
+    ]
+    with xlsxwriter.Workbook(tmp_path / "cash.xlsx", {"default_date_format": "dd/mm/yyyy"}) as book:
+        tab = book.add_worksheet("Cash Book")
+        for number, row in enumerate(rows):
+            tab.write_row(number, 0, row)
+    excel.open(tmp_path / "cash.xlsx")
+    for status in ("Posted", "Already posted"):
+        excel.click("post")
+        assert excel.column("Cash Book", "Status") == [None, status, status]

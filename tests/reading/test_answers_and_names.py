@@ -18,9 +18,9 @@ def grid(*lines, year=2025):
 
 def test_the_sheets_that_take_answers_are_those_whose_rows_are_known_by_content():
     """A journal is known by its number, and gives its own answers."""
-    assert {e.row_type for e in SHEETS if e.moves_money and e.name != "Journals"} == {
-        kind for kind, rule in rulebook().events.items() if rule.by_content
-    }
+    assert {
+        e.row_type for e in SHEETS if e.moves_money and e.name not in ("Journals", "Cash Book")
+    } == {kind for kind, rule in rulebook().events.items() if rule.by_content}
 
 
 def test_same_as_and_replaces_are_read(read):

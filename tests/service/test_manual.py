@@ -71,6 +71,12 @@ FILES = {
     "orders.csv": "Order No,Member No,Date,Product,Quantity\nA12,M0012,2025-05-01,LESSON,1\n",
     "statement.csv": STATEMENT.format("M1 SUBS"),
     "june.csv": STATEMENT.format("A STRANGER"),
+    "gocardless-may.csv": (
+        "customers.given_name,customers.family_name,resources.type,resources.description,"
+        "gross_amount,gocardless_fees,net_amount,currency,payouts.id,payouts.arrival_date,"
+        "payments.id\nAda,Okafor,payment,Subs M0012,40.00,0.60,39.40,GBP,PO1,2026-05-12,PM1\n"
+    ),
+    "may.csv": "Date,Description,Paid out,Paid in\n13/05/2026,GOCARDLESS,,39.40\n",
     "juni.csv": "Buchungstag;Betrag;Zweck\n02.06.2026;12,50;M1\n",
 }
 # What the reader is told to type: the tab, and its cells.

@@ -19,7 +19,7 @@ from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.rows import PaymentRow
 from duesbook_ledger.core.values.text import listed
 from duesbook_workbooks import lookalikes
-from duesbook_workbooks.cells import Cell, Tab, column_letters, is_blank, quoted
+from duesbook_workbooks.cells import Cell, Formatted, Tab, column_letters, is_blank, quoted
 from duesbook_workbooks.faults import Fault
 from duesbook_workbooks.headers import (
     FALLBACK,
@@ -41,6 +41,7 @@ _ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
 _WAYS_TO_PAY = re.compile(r"\b(standing|postal|money|banker s|bankers) orders\b")
 _WEIGHTY = (Kind.MONEY, Kind.NUMBER, Kind.QUANTITY, Kind.SIGNED_QUANTITY, Kind.DATE)
 _MOST_RIVALS = 10
+_MINUS = re.compile(r"\D{0,3}[-(\N{MINUS SIGN}]\D{0,3}\d")
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
 
 
@@ -121,6 +122,8 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if named and (named.only_by_name or named.named_by_file) and _has_headers(top, named):
         return _as_named(tab, top, named)
     found = _by_headers(tab, top, label)
+    if isinstance(found, PassedOver) and (reason := _as_a_cash_book(tab, top, label)):
+        found = replace(found, reason=reason)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
         return _refuse(tab, top, PAYMENTS, found.reason)
     return found
@@ -257,6 +260,8 @@ def _is_ruled_out(sheet: Sheet, top: _Top) -> bool:
 
 def _bears_out(tab: Tab, top: _Top, mentioned: Sheet) -> bool:
     """Whether the headers agree with a name that only mentions a sheet."""
+    if mentioned.runs_both_ways:
+        return False  # `Savings cash book` is not of the main account
     index, found = _best_row(top, mentioned)
     # `Rent for rooms` may list payments, and has a Room and a Rent all the same.
     return len(found) > 1 and not (mentioned.module and _doubt(mentioned, tab.rows[index], found))
@@ -332,6 +337,41 @@ def _by_headers(tab: Tab, top: _Top, label: str) -> Layout | PassedOver:
         reason = f"it could be {sure[0].name} or {sure[1].name}. {_how_to_name(tab)}"
         return _refuse(tab, top, sure[0], reason)
     return _lay_out(tab, sure[0], best[sure[0]][0])
+
+
+def _as_a_cash_book(tab: Tab, top: _Top, label: str) -> str | None:
+    """Why a tab that seems to be one is not read."""
+    for sheet in (each for each in SHEETS if each.runs_both_ways):
+        index, found = _best_row(top, sheet)
+        if not _missing(sheet, found):
+            return (
+                "it may be your cash book, or a bank's statement, which `duesbook bank` imports. "
+                f"{_how_to_name(tab, sheet.name)}, with an Account column unless it is all of the "
+                "main bank account"
+            )
+        is_named = _sheet_mentioned(label) is sheet
+        amounts = (
+            e for c, e in candidates(PAYMENTS, tab.rows[index]).items() if c.field == "amount"
+        )
+        if (places := next(amounts, None)) and _missing(sheet, found) == [
+            listed(sheet.one_of, "or")
+        ]:
+            at = places[0][1]
+            under = (row[at] for row in tab.rows[index + 1 :] if at < len(row))
+            if is_named or any(map(_is_below_zero, under)):
+                return (
+                    "it has one Amount column, and nothing says whether a minus is money out or a "
+                    f"refund. Put the amounts under {listed(sheet.one_of)}, without minus signs, "
+                    f"and name it {sheet.name}"
+                )
+        elif is_named:
+            return f"it has no column headed {' and none headed '.join(_missing(sheet, found))}"
+    return None
+
+
+def _is_below_zero(cell: Cell) -> bool:
+    value = cell.number if isinstance(cell, Formatted) else cell
+    return bool(_MINUS.match(str(value)))
 
 
 def _has_actions_of(sheet: Sheet, tab: Tab, header_index: int) -> bool:

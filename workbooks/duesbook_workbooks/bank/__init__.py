@@ -10,6 +10,7 @@ from duesbook_ledger.core.values.settings import USUAL_LOCALE, Settings
 from duesbook_workbooks.bank.entries import ReadStatement, StatementError
 from duesbook_workbooks.bank.labelled import as_table
 from duesbook_workbooks.bank.questions import StatementQuestion, UnprovedError
+from duesbook_workbooks.bank.recognising import is_bank_layout
 from duesbook_workbooks.bank.rows import read_rows
 from duesbook_workbooks.bank.tabs import is_statement_tabs, read_tabs
 from duesbook_workbooks.cells import Tab, quoted
@@ -88,6 +89,14 @@ def refuse_statements(tabs: Sequence[Tab], mappings: Mappings) -> None:
     loose = ([tab] for tab in tabs if tab.name is None)
     if any(is_statement_tabs(each, mappings, or_plain=False) for each in (tabs, *loose)):
         raise DuesbookError("This is a bank statement, not a sheet. Import it with duesbook bank.")
+    for tab in tabs:
+        sheet = sheet_named(tab.sheet or tab.name or "")
+        is_read = sheet and sheet.runs_both_ways and not (tab.hidden or tab.ignored)
+        if is_read and is_bank_layout(tab.rows, mappings, or_plain=False):
+            raise DuesbookError(
+                f"The tab {quoted(tab.name)} is a bank's own statement, and not a cash book. Hide "
+                "or rename it, and import the bank's file with duesbook bank."
+            )
 
 
 def _format(content: bytes, locale: str) -> str | None:

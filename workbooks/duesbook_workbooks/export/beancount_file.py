@@ -30,6 +30,7 @@ _WORDS = re.compile(r"[a-z0-9]+( [a-z0-9]+)*")
 _SURPLUS = "Equity:Surplus-of-earlier-years"
 
 _PARENTS = {
+    accounts.CARD: "Liabilities:Cards",
     accounts.OTHER_CASH: "Assets:Money",
     accounts.ASSET: "Assets:Other",
     accounts.LIABILITY: "Liabilities:Other",
@@ -113,9 +114,10 @@ def account_name(account: str, member_no: str | None = None) -> str:
         return f"{account_name(account)}:{whose}"
     if account in chart():
         return f"{known.kind}:{known.name.replace(' ', '-')}"
-    prefix, _, name = account.partition(":")
+    prefix = next(each for each in _PARENTS if account.startswith(each))
+    name = account.removeprefix(prefix)
     part = name.capitalize().replace(" ", "-") if _WORDS.fullmatch(name) else _tagged(name)
-    return f"{_PARENTS[prefix + ':']}:{part}"
+    return f"{_PARENTS[prefix]}:{part}"
 
 
 def _tagged(text: str) -> str:

@@ -13,6 +13,20 @@ from duesbook_workbooks.headers import candidates
 from duesbook_workbooks.layout import Layout, heads_another_table
 from duesbook_workbooks.reading.dates import is_month
 
+_BALANCE = re.compile(
+    r"(?:(?:opening|closing|starting) (?:bank )?balance|(?:bal(?:ance)?\.? )?"
+    r"(?:(?:brought|carried) (?:forward|fwd|down)|[bc]/?(?:fwd|f|d)))\b.{0,30}|balance",
+    re.IGNORECASE,
+)
+
+
+def is_balance(row: Sequence[Cell], layout: Layout) -> bool:
+    """A cash book's balance brought or carried forward. A row with a real category is none."""
+    category = next((at for c, at in layout.columns.items() if c.field == "category"), len(row))
+    filled = category < len(row) and not is_blank(row[category])
+    cells = [row[category]] if filled else row
+    return any(isinstance(cell, str) and _BALANCE.fullmatch(cell.strip()) for cell in cells)
+
 
 def is_code(text: str) -> bool:
     """True for `MAY001` and `SUM-2`, which are members and not a month or a sum."""

@@ -30,6 +30,7 @@ from duesbook_workbooks.reading.totals import Totals
 from duesbook_workbooks.signs import stands_for
 
 _MOST_LISTED = 10
+_BALANCE = "a balance. An opening balance goes on the Accounts sheet"
 _SHARED = (ROW_ID, CONFIRM, *ANSWERS)
 
 
@@ -184,11 +185,17 @@ class Table:
         totals = Totals(self._values, layout)
         irregular = self._irregular | self._faults.keys() | totals.labelled | self._named_columns()
         passed_over: dict[str, list[int]] = {"a total": [], "a heading or remark": []}
+        passed_over[_BALANCE] = []
         barred = layout.fault  # set while the rows belong to some other table
 
         for position, values in enumerate(zip(*self._values.values(), strict=True)):
             number = self._numbers[position]
             record = dict(zip(names, values, strict=True))
+            if layout.sheet.runs_both_ways and non_data_rows.is_balance(
+                self._body[position], layout
+            ):
+                passed_over[_BALANCE].append(number)
+                continue
             if position not in irregular and not barred:
                 self.rows.append(row_type(tab=self._name, number=number, **record))
                 continue

@@ -15,6 +15,7 @@ from duesbook_ledger.core.exactly_once.contents import Content, required_fields,
 from duesbook_ledger.core.exactly_once.holds import LIKENESS_OF_CODE
 from duesbook_ledger.core.exactly_once.lists import source_key
 from duesbook_ledger.core.exactly_once.look_alikes import Likeness
+from duesbook_ledger.core.sheets.catalogue import is_private
 from duesbook_ledger.core.values.records import Question
 from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.rows import DonationRow, PaymentRow, Submission
@@ -88,6 +89,8 @@ class Mending:
         if row_id in self._unsent:
             return None
         at = self._by_row_id.get(row_id)
+        if (other := self._as_another_sheets(question, was, at)) is not None:
+            return other
         # An older copy of its file has the Row ID too, with the row as it was.
         if at is not None and (is_here or at in self._new):
             # A list may be cleared around its Row IDs while an edit of a posted row waits.
@@ -107,6 +110,17 @@ class Mending:
             return None
         self._free.discard(best := ranked[0][-1])
         return best
+
+    def _as_another_sheets(self, question: Question, was: Content, at: int | None) -> int | None:
+        """A cash book's row that is put right may become an expense, say, or a transfer."""
+        at = self._in_its_place(question) if at is None else at
+        if at is None or at not in self._free:
+            return None
+        now = self._results[at]
+        if now.tab != question.tab or now.sheet == was.sheet or not is_private(was.sheet):
+            return None
+        is_that_day = said_by(self._rows[at], "day") == was.said("day")
+        return at if is_that_day or "day" in _at_fault(was, question.code) else None
 
     def _in_its_place(self, question: Question) -> int | None:
         is_here = question.source_key in self._file.names

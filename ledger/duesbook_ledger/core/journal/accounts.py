@@ -19,6 +19,7 @@ CLAIMS = "claims"  # with the member who has paid for something, and is still to
 
 # Each of these is followed by the key of the name that a person first gave the account.
 OTHER_CASH = "bank:"  # another bank account, a cash box or a provider
+CARD = f"{OTHER_CASH}card:"  # money moves through it as through a bank, but its balance is owed
 ASSET = "asset:"
 LIABILITY = "liability:"
 INCOME = "income:"

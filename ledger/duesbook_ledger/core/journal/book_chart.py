@@ -26,7 +26,7 @@ from duesbook_ledger.core.values.chart_records import AccountType, AccountVersio
 from duesbook_ledger.core.values.refusals import Reason
 from duesbook_ledger.core.values.text import first_few, key, listed
 
-MONEY = (AccountType.BANK, AccountType.CASH, AccountType.PROVIDER)
+MONEY = (AccountType.BANK, AccountType.CASH, AccountType.PROVIDER, AccountType.CARD)
 CATEGORIES = (AccountType.INCOME, AccountType.EXPENSE, AccountType.ASSET, AccountType.LIABILITY)
 FUNDS = (AccountType.FUND, AccountType.RESTRICTED_FUND)
 ACCOUNTS = "accounts"  # as a year-end knows the module that adds to the chart
@@ -43,6 +43,7 @@ _TYPE_OF_KIND = {
 }
 _PREFIXES = {
     **dict.fromkeys(MONEY, accounts.OTHER_CASH),
+    AccountType.CARD: accounts.CARD,
     **dict.fromkeys(FUNDS, "fund:"),
     AccountType.ASSET: accounts.ASSET,
     AccountType.LIABILITY: accounts.LIABILITY,
@@ -203,13 +204,16 @@ class Chart:
         )
         advice = f"Add it on the {_sheet_of(kinds)} sheet"
         if other := self.named(typed):
+            advice += " as that, or choose another."
+            if other[0].type in MONEY and column == "Category":
+                advice = "Money moved between your own accounts goes on the Transfers sheet."
             wanted = listed([each.lower() for each in kinds if each != AccountType.EQUITY], "or")
             return ChartRefusal.WRONG_KIND_OF_ACCOUNT.error(
                 name=other[0].name,
                 kind=_with_article(str(other[0].type).lower()),
                 column=column,
                 wanted=f"{_with_article(wanted)} account",
-                advice=f"{advice} as that, or choose another.",
+                advice=advice,
             )
         if near := process.extractOne(
             typed, names, scorer=fuzz.WRatio, processor=key, score_cutoff=70

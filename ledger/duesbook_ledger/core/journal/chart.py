@@ -19,6 +19,7 @@ OWING_TITLE, CREDIT_TITLE = "Owed by members", "Members' credit"  # the two side
 Kind = Literal["Assets", "Liabilities", "Equity", "Income", "Expenses"]
 
 _NAMED_BY_PEOPLE: dict[str, tuple[str, Kind]] = {
+    accounts.CARD: ("1200", "Liabilities"),
     accounts.OTHER_CASH: ("1200", "Assets"),
     accounts.ASSET: ("1500", "Assets"),
     accounts.LIABILITY: ("2900", "Liabilities"),
@@ -80,9 +81,9 @@ def in_chart(account: str) -> bool:
 def ledger_account(account: str) -> LedgerAccount:
     if account in chart():
         return chart()[account]
-    prefix, _, name = account.partition(":")
-    if f"{prefix}:" not in _NAMED_BY_PEOPLE:
+    prefix = next((each for each in _NAMED_BY_PEOPLE if account.startswith(each)), None)
+    if prefix is None:
         raise DeclarationError(f"The account {account!r} is not in the chart.")
-    code, kind = _NAMED_BY_PEOPLE[f"{prefix}:"]
+    (code, kind), name = _NAMED_BY_PEOPLE[prefix], account.removeprefix(prefix)
     title = CHARGES_TITLE + name if kind == "Income" else name.capitalize()
     return LedgerAccount(f"{code}-{name}", title, kind, account)

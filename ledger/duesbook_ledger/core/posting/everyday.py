@@ -87,6 +87,7 @@ def _correction_cells(row: rows.CorrectionRow, currency: str) -> Mapping[str, ob
         "To Member": row.to_member,
         "Reason": row.reason,
         "Paid From": None if row.made_by_book else row.paid_from,
+        "Fund": row.fund,
     }
 
 

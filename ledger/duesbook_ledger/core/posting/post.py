@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 
 from duesbook_ledger.core.exactly_once.fingerprints import NOBODY, Candidate, describer
 from duesbook_ledger.core.exactly_once.judging import Judgement
@@ -17,7 +18,7 @@ from duesbook_ledger.core.posting import fetching
 from duesbook_ledger.core.posting.applying import Applying, StartAgain
 from duesbook_ledger.core.posting.context import PostingContext
 from duesbook_ledger.core.posting.rulebook import rulebook
-from duesbook_ledger.core.posting.rules import EVENT_STAGES, HasScope, Placed, Stage
+from duesbook_ledger.core.posting.rules import EVENT_STAGES, HasScope, Placed, ReadAs, Stage
 from duesbook_ledger.core.posting.tally import Progress, Tally
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work, rehearse
 from duesbook_ledger.core.posting.withholding import withheld
@@ -27,7 +28,7 @@ from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.loading import load, load_all
 from duesbook_ledger.core.values import records
 from duesbook_ledger.core.values.refusals import Hold, RowError
-from duesbook_ledger.core.values.results import PostResult, Status
+from duesbook_ledger.core.values.results import Outcome, PostResult, Status
 from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.rows import (
     MemberRow,
@@ -132,7 +133,8 @@ class _Post:
         stopped: Mapping[int, RowError],
     ) -> None:
         self.unit = unit
-        self.submission = submission
+        self.sent = list(submission.rows)  # a row that is read as another gives it its place
+        self.submission = submission = replace(submission, rows=self.sent)
         self.stopped = stopped
         self.rows: defaultdict[type[Row], Placed[Row]] = defaultdict(list)
         for index, row in enumerate(submission.rows):
@@ -152,6 +154,7 @@ class _Post:
             if stage not in EVENT_STAGES:
                 self._apply_records(stage)
             elif stage is EVENT_STAGES[0]:  # they are all judged before any is applied
+                self._read_as_others()
                 self._apply_events(self._new_candidates())
         self.context.accounts.project()
         self.context.batch.project_holdings()
@@ -175,6 +178,22 @@ class _Post:
                     self.tally.answer(index, rule.apply(row, self.context))
                 except RowError as error:
                     self.tally.answer(index, error)
+
+    def _read_as_others(self) -> None:
+        for rule in (each for each in declared(ReadAs) if self.rows[each.row_type]):
+            for index, row in self.rows[rule.row_type]:
+                try:
+                    other = rule.read(row, self.context)
+                except RowError as error:
+                    self.tally.answer(index, error)
+                    continue
+                if isinstance(other, Outcome):
+                    self.tally.answer(index, other)
+                else:
+                    self.sent[index] = other
+                    self.rows[type(other)].append((index, other))
+            for kind in rule.kinds:
+                self.rows[kind].sort(key=itemgetter(0))
 
     def _candidates(self) -> dict[str, list[Candidate]]:
         """The rows that could become events, under the sheet that each is remembered by."""
@@ -225,7 +244,9 @@ class _Post:
 
     def _row_ids(self, kinds: list[type[Row]]) -> set[str]:
         """All that the workbook has for these kinds of row, readable or not."""
-        rows = [row for kind in kinds for _, row in self.rows[kind]]
+        kinds = kinds + [e.row_type for e in declared(ReadAs) if set(e.kinds) & set(kinds)]
+        rows = [self.sent[index] for kind in kinds for index, _ in self.rows[kind]]
+        rows = [row for row in rows if type(row) in kinds]
         rows += [e for e in self.context.rows if isinstance(e, UnreadableRow) and e.kind in kinds]
         return set(map(key, {e.row_id for e in rows if e.row_id} | self.submission.other_row_ids))
 

@@ -12,6 +12,7 @@ from duesbook_ledger.core.posting.rules import (
     EventRule,
     FollowUp,
     NamingRule,
+    ReadAs,
     RecordRule,
 )
 from duesbook_ledger.core.sheets.declaring import Sheet
@@ -34,6 +35,7 @@ def rulebook() -> Rulebook:
     events = [*(each for each in RULES if isinstance(each, EventRule)), *declared(EventRule)]
     follow_ups = declared(FollowUp)
     ruled = Counter(each.row_type for rules in (records, events, follow_ups) for each in rules)
+    ruled.update(each.row_type for each in declared(ReadAs))
     for row_type in {*ruled, *(sheet.row_type for sheet in declared(Sheet))}:
         if ruled[row_type] != 1:
             raise DeclarationError(f"{row_type.sheet} needs one rule, and has {ruled[row_type]}.")

@@ -56,6 +56,20 @@ class RecordRule(Declaration, Generic[R]):
     order: Callable[[Placed[R], PostingContext], Iterable[tuple[int, R]]] = lambda rows, _: rows
 
 
+@dataclass(frozen=True)
+class ReadAs(Declaration, Generic[R]):
+    """For a row that is one of another sheet's, as only the book's records can tell.
+
+    It is from then on that row, and is remembered as one. An outcome says that it is none.
+    """
+
+    file = "rules"
+
+    row_type: type[R]
+    kinds: tuple[type[Row], ...]  # that it may be
+    read: Callable[[R, PostingContext], Row | Outcome]
+
+
 @dataclass(frozen=True, kw_only=True)
 class EventRule(Declaration, Generic[R]):
     """For a row that becomes an event, and so must be posted exactly once."""

@@ -220,9 +220,11 @@ class Accounts:
         batch.add(adjustment)
         self.know_adjustment(adjustment)
 
-    def cut(self, cut: Cut, kind: str, day: date, account: str | None = None) -> None:
+    def cut(
+        self, cut: Cut, kind: str, day: date, account: str | None = None, fund: str | None = None
+    ) -> None:
         self.release(cut, day)
-        self.adjust(cut.position, kind, day, -cut.amount, account=account)
+        self.adjust(cut.position, kind, day, -cut.amount, account=account, fund=fund)
 
     def undo(
         self,

@@ -131,7 +131,7 @@ class BankProof(NamedTuple):
     uncleared_out: Decimal
     book_balance: Decimal
     difference: Decimal
-    uncleared: Sequence[tuple[date, int, Decimal]]  # each with its event; in is above zero
+    uncleared: Sequence[tuple[date, str, Decimal]]  # in words; in is above zero
     undecided_lines: int
 
 

@@ -134,6 +134,7 @@ class Sheet(Declaration):
     has_headers_of: str | None = None  # a sheet that only its fixed words tell it from
     contrary: Contrary | None = None
     moves_money: bool = False  # or goods, so that a row may repeat or replace a record
+    runs_both_ways: bool = False  # a cash book: `one_of` are its two sides, and it has balances
     reversible: bool = False  # by Reverse on Corrections, and so by Replaces and by undoing
     private: bool = False  # a secretary doesn't see its rows
     checks_names: bool = False  # typed beside a Member No, as every sheet that moves money does

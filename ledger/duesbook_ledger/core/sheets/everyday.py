@@ -235,6 +235,7 @@ CORRECTIONS = Sheet(
         ),
         CURRENCY,
         PAID_FROM,
+        replace(FUND, help="For Donate: the fund that it goes to. Blank is the general fund."),
     ),
     doubts=("Coupon",),
     one_of=("Member No", "Payment"),

@@ -11,6 +11,7 @@ class AccountType(StrEnum):
     BANK = "Bank"
     CASH = "Cash"
     PROVIDER = "Provider"
+    CARD = "Credit Card"
     ASSET = "Asset"
     LIABILITY = "Liability"
     INCOME = "Income"
@@ -38,6 +39,15 @@ class AccountVersion(NamedTuple):
     retired: bool = False
     changed_at: datetime | None = None
     changed_by: str | None = None
+
+    @property
+    def is_owed(self) -> bool:
+        """Whether its balance, as people give it, is what the organisation owes."""
+        return self.type in (AccountType.LIABILITY, AccountType.CARD)
+
+    @property
+    def opening_debit(self) -> Decimal:
+        return (self.opening_balance or Decimal(0)) * (-1 if self.is_owed else 1)
 
     @property
     def uncleared_numbers(self) -> set[int]:

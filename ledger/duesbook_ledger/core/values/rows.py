@@ -237,6 +237,7 @@ class CorrectionRow(Row):
     to_date: bool = False  # its amount includes the payment's earlier refunds
     currency: str | None = None
     paid_from: str | None = None
+    fund: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,6 +1,9 @@
 """Adding and changing accounts, funds and budgets. Each change is a new version in a log."""
 
 from dataclasses import fields
+from decimal import Decimal
+
+import sqlalchemy as sa
 
 from duesbook_ledger.core.journal import accounts
 from duesbook_ledger.core.journal.book_chart import (
@@ -13,9 +16,11 @@ from duesbook_ledger.core.journal.chart import chart as built_in
 from duesbook_ledger.core.posting.context import PostingContext
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.reporting.balances import balance_of
+from duesbook_ledger.core.storage.schema import entries
 from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import spoken
+from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import Row
 from duesbook_ledger.core.values.text import key, listed
@@ -24,6 +29,7 @@ from duesbook_ledger.modules.accounts.records import BudgetLine
 from duesbook_ledger.modules.accounts.refusals import AccountsHold, AccountsRefusal
 from duesbook_ledger.modules.accounts.rows import AccountRow, BudgetRow, FundRow
 from duesbook_ledger.modules.accounts.scope import Books
+from duesbook_ledger.modules.accounts.typed_over import TypedOver
 
 _YEARLY = (AccountType.INCOME, AccountType.EXPENSE)
 _TITLES = {
@@ -45,7 +51,7 @@ def post_account(row: AccountRow, context: PostingContext) -> Outcome:
     for column, typed in (("Account Number", row.account_number), ("Methods", row.methods)):
         if typed and row.type not in MONEY:
             raise AccountsRefusal.ONLY_FOR_MONEY.error(
-                column=column, kinds="a bank, cash or provider"
+                column=column, kinds="a bank, cash, provider or credit card"
             )
     has_opening = row.opening_balance or (row.opening_date and row.opening_balance is not None)
     if row.type in _YEARLY or not is_open_to_people(was):
@@ -78,6 +84,7 @@ def post_account(row: AccountRow, context: PostingContext) -> Outcome:
             opening_balance=row.opening_balance,
             uncleared=row.uncleared or was.uncleared,
         )
+    context.scope(TypedOver).hold_if_so(now, row)
     _judge_account(was, now, books)
     return _save(was, now, row, books, unmade)
 
@@ -101,28 +108,31 @@ def post_fund(row: FundRow, context: PostingContext) -> Outcome:
         usual = max(chart.main.opening_day or this_year, batch.first_open_day)
         day = row.opening_date or was.opening_day or usual
         now = now._replace(opening_day=day, opening_balance=row.opening_balance)
+    context.scope(TypedOver).hold_if_so(now, row)
     _require_own_name(now, books)
+    if now.retired and not was.retired and _has_only_its_opening(was, books):
+        raise _still_held(was, was.opening_debit, batch.settings.currency, books)
     return _save(was, now, row, books)
 
 
 def post_budget(row: BudgetRow, context: PostingContext) -> Outcome:
     books, batch = context.scope(Books), context.batch
     currency, label = batch.settings.currency, batch.years.label(row.year)
-    check_amount("Amount", row.amount, currency)
+    check_amount("Amount", row.planned, currency)
     category = books.account_named(row.category, "Category", _YEARLY)
     about = row.year, category.stored_as
     _require_said_once(about, row, f"{category.name} for {label}", books)
     name = f"{category.name} ({str(category.type).lower()})"
-    said = f"{name}: {spoken(row.amount, currency)} for {label}."
-    if books.budget.get(about) == row.amount:
+    said = f"{name}: {spoken(row.planned, currency)} for {label}."
+    if books.budget.get(about) == row.planned:
         return Outcome(Status.ALREADY_POSTED, said)
     batch.authorise(row)
     if batch.years.end(row.year) < batch.first_open_day:
         raise AccountsRefusal.BUDGET_IS_CLOSED.error(year=label)
     if (was := books.budget.get(about)) is not None:
         said += f" It was {spoken(was, currency)}."
-    books.budget[about] = row.amount
-    what = row.year, batch.use(category), row.amount, batch.now, batch.actor.name
+    books.budget[about] = row.planned
+    what = row.year, batch.use(category), row.planned, batch.now, batch.actor.name
     batch.add(BudgetLine(batch.number(BudgetLine), *what))
     return Outcome(Status.POSTED, said)
 
@@ -181,13 +191,28 @@ def _judge_account(was: AccountVersion, now: AccountVersion, books: Books) -> No
         raise AccountsRefusal.CURRENCY_IS_KEPT.error(
             name=was.name, currency=currency, typed=now.currency or own
         )
-    if now.retired and not was.retired and now.type in MONEY:
+    if now.retired and not was.retired and now.type not in _YEARLY:
         if now.stored_as == accounts.BANK:
             raise AccountsRefusal.MAIN_ACCOUNT_STAYS.error(name=was.name)
         if held := balance_of(books.connection, was.stored_as, currency):
-            raise AccountsRefusal.RETIRED_WITH_MONEY.error(
-                name=was.name, amount=spoken(held, currency)
-            )
+            raise _still_held(was, held, currency, books)
+
+
+def _still_held(account: AccountVersion, debit: Decimal, currency: str, books: Books) -> RowError:
+    about = {"name": account.name, "amount": spoken(-debit if account.is_owed else debit, currency)}
+    if account.opening_balance:
+        entry = openings.label_of(account, books)
+        return AccountsRefusal.RETIRED_AS_OPENED.error(entry=entry, **about)
+    return AccountsRefusal.RETIRED_WITH_MONEY.error(**about)
+
+
+def _has_only_its_opening(fund: AccountVersion, books: Books) -> bool:
+    entry = entries.c
+    query = sa.select(entry.EntryID).where(
+        sa.or_(entry.FromFund == fund.stored_as, entry.ToFund == fund.stored_as),
+        sa.or_(*(e != accounts.OPENING_BALANCES for e in (entry.FromAccount, entry.ToAccount))),
+    )
+    return bool(fund.opening_balance) and not books.connection.scalar(query.limit(1))
 
 
 def _require_own_name(now: AccountVersion, books: Books) -> None:
@@ -227,7 +252,7 @@ def _save(
     ):
         return Outcome(Status.ALREADY_POSTED, f"{was.name} is in the book already.")
     batch.authorise(row)
-    opens = openings.judge(was, now, books)
+    opens = openings.judge(was, now, row, books)
     if unmade:
         batch.save(unmade._replace(type=None))
     now = batch.save(now)

@@ -20,6 +20,7 @@ from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.money import spoken
 from duesbook_ledger.core.values.text import first_few
 from duesbook_ledger.modules.accounts.events import AccountsEvent
+from duesbook_ledger.modules.accounts.queries.impossible import impossible_balances
 from duesbook_ledger.modules.accounts.records import BudgetLine, Voucher
 from duesbook_ledger.modules.accounts.reports import claims, entries
 
@@ -48,6 +49,11 @@ def _claims(view: View) -> Iterator[ToDoItem]:
         yield ToDoItem(
             "claim to repay", each["Date"], each["Member No"], what, remedy, owed, currency
         )
+
+
+def _impossible(view: View) -> Iterator[ToDoItem]:
+    for each in impossible_balances(view) if _is_in_view(view) else ():
+        yield ToDoItem(each.kind, view.as_of, *each[1:])
 
 
 def _changes(view: View) -> Iterator[AuditLine]:
@@ -112,6 +118,7 @@ def _exceptions(view: View) -> Iterator[ExceptionLine]:
 
 DECLARED = (
     Source(ToDoItem, _claims),
+    Source(ToDoItem, _impossible),
     Source(AuditLine, _changes),
     Source(EventSubject, _amounts),
     Source(EventWords, _words),

@@ -19,12 +19,12 @@ from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.storage.schema import entries, events, payments
 from duesbook_ledger.core.values import records
 from duesbook_ledger.core.values.amounts import check_amount
-from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
+from duesbook_ledger.core.values.chart_records import AccountVersion
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.rows import Origin, Row
 from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.modules.accounts.refusals import AccountsRefusal
+from duesbook_ledger.modules.accounts.refusals import AccountsHold, AccountsRefusal
 from duesbook_ledger.modules.accounts.scope import Books, Entry, Side, write
 
 _IS_OPENING = sa.exists().where(
@@ -32,19 +32,17 @@ _IS_OPENING = sa.exists().where(
 )
 
 
-def judge(was: AccountVersion, now: AccountVersion, books: Books) -> bool:
+def judge(was: AccountVersion, now: AccountVersion, row: Row, books: Books) -> bool:
     """Whether `now` gives it its opening balance."""
     batch, currency = books.batch, now.currency or books.batch.settings.currency
     if _opening(was) == _opening(now):
         return False
     if was.opening_day:
-        standing = (e for e in books.entries_quoting(was.stored_as) if not books.reversal_of(e))
-        entry = next(standing, None)
         raise AccountsRefusal.SECOND_OPENING_BALANCE.error(
             name=was.name,
             was=_in_words(was, currency),
             now=_in_words(now, currency),
-            entry=entry.label if entry else "it",
+            entry=label_of(was, books),
         )
     if now.opening_day is None or now.opening_balance is None:
         raise AccountsRefusal.OPENING_NEEDS_BOTH.error()
@@ -52,19 +50,37 @@ def judge(was: AccountVersion, now: AccountVersion, books: Books) -> bool:
     batch.require_not_far_ahead(now.opening_day)
     batch.require_open(now.opening_day, "Give the balance at the start of {open}, or a later one.")
     _uncleared(books.connection, now)
+    if now.retired and now.opening_balance:
+        raise AccountsRefusal.RETIRED_WITH_OPENING.error(name=now.name)
+    if now.is_owed and now.opening_balance < 0 and not row.confirm:
+        amount = spoken(-now.opening_balance, currency)
+        raise AccountsHold.OWED_BELOW_ZERO.error(name=now.name, amount=amount)
     return True
+
+
+def label_of(account: AccountVersion, books: Books) -> str:
+    """The entry by which its opening balance is reversed."""
+    standing = (e for e in books.entries_quoting(account.stored_as) if not books.reversal_of(e))
+    return next((each.label for each in standing), "it")
 
 
 def post(account: AccountVersion, row: Row, books: Books) -> str:
     batch, day = books.batch, account.opening_day or date.min
     currency = account.currency or batch.settings.currency
+    why = "Opening balance"
     if account.type in FUNDS:
         amount = account.opening_balance or ZERO
         sides = Side(OPENING_BALANCES, account.stored_as), Side(OPENING_BALANCES)
     else:
         amount = _lacking(books.connection, account, currency)
         sides = Side(OPENING_BALANCES), Side(account.stored_as)
-    batch.begin_event(CoreEvent.ACCOUNT_OPENING, day, row, "Opening balance")
+        if earlier := account.opening_debit - amount:
+            way = "less" if earlier > 0 else "plus"
+            why += (
+                f" of {spoken(account.opening_balance or ZERO, currency)}, {way} "
+                f"{spoken(abs(earlier), currency)} for earlier entries that it counts already"
+            )
+    batch.begin_event(CoreEvent.ACCOUNT_OPENING, day, row, why)
     books.write(day, amount, currency, *sides, reference=account.stored_as)
     said = f"Entry E{batch.event_id}: it opens at {_in_words(account, currency)}."
     if account.stored_as == BANK and amount != account.opening_balance:
@@ -78,7 +94,11 @@ def take_back(entry: Entry, row: Row, reason: str, books: Books) -> None:
     account = batch.chart.latest.get(first.reference or "")
     if not account or account.opening_day != first.day:
         raise Refusal.REVERSAL_IS_FINAL.error(correction=entry.label)
-    batch.require_open(first.day, "Put the difference right on the Journals sheet.")
+    batch.require_open(
+        first.day,
+        "Reopen that year, or put the difference right on the Journals sheet, between this "
+        "account and Opening balances.",
+    )
     for each in books.entries_quoting(account.stored_as):
         if each.event.kind == CoreEvent.ACCOUNT_OPENING and not books.reversal_of(each):
             batch.begin_event(CoreEvent.ACCOUNT_OPENING, first.day, row, reason, each.event.id)
@@ -110,9 +130,8 @@ def keep_in_step(unit: UnitOfWork, since: Numbers) -> None:
 def _lacking(connection: sa.Connection, account: AccountVersion, currency: str) -> Decimal:
     counted = sa.or_(entries.c.EntryDate < account.opening_day, _IS_OPENING)
     has = balance_of(connection, account.stored_as, currency, counted)
-    sign = -1 if account.type == AccountType.LIABILITY else 1
     listed = sum(each.amount for each in _uncleared(connection, account))
-    return sign * (account.opening_balance or ZERO) + listed - has
+    return account.opening_debit + listed - has
 
 
 def _uncleared(connection: sa.Connection, account: AccountVersion) -> list[records.Payment]:

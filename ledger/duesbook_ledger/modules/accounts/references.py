@@ -5,7 +5,7 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.journal.accounts import is_cash
+from duesbook_ledger.core.journal.accounts import OPENING_BALANCES, is_cash
 from duesbook_ledger.core.posting.cash_items import CashItem, CashItems
 from duesbook_ledger.core.storage.reversals import is_reversed
 from duesbook_ledger.core.storage.schema import events
@@ -25,7 +25,8 @@ def _between(connection: sa.Connection, first: date, last: date) -> Iterator[Cas
             (each.to_account, each.from_account, each.amount),
             (each.from_account, each.to_account, -each.amount),
         ):
-            if is_cash(account):
+            # A journal that puts an opening balance right was never at the bank.
+            if is_cash(account) and other != OPENING_BALANCES:
                 earlier = found.get((each.event_id, account))  # of the same journal
                 money = amount + (earlier.amount if earlier else 0), each.currency, other
                 found[each.event_id, account] = CashItem(

@@ -25,6 +25,12 @@ class AccountsRefusal(Reason):
         "Uncleared takes payments into {name} from before {day}, such as P12, P13. {typed} is none."
     )
     RETIRED_WITH_MONEY = "{name} can't be retired while it holds {amount}. Transfer that first."
+    RETIRED_AS_OPENED = (
+        "{name} can't be retired while it holds {amount}. If it was added by mistake, reverse "
+        "{entry} on the Corrections sheet, clear its Opening Balance and Opening Date, and post "
+        "again. If the money is real, transfer it first."
+    )
+    RETIRED_WITH_OPENING = "{name} is retired. Clear its Opening Balance and Opening Date."
     MAIN_ACCOUNT_STAYS = "{name} is the main bank account. Give it a New Name instead."
     # Money
     AMOUNT_IS_NOTHING = "The amount is 0. Type how much, or delete the row."
@@ -41,6 +47,13 @@ class AccountsRefusal(Reason):
         "This repays {amount}, and {member} is owed {owed} for claims. Type the claim on Expenses "
         "first, with Claimed By."
     )
+    # The cash book
+    IN_OR_OUT = "Fill in either Money In or Money Out, with an amount above nothing."
+    MINUS_IN_CASH_BOOK = (
+        "{column} is below zero. Type it without the minus or, if it went the other way, in the "
+        "other column."
+    )
+    NO_BANK_YET = "A transfer needs the bank account. Add it on the Accounts sheet first."
     # Journals
     JOURNAL_UNBALANCED = (
         "Journal {number} has debits of {debits} and credits of {credits}, which differ by "
@@ -83,6 +96,23 @@ class AccountsHold(Doubt):
     MAY_BE_REPAID = (
         "{paid} may be the repayment of this claim, and is an expense already. If so, delete this "
         "row. If {member} is still owed this, put yes in Confirm."
+    )
+    TYPED_OVER = (
+        "The book has {old}, which this sheet doesn't list{same}. To rename it, put {old} back "
+        "under {column}, and {new} under New Name. If {new} is another, put yes in Confirm."
+    )
+    OWED_BELOW_ZERO = (
+        "Below zero, this says that {name} owes you {amount}. If you owe it, type it without the "
+        "minus. If you are in credit, put yes in Confirm."
+    )
+    MEMBERS_MONEY = (
+        "{name} reaches the accounts from what members are billed and pay, so this would count it "
+        "twice. Type it on Payments, and put Payments as its Category here.{refund} If it is no "
+        "member's, put yes in Confirm."
+    )
+    CASH_BOOK_EDITED = (
+        "This row was posted as {entry}, and now says something else. Put it back, or reverse "
+        "{entry} on the Corrections sheet first. If this is more money, put yes in Confirm."
     )
     JOURNAL_AGAIN = (
         "These rows say just what {entry} (journal {number} of {day}) does. If they are the same, "

@@ -30,7 +30,7 @@ def correct(row: CorrectionRow, _nobody: Member, context: PostingContext) -> Out
         batch.authorise(row)
     if row.action is not Action.REVERSE:
         raise AccountsRefusal.ONLY_REVERSE.error(action=row.action)
-    row.refuse_unused(row.action, "year charge paid_from")
+    row.refuse_unused(row.action, "year charge paid_from fund")
     if not (typed := row.payment or row.correction):
         raise Refusal.COLUMN_NEEDED.error(action=row.action, columns="a Member No or a Payment")
     entry = named(typed, row, books, is_sure=row.made_by_book or row.amount is not None)

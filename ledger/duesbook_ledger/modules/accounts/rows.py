@@ -87,6 +87,23 @@ class TransferRow(Row):
 
 
 @dataclass(slots=True, kw_only=True)
+class CashBookRow(Row):
+    sheet = "Cash Book"
+    role = Role.FINANCE
+
+    day: date
+    category: str
+    money_in: Decimal | None = None
+    money_out: Decimal | None = None
+    party: str | None = None
+    account: str | None = None
+    reference: str | None = None
+    description: str | None = None
+    fund: str | None = None
+    currency: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
 class JournalRow(Row):
     sheet = "Journals"
     role = Role.FINANCE
@@ -113,4 +130,4 @@ class BudgetRow(Row):
 
     year: int
     category: str
-    amount: Decimal
+    planned: Decimal  # no money moves, so it is in no control total

@@ -3,14 +3,23 @@
 from duesbook_ledger.core.exactly_once.fingerprints import KeyColumns
 from duesbook_ledger.core.journal import accounts
 from duesbook_ledger.core.posting.context import Priority
-from duesbook_ledger.core.posting.rules import EventRule, HasScope, NamingRule, RecordRule, Stage
+from duesbook_ledger.core.posting.rules import (
+    EventRule,
+    HasScope,
+    NamingRule,
+    ReadAs,
+    RecordRule,
+    Stage,
+)
 from duesbook_ledger.core.posting.unit_of_work import KeepsInStep
 from duesbook_ledger.core.values.rows import CorrectionRow, LineEntryRow
 from duesbook_ledger.modules.accounts import charting, openings, reversing, rows, spending
 from duesbook_ledger.modules.accounts.accounts import FUND_TRANSFERS
+from duesbook_ledger.modules.accounts.cash_book import CashBook
 from duesbook_ledger.modules.accounts.claims import Claims
 from duesbook_ledger.modules.accounts.journals import Journals
 from duesbook_ledger.modules.accounts.scope import Books
+from duesbook_ledger.modules.accounts.typed_over import TypedOver
 
 _MONEY = (accounts.BANK, accounts.OTHER_CASH, accounts.ASSET, accounts.LIABILITY, accounts.CLAIMS)
 
@@ -18,6 +27,13 @@ DECLARED = (
     HasScope(Books),
     HasScope(Claims),
     HasScope(Journals),
+    HasScope(TypedOver),
+    HasScope(CashBook),
+    ReadAs(
+        rows.CashBookRow,
+        (rows.ExpenseRow, rows.IncomeRow, rows.TransferRow),
+        lambda row, context: context.scope(CashBook).read(row),
+    ),
     KeyColumns(parties=("Payee", "Payer"), distinctive=("From", "To", "Claimed By")),
     RecordRule(rows.AccountRow, Stage.TERMS, charting.post_account),
     RecordRule(rows.FundRow, Stage.TERMS, charting.post_fund),

@@ -36,6 +36,7 @@ _TYPE_SPELLINGS = {
     AccountType.BANK: "Bank Account, Current Account, Savings, Savings Account, Checking",
     AccountType.CASH: "Cash Box, Petty Cash",
     AccountType.PROVIDER: "Payment Provider",
+    AccountType.CARD: "Charge Card",
     AccountType.ASSET: "Assets, Fixed Asset",
     AccountType.LIABILITY: "Liabilities, Loan",
     AccountType.INCOME: "Revenue, Receipts",
@@ -103,7 +104,7 @@ _OPENING_BALANCE = Column(
     "Opening Balance",
     "opening_balance",
     Kind.MONEY,
-    "What it held at the start of the Opening Date, or what was owed on a liability.",
+    "What it held at the start of the Opening Date, or what was owed on a card or liability.",
 )
 _OPENING_DATE = Column(
     "Opening Date", "opening_date", Kind.DATE, "The first day that this book accounts for."
@@ -286,6 +287,65 @@ TRANSFERS = _treasurers(
     reversible=True,
 )
 
+_side = partial(Column, kind=Kind.MONEY, blank_is_nil=True)
+
+CASH_BOOK = _treasurers(
+    rows.CashBookRow,
+    "Money in and out on one tab, if you keep it so. Each row is posted as an expense, other "
+    "income or a transfer. The tab must be named Cash Book.",
+    (
+        _DATE,
+        replace(
+            _CATEGORY,
+            help="What it is for. Another of your accounts makes it a transfer. Payments passes "
+            "over members' money that is on that sheet.",
+        ),
+        _side(
+            "Money In",
+            "money_in",
+            help="What came in. Under an expense's category, it is a refund.",
+            aliases=names("Receipts, Receipt, Income, Paid In, In, Received, Amount In"),
+        ),
+        _side(
+            "Money Out",
+            "money_out",
+            help="What went out. Under an income's category, it is a refund.",
+            aliases=names(
+                "Payments, Payment, Expenditure, Expenses, Expense, Paid Out, Out, Spent, "
+                "Amount Out"
+            ),
+        ),
+        _long(
+            "Payee",
+            "party",
+            help="Who was paid, or who paid.",
+            aliases=names("Payer, Payee/Payer, Payer/Payee, To/From, From/To"),
+            fallbacks=("Name",),
+        ),
+        _short(
+            "Account",
+            "account",
+            Kind.CODE,
+            "The bank, cash or card account. Blank is the main bank account.",
+            aliases=names("Bank Account, Paid From, Paid Into"),
+        ),
+        _REFERENCE,
+        replace(_DESCRIPTION, fallbacks=(*_DESCRIPTION.fallbacks, "Particulars")),
+        FUND,
+        _IN_CURRENCY,
+    ),
+    aliases=("Cashbook",),
+    one_of=("Money In", "Money Out"),
+    shown=names("Balance, Running Balance"),
+    only_by_name=True,
+    runs_both_ways=True,
+    moves_money=True,
+    reversible=True,
+    in_template=False,
+    how_to_correct="Reverse it on Corrections, with the number in its Message, such as E45, under "
+    "Payment. Then type it again.",
+)
+
 JOURNALS = _treasurers(
     rows.JournalRow,
     "Adjustments, such as depreciation. The rows of one number must balance, and post together.",
@@ -351,7 +411,7 @@ BUDGET = _treasurers(
             fallbacks=("Account",),
             choices=_ACCOUNT_LIST,
         ),
-        replace(_AMOUNT, help="For the whole year.", aliases=("Budget",)),
+        replace(_AMOUNT, field="planned", help="For the whole year.", aliases=("Budget",)),
     ),
     doubts=("Category",),
     signs=("Budget",),
@@ -372,7 +432,7 @@ _REPORT_HEADERS = (
 )
 
 DECLARED = (
-    *(EXPENSES, OTHER_INCOME, TRANSFERS, JOURNALS, ACCOUNTS, FUNDS, BUDGET),
+    *(EXPENSES, OTHER_INCOME, TRANSFERS, JOURNALS, ACCOUNTS, FUNDS, BUDGET, CASH_BOOK),
     *(MONEY_LIST, FUND_LIST, _SPENDING_LIST, _INCOME_LIST, _ACCOUNT_LIST),
     OtherTables(tuple(map(names, _REPORT_HEADERS))),
 )

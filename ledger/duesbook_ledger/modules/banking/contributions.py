@@ -23,7 +23,7 @@ from duesbook_ledger.modules.banking.fetching import load_waiting
 from duesbook_ledger.modules.banking.gaps import gaps
 from duesbook_ledger.modules.banking.reconciling import differs, reconciliations
 from duesbook_ledger.modules.banking.records import BankDecision
-from duesbook_ledger.modules.banking.reports.uncleared import described
+from duesbook_ledger.modules.banking.reports.uncleared import described, without_names
 from duesbook_ledger.modules.banking.tables import bank_decisions, suspense_moves
 from duesbook_ledger.modules.banking.wording import all_of
 
@@ -60,7 +60,9 @@ def _reconciliations(view: View) -> Iterator[ToDoItem]:
         name, currency = each.account.name, each.currency
         if each.difference:
             remedy = (
-                "Import any missing statement, and check the opening balance on the Accounts sheet."
+                "Import any missing statement, and check the opening balance on the Accounts "
+                "sheet. If that is wrong and its year is closed, reopen the year, or put it right "
+                "with a journal against Opening balances."
             )
             yield ToDoItem(
                 "bank difference",
@@ -86,7 +88,7 @@ def _reconciliations(view: View) -> Iterator[ToDoItem]:
 def _proofs(view: View) -> Iterator[BankProof]:
     for each in reconciliations(view) if view.sees_debits else ():
         sums = each.statement_balance, each.uncleared_in, each.uncleared_out, each.book_balance
-        items = [(item.day, item.event_id, item.amount) for item in each.uncleared]
+        items = without_names(view, each)
         about = each.account.name, each.currency, each.statement_day
         yield BankProof(*about, *sums, each.difference, items, len(each.undecided))
 

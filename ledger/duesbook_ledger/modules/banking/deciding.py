@@ -7,6 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from duesbook_ledger.core.journal.accounts import CLAIMS
+from duesbook_ledger.core.journal.book_chart import CATEGORIES, MONEY
 from duesbook_ledger.core.posting.references import Reference
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork
 from duesbook_ledger.core.storage import schema
@@ -36,6 +37,10 @@ from duesbook_ledger.modules.banking.vocabulary import vocabulary
 
 _SHARE = re.compile(r"(.+?)\s*=\s*[£$€]?\s*([0-9]{1,10}(?:\.[0-9]{1,4})?)")
 _DECIDED, _UNDONE = "decided", "undone"
+_STILL_WAITS = (
+    "A line that is set aside still needs a Category. Until then it is in suspense, and its year "
+    "is held from closing."
+)
 
 
 def decide(unit: UnitOfWork, rows: Sequence[BankDecisionRow]) -> list[RowResult]:
@@ -242,7 +247,11 @@ class _Decisions:
             self._remember(row, line, shares, by_account=True)
 
     def _set_aside(self, row: BankDecisionRow, line: BankLine) -> None:
-        remarks = []
+        remarks, chart = [], self.batch.chart
+        needs_a_category = is_kept(line, chart) and not line.repeats_line_id
+        if needs_a_category and self.batch.actor.sees_debits and not row.confirm:
+            for named in chart.named(row.set_aside or "", (*CATEGORIES, *MONEY)):
+                raise BankHold.MAY_BE_A_CATEGORY.error(name=named.name)
         if phrase := row.always:
             caught = self._hold_if_rule_catches_dues(row, line)
             rule = SetAsideRule(self.batch.number(SetAsideRule), phrase, line.id)
@@ -250,8 +259,10 @@ class _Decisions:
             remarks.append(
                 f'Rule S{rule.id} sets aside lines that say "{phrase}"; so far that is {caught}.'
             )
-        if is_kept(line, self.batch.chart) and not line.repeats_line_id:
+        if needs_a_category:
             remarks.append("It stays in suspense until finance gives it a category.")
+            if _STILL_WAITS not in self.matcher.unit.notes:
+                self.matcher.unit.notes.append(_STILL_WAITS)
         self.remarks[line.id] = " ".join(remarks)
         self.matcher.mark(line, LineState.SET_ASIDE, f"{row.set_aside}")
 

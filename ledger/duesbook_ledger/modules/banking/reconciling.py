@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.accounts import OPENING_BALANCES
 from duesbook_ledger.core.journal.book_chart import MONEY
 from duesbook_ledger.core.journal.events import CoreEvent
 from duesbook_ledger.core.reporting.balances import balance_of
@@ -26,6 +27,17 @@ from duesbook_ledger.modules.banking.matcher import TAB
 from duesbook_ledger.modules.banking.records import BankStatement
 from duesbook_ledger.modules.banking.tables import bank_returns
 from duesbook_ledger.modules.banking.unbanked import fees_of
+
+# A journal against Opening balances says what the bank held all along, so no line will show it.
+_ANY_EVENT = schema.events.alias("correcting")
+_CORRECTS_AN_OPENING = sa.and_(
+    sa.or_(*(each == OPENING_BALANCES for each in schema.entries.c["FromAccount", "ToAccount"])),
+    sa.exists().where(
+        _ANY_EVENT.c.EventID == schema.entries.c.EventID,
+        _ANY_EVENT.c.Kind != CoreEvent.ACCOUNT_OPENING.value,
+        _ANY_EVENT.c.SourceSheet != TAB,
+    ),
+)
 
 
 class UnclearedItem(NamedTuple):
@@ -72,12 +84,15 @@ def reconciliations(view: View) -> Iterator[Reconciliation]:
             currency = account.currency or view.settings.currency
             lines = [each for each in found if _is_money(each)]
             so_far = schema.entries.c.EntryDate <= view.as_of
+            opening = account.opening_debit + balance_of(
+                connection, name, currency, so_far, _CORRECTS_AN_OPENING
+            )
             ends = [*(each.last_day for each in own), *(each.day for each in found)]
             yield Reconciliation(
                 account,
                 currency,
                 min(max(ends), view.as_of),
-                _statement_balance(account, own, lines, view.as_of),
+                _statement_balance(account, opening, own, lines, view.as_of),
                 _uncleared(view, account, currency, {each.id: each for each in found}),
                 balance_of(connection, name, currency, so_far),
                 [
@@ -114,6 +129,7 @@ def _is_money(line: BankLine) -> bool:
 
 def _statement_balance(
     account: AccountVersion,
+    opening: Decimal,
     statements: Sequence[BankStatement],
     lines: Sequence[BankLine],
     day: date,
@@ -133,7 +149,7 @@ def _statement_balance(
         after = min(closed, key=lambda e: (e.last_day, -e.id), default=None)
     anchor = before if before and before.last_day == day else after or before
     if anchor is None or anchor.closing is None:
-        return (account.opening_balance or ZERO) + between(date.min, day)
+        return opening + between(date.min, day)
     # A download that was made during its last day lacks that day's later lines.
     later = (e for e in lines if e.day == anchor.last_day and (e.statement_id or 0) > anchor.id)
     is_passed = any(
@@ -186,8 +202,19 @@ def _uncleared(
             groups[group].append(
                 UnclearedItem(each.EntryDate, each.EventID, ahead * each.Amount, line)
             )
-    items = [item for own in groups.values() if sum(e.amount for e in own) for item in own]
+    items = [item for own in groups.values() if sum(e.amount for e in own) for item in _net(own)]
     return sorted(items, key=lambda each: each[:2])
+
+
+def _net(items: Sequence[UnclearedItem]) -> list[UnclearedItem]:
+    """One line's, without those that take each other back, as into suspense and out again."""
+    left: list[UnclearedItem] = []
+    for item in items:
+        if undone := next((each for each in left if each.amount == -item.amount), None):
+            left.remove(undone)
+        else:
+            left.append(item)
+    return left
 
 
 def _moves(connection: sa.Connection, account: AccountVersion, currency: str) -> list[sa.Row[Any]]:
@@ -204,7 +231,7 @@ def _moves(connection: sa.Connection, account: AccountVersion, currency: str) ->
             sa.or_(entry.ToAccount == name, entry.FromAccount == name),
             entry.ResourceCode == currency,
         )
-        .where(event.Kind != CoreEvent.ACCOUNT_OPENING.value)
+        .where(event.Kind != CoreEvent.ACCOUNT_OPENING.value, ~_CORRECTS_AN_OPENING)
         .where(sa.or_(is_since, entry.EventID.in_([each.event_id for each in listed])))
         .group_by(*same)
         .order_by(entry.EventID)

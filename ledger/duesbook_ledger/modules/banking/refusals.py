@@ -68,6 +68,10 @@ class BankHold(Doubt):
         "{member} is owed {owed} for claims, which are expenses already. If this repays them, put "
         "{number} under Member No, and no Category. If it is more, put yes in Confirm."
     )
+    MAY_BE_A_CATEGORY = (
+        "A line that is set aside stays in suspense. To count it as {name}, move that from Set "
+        "Aside to Category. To set it aside all the same, put yes in Confirm."
+    )
     UNDONE_BEFORE = "This very decision was undone. To make it again, put yes in Confirm.{advice}"
     RULE_CATCHES_DUES = (
         'So far "{phrase}" is on {caught}, and may be on members\' money, as in {example}. '

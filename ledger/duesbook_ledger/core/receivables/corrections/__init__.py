@@ -10,7 +10,7 @@ from duesbook_ledger.core.values.rows import Action, CorrectionRow
 
 __all__ = ["Request", "check_correction", "correct"]
 
-_TARGET_COLUMNS = "payment correction charge to_year to_member paid_from"
+_TARGET_COLUMNS = "payment correction charge to_year to_member paid_from fund"
 
 
 def _reverse(request: Request) -> str:
@@ -20,7 +20,7 @@ def _reverse(request: Request) -> str:
 _ACTIONS: dict[Action, tuple[Callable[[Request], str], tuple[str, ...]]] = {
     Action.REVERSE: (_reverse, ("payment", "correction", "charge", "paid_from")),
     Action.REFUND: (moves.refund, ("payment", "paid_from")),
-    Action.DONATE: (moves.donate, ("payment",)),
+    Action.DONATE: (moves.donate, ("payment", "fund")),
     Action.REALLOCATE: (moves.reallocate, ("payment", "to_year", "to_member")),
     Action.WAIVE: (fees.waive, ("charge",)),
     Action.WRITE_OFF: (fees.write_off, ("charge",)),

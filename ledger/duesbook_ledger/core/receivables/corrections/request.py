@@ -176,13 +176,13 @@ class Request:
 
     def cut(self, cuts: Sequence[Cut], kind: str, amount: Decimal, currency: str) -> str:
         """`begin`, for a correction that only makes these cuts."""
-        paid_from = self.paid_from(currency)
+        paid_from, fund = self.paid_from(currency), self.accounts.batch.chart.fund(self.row.fund)
         label = self.begin((cut.earliest_day for cut in cuts), amount, currency)
         for cut in cuts:
             if kind == AdjustmentKind.REFUND:
                 refunds.refund(self.accounts, cut, self.row.day, paid_from=paid_from)
             else:
-                self.accounts.cut(cut, kind, self.row.day)
+                self.accounts.cut(cut, kind, self.row.day, fund=fund)
         return label
 
     def paid_from(self, currency: str) -> AccountVersion | None:

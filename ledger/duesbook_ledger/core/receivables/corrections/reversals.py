@@ -145,9 +145,10 @@ def _reverse_payment(request: Request, payment: Payment) -> str:
             accounts.raise_charge(charge)
             outcome += f", and its refund of {spoken(refunded, payment.currency)} charged back"
         if donated := -money.adjusted_by(AdjustmentKind.DONATION):
-            gifts = (e for e in money.adjustments if e.kind == AdjustmentKind.DONATION)
-            fund = next((each.fund for each in gifts if each.fund), None)
-            accounts.adjust(money, AdjustmentKind.DONATION, day, donated, fund=fund)
+            gifts = [e for e in money.adjustments if e.kind == AdjustmentKind.DONATION]
+            for fund in dict.fromkeys(each.fund for each in gifts):
+                if given := -sum(each.amount for each in gifts if each.fund == fund):
+                    accounts.adjust(money, AdjustmentKind.DONATION, day, given, fund=fund)
         if whole := cut.amount + refunded + donated:
             accounts.cut(cut._replace(amount=whole), AdjustmentKind.REVERSAL, day, account)
     return request.finish(outcome)

@@ -15,6 +15,7 @@ from duesbook_ledger.core.values.text import first_few, listed, spoken_date
 from duesbook_ledger.modules.accounts.annual.year import Year
 from duesbook_ledger.modules.accounts.queries.accruals import DEFERRED, FUNDS
 from duesbook_ledger.modules.accounts.queries.cautions import bank_cautions
+from duesbook_ledger.modules.accounts.queries.impossible import impossible_balances
 from duesbook_ledger.modules.accounts.queries.receipts import DEPOSITS
 
 
@@ -30,6 +31,7 @@ def cautions(year: Year) -> Iterator[str]:
     if is_draft(year):
         yield "Draft: the year is still open, so these figures may change. Close it before signing."
     yield from bank_cautions(year.view, year.proofs)
+    yield from (each.what for each in impossible_balances(year.view))
     if overdrawn := sorted(
         f"{year.fund_name(fund)} ({spoken(-own.carried_forward, currency)})"
         for (currency, fund), own in year.funds.items()

@@ -207,10 +207,10 @@ def reconciliation(year: Year) -> ReportTable:
 
 def uncleared(year: Year) -> ReportTable:
     rows = (
-        (section, f"{spoken_date(day)}, {e.account}, event {number}", sign * amount, e.currency)
+        (section, f"{spoken_date(day)}, {e.account}, {what}", sign * amount, e.currency)
         for section, sign in (("Uncleared receipts", 1), ("Uncleared payments", -1))
         for e in year.proofs
-        for day, number, amount in e.uncleared
+        for day, what, amount in e.uncleared
         if sign * amount > 0
     )
     return _table(year, "Uncleared items", ["Amount"], rows, Sums(), "Item")

@@ -73,12 +73,14 @@ def _held(view: View) -> dict[tuple[str, str, str], Decimal]:
     found: defaultdict[tuple[str, str, str], Decimal] = defaultdict(Decimal)
     every = [*balances(view, view.year_start), *members_credit(view)]
     for currency, account, _, _, debit in sorted(every, key=lambda each: each[:2]):
-        if is_cash(account.stored_as):
+        if is_cash(account.stored_as) and account.kind == accruals.ASSETS:
             found[_MONEY, account.name, currency] += debit
         elif account == MEMBERS_OWING:
             found[_OWED, f"Owed by {counted(owing[currency], 'member')}", currency] += debit
         elif account == MEMBERS_CREDIT:
             found[_OWED, "Paid ahead by members", currency] -= debit
+        elif is_cash(account.stored_as):
+            found[_OWED, f"Owed on {account.name}", currency] -= debit
         elif account.stored_as == CLAIMS or (
             account.held_for_others and account.kind == accruals.LIABILITIES
         ):

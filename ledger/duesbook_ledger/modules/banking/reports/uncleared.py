@@ -1,17 +1,27 @@
 """The items of each account's reconciliation: in the book by the date, and not on its statement."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date
+from decimal import Decimal
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.journal.accounts import MEMBER
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.filters import ACCOUNT
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.loading import rows_where
-from duesbook_ledger.core.storage.schema import events, members, payments
+from duesbook_ledger.core.storage.schema import entries, events, members, payments
 from duesbook_ledger.core.values.errors import NotFoundError
-from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.modules.banking.reconciling import reconciliations
+from duesbook_ledger.core.values.text import first_few, spoken_date
+from duesbook_ledger.modules.banking.events import BankEvent
+from duesbook_ledger.modules.banking.reconciling import Reconciliation, reconciliations
+
+_PLAINLY = {
+    BankEvent.INTO_SUSPENSE.value: "undecided credit",
+    BankEvent.DEBIT_INTO_SUSPENSE.value: "undecided debit",
+}
 
 
 def described(connection: sa.Connection, event_ids: Iterable[int]) -> dict[int, tuple[str, str]]:
@@ -26,10 +36,40 @@ def described(connection: sa.Connection, event_ids: Iterable[int]) -> dict[int, 
     return {
         each.EventID: (
             f"P{each.PaymentID}" if each.PaymentID else f"E{each.EventID}",
-            ", ".join(filter(None, (each.Kind, each.MemberNo, each.ReferenceNumber, each.Reason))),
+            ", ".join(
+                filter(
+                    None,
+                    (
+                        _PLAINLY.get(each.Kind, each.Kind),
+                        each.MemberNo,
+                        each.ReferenceNumber,
+                        each.Reason,
+                    ),
+                )
+            ),
         )
         for each in rows_where(connection, query, events.c.EventID, event_ids)
     }
+
+
+def without_names(view: View, of: Reconciliation) -> list[tuple[date, str, Decimal]]:
+    """Its items by their numbers and categories, for a paper that is handed out."""
+    chart, numbers = view.chart(), [each.event_id for each in of.uncleared]
+    words, entry = described(view.connection, numbers), entries.c
+    categories: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    query = sa.select(entry.EventID, entry.FromAccount, entry.ToAccount).order_by(entry.EntryID)
+    for each in rows_where(view.connection, query, entry.EventID, numbers):
+        number, source, to = each.EventID, each.FromAccount, each.ToAccount
+        if of.account.stored_as in (source, to):
+            other = to if source == of.account.stored_as else source
+            categories[number]["Members' money" if other == MEMBER else chart.name_of(other)] = None
+    items = []
+    for day, number, amount, line in of.uncleared:
+        what = f"{words[number][0]}, {first_few(list(categories[number]), 2)}"
+        if line and line.day <= view.as_of:
+            what += f" (at the bank on {spoken_date(line.day)})"
+        items.append((day, what, amount))
+    return items
 
 
 def _rows(view: View) -> Iterator[ReportRow]:
