@@ -101,6 +101,12 @@ class EntryTab:
         if at is not None:
             grid.write_column(self.sheet, self.tab, at, texts)
 
+    def write_member_numbers(self, numbers: Mapping[int, str]) -> None:
+        """Those that the book gave, if the tab has a column for them."""
+        for column, at in self.layout.columns.items():
+            if column.book_gives and numbers:
+                grid.write_column(self.sheet, self.tab, at, numbers)
+
     def add_missing_columns(self) -> None:
         columns, top = self.missing_columns, self.layout.header_index
         titles = self._titles(columns)

@@ -171,11 +171,14 @@ def write_results(now: Snapshot, sent: Snapshot, result: PostResult) -> list[str
     remarks = []
     for name, entry in now.entries.items():
         shown: dict[int, tuple[str | None, str | None]] = dict.fromkeys(_stale(entry), (None, None))
+        numbers: dict[int, str] = {}
         for row, record in entry.records.items():
             if waiting := answers.get((entry.layout.sheet.name, record)):
                 answer = waiting.popleft()
                 previewed = result.check and answer.status is Status.POSTED
                 shown[row] = WOULD_POST if previewed else answer.status.words, answer.message
+                if answer.member_no and not result.check:
+                    numbers[row] = answer.member_no
             else:
                 shown[row] = None, _CHANGED_MEANWHILE
         if (None, _CHANGED_MEANWHILE) in shown.values():
@@ -183,6 +186,7 @@ def write_results(now: Snapshot, sent: Snapshot, result: PostResult) -> list[str
         if not platforms.is_protected(entry.sheet):
             entry.write(STATUS, {row: status for row, (status, _) in shown.items()})
             entry.write(MESSAGE, {row: message for row, (_, message) in shown.items()})
+            entry.write_member_numbers(numbers)
         elif entry.records:
             remarks.append(f"The tab {quoted(name)} is protected, so no results are shown on it.")
     return remarks

@@ -1878,6 +1878,12 @@ GO
 ALTER TABLE dbo.[Members] ADD [OwnColumns] NVARCHAR(max) NULL;
 GO
 
+ALTER TABLE dbo.[Members] ADD [IsLapsed] BIT NULL;
+GO
+
+ALTER TABLE dbo.[Members] ADD [NameCheck] INTEGER NULL;
+GO
+
 ALTER TABLE dbo.[SubscriptionRates] ADD [UpToAge] INTEGER NULL;
 GO
 

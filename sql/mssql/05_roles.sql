@@ -82,7 +82,7 @@ GRANT SELECT, INSERT ON dbo.RateCorrections TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.RecordChanges TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.ReminderItems TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Reminders TO duesbook_service;
-GRANT SELECT, INSERT ON dbo.RequestKeys TO duesbook_service;
+GRANT SELECT, INSERT, UPDATE ON dbo.RequestKeys TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.Restores TO duesbook_service;
 GRANT SELECT, INSERT, UPDATE ON dbo.Rooms TO duesbook_service;
 GRANT SELECT, INSERT ON dbo.RowSightings TO duesbook_service;

@@ -110,10 +110,12 @@ def test_a_member_can_be_selected_in_a_report(excel, book, saved):
 
 
 def test_renewal_is_previewed_and_bills_only_once_confirmed(excel, rowers):
-    assert excel.click("renew_year", "2026", False)[-1] == (
-        "confirm",
-        "This will bill 2 members for 2026: £220.00 in all.\n\nBill them now?",
+    kind, text = excel.click("renew_year", "2026", False)[-1]
+    assert kind == "confirm" and text.startswith(
+        "Not posted, and so not counted: Subscriptions row 2."
     )
+    assert "This will bill 2 members for 2026: £220.00 in all." in text
+    assert "M1 Ada Okafor: " in text and text.endswith("Bill them now?")
     assert rowers.report("balances", "Year") == ["2025", "2025"]
 
     assert excel.click("renew_year", "2026", True)[-1][1].startswith("Billed 2 members")

@@ -143,7 +143,7 @@ def test_what_only_resembles_a_total_is_posted_or_refused(read, outcomes):
     submission = read(Payments=[PAID[0] + "|Ref", *PAID[1:], *rows])
     assert outcomes(submission, "amount") == [10, 20, 30, 7, "blank", "blank", "blank"]
     members = ["Member No|Name", "TOTAL|Total Fitness", "|Ada Okafor", "Total|2 members"]
-    assert outcomes(read(Members=members), "name") == ["Total Fitness", "blank"]
+    assert outcomes(read(Members=members), "name") == ["Total Fitness", "Ada Okafor"]
 
 
 def test_the_word_clear_erases_a_members_field(read):
@@ -215,6 +215,6 @@ def test_columns_that_mean_nothing_to_the_book_are_named(read):
         Payments=[f"{PAID[0]}|For Lease|For Bill|For Boat", "M1|3/4/25|10|L1|B1|O1"],
     )
     assert submission.notes == [
-        'Members: did not read column "Boat".',
+        'Members: kept your own column "Boat".',
         'Payments: did not read column "For Boat".',
     ]

@@ -12,6 +12,10 @@ class Question(Doubt):
         "This would be a payment of {amount} by {member}. If these columns are money received, "
         "post the file with --grid and the year that they are for, such as --grid 2025."
     )
+    ONLY_A_NAME = (
+        "This row has only {name}, which may be a heading or a remark. If it is a new member, "
+        "fill in more of the row or put yes in Confirm."
+    )
     UNNAMED_TAB = (
         "The tab {tab} has the headers of {sheet}, but so has the tab {named}, which is named for "
         "it. If these rows are {sheet} too, put yes in Confirm beside one of them. If not, hide "

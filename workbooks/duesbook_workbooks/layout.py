@@ -13,9 +13,10 @@ from pathlib import PurePath
 from duesbook_ledger.core.sheets.catalogue import BY_NAME, SHEETS
 from duesbook_ledger.core.sheets.columns import MESSAGE, SHARED, STATUS
 from duesbook_ledger.core.sheets.declaring import YES, Column, Contrary, Kind, Sheet
-from duesbook_ledger.core.sheets.everyday import CHARGES, CORRECTIONS, PAYMENTS
+from duesbook_ledger.core.sheets.everyday import CHARGES, CORRECTIONS, MEMBERS, PAYMENTS, STANDING
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.refusals import RowError
+from duesbook_ledger.core.values.results import Status
 from duesbook_ledger.core.values.rows import PaymentRow
 from duesbook_ledger.core.values.text import listed
 from duesbook_workbooks import lookalikes
@@ -40,6 +41,12 @@ _MODULE_NAMES = frozenset(
 _ENDS_AS_PAID = re.compile(r"\b(payments?|receipts|paid|received)$")
 _WAYS_TO_PAY = re.compile(r"\b(standing|postal|money|banker s|bankers) orders\b")
 _WEIGHTY = (Kind.MONEY, Kind.NUMBER, Kind.QUANTITY, Kind.SIGNED_QUANTITY, Kind.DATE)
+_FORM_TAB_NAME = re.compile(r"form responses ?\d*", re.IGNORECASE)
+_MAY_BE_A_MEMBER_NO = re.compile(r"(no|id|ref|reference|code)$")
+_OTHER_NUMBERS = re.compile(
+    r"^ignored|phone|tel|mobile|contact|house|flat|post|zip|sort|account|card|paid|aid$|piano"
+)
+_RESULT_WORDS = frozenset(map(header_key, ("Would post", *Status)))
 _MOST_RIVALS = 10
 _MINUS = re.compile(r"\D{0,3}[-(\N{MINUS SIGN}]\D{0,3}\d")
 _WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
@@ -54,6 +61,7 @@ class Layout:
     fault: RowError | None = None  # why none of the rows can be read
     second_parts: dict[Column, int] = field(default_factory=dict)  # where a surname is
     name_places: tuple[int, ...] = ()  # of the name beside a Member No
+    further_lines: dict[Column, tuple[int, ...]] = field(default_factory=dict)  # of an address
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +134,24 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
         found = replace(found, reason=reason)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
         return _refuse(tab, top, PAYMENTS, found.reason)
+    if isinstance(found, PassedOver) and not found.refused and _lists_members(tab, top, label):
+        return _lay_out(tab, MEMBERS, _best_row(top, MEMBERS)[0])
     return found
+
+
+def _lists_members(tab: Tab, top: "_Top", label: str) -> bool:
+    """Without numbers. Beside other tabs, such a list may as well be the committee or suppliers."""
+    index, found = _best_row(top, MEMBERS)
+    fields, hinted = {column.field for column in found}, _sheet_mentioned(label)
+    is_whole_file = tab.name is None or _FORM_TAB_NAME.fullmatch(tab.name)
+    return bool(
+        (hinted is MEMBERS or (is_whole_file and not hinted))
+        and "name" in fields
+        and "member_no" not in fields
+        and fields & {"email", "phone", "joined", "born", "address", "membership_type"}
+        and not _name_in(label, _OTHER_NAMES)
+        and not _doubt(MEMBERS, tab.rows[index], found)
+    )
 
 
 def is_readable(tab: Tab) -> bool:
@@ -432,7 +457,10 @@ def _lay_out(tab: Tab, sheet: Sheet, header_index: int) -> Layout:
                 f"{column_letters(i)} ({quoted(row[i])})" for i in sorted((columns[column], rival))
             )
             fault = Fault.DOUBLED_COLUMN.error(column=column.title, first=first, second=second)
-    if missing := _missing(sheet, list(columns)):
+    missing = _missing(sheet, list(columns))
+    if not _may_have_numbers(row, columns.values()):
+        missing = [title for title in missing if title not in _given_by_book(sheet)]
+    if missing:
         fault = Fault.MISSING_COLUMN.error(
             sheet=sheet.name, columns=" and one headed ".join(missing)
         )
@@ -446,10 +474,37 @@ def _lay_out(tab: Tab, sheet: Sheet, header_index: int) -> Layout:
         if name in keys
     }
     names = name_places(row, columns.values()) if _checks_names(sheet, columns) else ()
+    further_lines = {
+        column: tuple(keys.index(k) for k in map(header_key, column.further_lines) if k in keys)
+        for column in columns
+        if column.further_lines
+    }
+    if sheet is MEMBERS and STANDING not in columns and _has_own_status(tab, header_index, columns):
+        columns[STANDING] = columns[STATUS]
     used = {*columns.values(), *second_parts.values(), *names}
+    used.update(*further_lines.values())
     used.update(index for index, cell in enumerate(row) if cell in sheet.shown)
     unused = tuple(str(c).strip() for i, c in enumerate(row) if i not in used and not is_blank(c))
-    return Layout(sheet, header_index, columns, unused, fault, second_parts, names)
+    return Layout(sheet, header_index, columns, unused, fault, second_parts, names, further_lines)
+
+
+def _given_by_book(sheet: Sheet) -> set[str]:
+    return {column.title for column in sheet.columns if column.book_gives}
+
+
+def _may_have_numbers(row: Sequence[Cell], taken: Collection[int]) -> bool:
+    """Under a header that is not known, in which case new numbers would double everyone."""
+    keys = (parse_header(cell).key for at, cell in enumerate(row) if at not in taken)
+    return any(_MAY_BE_A_MEMBER_NO.search(k) and not _OTHER_NUMBERS.search(k) for k in keys)
+
+
+def _has_own_status(tab: Tab, header_index: int, columns: dict[Column, int]) -> bool:
+    """Whether its Status column is another system's, and not where results are written."""
+    if (at := columns.get(STATUS)) is None:
+        return False
+    cells = {row[at] for row in tab.rows[header_index + 1 :] if at < len(row)}
+    words = {header_key(str(cell)) for cell in cells if not is_blank(cell)} - {"status"}
+    return bool(words) and words.isdisjoint(_RESULT_WORDS)
 
 
 def _checks_names(sheet: Sheet, columns: Collection[Column]) -> bool:

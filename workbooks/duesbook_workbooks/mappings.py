@@ -21,6 +21,8 @@ IGNORE = "(ignore)"
 Mappings = Mapping[str, str]
 
 _TAB = re.compile(r"\s*tab\s*:\s*(\S.*?)\s*", re.IGNORECASE)
+# A club's list of payments may well have these headers too, and mean something else by them.
+_SHARED_WORDS = frozenset(map(header_key, ("Title", "Address", "Notes", "Then")))
 _TITLES = {
     header_key(title): title
     for columns in (SHARED, *(sheet.columns for sheet in SHEETS))
@@ -47,7 +49,8 @@ def checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
                 f"Use a title such as Amount, or {IGNORE}."
             )
         # Every workbook goes by the mappings, and this one would misread those that are right.
-        if own := _TITLES.get(parse_header(header).key):
+        typed = parse_header(header).key
+        if typed not in _SHARED_WORDS and (own := _TITLES.get(typed)):
             raise DuesbookError(f"{own} is one of duesbook's own headers. Rename it in the file.")
         mappings[header.strip()] = title
     return mappings
@@ -84,9 +87,12 @@ def _told(tab: Tab, meaning: str | None) -> Tab:
 
 
 def _mapped(tab: Tab, titles: Mapping[str, str]) -> Tab:
+    sheet = plainly_named(tab)
+    its_own = {header_key(column.title) for column in sheet.columns} if sheet else set()
+
     def renamed(cell: Cell) -> Cell:
         header = parse_header(cell)
-        if (title := titles.get(header.key)) is None:
+        if (title := titles.get(header.key)) is None or (header.key in its_own and title != IGNORE):
             return cell
         if title == IGNORE:
             return f"Ignored: {cell}"

@@ -42,7 +42,7 @@ def _table(columns: Sequence[Column]) -> Iterator[str]:
     yield "| Column | Holds | Also called |"
     yield "|---|---|---|"
     for column in columns:
-        title = f"**{column.title}**" if column.required else column.title
+        title = f"**{column.title}**" if column.must_be_filled else column.title
         holds = column.help
         if column.max_length:
             holds += f" Up to {column.max_length} characters."

@@ -212,7 +212,9 @@ def posted(query: requests.PostedQuery) -> answers.Posted:
 @v1.output(answers.Reports)
 def reports() -> answers.Reports:
     """List the reports that the book has a use for, with their columns."""
-    offered = offered_reports(book(), sees_debits=actor().sees_debits)
+    offered = offered_reports(
+        book(), sees_debits=actor().sees_debits, sees_details=actor().sees_details
+    )
     usual = [name for name in _USUAL_REPORTS if any(each.name == name for each in offered)]
     return answers.Reports.model_validate({"reports": offered, "usual": usual})
 
@@ -239,6 +241,7 @@ def report(name: str, query: requests.ReportQuery) -> Response | answers.Report:
         since=query.since,
         only=only,
         sees_debits=actor().sees_debits,
+        sees_details=actor().sees_details,
     )
     if query.format == "json":
         return answers.Report.of(table)

@@ -32,7 +32,7 @@ _COMMANDS = {
     "copy": ("administering", "Copy the book to another database."),
     "demo": ("starting", "Run a sample club through the real service."),
     "doctor": ("administering", "Check the driver, connection, version, permissions and schema."),
-    "erase": ("administering", "Erase a leaver's name, email and phone for good."),
+    "erase": ("administering", "Erase a leaver's personal details for good."),
     "export": ("reporting", "Write the journal out for an accountant."),
     "headers": ("posting", "List the headers that the book has been taught."),
     "init": ("starting", "Start a new book."),

@@ -97,7 +97,7 @@ def schema(since: str | None, folder: Path | None) -> None:
 @click.argument("member_no")
 @click.option("--yes", is_flag=True, help="Erase them. Without this, only say what would go.")
 def erase(member_no: str, yes: bool) -> None:
-    """Erase a leaver's name, email and phone for good. Their money stays as it is."""
+    """Erase a leaver's personal details for good. Their money stays as it is."""
     from duesbook_ledger.core.administration import erasing
 
     with options.open_book() as book:
@@ -105,12 +105,15 @@ def erase(member_no: str, yes: bool) -> None:
     if yes:
         terminal.show(
             f"Erased the personal details of {member_no}.",
-            "Workbooks, receipts and backups that you have kept still hold them.",
+            "Workbooks, inbox files, receipts and backups that you have kept still hold them.",
         )
     else:
-        terminal.show(f"With --yes, this erases the name, email and phone of {erasure.who}.")
+        terminal.show(f"With --yes, this erases the personal details of {erasure.who}.")
     if erasure.mentions:
-        terminal.show("These were typed into posted rows, which never change:", *erasure.mentions)
+        terminal.show(
+            "These stay, since they are posted or sealed, or may be about someone else:",
+            *erasure.mentions,
+        )
 
 
 @book_command

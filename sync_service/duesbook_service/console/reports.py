@@ -77,7 +77,8 @@ def shown(value: Value, currency: str = "") -> str:
 @blueprint.get("/reports")
 def index() -> str:
     offered = sorted(
-        offered_reports(book(), sees_debits=actor().sees_debits), key=lambda report: report.title
+        offered_reports(book(), sees_debits=actor().sees_debits, sees_details=actor().sees_details),
+        key=lambda report: report.title,
     )
     years = book().settings.years
     last_year = years.label(years.containing(book().today()) - 1)
@@ -158,6 +159,7 @@ def _run(name: str) -> ReportTable:
         since=_day("since"),
         only=_filters(),
         sees_debits=actor().sees_debits,
+        sees_details=actor().sees_details,
     )
     table = run(member_no=typed("member"))
     if name == "audit-trail":

@@ -52,7 +52,8 @@ def _write(run: Run) -> str:
 def _write_one(run: Run, file: Path) -> None:
     if file.exists() and folders.is_open(file):
         raise DuesbookError(f"Someone has {file.name} open.")
-    table = run_report(run.book, file.stem, sees_debits=False)  # secretaries read the folder
+    # Any role may read the folder.
+    table = run_report(run.book, file.stem, sees_debits=False, sees_details=False)
     with output_file(file, workbook=file.suffix == ".xlsx") as out:
         if file.suffix == ".xlsx":
             write_report(table, out)

@@ -56,7 +56,9 @@ def read_column(
         convert = partial(_read_identifier, column)
     else:
         if column.kind is Kind.DATE:
-            dates = DateColumn(present(), str(header), settings, from_1904)
+            dates = DateColumn(
+                present(), str(header), settings, from_1904, birthdays=column.is_birthday
+            )
             note = dates.note
             if either := dates.turned:
                 turned = [at for at, cell in enumerate(cells) if bare[cell] in either]

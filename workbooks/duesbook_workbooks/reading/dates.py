@@ -32,12 +32,20 @@ _SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?", re.ASCII)  # 1954 to 2091
 _WORD = re.compile(r"[0-9]{1,8}|[^\W\d_]+")
 _FILLERS = frozenset({"st", "nd", "rd", "th", "of", "the", "de", "er", "tues", "thur", "thurs"})
 _LAST_SHORT_YEAR = 49  # 49 is 2049, and 50 is 1950
+_LAST_SHORT_BIRTH_YEAR = 29  # as Excel has it
 
 
 class DateColumn:
     def __init__(
-        self, values: Collection[Value], header: str, settings: Settings, from_1904: bool
+        self,
+        values: Collection[Value],
+        header: str,
+        settings: Settings,
+        from_1904: bool,
+        *,
+        birthdays: bool = False,
     ) -> None:
+        self._last_short_year = _LAST_SHORT_BIRTH_YEAR if birthdays else _LAST_SHORT_YEAR
         self._settings = settings
         self._epoch = day_zero(from_1904)
         counts = Counter(values)
@@ -123,14 +131,14 @@ class DateColumn:
         if self._usual is None and len(year) == 2:  # where the year comes first, it may here too
             raise CellError(Fault.AMBIGUOUS_DATE)
         if first == second or min(first, second) > 12 or max(first, second) > 31:
-            return date(_full_year(year), second, first)
+            return date(self._full_year(year), second, first)
         if max(first, second) > 12:
             self._check_order(first > 12)
-            return date(_full_year(year), min(first, second), max(first, second))
+            return date(self._full_year(year), min(first, second), max(first, second))
         if self._day_first is None:
             raise self._unsettled()
         day, month = (first, second) if self._day_first else (second, first)
-        return date(_full_year(year), month, day)
+        return date(self._full_year(year), month, day)
 
     def _check_order(self, day_first: bool) -> None:
         if self._day_first not in (None, day_first):
@@ -161,8 +169,14 @@ class DateColumn:
         if len(words) == 3 and len(named) == 1 and len(numbers) == 2:
             day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
             if len(day) <= 2 and len(year) in (2, 4):
-                return date(_full_year(year), named[0], int(day))
+                return date(self._full_year(year), named[0], int(day))
         raise CellError(Fault.NOT_A_DATE)
+
+    def _full_year(self, digits: str) -> int:
+        year = int(digits)
+        return (
+            year if len(digits) == 4 else year + (2000 if year <= self._last_short_year else 1900)
+        )
 
 
 def is_month(word: str) -> bool:
@@ -176,11 +190,6 @@ def _first(day_first: bool) -> str:
 def _bare(text: str) -> str:
     """In lower case, and without a time of day."""
     return _TIME.sub("", text.translate(FULL_WIDTH).lower().removeprefix("'"))
-
-
-def _full_year(digits: str) -> int:
-    year = int(digits)
-    return year if len(digits) == 4 else year + (2000 if year <= _LAST_SHORT_YEAR else 1900)
 
 
 def _order_in(pattern: str) -> bool | None:

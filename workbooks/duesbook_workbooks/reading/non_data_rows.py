@@ -52,7 +52,7 @@ def repeats_header(row: Sequence[Cell], layout: Layout) -> bool:
     found = candidates(layout.sheet, row)
     own = {column: index for column, index in layout.columns.items() if column in found}
     return (
-        all(column in found for column in layout.sheet.columns if column.required)
+        all(column in found for column in layout.columns if column.required)
         and own.keys() == found.keys()
         and all(index in (place for _, place in found[column]) for column, index in own.items())
         and all(

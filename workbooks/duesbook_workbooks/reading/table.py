@@ -14,16 +14,17 @@ from duesbook_ledger.core.sheets.columns import ANSWERS, CONFIRM, ROW_ID, SHARED
 from duesbook_ledger.core.sheets.declaring import Column, Kind
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.refusals import RowError
-from duesbook_ledger.core.values.rows import Row, UnreadableRow
+from duesbook_ledger.core.values.rows import MemberRow, Row, UnreadableRow
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.text import listed, shortened
 from duesbook_workbooks.cells import Cell, Tab, as_text, column_letters, is_blank, quoted
-from duesbook_workbooks.faults import Fault
+from duesbook_workbooks.faults import Fault, Question
 from duesbook_workbooks.headers import candidates
 from duesbook_workbooks.layout import Layout, heads_another_table
 from duesbook_workbooks.reading import non_data_rows
 from duesbook_workbooks.reading.columns import CLEARED, read_column
-from duesbook_workbooks.reading.names import joined, name_in
+from duesbook_workbooks.reading.names import joined, name_in, on_one_line
+from duesbook_workbooks.reading.own_columns import read_own_columns
 from duesbook_workbooks.reading.shifts import first_movable, shifted_rows
 from duesbook_workbooks.reading.stopping import Turned, turned
 from duesbook_workbooks.reading.totals import Totals
@@ -67,9 +68,10 @@ class Table:
         self._irregular: set[int] = set()  # positions that need more than their values copied
         self._values: dict[str, list[Any]] = {}  # by field
 
-        self._note_unread_cells()
+        self._note_unread_cells(self._keep_own_columns())
         self._read_columns()
         self._build_rows()
+        self._doubt_bare_names()
         for at, row in enumerate(self.rows if self._before else ()):
             if row.number in self._before and not isinstance(row, UnreadableRow):
                 self.turned[at] = turned(row, self._before[row.number], settings)
@@ -77,9 +79,33 @@ class Table:
     def _note(self, sentence: str) -> None:
         self.notes.append(f"{self._name}: {sentence}.")
 
-    def _note_unread_cells(self) -> None:
+    def _keep_own_columns(self) -> set[str]:
+        """Gives the headers that it has spoken of."""
         layout = self._layout
-        unread = [quoted(header) for header in layout.unused]
+        if layout.sheet.row_type is not MemberRow or layout.fault or not layout.unused:
+            return set()
+        own = read_own_columns(self._header, layout.unused, self._body, self._settings)
+        if own.kept:
+            self._values["extras"] = own.values
+            self._note(f"kept your own {some('column', list(map(quoted, own.kept)))}")
+        if own.secret:
+            self._note(
+                f"did not keep {some('column', list(map(quoted, own.secret)))}, since bank, card "
+                "and identity details don't belong in the register"
+            )
+        return {*own.kept, *own.secret}
+
+    def _doubt_bare_names(self) -> None:
+        """Among fuller rows, some words under Name are as likely to be a heading or a remark."""
+        members = [row for row in self.rows if isinstance(row, MemberRow)]
+        fields = [*(c.field for c in self._layout.sheet.columns if c.field != "name"), "extras"]
+        bare = [row for row in members if not any(getattr(row, field) for field in fields)]
+        for row in bare if len(bare) < len(members) else ():
+            row.doubt = Question.ONLY_A_NAME.error(name=quoted(row.name))
+
+    def _note_unread_cells(self, spoken_of: set[str]) -> None:
+        layout = self._layout
+        unread = [quoted(header) for header in layout.unused if header not in spoken_of]
         headed = {index for index, cell in enumerate(self._header) if not is_blank(cell)}
         bare = set(range(max(map(len, self._body), default=0))) - headed
         if bare:
@@ -98,6 +124,9 @@ class Table:
         if (second := self._layout.second_parts.get(column)) is not None:
             rests = (row[second] if second < len(row) else None for row in self._body)
             cells = list(map(joined, cells, rests))
+        if (lines := self._layout.further_lines.get(column)) is not None:
+            rests_of = ([row[at] for at in lines if at < len(row)] for row in self._body)
+            cells = [on_one_line([cell, *rest]) for cell, rest in zip(cells, rests_of, strict=True)]
         blocks = [b for b in self._tab.merged if b.left == index and b.top < b.bottom]
         if blocks and column is not ROW_ID:
             self._fill_merged(column, cells, [(b.top + 1, b.bottom + 1) for b in blocks])
@@ -124,6 +153,9 @@ class Table:
         for column in (*self._layout.sheet.columns, *_SHARED):
             index = self._layout.columns.get(column)
             if index is None:
+                if column.book_gives:
+                    self._values[column.field] = [None] * len(self._body)
+                    self._irregular.update(range(len(self._body)))
                 continue
             cells = self._cells(column, index)
             # A shifted row's cells are some other column's, and must not decide how this one reads.
@@ -249,9 +281,12 @@ class Table:
             value = record.get(column.field)
             if isinstance(value, RowError):
                 error = error or value
-            elif value is None and column.required:
+            elif value is None and column.must_be_filled:
                 error = error or Fault.BLANK.error(column=column.title)
         if error is None:
+            record = record | {
+                c.field: record[c.field] or "" for c in sheet.columns if c.book_gives
+            }
             if cleared := frozenset(name for name, value in record.items() if value is CLEARED):
                 record = record | dict.fromkeys(cleared) | {"cleared": cleared}
             return sheet.row_type(tab=self._name, number=number, **record)
@@ -285,7 +320,7 @@ class Table:
             at, value = self._layout.columns.get(column), record.get(column.field)
             typed = as_text(row[at]) if at is not None and at < len(row) else ""
             unsound = at is not None and at >= self._sound_to.get(position, at + 1)
-            if unsound or isinstance(value, RowError) or (value is None and column.required):
+            if unsound or isinstance(value, RowError) or (value is None and column.must_be_filled):
                 bad.add(column.field)
             if column.field in bad or value is CLEARED:
                 value = shortened(typed, limits.REASON_LENGTH) or None

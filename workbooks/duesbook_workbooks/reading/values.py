@@ -77,7 +77,7 @@ def read_text(value: Value, column: Column) -> str:
             raise CellError(Fault.BECAME_DATE)
         text = value.isoformat()  # people do give a month as a reference
     else:
-        text = value[1:] if value[0] == "'" and value[1:2].isdigit() else value
+        text = value[1:] if _is_guarded(value, column) else value
         if "+" in text and has_lost_digits(text):
             raise CellError(Fault.LOST_DIGITS)
         if not text.isprintable() and UNPRINTABLE.search(text):
@@ -85,6 +85,12 @@ def read_text(value: Value, column: Column) -> str:
     if column.max_length and stored_length(text) > column.max_length:
         raise CellError(Fault.TOO_LONG, limit=column.max_length)
     return text
+
+
+def _is_guarded(text: str, column: Column) -> bool:
+    """By an apostrophe, against Excel. A record's details come back so from a CSV report."""
+    could_be_formula = column.clearable and text[1:2] in ("=", "+", "-", "@")
+    return text[0] == "'" and (text[1:2].isdigit() or could_be_formula)
 
 
 def read_year(value: Value) -> int:

@@ -159,7 +159,7 @@ def _width(column: Column) -> int:
 
 def _guidance(column: Column) -> dict[str, Any]:
     """The column's help, shown on entering a cell, and its drop-down if it has one."""
-    title = f"{column.title} (required)" if column.required else column.title
+    title = f"{column.title} (required)" if column.must_be_filled else column.title
     prompt = {"input_title": title, "input_message": column.help[:_PROMPT_LENGTH]}
     source: str | list[str]
     if column.choices:

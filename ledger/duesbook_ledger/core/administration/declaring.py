@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.administration.mentions import Mentions
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.module import Declaration
 from duesbook_ledger.core.reporting.declaration import View
@@ -50,6 +51,8 @@ class BarToErasing(Declaration):
 
 @dataclass(frozen=True)
 class PersonalDetails(Declaration):
+    """Empties what is a leaver's without naming them. What names them is found in any table."""
+
     file = "administration"
 
-    blanking: Callable[[Leaver], sa.Update]
+    blanking: Callable[[sa.Connection, Batch, Leaver, Mentions], Iterable[sa.Executable]]

@@ -51,10 +51,17 @@ class Content(NamedTuple):
     def in_words(self) -> str:
         """`Member No M1; Date 2026-03-03; Amount 40`."""
         shown = {f: v for f, v in self.beside.items() if f in _TITLES}
+        personal = row_type(self.sheet).personal_fields
         return "; ".join(
             f"{_TITLES.get(field) or field.replace('_', ' ').title()} {_shown(value)}"
             for field, value in {**self.cells, **shown}.items()
+            if field not in personal and value != ""
         )
+
+    @property
+    def has_personal_fault(self) -> bool:
+        """So that its message may quote a birthday or an address."""
+        return not set(self.unreadable or ()).isdisjoint(row_type(self.sheet).personal_fields)
 
     def as_row(self, tab: str, number: int) -> Row:
         """Without the answers that were typed beside it."""

@@ -24,7 +24,7 @@ from duesbook_ledger.core.values.text import key
 # The cells that a refusal or hold asks to have changed, where they are among the required ones.
 _AT_FAULT = {
     "member_no": "unknown_member member_in_doubt someone_elses_name another_person someone_elses "
-    "member_renumbered member_erased member_merged",
+    "member_renumbered member_erased member_merged perhaps_a_member name_listed_twice only_a_name",
     "amount": "amount_not_positive amount_negative amount_too_fine amount_too_large",
     "day": "date_in_future date_far_off year_closed before_cut_over correction_too_early",
     "membership_type": "unknown_type",

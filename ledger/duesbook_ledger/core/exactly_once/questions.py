@@ -32,6 +32,7 @@ from duesbook_ledger.core.values.rows import Submission
 from duesbook_ledger.core.values.text import listed
 
 ABOUT_LISTS = (QuestionKind.MISSING, QuestionKind.CLEARED)
+_OF_THE_ERASED = ("member_erased", "perhaps_erased")  # such a row would bring their details back
 _MOST_KEPT = 40  # of the records that a row is like
 _MOST_SHOWN = 5
 
@@ -235,6 +236,7 @@ class Questions:
     def _question(self, at: int, result: RowResult, about: Decided) -> Question:
         kind = QuestionKind.REFUSED if result.status is Status.REFUSED else QuestionKind.HELD
         amount, like = result.amount, about.like if about.like and about.like.event_id else None
+        content = Content.of(self._submission.rows[at]).encode()
         return Question(
             0,
             kind.value,
@@ -244,7 +246,7 @@ class Questions:
             self._submission.source,
             result.tab,
             result.row,
-            Content.of(self._submission.rows[at]).encode(),
+            None if result.code in _OF_THE_ERASED else content,
             result.code or "",
             result.message,
             amount if amount and amount == round(amount, 4) else None,

@@ -72,8 +72,13 @@ _OF_A_LOST_ROW = (Likeness.EDIT, Likeness.SLIPPED)
 
 
 def _about_row(question: Question) -> OpenQuestion:
-    content = Content.decode(question.content).in_words() if question.content else ""
+    row = Content.decode(question.content) if question.content else None
+    content = row.in_words() if row else ""
     message = question.message or "Post its file again to see why."
+    if row and row.has_personal_fault:
+        message = (
+            "A personal detail, such as Date of Birth, can't be read. Check its file to see why."
+        )
     return _open(question, content, message, tuple((question.like_labels or "").split()))
 
 

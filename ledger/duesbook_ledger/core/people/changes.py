@@ -5,7 +5,7 @@ replaced is held, so that an old copy can't quietly undo someone's work.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 
 from duesbook_ledger.core.journal.batch import Batch
@@ -46,10 +46,14 @@ class ChangeLog:
         """Remember what a row of this post says that a record holds."""
         self._stated.setdefault(subject, (row, values))
 
-    def check(self, subject: Subject, name: str, row: Row, edits: Edits) -> None:
+    def check(
+        self, subject: Subject, name: str, row: Row, edits: Edits, unquoted: Collection[str] = ()
+    ) -> None:
         """Hold edits that contradict another row of this post, or that go back in time."""
         other, stated = self._stated.get(subject, (row, {}))
-        for field, (current, typed) in edits.items():
+        for field, (current, whole) in edits.items():
+            typed = whole and shortened(whole, limits.EMAIL_LENGTH)
+            is_quoted = field not in unquoted
             history = self.history(subject, field)
             if field in stated:
                 raise Hold.ROWS_DISAGREE.error(
@@ -64,8 +68,10 @@ class ChangeLog:
             if replaced and not row.confirm:
                 raise Hold.SUPERSEDED.error(
                     field=field,
-                    typed=typed or "nothing",
-                    current=replaced[-1].new_value or "nothing",
+                    typed=(typed or "nothing") if is_quoted else "what this row says",
+                    current=(replaced[-1].new_value or "nothing")
+                    if is_quoted
+                    else "something else",
                     day=spoken_date(
                         replaced[-1].changed_at.astimezone(self._batch.settings.zone).date()
                     ),
@@ -74,7 +80,8 @@ class ChangeLog:
             if self._batch.source and any(
                 (each.cause, each.new_value, each.source_file) == confirmed for each in history
             ):
-                raise Hold.SUPERSEDED_AGAIN.error(field=field, current=current or "nothing")
+                now = (current or "nothing") if is_quoted else "something else"
+                raise Hold.SUPERSEDED_AGAIN.error(field=field, current=now)
 
     def log(self, subject: Subject, row: Row, edits: Edits, cause: Cause | None = None) -> None:
         batch = self._batch

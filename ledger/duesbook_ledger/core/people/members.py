@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from rapidfuzz.distance import OSA
 
+from duesbook_ledger.core.people import details
 from duesbook_ledger.core.people.changes import Cause, describe
+from duesbook_ledger.core.people.refusals import MemberRefusal
 from duesbook_ledger.core.people.register import Register
 from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.refusals import Hold, Refusal
@@ -17,7 +20,7 @@ from duesbook_ledger.core.values.text import key, listed, spoken_date
 
 MEMBER = "member"
 TYPE_COLUMN = "Membership Type"
-PERSONAL_COLUMNS = ("Name", "Email", "Phone")
+CONTACT_COLUMNS = ("Name", "Email", "Phone")
 
 _COLUMNS = {
     "name": "Name",
@@ -27,6 +30,8 @@ _COLUMNS = {
     "email": "Email",
     "phone": "Phone",
     "paid_by_id": "Paid By",
+    **details.PERSONAL_COLUMNS,
+    "lapsed": "Membership Status",
 }
 _FIELDS = {"membership_type": "type_id", "paid_by": "paid_by_id"}
 _WOMENS_TITLES = {"mrs", "ms", "miss"}
@@ -34,10 +39,26 @@ _TITLES = {*_WOMENS_TITLES, "mr", "mx", "dr", "prof", "rev", "sir", "dame"}
 
 
 def post_member(row: MemberRow, register: Register) -> Outcome:
+    if row.member_no:
+        return _post_numbered(row, register)
+    numbering = register.numbering
+    assert numbering
+    found = numbering.found(row)
+    number = found or numbering.next_number
+    status, message = _post_numbered(replace(row, member_no=number), register)
+    if found:
+        return Outcome(status, f"This is {number}. {message}")
+    numbering.give(row)
+    return Outcome(status, f"New member, with Member No {number}.")
+
+
+def _post_numbered(row: MemberRow, register: Register) -> Outcome:
     known = register.members.get(key(row.member_no))
     if known and known.erased_at:
         raise Refusal.MEMBER_ERASED.error(member=known.member_no)
     typed = _typed_values(row, known, register)
+    if row.born and not (known and known.born == row.born):
+        details.check_birthday(row.born, register.batch.today, confirmed=row.confirm)
     outcome = _edit(row, known, typed, register) if known else _add(row, typed, register)
     member = register.record(row.member_no)
     stated = {_COLUMNS[field]: _shown(field, value, register) for field, value in typed.items()}
@@ -65,8 +86,14 @@ def _typed_values(row: MemberRow, known: Member | None, register: Register) -> d
     """The fields of the record that the row gives a value for, or clears."""
     type_id = register.membership_type(row.membership_type).id if row.membership_type else None
     payer_id = _payer(row, known, register)
-    values = (row.name, type_id, row.joined, row.left, row.email, row.phone, payer_id)
+    lapsed = (row.standing and details.says_lapsed(row)) or None
+    values = (
+        *(row.name, type_id, row.joined, row.left, row.email, row.phone, payer_id),
+        *(row.born, row.title, row.address, row.postcode, row.notes, lapsed),
+    )
     cleared = {_FIELDS.get(field, field) for field in row.cleared}
+    if row.standing:
+        cleared.add("lapsed")
     if row.paid_by:
         cleared.add("paid_by_id")  # their own number says that they pay for themselves
     return {
@@ -101,7 +128,7 @@ def _add(row: MemberRow, typed: dict[str, object], register: Register) -> Outcom
     if row.row_id and (earlier := register.changes.added_by(MEMBER, row.row_id)):
         raise Hold.MEMBER_RENUMBERED.error(earlier=earlier.new_value)
     blank = Member(0, row.member_no, key(row.member_no), row.name, None, None, None, None, None)
-    member = _with(blank, typed)
+    member, _ = details.with_own_columns(_with(blank, typed), row.extras or {})
     batch.authorise(row)
     member = member._replace(id=batch.number(Member))
     register.add(member)
@@ -115,7 +142,7 @@ def _edit(row: MemberRow, known: Member, typed: dict[str, object], register: Reg
     different = {f: value for f, value in typed.items() if not _same(f, getattr(known, f), value)}
     if known.merged_into_id:
         into = register.member(row.member_no).member_no
-        if different.keys() - {"paid_by_id"}:
+        if different.keys() - {"paid_by_id", "lapsed", *details.PERSONAL_COLUMNS}:
             raise Refusal.MEMBER_MERGED.error(member=known.member_no, into=into)
         return Outcome(Status.ALREADY_POSTED, f"Merged into {into}.")
     note = ""
@@ -123,7 +150,8 @@ def _edit(row: MemberRow, known: Member, typed: dict[str, object], register: Reg
         del different["type_id"]
         now = _shown("type_id", known.type_id, register)
         note = f" Their type stays {now}, after a change of type on the Subscriptions sheet."
-    if not different:
+    with_own, own_edits = details.with_own_columns(known, row.extras or {})
+    if not different and not own_edits:
         return Outcome(Status.ALREADY_POSTED, f"No change.{note}")
 
     if "name" in different and not row.confirm and not _same_person(known, row):
@@ -131,9 +159,10 @@ def _edit(row: MemberRow, known: Member, typed: dict[str, object], register: Reg
     edits = {
         _COLUMNS[f]: (_shown(f, getattr(known, f), register), _shown(f, value, register))
         for f, value in different.items()
-    }
-    register.changes.check(subject, known.member_no, row, edits)
-    member = _with(known, different)
+    } | dict(own_edits)
+    unquoted = list(filter(details.is_personal, edits))
+    register.changes.check(subject, known.member_no, row, edits, unquoted)
+    member = _with(with_own, different)
     register.batch.authorise(row)
     register.update(member)
     register.changes.log(subject, row, edits)
@@ -146,6 +175,8 @@ def _with(member: Member, values: dict[str, object]) -> Member:
         raise Refusal.LEFT_BEFORE_JOINED.error(
             left=spoken_date(member.left), joined=spoken_date(member.joined)
         )
+    if member.born and member.joined and member.joined < member.born:
+        raise MemberRefusal.BORN_AFTER_JOINING.error()
     return member
 
 
@@ -160,6 +191,8 @@ def _shown(field: str, value: object, register: Register) -> str | None:
         return register.types[value].name
     if field == "paid_by_id" and isinstance(value, int):
         return register.households.members[value].member_no
+    if field == "lapsed" and value:
+        return "Lapsed"
     if isinstance(value, date):
         return spoken_date(value)
     return None if value is None else str(value)
@@ -181,7 +214,7 @@ def _same_person(known: Member, row: MemberRow) -> bool:
     if ("mr" in was and _WOMENS_TITLES & set(now)) or ("mr" in now and _WOMENS_TITLES & set(was)):
         return False
     old, new = ([word for word in words if word not in _TITLES] for words in (was, now))
-    if not old or not new:
+    if not old or not new or (known.born and row.born and known.born != row.born):
         return False
     if sorted(old) == sorted(new):
         return True

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.changes import ChangeLog
 from duesbook_ledger.core.people.households import Households
+from duesbook_ledger.core.people.numbering import Numbering
 from duesbook_ledger.core.values.records import (
     HouseholdLink,
     Member,
@@ -49,6 +50,7 @@ class Register:
             self.know(member)
         self._links = {(each.member_id, each.head_id) for each in links}
         self.payers_to_come: dict[str, str] = {}  # the Paid By on each Members row of this post
+        self.numbering: Numbering | None = None  # if any of them has no Member No
         self.changes = changes
         self.everyone = everyone
         self._advice: dict[str, str] = {}

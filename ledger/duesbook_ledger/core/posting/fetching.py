@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.changes import ChangeLog
 from duesbook_ledger.core.people.members import MEMBER
+from duesbook_ledger.core.people.numbering import Background, Numbering
 from duesbook_ledger.core.people.register import RATE, Register
 from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.openings import Openings
@@ -14,6 +15,7 @@ from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load, load_all, rows_where
 from duesbook_ledger.core.storage.renumbering import reissues_in
 from duesbook_ledger.core.values import records
+from duesbook_ledger.core.values.rows import MemberRow
 
 
 def fetch_register(
@@ -43,6 +45,23 @@ def fetch_register(
         changes=ChangeLog(batch, sorted(changes)),
         everyone=lambda: load_all(connection, records.Member),
     )
+
+
+def fetch_numbering(
+    connection: sa.Connection, source: str | None, rows: Sequence[MemberRow], typed: Collection[str]
+) -> Numbering:
+    """A row with no Member No could be anyone, so this takes the whole register."""
+    log = schema.record_changes.c
+    names_and_sources = sa.select(*log["RecordID", "FieldName", "OldValue", "SourceFile", "RowID"])
+    changes = connection.execute(names_and_sources.where(log.RecordKind == MEMBER)).all()
+    book = Background(
+        load_all(connection, records.Member),
+        {each.id: each.name for each in load_all(connection, records.MembershipType)},
+        [(c.RecordID, c.OldValue) for c in changes if c.FieldName == "Name" and c.OldValue],
+        {c.RowID: c.RecordID for c in changes if c.FieldName == "Member No" and c.RowID},
+        {c.RecordID for c in changes if source and c.SourceFile == source},
+    )
+    return Numbering(rows, typed, book)
 
 
 def changes_to(

@@ -38,8 +38,9 @@ from duesbook_ledger.core.values.rows import (
     UnreadableRow,
     is_plain,
 )
-from duesbook_ledger.core.values.text import key
+from duesbook_ledger.core.values.text import first_few, key
 
+_MOST_NAMED = 10
 _MEMBER_FIELDS = ("member_no", "to_member", "paid_by", "into")
 _OF_ANOTHER_PERSON = [each.name.lower() for each in (Hold.ANOTHER_PERSON, Hold.MEMBER_RENUMBERED)]
 
@@ -165,11 +166,38 @@ class _Post:
         paying = (row for row in self.submission.rows if isinstance(row, PaymentRow))
         keys = _member_keys(context.rows) | {key(row.member_no) for row in paying}
         members = load(context.connection, records.Member, columns.MemberKey, keys)
+        listed = [row for _, row in self.rows[MemberRow] if isinstance(row, MemberRow)]
+        numbering = None
+        if not all(row.member_no for row in listed):
+            numbering = fetching.fetch_numbering(
+                context.connection, context.batch.source, listed, keys
+            )
+            members = sorted({*members, *numbering.members})
         more = {each for scope in context.scopes.values() for each in scope.members()}
         more -= {each.id for each in members}
         members += load(context.connection, records.Member, columns.MemberID, more)
         row_ids = (key(row.row_id) for _, row in self.rows[MemberRow] if row.row_id)
-        return fetching.fetch_register(context.connection, context.batch, members, row_ids)
+        register = fetching.fetch_register(context.connection, context.batch, members, row_ids)
+        register.numbering = numbering
+        return register
+
+    def _tell_numbers(self) -> None:
+        """Of the Members rows that had none."""
+        numbering, results, given = self.context.register.numbering, self.tally.results, []
+        for index, row in self.rows[MemberRow]:
+            if (
+                numbering
+                and isinstance(row, MemberRow)
+                and not results[index].status.needs_attention
+            ):
+                results[index] = results[index]._replace(member_no=numbering.number_of(row))
+                if id(row) in numbering.given:
+                    given.append(f"{results[index].member_no} {row.name}")
+        if given:
+            self.context.notes.append(
+                f"New member numbers: {first_few(given, _MOST_NAMED)}. "
+                "The register report lists everyone's."
+            )
 
     def _apply_records(self, stage: Stage) -> None:
         for rule in (each for each in rulebook().records if each.stage is stage):
@@ -279,6 +307,7 @@ class _Post:
             )
         for candidate, first in self.repeats.items():
             tally.answer_as(candidate.index, tally.results[first.index])
+        self._tell_numbers()
         results = tally.in_order()
         notes = [*self.submission.notes, *self.context.notes, *judgement.keep_what_waits(results)]
         if not self.context.batch.actor.sees_debits:

@@ -45,11 +45,14 @@ class _Catalogue(Mapping[str, Report]):
 REPORTS = _Catalogue()
 
 
-def offered_reports(book: Book, *, sees_debits: bool = True) -> list[Report]:
+def offered_reports(
+    book: Book, *, sees_debits: bool = True, sees_details: bool = True
+) -> list[Report]:
     """Those to list in a menu. The others can still be run by name, and are empty."""
     with book.reading() as connection:
         used = modules_in_use(connection)
     allowed = (each for each in REPORTS.values() if sees_debits or not each.private)
+    allowed = (each for each in allowed if sees_details or not each.personal)
     return [each for each in allowed if each.module is None or each.module in used]
 
 
@@ -62,6 +65,7 @@ def run_report(
     since: date | None = None,
     only: Mapping[str, str | None] | None = None,
     sees_debits: bool = True,
+    sees_details: bool = True,
 ) -> ReportTable:
     """A report from one snapshot of the book: as of today and for everyone, unless told."""
     if (report := REPORTS.get(name)) is None:
@@ -70,6 +74,11 @@ def run_report(
         )
     if report.private and not sees_debits:
         raise NotAllowedError(f"The {name} report shows money going out. Ask finance for it.")
+    if report.personal and not sees_details:
+        raise NotAllowedError(
+            f"The {name} report shows members' personal details, and is only for the secretary, "
+            "finance and admins. The members report has their names and money."
+        )
     if report.whole_book and member_no is not None:
         raise DuesbookError(f"The {name} report is of the whole book. Leave the member out.")
     narrowed = {what: text for what, text in (only or {}).items() if text is not None}
@@ -85,7 +94,9 @@ def run_report(
         raise DuesbookError("The period ends before it starts. Check both dates.")
     with book.reading() as connection:
         view = view_of(book, connection, as_of, member_no, household=report.by_household)
-        view = replace(view, since=since, only=narrowed, sees_debits=sees_debits)
+        view = replace(
+            view, since=since, only=narrowed, sees_debits=sees_debits, sees_details=sees_details
+        )
         person = None if member_no is None else find_person(connection, member_no)
         member = f"{person.MemberNo} {person.MemberName}" if person else None
         words = tuple(f"{what} {text}" for what, text in narrowed.items())
@@ -94,10 +105,9 @@ def run_report(
 
 def table_of(report: Report, view: View) -> ReportTable:
     heading = report.name, report.title, view.settings.name, view.as_of, view.settings.currency
+    columns = *report.columns, *report.more_columns(view)
     rows = list(report.rows(view))
-    return ReportTable(
-        *heading, report.columns, rows, in_sections=report.in_sections, sums=report.sums
-    )
+    return ReportTable(*heading, columns, rows, in_sections=report.in_sections, sums=report.sums)
 
 
 def view_of(

@@ -31,6 +31,7 @@ class View:
     only: Mapping[str, str] = field(default_factory=dict)  # by each filter's name
     now: datetime | None = None
     chart_version: int | None = None  # for a year-end, whose names and codes must not change
+    sees_details: bool = False  # members' birthdays, addresses and notes; an auditor does not
 
     @classmethod
     def at_year_end(cls, connection: sa.Connection, settings: Settings, year: int) -> Self:
@@ -91,6 +92,8 @@ class Report:
     filters: tuple[Filter, ...] = ()
     module: str | None = None  # it is offered only to a book that uses this
     private: bool = False  # a secretary can't run it
+    personal: bool = False  # an auditor can't run it
+    more_columns: Callable[[View], tuple[ReportColumn, ...]] = lambda _: ()  # the book's own, last
     in_sections: bool = False  # its first column groups its rows, and each group has a total
     sums: Sums = NO_SUMS
     # From a row, by its titles, to the report that shows its entries, and that report's filters.
@@ -101,5 +104,5 @@ class Report:
 
     def records(self, view: View) -> list[dict[str, Any]]:
         """Its rows by column title, for a report that is built on this one."""
-        titles = [column.title for column in self.columns]
+        titles = [column.title for column in (*self.columns, *self.more_columns(view))]
         return [dict(zip(titles, row, strict=True)) for row in self.rows(view)]

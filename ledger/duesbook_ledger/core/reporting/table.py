@@ -54,6 +54,7 @@ _KINDS = {
         ("Date", "Due Date", "Allocation Date", "Joined", "Left", "Opening Date", "Statement Date"),
         ColumnKind.DATE,
     ),
+    "Date of Birth": ColumnKind.DATE,
     **dict.fromkeys(("Recorded At", "Answered At", "Started At", "Since"), ColumnKind.INSTANT),
     **dict.fromkeys(("Payment No", "Charge No", "Event No", "Line No"), ColumnKind.NUMBER),
     **dict.fromkeys(("Source Row", "Attempts"), ColumnKind.NUMBER),

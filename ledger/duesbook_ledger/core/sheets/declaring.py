@@ -94,9 +94,16 @@ class Column:
     blank_is_neither: bool = False  # yes nor no
     blank_is_nil: bool = False  # of an amount, so that a dash or `none` may stand for it
     second_part: tuple[str, ...] = ()  # headers of a column that holds the rest of the value
+    further_lines: tuple[str, ...] = ()  # headers of columns to add to it, with commas
+    book_gives: bool = False  # it tells a tab's sheet as a required column does, yet may be empty
+    is_birthday: bool = False  # so a year of two digits reaches further back
     words: Words | None = None
     width: int | None = None  # in the template, if its kind's will not do
     module: str | None = None
+
+    @property
+    def must_be_filled(self) -> bool:
+        return self.required and not self.book_gives
 
 
 @dataclass(frozen=True, slots=True)

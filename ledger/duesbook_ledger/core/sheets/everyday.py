@@ -39,13 +39,24 @@ _ACTIONS = Words.of(
     },
 )
 
+STANDING = Column(
+    "Membership Status",
+    "standing",
+    Kind.CODE,
+    "Active or Lapsed. Renewal doesn't bill a lapsed member.",
+    aliases=names("Membership State, Member Status"),
+    fallbacks=names("Subscription Status, Active"),
+    max_length=limits.CODE_LENGTH,
+)
+
 MEMBERS = Sheet(
     rows.MemberRow,
     f"Everyone who pays. Change a row to update a member: a blank erases nothing, {CLEAR} does.",
     (
         replace(
             MEMBER_NO,
-            help="A number or code of your choice that stays with this member.",
+            help="A number or code that stays with this member. If blank, the book gives one.",
+            book_gives=True,
             fallbacks=names("Customer ID, Customer No, ID, No"),
             choices=None,
         ),
@@ -106,6 +117,59 @@ MEMBERS = Sheet(
             choices=MEMBER_LIST,
             clearable=True,
         ),
+        Column(
+            "Date of Birth",
+            "born",
+            Kind.DATE,
+            "Their birthday, by which renewal moves them on to another type.",
+            aliases=names("DOB, Birth Date"),
+            fallbacks=names("Born, Birthday"),
+            is_birthday=True,
+            clearable=True,
+        ),
+        Column(
+            "Title",
+            "title",
+            Kind.CODE,
+            "Such as Ms or Dr.",
+            fallbacks=("Salutation",),
+            max_length=limits.CODE_LENGTH,
+            clearable=True,
+        ),
+        Column(
+            "Address",
+            "address",
+            Kind.TEXT,
+            "Their postal address. Address 2, Town, County and the like are added to it.",
+            fallbacks=names(
+                "Postal Address, Home Address, Street Address, Address 1, Address Line 1, Street"
+            ),
+            further_lines=names(
+                "Address 2, Address Line 2, Address 3, Address Line 3, Address 4, Address Line 4, "
+                "Town, City, Town/City, County, State, Province, Country"
+            ),
+            max_length=limits.REASON_LENGTH,
+            clearable=True,
+        ),
+        Column(
+            "Postcode",
+            "postcode",
+            Kind.CODE,
+            "Their postcode.",
+            fallbacks=names("Postal Code, Zip, Zip Code"),
+            max_length=limits.CODE_LENGTH,
+            clearable=True,
+        ),
+        Column(
+            "Notes",
+            "notes",
+            Kind.TEXT,
+            "Anything else to remember about them.",
+            fallbacks=names("Note, Comments, Remarks"),
+            max_length=limits.NOTES_LENGTH,
+            clearable=True,
+        ),
+        STANDING,
     ),
     aliases=("Member List", "Membership List"),
     doubts=names("Amount, Amount Paid, Date, Date Paid, Payment Date, Method, ID, No"),

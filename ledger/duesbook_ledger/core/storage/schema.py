@@ -122,6 +122,8 @@ members = table(
     optional("Postcode", CODE),
     optional("Notes", sa.Unicode(limits.NOTES_LENGTH)),
     optional("OwnColumns", sa.Unicode()),
+    optional("IsLapsed", sa.Boolean),
+    optional("NameCheck", sa.Integer),
     index_where_given("IX_Members_PaidByMemberID", "PaidByMemberID"),
     index_where_given("IX_Members_MergedIntoMemberID", "MergedIntoMemberID"),
     sa.UniqueConstraint("MemberKey", name="UQ_Members_MemberKey"),

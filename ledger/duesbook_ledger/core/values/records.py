@@ -42,6 +42,8 @@ class Member(NamedTuple):
     postcode: str | None = None
     notes: str | None = None
     extras: str | None = None  # the club's own columns, as a JSON object by header
+    lapsed: bool | None = None  # so that renewal passes them over
+    name_check: int | None = None  # of an erased name: too short to tell whose it was
 
 
 class Rate(NamedTuple):

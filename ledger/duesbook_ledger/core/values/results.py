@@ -49,6 +49,7 @@ class RowResult(NamedTuple):
     records: tuple[str, ...] = ()
     question: int | None = None
     answer: int | None = None
+    member_no: str | None = None
 
 
 # Each field's name in JSON, and what the API's description says of it.
@@ -65,6 +66,7 @@ ROW_JSON = (
     ("records", "records", "What it is held against or paired with, such as P12."),
     ("question", "question", "Its number on the to-do list, while it waits."),
     ("answer", "answer", "The number of what was decided, to undo it by."),
+    ("member_no", "member_no", "The number found or given for a Members row that had none."),
 )
 
 

@@ -31,6 +31,11 @@ class Actor:
         """On bank statements, or any other money that the organisation spends."""
         return self.role is not Role.SECRETARY
 
+    @property
+    def sees_details(self) -> bool:
+        """Members' birthdays, addresses, notes and the club's own columns."""
+        return self.role is not Role.AUDITOR
+
     def require(self, needed: Role, doing: str) -> None:
         if not self.may(needed):
             raise NotAllowedError(

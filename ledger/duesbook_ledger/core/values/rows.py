@@ -47,6 +47,7 @@ class Row:
     sheet: ClassVar[str]
     role: ClassVar[Role]
     member_fields: ClassVar[tuple[str, ...]] = ()  # any of its own that may hold a Member No
+    personal_fields: ClassVar[tuple[str, ...]] = ()  # that are never shown on the to-do list
 
     tab: str  # the name on the tab, which need not be the name of the sheet
     number: int  # as Excel shows it
@@ -70,8 +71,9 @@ class Row:
 class MemberRow(Row):
     sheet = "Members"
     role = Role.SECRETARY
+    personal_fields = ("born", "title", "address", "postcode", "notes", "extras")
 
-    member_no: str
+    member_no: str  # empty where the book is to find it, or give one
     name: str
     membership_type: str | None = None
     joined: date | None = None
@@ -79,6 +81,13 @@ class MemberRow(Row):
     email: str | None = None
     phone: str | None = None
     paid_by: str | None = None
+    born: date | None = None
+    title: str | None = None
+    address: str | None = None
+    postcode: str | None = None
+    notes: str | None = None
+    standing: str | None = None  # a word such as Active or Expired
+    extras: dict[str, str | None] | None = None  # the club's own columns; None erases one
     cleared: frozenset[str] = frozenset()  # the fields to erase, since a blank erases nothing
 
 

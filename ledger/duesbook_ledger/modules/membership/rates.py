@@ -5,6 +5,7 @@ it. The amounts already due stay as they were billed, unless it asks for `repric
 """
 
 import re
+from collections.abc import Collection
 
 from duesbook_ledger.core.people.changes import Cause, describe, edits_between
 from duesbook_ledger.core.people.register import RATE, Register
@@ -14,24 +15,29 @@ from duesbook_ledger.core.values.records import MembershipType, Rate, RateCorrec
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import key
+from duesbook_ledger.modules.membership.ages import typed_limit
 from duesbook_ledger.modules.membership.rows import RateCorrectionRow, RateRow
 
 _FEE = "Annual Fee"
 _HOUSEHOLD_NAME = re.compile(r"\b(family|household|joint|couple)\b")
 
 
-def post_rate(row: RateRow, register: Register) -> Outcome:
+def post_rate(row: RateRow, register: Register, coming: Collection[str]) -> Outcome:
+    """`coming` has the keys of the types on this post's Rates rows."""
     kind = register.find_type(row.membership_type)
     known = register.rates.get((kind.id, row.year)) if kind else None
     currency = row.currency or (known.currency if known else register.batch.settings.currency)
     check_amount(_FEE, row.annual_fee, currency)
+    age, then = typed_limit(row, known, register, coming)
     if known:
         household = known.household if row.household is None else row.household
         rate = known._replace(annual_fee=row.annual_fee, currency=currency, household=household)
+        rate = rate._replace(up_to_age=age, then_type=then)
         outcome = _edit(row, known, rate, register)
     else:
-        rate = _add(row, kind, currency, register)
+        rate = _add(row, kind, currency, (age, then), register)
         whom = ", for a whole household" if rate.household else ""
+        whom += f", up to age {age}, then {then}" if then else ""
         outcome = Outcome(Status.POSTED, f"New rate of {_fee(rate)}{whom}.")
     register.changes.state((RATE, rate.id), row, {_FEE: _fee(rate)})
     return outcome
@@ -75,7 +81,13 @@ def correct_rate(row: RateCorrectionRow, register: Register) -> Outcome:
     return Outcome(Status.POSTED, message)
 
 
-def _add(row: RateRow, kind: MembershipType | None, currency: str, register: Register) -> Rate:
+def _add(
+    row: RateRow,
+    kind: MembershipType | None,
+    currency: str,
+    limit: tuple[int | None, str | None],
+    register: Register,
+) -> Rate:
     batch = register.batch
     _authorise(row, register)
     if kind is None:
@@ -84,7 +96,7 @@ def _add(row: RateRow, kind: MembershipType | None, currency: str, register: Reg
         register.types[kind.id] = kind
         batch.add(kind)
     household = _is_household(kind, register) if row.household is None else row.household
-    rate = Rate(batch.number(Rate), kind.id, row.year, row.annual_fee, currency, household)
+    rate = Rate(batch.number(Rate), kind.id, row.year, row.annual_fee, currency, household, *limit)
     register.rates[kind.id, row.year] = rate
     batch.add(rate)
     register.changes.log((RATE, rate.id), row, {_FEE: (None, _fee(rate))}, Cause.ADDED)
@@ -117,11 +129,16 @@ def _edit(row: RateRow, known: Rate, rate: Rate, register: Register) -> Outcome:
     _authorise(row, register)
     _replace(rate, register)
     register.changes.log((RATE, rate.id), row, edits)
-    return Outcome(Status.POSTED, f"{describe(edits)}.")
+    return Outcome(Status.POSTED, f"{describe(edits) or 'It has no age limit'}.")
 
 
-def _stated(rate: Rate) -> dict[str, str]:
-    return {_FEE: _fee(rate), "Household": "yes" if rate.household else "no"}
+def _stated(rate: Rate) -> dict[str, str | None]:
+    return {
+        _FEE: _fee(rate),
+        "Household": "yes" if rate.household else "no",
+        "Up To Age": str(rate.up_to_age) if rate.then_type else None,
+        "Then": rate.then_type,
+    }
 
 
 def _authorise(row: RateRow | RateCorrectionRow, register: Register) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from duesbook_ledger.core.people.members import MEMBER, TYPE_COLUMN
+from duesbook_ledger.core.people.register import Register
 from duesbook_ledger.core.posting.fetching import fetch_accounts, fetch_register
 from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work
 from duesbook_ledger.core.storage.book import Book
@@ -14,9 +15,10 @@ from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.refusals import Hold, RowError
 from duesbook_ledger.core.values.results import Outcome, PostResult, RowResult, Status
 from duesbook_ledger.core.values.roles import Actor
-from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.core.values.years import Years
+from duesbook_ledger.core.values.text import listed, spoken_date
+from duesbook_ledger.modules.membership.ages import type_by_age
 from duesbook_ledger.modules.membership.renewal import is_current, renewal_row
+from duesbook_ledger.modules.membership.renewal_changes import RenewalChanges
 from duesbook_ledger.modules.membership.rows import SubscriptionRow
 from duesbook_ledger.modules.membership.subscriptions import Subscriptions
 
@@ -36,6 +38,7 @@ def _renew(unit: UnitOfWork, year: int) -> PostResult:
     everyone = [each for each in load_all(connection, records.Member) if not each.merged_into_id]
     current = [each for each in everyone if is_current(each, year, batch.years, batch.today)]
     register = fetch_register(connection, batch, current)
+    changes, lapsed = RenewalChanges(register, year), []
     results: list[RowResult] = []
     passed_over = Counter({"left, or joined later": len(everyone) - len(current)})
 
@@ -49,17 +52,20 @@ def _renew(unit: UnitOfWork, year: int) -> PostResult:
             last_type_id = subscriptions.rate_of(history[-1]).type_id if history else None
             if register.changes.history((MEMBER, member.id), TYPE_COLUMN):
                 last_type_id = None  # if they have no type now, it was cleared on purpose
-            if type_id := member.type_id or last_type_id:
+            if member.lapsed and not any(each.year == year for each in history):
+                lapsed.append(f"{member.member_no} {member.name}")
+            elif type_id := member.type_id or last_type_id:
                 name = register.types[type_id].name
                 row = renewal_row(member, name, year, history, batch.years, len(results) + 1)
-                results.append(_bill(row, member, type_id, subscriptions, batch.years))
+                results.append(_bill(row, member, type_id, subscriptions, register, changes))
             else:
                 passed_over["no membership type"] += 1
         accounts.project()
         unit.store()
 
     notes = [f"Not billed ({why}): {count:,}." for why, count in passed_over.items() if count]
-    return PostResult(results, unit.check, notes)
+    notes += [f"Not billed (lapsed): {listed(lapsed)}."] if lapsed else []
+    return PostResult(results, unit.check, [*notes, *changes.in_words()])
 
 
 def _pages(members: list[records.Member]) -> Iterator[list[records.Member]]:
@@ -78,8 +84,10 @@ def _bill(
     member: records.Member,
     type_id: int,
     subscriptions: Subscriptions,
-    years: Years,
+    register: Register,
+    changes: RenewalChanges,
 ) -> RowResult:
+    years = register.batch.years
     who = f"{member.member_no} {member.name}: "
     place = row.sheet, row.tab, row.number, None
 
@@ -96,7 +104,12 @@ def _bill(
             message = f"{who}{year} was brought in on Opening Balances."
             return RowResult(*place, Status.ALREADY_POSTED, message)
         else:
+            row.membership_type = register.types[
+                type_by_age(member, type_id, row.year, register)
+            ].name
             outcome = subscriptions.post(row, renewed=True)
+            changed = changes.note(row, member, type_id, subscriptions.of(member))
+            outcome = outcome._replace(message=outcome.message + changed)
     except RowError as error:
         status = Status.HELD if error.held else Status.REFUSED
         return RowResult(*place, status, who + error.message, error.code)

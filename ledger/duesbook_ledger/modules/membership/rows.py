@@ -19,6 +19,9 @@ class RateRow(Row):
     annual_fee: Decimal
     currency: str | None = None
     household: bool | None = None
+    up_to_age: int | None = None
+    then_type: str | None = None
+    cleared: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True, kw_only=True)

@@ -14,7 +14,7 @@ from duesbook_ledger.core.values.amounts import Percent, check_amount
 from duesbook_ledger.core.values.money import plain
 from duesbook_ledger.core.values.records import Rate
 from duesbook_ledger.core.values.results import Outcome, Status
-from duesbook_ledger.core.values.text import figure
+from duesbook_ledger.core.values.text import figure, key
 from duesbook_ledger.modules.membership.accounts import SUBSCRIPTIONS
 from duesbook_ledger.modules.membership.rates import correct_rate, post_rate
 from duesbook_ledger.modules.membership.repricing import reprice
@@ -49,6 +49,12 @@ class _Membership(Scope):
             yield row, rate._replace(annual_fee=row.annual_fee)
 
 
+def _post_rate(row: RateRow, context: PostingContext) -> Outcome:
+    rows = context.rows if row.then_type else ()
+    coming = {key(each.membership_type) for each in rows if isinstance(each, RateRow)}
+    return post_rate(row, context.register, coming)
+
+
 def _correct_rate(row: RateCorrectionRow, context: PostingContext) -> Outcome:
     outcome = correct_rate(row, context.register)
     if row.adjust_subscriptions and outcome.status is Status.POSTED:
@@ -80,7 +86,7 @@ def _cells(row: SubscriptionRow, currency: str) -> Mapping[str, object]:
 
 DECLARED = (
     HasScope(_Membership),
-    RecordRule(RateRow, Stage.TERMS, lambda row, context: post_rate(row, context.register)),
+    RecordRule(RateRow, Stage.TERMS, _post_rate),
     RecordRule(RateCorrectionRow, Stage.TERMS, _correct_rate),
     EventRule(
         row_type=SubscriptionRow,

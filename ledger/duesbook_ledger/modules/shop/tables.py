@@ -273,6 +273,7 @@ request_keys = table(
     required("RequestHash", HASH),
     required("Answer", sa.Unicode()),
     required("AnsweredAt", Instant),
+    may=("UPDATE",),  # to erase a name
 )
 
 POSTED = (

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, time
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.people.details import is_personal
 from duesbook_ledger.core.people.members import MEMBER
 from duesbook_ledger.core.reporting.contributions import (
     AuditLine,
@@ -66,9 +67,12 @@ def _edits(view: View) -> Iterator[AuditLine]:
             subject, member_id = f"{record.name}: ", record.member_id
         if view.member_ids is None or member_id in member_nos:
             was = f" from {c.OldValue}" if c.OldValue else ""
+            change = f"{was} to {c.NewValue or 'nothing'}"
+            if c.RecordKind == MEMBER and is_personal(c.FieldName) and not view.sees_details:
+                change = " changed"
             yield AuditLine(
                 *(c.ChangedAt, c.ChangedBy, f"{c.RecordKind} {c.Cause}"),
-                f"{subject}{c.FieldName}{was} to {c.NewValue or 'nothing'}",
+                f"{subject}{c.FieldName}{change}",
                 member_no=member_nos.get(member_id),
                 file=c.SourceFile,
             )

@@ -2,6 +2,7 @@
 
 - left: their Left date has come
 - in arrears: something is overdue
+- lapsed, by their Membership Status, unless they are billed for the year that is running
 - never billed: they have had no subscription and no opening balance, and no module has charged them
   in place of those
 - lapsed: they were billed dues once but not for the year that is running, or those were written off
@@ -70,6 +71,8 @@ def _rows(view: View) -> Iterator[ReportRow]:
             return "left"
         if any(each.overdue for each in own) or late.get(billed.get(year, 0)):
             return "in arrears"
+        if member.IsLapsed and year not in billed:
+            return "lapsed"
         only_buys = member.MemberID in customers and member.MembershipTypeID is None
         if not billed and member.MemberID not in need_no_dues and not only_buys:
             return "never billed"

@@ -13,5 +13,7 @@ def upgrade() -> None:
     op.add_column("Members", optional("Postcode", sa.Unicode(50)))
     op.add_column("Members", optional("Notes", sa.Unicode(4000)))
     op.add_column("Members", optional("OwnColumns", sa.Unicode()))
+    op.add_column("Members", optional("IsLapsed", sa.Boolean()))
+    op.add_column("Members", optional("NameCheck", sa.Integer()))
     op.add_column("SubscriptionRates", optional("UpToAge", sa.Integer()))
     op.add_column("SubscriptionRates", optional("ThenTypeName", sa.Unicode(50)))
