@@ -1860,6 +1860,44 @@ GO
 ALTER TABLE dbo.[BankStatements] ADD [Provider] NVARCHAR(50) NULL;
 GO
 
+CREATE TABLE dbo.[Plans] (
+    [PlanID] INTEGER NOT NULL,
+    [MemberID] INTEGER NOT NULL,
+    [FirstDate] DATE NOT NULL,
+    [DayOfMonth] INTEGER NOT NULL,
+    [MonthsApart] INTEGER NULL,
+    [MostInAYear] INTEGER NULL,
+    [MethodName] NVARCHAR(50) NULL,
+    [IsWithdrawn] BIT NOT NULL,
+    [CountsFrom] DATE NOT NULL,
+    [RecordedAt] DATETIME2(0) NOT NULL,
+    [RecordedBy] NVARCHAR(200) NOT NULL,
+    [CopiedTo] DATE NULL,
+    CONSTRAINT [PK_Plans] PRIMARY KEY ([PlanID]),
+    CONSTRAINT [FK_Plans_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_Plans_MemberID] ON dbo.[Plans] ([MemberID]);
+GO
+
+CREATE TABLE dbo.[SubscriptionEnds] (
+    [SubscriptionEndID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [LastDate] DATE NOT NULL,
+    CONSTRAINT [PK_SubscriptionEnds] PRIMARY KEY ([SubscriptionEndID]),
+    CONSTRAINT [FK_SubscriptionEnds_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_SubscriptionEnds_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID])
+);
+GO
+
+CREATE INDEX [IX_SubscriptionEnds_EventID] ON dbo.[SubscriptionEnds] ([EventID]);
+GO
+
+CREATE INDEX [IX_SubscriptionEnds_ChargeID] ON dbo.[SubscriptionEnds] ([ChargeID]);
+GO
+
 ALTER TABLE dbo.[Members] ADD [DateOfBirth] DATE NULL;
 GO
 

@@ -1931,6 +1931,32 @@ GO
 ENABLE TRIGGER dbo.TR_PeriodCloses_Delete ON dbo.PeriodCloses;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_Plans_Update ON dbo.Plans AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Plans are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Plans_Update ON dbo.Plans;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_Plans_Delete ON dbo.Plans AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of Plans are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_Plans_Delete ON dbo.Plans;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_PointsRules_Insert ON dbo.PointsRules AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;
@@ -2421,6 +2447,48 @@ END;
 GO
 
 ENABLE TRIGGER dbo.TR_StoredValueMoves_Delete ON dbo.StoredValueMoves;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SubscriptionEnds_Insert ON dbo.SubscriptionEnds AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SubscriptionEnds_Insert ON dbo.SubscriptionEnds;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SubscriptionEnds_Update ON dbo.SubscriptionEnds AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SubscriptionEnds are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SubscriptionEnds_Update ON dbo.SubscriptionEnds;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_SubscriptionEnds_Delete ON dbo.SubscriptionEnds AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of SubscriptionEnds are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_SubscriptionEnds_Delete ON dbo.SubscriptionEnds;
 GO
 
 CREATE OR ALTER TRIGGER dbo.TR_SubscriptionRates_Update ON dbo.SubscriptionRates AFTER UPDATE AS

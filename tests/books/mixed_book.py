@@ -87,6 +87,14 @@ ACCOUNTS = """
     Date       | Amount | Category | Fund
     2025-11-05 | 83     | Grants   | Roof
 """
+PLANNED = """
+    # Plans
+    Member No | From
+    M2        | 2025-12-01
+    # Subscriptions
+    Member No | Year | To
+    M2        | 2025 | 2025-12-30
+"""
 
 
 def keep_accounts(club):
@@ -112,6 +120,7 @@ def mix(club):
     lettings.let_and_leave(club)
     trading.trade(club)
     keep_accounts(club)
+    club.given(PLANNED)
 
 
 def write_workbook(path, *texts):

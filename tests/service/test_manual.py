@@ -201,7 +201,7 @@ def test_the_guide_moves_a_club_in(follow, duesbook):
     assert answer("renew", 2025, "--check", "--json")["posted"] == 0
     members = answer("report", "members", "--as-of", "2025-09-30", "--format", "json")
     assert [(each["Name"], each["Status"], each["Outstanding"]) for each in members] == [
-        ("Ada Okafor", "in arrears", "150.00"),
+        ("Ada Okafor", "paying to plan", "150.00"),
         ("Chidi Okafor", "paid up", "0.00"),
         ("Marek Novak", "paid up", "0.00"),
         ("Eva Novak", "paid up", "0.00"),

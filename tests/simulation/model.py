@@ -17,6 +17,7 @@ Where the rules leave a choice, the model makes the ledger's:
 - The arrears that hold a payment are all that has been charged by its date and is unpaid, or the
   part of that which is for the year then running.
 - The cut-over is the member's own latest opening balance, or else the book's latest.
+- A plan is known from one collection before its first, and money up to 5 days early is its own.
 """
 
 import copy
@@ -24,6 +25,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from fractions import Fraction
+
+from dateutil.relativedelta import relativedelta
 
 EVER = date.max
 
@@ -85,6 +88,7 @@ class Charge(Sum):
     due: date
     membership_type: str | None = None  # only a subscription has one
     is_charge_back: bool = False
+    is_reshaped: bool = False  # increased or cut short, so its due dates are not modelled
     covered_by: "Charge | None" = None  # the household's one fee
     recoveries: list = field(default_factory=list)  # (day, pence), each also among its changes
 
@@ -139,6 +143,22 @@ class Opening:
 
 
 @dataclass(eq=False)
+class Plan:
+    member: str
+    start: date
+    months: int
+    known_from: date
+
+    def collections(self, first, last):
+        """With none left in the year, a monthly payer has until their next."""
+        days = [self.start + relativedelta(months=self.months * n) for n in range(100)]
+        to_come = [day for day in days if day >= first]
+        return [day for day in to_come if day <= last] or [
+            to_come[0] if self.months == 1 else first
+        ]
+
+
+@dataclass(eq=False)
 class Correction:
     kind: str
     member: str
@@ -160,6 +180,7 @@ class Model:
         self.monies = []
         self.corrections = []
         self.openings = []
+        self.plans = []
         self.payers = {}  # of each member who is paid for
         self.merged = {}  # the number that was kept, for each that was not
         self.stirred = set()  # the members whose money or charges the row has touched
@@ -169,7 +190,7 @@ class Model:
         after = copy.deepcopy(self)
         for name in cells.keys() & {"member", "to_member", "into"}:
             cells[name] = self.person(cells[name])
-        after.stirred = set() if rule == "set_payer" else {cells["member"]}
+        after.stirred = set() if rule in ("set_payer", "plan") else {cells["member"]}
         try:
             getattr(after, rule)(**cells)
             after._settle()
@@ -205,6 +226,31 @@ class Model:
             totals[money.member] = totals.get(money.member, 0) + money.left(day)
         return sorted((member, pence) for member, pence in totals.items() if pence)
 
+    def overdue(self, member, day):
+        """None where that is not modelled."""
+        owed = [c for c in self.charges if c.member == member and c.left(day)]
+        if any(each.is_reshaped for each in owed):
+            return None
+        return sum(max(each.left(day) - self._not_yet_due(each, day), 0) for each in owed)
+
+    def _not_yet_due(self, charge, day):
+        def known(member):
+            return [each for each in self.plans if each.member == member and each.known_from <= day]
+
+        plans = known(charge.member) or known(self.payers.get(charge.member))
+        last = charge.year and date(charge.year + 1, self.first_month, 1) - timedelta(days=1)
+        plans = [each for each in plans if last and each.start <= max(last, charge.start)]
+        if not plans:
+            return charge.amount * (charge.due >= day)
+        plan = max(reversed(plans), key=lambda each: each.start)
+        first = max(plan.start, charge.start)
+        then = min(first - timedelta(days=6), day)
+        left = min(charge.amount + charge.adjusted(then) - charge.used(then), charge.amount)
+        days = plan.collections(first, last)
+        shares = [left // len(days) + (n < left % len(days)) for n in range(len(days))]
+        earlier = (charge.amount - left) * (min(first, charge.due) >= day)
+        return earlier + sum(share for on, share in zip(days, shares, strict=True) if on >= day)
+
     def paid_by(self, day):
         """How much of each payment stands against each charge."""
         totals = Counter()
@@ -224,9 +270,13 @@ class Model:
             self.payers[member] = payer
         self._require_no_chain_of_payers()
 
+    def plan(self, member, start, months, today):
+        agreed = min(today, start - relativedelta(months=months))
+        self.plans.append(Plan(member, start, months, agreed))
+
     def merge(self, member, into):
         require(member != into)
-        for each in self.charges + self.monies + self.corrections + self.openings:
+        for each in self.charges + self.monies + self.corrections + self.openings + self.plans:
             if each.member == member:
                 each.member = into
         payers = [self.payers.pop(each, None) for each in (into, member)]
@@ -298,6 +348,7 @@ class Model:
 
     def increase(self, member, day, charge, amount):
         require(not self.charges[charge - 1].is_charge_back)
+        self.charges[charge - 1].is_reshaped = True
         self._correct("increase", member, day, [(self.charges[charge - 1], amount)])
 
     def refund(self, member, day, reference, amount, kind="refund"):
@@ -425,7 +476,7 @@ class Model:
         require(not self.payers.keys() & self.payers.values())
 
     def _cut_short(self, charge, start, unused):
-        lost = self._lost(charge)
+        lost, charge.is_reshaped = self._lost(charge), True
         pence = max(half_up((charge.amount + charge.adjusted() + lost) * unused) - lost, 0)
         for day in sorted(day for day in charge.days() | {start} if day >= start):
             self._change(trial := copy.deepcopy(charge), -pence, day)

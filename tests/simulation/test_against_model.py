@@ -306,6 +306,8 @@ class BookAndModel(RuleBasedStateMachine):
             self.post_an_old_workbook_again_in_another_order(renamed=self.random.random() < 0.5)
         elif chance < 0.8 and self.secretary.serial > 85:
             self.correct_a_rate_and_its_subscriptions(self.random.choice([1200, 9999, 30000]))
+        if self.random.random() < 0.2:
+            self.start_a_plan()
         self.post_a_new_workbook(self.random.choice([1, 3, 6, 10, 15]), self.random.random() < 0.5)
 
     def post_a_new_workbook(self, count, with_ids):
@@ -328,6 +330,17 @@ class BookAndModel(RuleBasedStateMachine):
             payer = self.model.payers.get(member)
             leaves = payer == other or (payer and self.random.random() < 0.6)
             self.set_payer(member, None if leaves else other)
+
+    def start_a_plan(self):
+        member, months = self.random.choice(MEMBERS), self.random.choice([1, 1, 1, 3, 12])
+        start = self.secretary.day + timedelta(days=self.random.randint(-200, 60))
+        while any(each.start == start for each in self.model.plans):
+            start += timedelta(days=1)
+        text = (
+            f"# Plans\nMember No | From | Pay Every | Method\n{member} | {start} | {months} | Cash"
+        )
+        [result] = self.preview_and_post(text, None).rows
+        self.follow(result, "plan", member=member, start=start, months=months, today=TODAY)
 
     def correct_a_rate_and_its_subscriptions(self, fee):
         name, year = self.random.choice(list(FEES))
@@ -387,6 +400,12 @@ class BookAndModel(RuleBasedStateMachine):
                 day
             )
             assert self.paid_by(day) == self.model.paid_by(day), day
+            overdue = dict(self.report("arrears", day, "Member No", "Overdue"))
+            for member in MEMBERS:
+                assert self.model.overdue(member, day) in (None, overdue.get(member, 0)), (
+                    member,
+                    day,
+                )
 
     def paid_by(self, day):
         query = (

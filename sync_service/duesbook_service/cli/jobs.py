@@ -5,6 +5,7 @@ from datetime import date
 
 import click
 
+from duesbook_ledger.core.jobs.sparing import sparing_on
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.job_states import CallbackState
 from duesbook_service.cli import options, terminal
@@ -84,7 +85,8 @@ def reminders() -> None:
     count = 0
     with options.open_book() as book:
         chosen, club, today = load_options(book), book.settings.name, book.today()
-        for page in due_reminders(book, chosen, today):
+        sparing = sparing_on(book, today)
+        for page in due_reminders(book, chosen, today, sparing):
             for debt, kind, _ in page:
                 count += 1
                 show(debt.payer, kind, letter(debt, chosen, club, today))
@@ -94,7 +96,7 @@ def reminders() -> None:
         for notice in notices:
             count += 1
             show(notice.to, notice.kind, notice.letter)
-    terminal.show(f"Reminders due: {count:,}. Nothing was sent.")
+    terminal.show(f"Reminders due: {count:,}.{sparing.in_words('reminded')} Nothing was sent.")
 
 
 @book_command

@@ -3,6 +3,7 @@
 from duesbook_ledger.core.jobs import late_fees, runs
 from duesbook_ledger.core.jobs.job import SCHEDULER, Job, Run, nightly
 from duesbook_ledger.core.jobs.overdue import mark_overdue
+from duesbook_ledger.core.jobs.sparing import sparing_on
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.verification import verify
 
@@ -11,8 +12,9 @@ _LATE_FEES = "late-fees"
 
 def _charge_late_fees(run: Run) -> str:
     done_to = runs.last_day_done(run.book, _LATE_FEES)
-    count = late_fees.charge_late_fees(run.book, run.options, done_to, run.day, SCHEDULER)
-    return f"Late fees charged: {count:,}."
+    sparing = sparing_on(run.book, run.day)
+    count = late_fees.charge_late_fees(run.book, run.options, done_to, run.day, SCHEDULER, sparing)
+    return f"Late fees charged: {count:,}.{sparing.in_words('fined')}"
 
 
 def _mark_overdue(run: Run) -> str:

@@ -3,6 +3,7 @@
 from duesbook_ledger.core.jobs import deliveries, letters, reminders
 from duesbook_ledger.core.jobs.job import Job, Run, every, nightly
 from duesbook_ledger.core.jobs.notices import Notices, queue_notices
+from duesbook_ledger.core.jobs.sparing import sparing_on
 from duesbook_ledger.core.module import declared
 from duesbook_service.jobs import senders
 
@@ -14,8 +15,9 @@ def _channels(run: Run) -> dict[str, deliveries.Sender]:
 def _queue(run: Run) -> str:
     # A reminder as of a past date is a record of what was due then, and is sent to nobody.
     channels = list(_channels(run)) if run.day == run.book.today() else []
-    count = reminders.queue_reminders(run.book, run.options, run.day, channels)
-    said = f"Reminders raised: {count:,}."
+    sparing = sparing_on(run.book, run.day)
+    count = reminders.queue_reminders(run.book, run.options, run.day, channels, sparing)
+    said = f"Reminders raised: {count:,}.{sparing.in_words('reminded')}"
     for notices in declared(Notices):
         if count := queue_notices(run.book, notices, run.options, run.day, channels):
             said += f" {notices.title}: {count:,}."

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from club import TREASURER
 from duesbook_ledger.core.jobs import deliveries, letters, reminders
 from duesbook_ledger.core.jobs.options import load_options, set_option
+from duesbook_ledger.core.jobs.sparing import sparing_on
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_service.cli import duesbook
 from duesbook_service.jobs import reminding
@@ -31,7 +32,9 @@ def club(club):
 
 def night(club, day):
     club.now = datetime.fromisoformat(f"2026-{day}T12:00").replace(tzinfo=UTC)
-    reminders.queue_reminders(club.book, load_options(club.book), club.book.today(), ["email"])
+    today = club.book.today()
+    sparing = sparing_on(club.book, today)
+    reminders.queue_reminders(club.book, load_options(club.book), today, ["email"], sparing)
 
 
 def send(club):

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from books.banking import settle
 from books.lettings import LEASE_TABLES, let_and_leave
-from books.mixed_book import keep_accounts
+from books.mixed_book import PLANNED, keep_accounts
 from books.trading import SHOP_TABLES
 from club import TREASURER
 from duesbook_ledger.core.administration.closing import close_year
@@ -114,6 +114,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         "# Payments\nMember No | Date | Amount | Replaces\nM2 | 2025-05-02 | 7 | Bank line 1"
     )
     keep_accounts(club)
+    club.given(PLANNED)
     close_year(club.book, 2025, TREASURER, confirm=True)
     restore = club.now, DAY, "Jo", 0, 0, 0, True, 0
     lost = "payment", 1, "m1", DAY, Decimal(7), "GBP", "", None

@@ -46,7 +46,7 @@ def test_a_table_is_inserted_after_those_that_its_guards_read(guarded, read):
 def test_the_logs_are_sealed_in_the_same_order():
     assert " ".join(map(str, catalogue.LOGS)) == (
         "Restores LostNumbers RateCorrections HouseholdLinks PeriodCloses RowSightings "
-        "BankLinks BankUnlinks Answers AccountVersions Clearings BankDecisions "
+        "BankLinks BankUnlinks Answers AccountVersions Clearings Plans BankDecisions "
         "ClosingReconciliations BudgetLines"
     )
 

@@ -4,8 +4,8 @@ Each charge or instalment goes through the stages, days before or after its due 
 is recorded once. Only the latest stage reached is used, so a long gap brings one reminder and not a
 string of them. A household's payer gets one for everyone.
 
-Arrears are old if they were brought in, or entered over 30 days after they fell due. They get one
-reminder, in the app only, unless the book asks for more.
+Arrears are old if they were brought in and no plan spreads them, or entered over 30 days after they
+fell due. They get one reminder, in the app only, unless the book asks for more.
 """
 
 from collections import defaultdict
@@ -21,7 +21,9 @@ import sqlalchemy as sa
 from duesbook_ledger.core.jobs.chasing import parts_to_chase
 from duesbook_ledger.core.jobs.options import Option, Options, day_counts, one_of
 from duesbook_ledger.core.jobs.paging import days_entered, scan
+from duesbook_ledger.core.jobs.sparing import Sparing
 from duesbook_ledger.core.reporting.declaration import View
+from duesbook_ledger.core.reporting.plans import plans_by_charge
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.appending import append_numbered
 from duesbook_ledger.core.storage.book import Book
@@ -83,37 +85,44 @@ class Due(NamedTuple):
     stages: list[tuple[int, date, int]]  # the charge, due date and stage of each that is new
 
 
-def debts(view: View, options: Options) -> list[Owing]:
+def debts(view: View, options: Options, sparing: Sparing | None = None) -> list[Owing]:
     # Seen from a few days on, so that next year's fee is in view before its year starts.
     ahead = view.as_of + timedelta(days=-min([0, *options[STAGES]]))
-    found = [each for each in parts_to_chase(replace(view, as_of=ahead)) if each.due_date <= ahead]
+    later = replace(view, as_of=ahead)
+    found = [each for each in parts_to_chase(later) if each.due_date <= ahead]
+    if found:
+        found = (sparing or Sparing(view, with_modules=False)).left_to_chase(
+            later, found, view.as_of
+        )
     entered = days_entered(view, (charge.EventID for charge, *_ in found))
+    planned = plans_by_charge(later, (each.charge for each in found))
     parts = defaultdict(list)
     for charge, due_date, amount, in_words, _ in found:
         old = (
-            charge.Kind == records.ChargeKind.OPENING
-            or entered[charge.EventID] > due_date + _OLD_AFTER
-        )
+            charge.Kind == records.ChargeKind.OPENING and charge.ChargeID not in planned
+        ) or entered[charge.EventID] > due_date + _OLD_AFTER
         about = charge.ChargeID, charge.MemberNo, in_words or charge.Description
         parts[charge.HeadID].append(AmountDue(*about, due_date, amount, charge.CurrencyCode, old))
     payers = load(view.connection, records.Member, schema.members.c.MemberID, parts)
     return [Owing(payer, sorted(parts[payer.id], key=lambda p: p.due_date)) for payer in payers]
 
 
-def due_reminders(book: Book, options: Options, day: date) -> Iterator[list[Due]]:
+def due_reminders(book: Book, options: Options, day: date, sparing: Sparing) -> Iterator[list[Due]]:
     """The reminders that are due on a day and not yet recorded, a page at a time."""
-    return filter(None, scan(book, day, partial(_due, options)))
+    return filter(None, scan(book, day, partial(_due, options, sparing)))
 
 
-def queue_reminders(book: Book, options: Options, day: date, channels: Sequence[str]) -> int:
+def queue_reminders(
+    book: Book, options: Options, day: date, channels: Sequence[str], sparing: Sparing
+) -> int:
     count = 0
-    for page in due_reminders(book, options, day):
+    for page in due_reminders(book, options, day, sparing):
         book.write(partial(_record, book, page, day, channels))
         count += len(page)
     return count
 
 
-def _due(options: Options, view: View) -> list[Due]:
+def _due(options: Options, sparing: Sparing, view: View) -> list[Due]:
     stages, remind_old = options[STAGES], options[REMIND_OLD] == "yes"
     if not stages:
         return []
@@ -130,7 +139,7 @@ def _due(options: Options, view: View) -> list[Due]:
     }
 
     found = []
-    for debt in debts(view, options):
+    for debt in debts(view, options, sparing):
         new = {}
         for part in debt.parts:
             late = (view.as_of - part.due_date).days

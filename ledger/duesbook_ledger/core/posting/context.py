@@ -13,6 +13,7 @@ from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.openings import Openings
 from duesbook_ledger.core.values.records import Member
+from duesbook_ledger.core.values.results import RowResult
 from duesbook_ledger.core.values.rows import Row
 
 S = TypeVar("S", bound="Scope")
@@ -80,6 +81,9 @@ class Scope:
     def objection(self) -> Callable[[Row, Member], None] | None:
         """What raises a hold for a typed row that may repeat one of its records, if any could."""
         return None
+
+    def end(self, rows: Sequence[Row], results: Mapping[int, RowResult]) -> None:
+        """Every row of the post, plain payments too, has its result, by its place."""
 
     def note(self, row: Row, *, posted: bool) -> None:
         """A row has had its result, which a later try may change."""

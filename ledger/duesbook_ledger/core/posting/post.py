@@ -308,6 +308,8 @@ class _Post:
         for candidate, first in self.repeats.items():
             tally.answer_as(candidate.index, tally.results[first.index])
         self._tell_numbers()
+        for scope in self.context.scopes.values():
+            scope.end(self.submission.rows, tally.results)
         results = tally.in_order()
         notes = [*self.submission.notes, *self.context.notes, *judgement.keep_what_waits(results)]
         if not self.context.batch.actor.sees_debits:

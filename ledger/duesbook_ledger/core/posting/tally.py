@@ -45,8 +45,10 @@ class Tally:
 
     def in_order(self) -> list[RowResult]:
         results = [self.results[index] for index in range(len(self._rows))]
-        for row, remark in self._context.remarks:
-            at = next(index for index, each in enumerate(self._rows) if each is row)
+        remarks = self._context.remarks
+        places = {id(row): index for index, row in enumerate(self._rows)} if remarks else {}
+        for row, remark in remarks:
+            at = places[id(row)]
             results[at] = results[at]._replace(message=f"{results[at].message} {remark}")
         return results
 

@@ -23,6 +23,7 @@ from duesbook_ledger.core.receivables.positions import (
     Naming,
 )
 from duesbook_ledger.core.receivables.targets import Reissues
+from duesbook_ledger.core.values.plan_records import SubscriptionEnd
 from duesbook_ledger.core.values.records import (
     AdjustmentKind,
     Allocation,
@@ -50,6 +51,7 @@ class Accounts:
         self.batch = batch
         self.reissues = reissues
         self.households = households
+        self.ends: defaultdict[int, list[SubscriptionEnd]] = defaultdict(list)  # by charge
         self.today = batch.today  # by which rent must have started to take unnamed money
         self.only_payments_to_come = False  # so nothing will be undone; see `let_go`
         self._credited_from = other_sides(of_charges=False)

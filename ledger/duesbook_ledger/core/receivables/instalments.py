@@ -1,4 +1,4 @@
-"""Instalment plans. A plan changes when a charge falls due, never how much of it is owed."""
+"""The instalments that a charge is billed in. They say when it falls due, never how much."""
 
 from collections.abc import Sequence
 from datetime import date

@@ -1,7 +1,7 @@
 """When income is earned. What is billed for days still to come is deferred, and never posted.
 
-A subscription is spread by the day from its first day to the end of its year, and so is any later
-change to it. Other income counts on its own day. Modules add what they earn in other ways.
+A subscription is spread by the day from its first day to the last that it was billed for, and so is
+any later change to it. Other income counts on its own day. Modules add what else they earn.
 """
 
 from collections import defaultdict
@@ -19,6 +19,7 @@ from duesbook_ledger.core.reporting import movements
 from duesbook_ledger.core.reporting.contributions import Earning, contributed
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.ledger_accounts import is_cash
+from duesbook_ledger.core.storage.plan_tables import subscription_ends
 from duesbook_ledger.core.storage.schema import charges, entries, events
 from duesbook_ledger.core.values.money import ZERO, round_half_up
 from duesbook_ledger.core.values.records import AdjustmentKind
@@ -69,16 +70,25 @@ def earnings(view: View) -> Iterator[Earning]:
 
 def _billed(view: View) -> Iterator[Earning]:
     owed = movements.earned(view)
-    same = (charges.c.Account, owed.c.CurrencyCode, owed.c.Day, charges.c.MembershipYear)
+    ends = subscription_ends.c
+    same = (
+        charges.c.Account,
+        owed.c.CurrencyCode,
+        owed.c.Day,
+        charges.c.MembershipYear,
+        ends.LastDate,
+    )
+    billed_to = sa.and_(ends.ChargeID == charges.c.ChargeID, ends.EventID == charges.c.EventID)
     query = (
         sa.select(*same, sa.func.sum(owed.c.Amount))
         .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
+        .outerjoin(subscription_ends, billed_to)
         .where(owed.c.Day >= view.year_start)
         .group_by(*same)
     )
-    for name, currency, day, year, amount in view.connection.execute(query).all():
+    for name, currency, day, year, end, amount in view.connection.execute(query).all():
         if (account := ledger_account(name)).kind == "Income":
-            last = max(day, view.settings.years.end(year)) if year else day
+            last = max(day, end or view.settings.years.end(year)) if year else day
             yield Earning(account, currency, day, last, amount)
 
 

@@ -8,10 +8,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.receivables.cuts import take
 from duesbook_ledger.core.receivables.instalments import unpaid_parts
+from duesbook_ledger.core.receivables.plans import Fee, schedule
 from duesbook_ledger.core.reporting.declaration import View
+from duesbook_ledger.core.reporting.plans import plans_by_charge
 from duesbook_ledger.core.reporting.positions import charge_positions
-from duesbook_ledger.core.storage.schema import charge_adjustments, instalments
+from duesbook_ledger.core.storage.schema import allocations, charge_adjustments, instalments
 
 
 def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
@@ -19,7 +22,7 @@ def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
     position = charge_positions(view)
     is_open = position.c.Amount + position.c.Adjusted > position.c.Paid
     open_ids = sa.select(position.c.ChargeID).where(is_open)
-    plans = _by_charge(
+    billed = _by_charge(
         view,
         sa.select(*instalments.c["ChargeID", "DueDate", "Amount"])
         .where(instalments.c.ChargeID.in_(open_ids))
@@ -33,14 +36,24 @@ def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
         .where(adjusted.ChargeID.in_(open_ids), adjusted.AdjustmentDate <= view.as_of)
         .order_by(adjusted.ChargeAdjustmentID),
     )
-    for charge in view.connection.execute(sa.select(position).where(is_open)):
-        for due_date, part in unpaid_parts(
-            charge.DueDate,
-            charge.Amount,
-            plans.get(charge.ChargeID, []),
-            adjustments.get(charge.ChargeID, []),
-            charge.Amount + charge.Adjusted - charge.Paid,
-        ):
+    charges = view.connection.execute(sa.select(position).where(is_open)).all()
+    planned = plans_by_charge(view, charges)
+    made = allocations.c
+    payments = sa.select(made.ChargeID, made.AllocationDate, made.AllocatedAmount).where(
+        made.ChargeID.in_(open_ids), made.AllocationDate <= view.as_of
+    )
+    paid = _by_charge(view, payments) if planned else {}
+    for charge in charges:
+        number, outstanding = charge.ChargeID, charge.Amount + charge.Adjusted - charge.Paid
+        own, changes = billed.get(number, []), adjustments.get(number, [])
+        if number in planned:
+            about = charge.MembershipYear, charge.StartDate, charge.CurrencyCode
+            own = own or [(charge.DueDate, charge.Amount)]
+            fee = Fee(*about, own, changes, paid.get(number, []))
+            parts = take(outstanding, reversed(schedule(fee, planned[number], view.settings)))[::-1]
+        else:
+            parts = unpaid_parts(charge.DueDate, charge.Amount, own, changes, outstanding)
+        for due_date, part in parts:
             yield charge, due_date, part
 
 

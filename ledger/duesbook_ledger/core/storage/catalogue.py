@@ -15,6 +15,7 @@ from duesbook_ledger.core.storage import (
     answer_tables,
     chart_tables,
     job_tables,
+    plan_tables,
     restore_tables,
     schema,
 )
@@ -31,12 +32,13 @@ CORE = Tables(
         *(schema.subscriptions, schema.payments, schema.credits, schema.corrections),
         *(schema.charge_adjustments, schema.credit_adjustments, schema.allocations),
         *(schema.opening_balances, schema.merges, schema.provider_fees),
+        plan_tables.subscription_ends,
     ),
     logs=(
         *(restore_tables.restores, restore_tables.lost_numbers, schema.rate_corrections),
         *(schema.household_links, schema.period_closes, schema.row_sightings),
         *(schema.bank_links, schema.bank_unlinks, answer_tables.answers),
-        *(chart_tables.account_versions, chart_tables.clearings),
+        *(chart_tables.account_versions, chart_tables.clearings, plan_tables.plans),
     ),
     plain=(
         *(schema.settings, schema.users, schema.tokens, schema.header_mappings, log_seals),

@@ -461,7 +461,7 @@ class AdjustmentKind(StrEnum):
     WAIVER = "waiver"
     WRITE_OFF = "write-off"
     INCREASE = "increase"
-    UNUSED = "unused"  # the part of a subscription after a change of type
+    UNUSED = "unused"  # the part of a subscription after a change of type, or an early end
     REPRICING = "repricing"  # after a wrong rate was corrected
     RECOVERY = "recovery"  # of a debt that was written off
     REFUND = "refund"

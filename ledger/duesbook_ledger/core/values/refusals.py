@@ -145,8 +145,8 @@ class Refusal(Reason):
     INSTALMENT_COUNT = "Instalments is {count}. Give a number from 1 to {limit}, or leave it empty."
     SUBSCRIPTION_CHANGED = (
         "{member} has already been billed for {year}, and this row differs: {differences}. Put it "
-        "back as it was, and use the Corrections sheet to change what is owed. For a change of "
-        "type, add a row with the new type and a later From date."
+        "back as it was, and use the Corrections sheet to change what is owed, or Plans to change "
+        "when. For a change of type, add a row with the new type and a later From date."
     )
     WRONG_CURRENCY = "The amount is in {typed}, and {subject} is in {expected}. Check the row."
     SOMEONE_ELSES = (

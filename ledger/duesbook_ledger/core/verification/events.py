@@ -123,7 +123,11 @@ def _shared(connection: sa.Connection, page: list[Posting]) -> dict[int, Stored]
 
 
 def _openings(rows: Rows) -> Iterator[str]:
-    for column, table in (("Owing", "Charges"), ("Credit", "Credits")):
+    """A change of type or an early end may credit the unused part of a fee that was brought in."""
+    sides = ("Owing", "Charges"), ("Credit", "Credits")
+    for column, table in (
+        sides[:1] if rows.keys() & {"MemberSubscriptions", "SubscriptionEnds"} else sides
+    ):
         stated = sum(getattr(each, column) for each in rows.get("OpeningBalances", ()))
         if stated != sum(e.Amount for e in rows.get(table, ()) if e.Kind == CreditKind.OPENING):
             yield f"what it brought in to {table} is not the {column} in OpeningBalances."

@@ -86,8 +86,8 @@ class AccountsHold(Doubt):
         "minus. If this really is a refund, put yes in Confirm."
     )
     REFUND_OF_NOTHING = (
-        "An amount below zero is a refund, and {name} has had nothing that could come back. "
-        "Type it without the minus. If it really is a refund, put yes in Confirm."
+        "This would be a refund, and {name} has had nothing that could come back. Check its sign "
+        "and its Category. If it really is a refund, put yes in Confirm."
     )
     MAY_REPAY = (
         "{name} is owed {owed} for claims, which are expenses already. If this repays them, type "

@@ -1,11 +1,14 @@
-"""What rates and subscriptions add to the audit trail and the exceptions."""
+"""What rates and subscriptions add to the audit trail, the exceptions and the to-do list."""
 
 from collections.abc import Iterator
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 import sqlalchemy as sa
 
 from duesbook_ledger.core.people.register import RATE
+from duesbook_ledger.core.reporting import leavers
+from duesbook_ledger.core.reporting.bank_payers import known_to
 from duesbook_ledger.core.reporting.contributions import (
     AuditLine,
     EventSubject,
@@ -14,17 +17,26 @@ from duesbook_ledger.core.reporting.contributions import (
     RecordName,
     SheetTraits,
     Source,
+    ToDoItem,
 )
 from duesbook_ledger.core.reporting.declaration import View
+from duesbook_ledger.core.reporting.plans import has_plans
+from duesbook_ledger.core.reporting.positions import charge_positions
 from duesbook_ledger.core.reporting.reports import members
 from duesbook_ledger.core.reporting.subjects import charge_totals
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load_all
+from duesbook_ledger.core.storage.plan_tables import plans
 from duesbook_ledger.core.storage.schema import charge_adjustments, events
 from duesbook_ledger.core.values.money import spoken
+from duesbook_ledger.core.values.plan_records import Plan
 from duesbook_ledger.core.values.records import AdjustmentKind, Rate, RateCorrection
-from duesbook_ledger.core.values.text import figure
+from duesbook_ledger.core.values.text import figure, spoken_date
+from duesbook_ledger.modules.membership.advice import choices
+from duesbook_ledger.modules.membership.planning import describe
 from duesbook_ledger.modules.membership.rows import SubscriptionRow
+
+_STATEMENT_LASTS = timedelta(days=45)
 
 
 def _rate_names(view: View) -> dict[int, tuple[str, str]]:
@@ -116,7 +128,67 @@ def _never_billed(view: View) -> Iterator[ExceptionLine]:
             yield ExceptionLine("never billed", details, each["Joined"], each["Member No"])
 
 
+def _plans_entered(view: View) -> Iterator[AuditLine]:
+    who = view.people()
+    query = (
+        sa.select(plans, who.c.MemberNo)
+        .join(who, who.c.MemberID == plans.c.MemberID)
+        .where(plans.c.CopiedTo.is_(None), view.covers(plans.c.MemberID))
+    )
+    for row in view.connection.execute(query) if has_plans(view) else ():
+        plan = Plan._make(row[:-1])
+        yield AuditLine(
+            plan.recorded_at, plan.recorded_by, "plan", describe(plan), member_no=row[-1]
+        )
+
+
+def _leavers(view: View) -> Iterator[ToDoItem]:
+    has_left = sa.select(schema.members.c.MemberID).where(schema.members.c.LeftOn.is_not(None))
+    if not view.connection.scalar(has_left.limit(1)):
+        return
+    position = charge_positions(replace(view, as_of=date.max))
+    is_open = position.c.Amount + position.c.Adjusted > position.c.Paid
+    is_theirs = sa.or_(position.c.PersonID.in_(has_left), position.c.HeadID.in_(has_left))
+    fees = view.connection.execute(sa.select(position).where(is_open, is_theirs)).all()
+    waiting = leavers.undecided(view, fees)
+    for fee in fees:
+        if (leaver := waiting.get(fee.ChargeID)) and leaver.left:
+            who = (
+                "They have"
+                if leaver.id == fee.PersonID
+                else f"Their payer, {leaver.member_no}, has"
+            )
+            what = (
+                f"{who} a Left date of {spoken_date(leaver.left)}, and this much of "
+                f"{view.year_label(fee.MembershipYear)} is unpaid. It is not being chased."
+            )
+            remedy = choices(leaver.left) + " Or change Paid By." * (leaver.id != fee.PersonID)
+            rest = fee.Amount + fee.Adjusted - fee.Paid
+            yield ToDoItem(
+                "leaver's fee",
+                leaver.left,
+                f"{fee.MemberNo} {fee.MemberName}",
+                what,
+                remedy,
+                rest,
+                fee.CurrencyCode,
+            )
+
+
+def _old_statement(view: View) -> Iterator[ToDoItem]:
+    first = view.connection.scalar(sa.select(sa.func.min(plans.c.FirstDate)))
+    if first and (since := max(first, known_to(view))) < view.as_of - _STATEMENT_LASTS:
+        what = (
+            f"The book knows of no standing order after {spoken_date(since)}, so those who pay "
+            "through the bank are not being reminded."
+        )
+        yield ToDoItem("old statement", since, "The bank", what, "Import the latest statement.")
+
+
 DECLARED = (
+    Source(ToDoItem, _old_statement),
+    Source(AuditLine, _plans_entered),
+    Source(ToDoItem, _leavers),
     Source(RecordName, _records),
     Source(EventSubject, _repricings),
     Source(AuditLine, _audit_lines),

@@ -6,4 +6,6 @@ from duesbook_ledger.core.journal.events import EventKind
 class MembershipEvent(EventKind):
     SUBSCRIPTION = "subscription"
     CHANGE_OF_TYPE = "change of type"
+    EARLY_END = "early end"
+    INSTALMENTS = "instalments"
     REPRICING = "repricing"

@@ -36,11 +36,23 @@ def renewal_row(
     )
     last = next((each for each in reversed(history) if each.year < year), None)
     if last:
-        row.instalments = last.instalments
+        row.instalments = _in_a_whole_year(last, years)
         row.discount = None if last.one_off_discount else discount_of(last)
         # A fee that fell due on joining sets no due day for later years.
         if last.start == years.start(last.year) and last.due_date != member.joined:
             row.due_date = add_months(last.due_date, 12 * (year - last.year))
+        elif last.instalments > 1:
+            row.due_date = add_months(date(year, 1, last.due_date.day), years.first_month - 1)
     if member.joined and member.joined > max(years.start(year), row.due_date or date.min):
         row.due_date = member.joined
     return row
+
+
+def _in_a_whole_year(last: Subscription, years: Years) -> int:
+    """Three instalments in a year's last three months are monthly, and so become twelve."""
+    months = 12 - (last.start.month - years.first_month) % 12
+    apart = max(1, months // last.instalments)
+    runs_to_the_end = last.instalments > 1 and (last.instalments + 1) * apart > months
+    return (
+        max(12 // apart, last.instalments) if runs_to_the_end and months < 12 else last.instalments
+    )

@@ -52,7 +52,8 @@ def _renew(unit: UnitOfWork, year: int) -> PostResult:
             last_type_id = subscriptions.rate_of(history[-1]).type_id if history else None
             if register.changes.history((MEMBER, member.id), TYPE_COLUMN):
                 last_type_id = None  # if they have no type now, it was cleared on purpose
-            if member.lapsed and not any(each.year == year for each in history):
+            is_billed = any(each.year == year for each in history)
+            if not is_billed and (member.lapsed or subscriptions.ended_early(member, year)):
                 lapsed.append(f"{member.member_no} {member.name}")
             elif type_id := member.type_id or last_type_id:
                 name = register.types[type_id].name

@@ -13,7 +13,7 @@ from duesbook_ledger.core.receivables.positions import ChargePosition
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import AdjustmentKind, Rate, Subscription
 from duesbook_ledger.core.values.text import listed
-from duesbook_ledger.modules.membership import pricing
+from duesbook_ledger.modules.membership import endings, pricing
 from duesbook_ledger.modules.membership.events import MembershipEvent
 from duesbook_ledger.modules.membership.rows import RateCorrectionRow
 from duesbook_ledger.modules.membership.subscriptions import discount_of
@@ -53,19 +53,22 @@ def _reprice(
     accounts: Accounts,
 ) -> None:
     batch, settings = accounts.batch, accounts.batch.settings
-    discount = discount_of(billed)
+    discount, last = discount_of(billed), endings.billed_to(billed, accounts)
     if isinstance(discount, Decimal):  # it may be more than the right fee
-        discount = min(discount, pricing.amount_due(rate, billed.start, None, settings))
+        discount = min(discount, pricing.amount_due(rate, billed.start, None, settings, last))
     was = billed.amount_due + owed.adjusted_by(AdjustmentKind.REPRICING)
-    right = pricing.amount_due(rate, billed.start, discount, settings)
+    right = pricing.amount_due(rate, billed.start, discount, settings, last)
 
-    # Where a change of type ended it early, its unused part was credited at the wrong rate too.
+    # Where it ended early, its unused part was credited at the wrong rate too.
     unused = ZERO
     later = (each.subscription for each in accounts.of(billed.member_id).charges)
     starts = [s.start for s in later if s and s.year == billed.year and s.start > billed.start]
-    if starts:
+    parts = [pricing.part_of_year(each, settings) for each in starts]
+    if part := max(
+        [*parts, pricing.part_after(endings.last_day(billed.charge_id, accounts), settings)]
+    ):
         old, new = (
-            pricing.unused_part(fee, rate.currency, billed.start, min(starts), settings)
+            pricing.unused_part(fee, rate.currency, (billed.start, last), part, settings)
             for fee in (was, right)
         )
         unused = min(old - new, -owed.adjusted_by(AdjustmentKind.UNUSED))
@@ -78,7 +81,7 @@ def _reprice(
     batch.begin_event(MembershipEvent.REPRICING, day, row, row.reason)
     accounts.release(cut, day)
     change = net - unused
-    months = pricing.months_left(billed.start, settings)
+    months = pricing.months_billed(billed.start, last, settings)
     plan = instalments.plan(abs(change), rate.currency, billed.instalments, billed.due_date, months)
     for due_date, share in plan:
         if share:

@@ -46,8 +46,23 @@ class SubscriptionRow(Row):
     year: int
     membership_type: str | None = None
     start: date | None = None
+    end: date | None = None
     discount: Decimal | Percent | None = None
     one_off_discount: bool = False
     due_date: date | None = None
     instalments: int | None = None
     currency: str | None = None  # set only by a sign on the discount
+
+
+@dataclass(slots=True, kw_only=True)
+class PlanRow(Row):
+    sheet = "Plans"
+    role = Role.SECRETARY
+
+    member_no: str
+    start: date
+    pay_every: int | None = None
+    method: str | None = None
+    instalments: int | None = None
+    stopped: bool = False
+    withdrawn: bool = False

@@ -1,4 +1,4 @@
-"""What the rows of rates and subscriptions do."""
+"""What the rows of rates, subscriptions and plans do."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -12,13 +12,21 @@ from duesbook_ledger.core.storage.loading import values_where
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.amounts import Percent, check_amount
 from duesbook_ledger.core.values.money import plain
-from duesbook_ledger.core.values.records import Rate
-from duesbook_ledger.core.values.results import Outcome, Status
-from duesbook_ledger.core.values.text import figure, key
+from duesbook_ledger.core.values.records import Member, Rate
+from duesbook_ledger.core.values.results import Outcome, RowResult, Status
+from duesbook_ledger.core.values.rows import MemberRow, PaymentRow, Row
+from duesbook_ledger.core.values.text import figure, first_few, key
+from duesbook_ledger.modules.membership import advice
 from duesbook_ledger.modules.membership.accounts import SUBSCRIPTIONS
+from duesbook_ledger.modules.membership.planning import Planning
 from duesbook_ledger.modules.membership.rates import correct_rate, post_rate
 from duesbook_ledger.modules.membership.repricing import reprice
-from duesbook_ledger.modules.membership.rows import RateCorrectionRow, RateRow, SubscriptionRow
+from duesbook_ledger.modules.membership.rows import (
+    PlanRow,
+    RateCorrectionRow,
+    RateRow,
+    SubscriptionRow,
+)
 from duesbook_ledger.modules.membership.subscriptions import Subscriptions
 
 
@@ -28,11 +36,36 @@ class _Membership(Scope):
     def __init__(self, context: PostingContext) -> None:
         super().__init__(context)
         self.repricings: list[RateCorrectionRow] = []
+        self.planning = Planning(context)
+        self._leavers: list[tuple[MemberRow, Member]] = []
 
     def accounts(self) -> set[int]:
         billed, rate_ids = schema.subscriptions.c, (rate.id for _, rate in self._repriced())
         connection = self.context.connection
-        return values_where(connection, billed.MemberID, billed.SubscriptionRateID, rate_ids)
+        repriced = values_where(connection, billed.MemberID, billed.SubscriptionRateID, rate_ids)
+        return repriced | {member.id for _, member in self._leavers}
+
+    def note(self, row: Row, *, posted: bool) -> None:
+        if posted and isinstance(row, MemberRow) and row.left:
+            member = self.context.register.members.get(key(row.member_no or ""))
+            self._leavers += [(row, member)] if member and member.left else []
+
+    def end(self, rows: Sequence[Row], results: Mapping[int, RowResult]) -> None:
+        context = self.context
+        new = [row for at, row in enumerate(rows) if results[at].status is Status.POSTED]
+        if planned := self.planning.from_grid(
+            e for e in new if e.part and isinstance(e, PaymentRow)
+        ):
+            context.notes.append(
+                f"Now on a plan, since they pay one amount regularly: {first_few(planned)}. "
+                "Change any on the Plans sheet."
+            )
+        edited = {id(row) for row in new} if self._leavers else ()
+        for row, member in self._leavers:
+            if id(row) in edited and (said := advice.to_a_leaver(member, context)):
+                context.remarks.append((row, said))
+        if any(isinstance(row, MemberRow | PaymentRow) for row in new):
+            context.notes += filter(None, [advice.if_nobody_is_billed(context)])
 
     def begin(self, candidates: Sequence[Candidate]) -> None:
         context = self.context
@@ -62,10 +95,18 @@ def _correct_rate(row: RateCorrectionRow, context: PostingContext) -> Outcome:
     return outcome
 
 
+def _subscribe(row: SubscriptionRow, member: Member, context: PostingContext) -> Outcome:
+    scope = context.scope(_Membership)
+    if billed := scope.subscriptions.only_respread_by(row):
+        plan = scope.planning.for_instalments(row, member, billed)
+        return scope.planning.respread(row, member, plan)
+    return scope.subscriptions.post(row)
+
+
 def _check(row: SubscriptionRow, batch: Batch) -> Dated:
     if isinstance(row.discount, Decimal) and abs(row.discount) > limits.MAX_AMOUNT:
         check_amount("Discount", row.discount, row.currency or batch.settings.currency)
-    return row.start or batch.years.start(row.year), None
+    return row.start or row.end or batch.years.start(row.year), None
 
 
 def _cells(row: SubscriptionRow, currency: str) -> Mapping[str, object]:
@@ -81,6 +122,7 @@ def _cells(row: SubscriptionRow, currency: str) -> Mapping[str, object]:
         "One-off Discount": row.one_off_discount and "yes",
         "Due Date": row.due_date,
         "Instalments": row.instalments,
+        "To": row.end,
     }
 
 
@@ -88,11 +130,12 @@ DECLARED = (
     HasScope(_Membership),
     RecordRule(RateRow, Stage.TERMS, _post_rate),
     RecordRule(RateCorrectionRow, Stage.TERMS, _correct_rate),
+    RecordRule(PlanRow, Stage.RECORDS, lambda row, e: e.scope(_Membership).planning.post(row)),
     EventRule(
         row_type=SubscriptionRow,
         check=_check,
         fingerprint=_cells,
-        apply=lambda row, _, context: context.scope(_Membership).subscriptions.post(row),
+        apply=_subscribe,
         accounts=(SUBSCRIPTIONS,),
         stage=Stage.CHARGES,
         by_content=False,

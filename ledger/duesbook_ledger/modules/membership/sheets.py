@@ -7,12 +7,18 @@ from duesbook_ledger.core.sheets.columns import (
     DUE_DATE,
     MEMBER_NO,
     MEMBERSHIP_TYPE,
+    METHOD,
     REASON,
     YEAR,
 )
 from duesbook_ledger.core.sheets.declaring import Column, Kind, OtherTables, Sheet, names
 from duesbook_ledger.core.values import limits
-from duesbook_ledger.modules.membership.rows import RateCorrectionRow, RateRow, SubscriptionRow
+from duesbook_ledger.modules.membership.rows import (
+    PlanRow,
+    RateCorrectionRow,
+    RateRow,
+    SubscriptionRow,
+)
 
 _FEE = Column(
     "Annual Fee",
@@ -79,6 +85,13 @@ SUBSCRIPTIONS = Sheet(
             "The first day billed, for part of a year or a change of type. The fee is prorated.",
             aliases=names("From Date, Start, Start Date"),
         ),
+        Column(
+            "To",
+            "end",
+            Kind.DATE,
+            "The last day, if that is before the year's. It also ends one that is billed already.",
+            aliases=names("To Date, End, End Date, Until"),
+        ),
         Column("Discount", "discount", Kind.DISCOUNT, "An amount, or a percentage such as 10%."),
         Column(
             "One-off Discount",
@@ -98,6 +111,47 @@ SUBSCRIPTIONS = Sheet(
     aliases=("Member Subscriptions",),
     doubts=names("Amount, Amount Paid, Paid, Date, Date Paid, Payment Date, Method"),
     checks_names=True,
+    before="Payments",
+)
+
+PLANS = Sheet(
+    PlanRow,
+    "Spreads what is left of a member's fee over their standing order's dates, year after year.",
+    (
+        MEMBER_NO,
+        Column(
+            "From",
+            "start",
+            Kind.DATE,
+            "The first collection. Its day of the month is kept.",
+            required=True,
+            aliases=names("From Date, Start, Start Date, First Payment, First Collection"),
+        ),
+        Column(
+            "Pay Every",
+            "pay_every",
+            Kind.COUNT,
+            "The months between collections. Blank means 1.",
+            aliases=names("Every, Months"),
+        ),
+        replace(METHOD, help="How it is paid. Blank means through the bank."),
+        Column(
+            "Instalments",
+            "instalments",
+            Kind.COUNT,
+            "The most collections in a year, such as 10. Blank means all that fit.",
+            aliases=names("Installments"),
+        ),
+        Column(
+            "Stopped", "stopped", Kind.YES_NO, "Yes ends their plan on From. The rest is then due."
+        ),
+        Column("Withdrawn", "withdrawn", Kind.YES_NO, "Yes takes back a row that was a mistake."),
+    ),
+    aliases=("Payment Plans",),
+    only_by_name=True,
+    named_by_file=True,
+    checks_names=True,
+    how_to_correct="To change a plan, add a row from the day that it changes.",
     before="Payments",
 )
 
@@ -125,9 +179,10 @@ RATE_CORRECTIONS = Sheet(
 _REPORTS = OtherTables(
     (
         names("Member No, Name, Due, Adjusted, Paid, Outstanding, Currency"),
+        names("Member No, Name, Status, Expected, Last Paid, Last Amount, Currency"),
         names("Year, Membership Type, Asked For, Collected %, Currency"),
         names("Membership Type, Year, Annual Fee, Subscriptions, Reductions, Due, Currency"),
     )
 )
 
-DECLARED = (RATES, SUBSCRIPTIONS, RATE_CORRECTIONS, _REPORTS)
+DECLARED = (RATES, SUBSCRIPTIONS, PLANS, RATE_CORRECTIONS, _REPORTS)

@@ -5,7 +5,8 @@
 - lapsed, by their Membership Status, unless they are billed for the year that is running
 - never billed: they have had no subscription and no opening balance, and no module has charged them
   in place of those
-- lapsed: they were billed dues once but not for the year that is running, or those were written off
+- lapsed: they were billed dues once but not for the year that is running, or those have ended
+  early or were written off
 - paying to plan: something is outstanding, and none of it is overdue
 - paid up
 
@@ -27,6 +28,7 @@ from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.people import records_of
 from duesbook_ledger.core.reporting.reports.credits import held_credit
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
+from duesbook_ledger.core.storage.plan_tables import subscription_ends
 from duesbook_ledger.core.storage.schema import (
     charge_adjustments,
     charges,
@@ -59,7 +61,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         late[charge.ChargeID] = late.get(charge.ChargeID, False) or due_date < view.as_of
     for held in view.connection.execute(held_credit(view)):
         money[held.PersonID][held.CurrencyCode].credit = held.Credit
-    fees, given_up = _fees(wide), _written_off(wide)
+    fees, given_up = _fees(wide), _written_off(wide) | _ended(wide)
     found = list(contributed(Customer, view))
     customers = {each.person_id for each in found}
     need_no_dues = {each.person_id for each in found if each.in_place_of_dues}
@@ -130,6 +132,12 @@ def charged(view: View, how: sa.ColumnElement[bool]) -> set[int]:
         .where(view.covers(charges.c.MemberID))
     )
     return set(view.connection.scalars(query.distinct()))
+
+
+def _ended(view: View) -> set[int]:
+    ends = subscription_ends.c
+    query = sa.select(ends.ChargeID).join(charges).where(view.covers(charges.c.MemberID))
+    return set(view.connection.scalars(query.where(ends.LastDate < view.as_of)))
 
 
 def _written_off(view: View) -> set[int]:

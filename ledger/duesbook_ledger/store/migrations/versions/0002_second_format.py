@@ -6,6 +6,7 @@ from duesbook_ledger.store.migrations.second_format import (
     bank_decisions,
     log_seals,
     payouts,
+    plans,
     register,
     restores,
 )
@@ -21,4 +22,5 @@ def upgrade() -> None:
     bank_decisions.upgrade()
     accounts.upgrade()
     payouts.upgrade()
+    plans.upgrade()
     register.upgrade()
