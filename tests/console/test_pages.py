@@ -21,7 +21,7 @@ from duesbook_service.jobs import applying_callbacks
 
 def test_every_report_shows_and_downloads_with_names_as_text(visit):
     visitor = visit(Role.AUDITOR)
-    for name in REPORTS:
+    for name in (name for name, report in REPORTS.items() if not report.personal):
         page = visitor.get(f"/reports/{name}")
         assert (page.status_code, "<i>" in page.text) == (200, False), name
         assert "Currency" in visitor.get(f"/reports/{name}/csv").text

@@ -81,15 +81,24 @@ def test_a_report_never_replaces_a_csv_file_of_rows_for_posting(duesbook, typed)
     assert Path("mine.csv").read_text() == typed
 
 
+READ_ONLY = [name for name in REPORTS if name != "register"]
+
+
+def test_the_register_can_be_posted_back_and_so_is_never_written_over(duesbook):
+    duesbook("report", "register", "-o", "out.csv")
+    duesbook("post", "out.csv")
+    assert "may hold rows" in duesbook("report", "register", "-o", "out.csv", status=2).stderr
+
+
 @pytest.mark.parametrize("output", ["out.csv", "out.json", "out.txt"])
 def test_any_text_report_replaces_any_other(duesbook, output):
     duesbook("post", "april.csv")
-    for name in (*REPORTS, "balances"):
+    for name in (*READ_ONLY, "balances"):
         duesbook("report", name, "-o", output)
     assert "Outstanding" in Path(output).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", REPORTS)
-def test_no_report_can_be_posted_back(duesbook, name):
+@pytest.mark.parametrize("name", READ_ONLY)
+def test_no_report_but_the_register_can_be_posted_back(duesbook, name):
     duesbook("report", name, "-o", "out.csv")
     assert "a report made by duesbook" in duesbook("post", "out.csv", status=2).stderr

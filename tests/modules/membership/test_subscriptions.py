@@ -163,6 +163,7 @@ def test_renewal_bills_only_current_members_and_leaving_changes_no_charge(club):
     assert result.notes == [
         "Not billed (left, or joined later): 2.",
         "Not billed (no membership type): 1.",
+        "Fee changes from £100.00 to £1,000.00: M4 Stayed.",
     ]
     assert club.report("balances", "Member No", "Year", "Due") == [
         "M1 | 2011 | 100",
@@ -186,7 +187,9 @@ def test_a_fee_due_on_joining_does_not_make_next_years_due_late(club):
 def test_renewal_passes_over_a_member_whose_type_was_cleared(club):
     club.given(f"# Members\nMember No|Name\nM2|Ben\n{HEADER}M1|2011\nM2|2011||||Social")
     club.given("# Members\nMember No|Name|Membership Type\nM1|Ada Okafor|(clear)")
-    assert [row.message for row in club.renew(2012).rows] == ["M2 Ben: Social 2012: £50.00 due."]
+    assert [row.message for row in club.renew(2012).rows] == [
+        "M2 Ben: Social 2012: £50.00 due. The fee was £40.00."
+    ]
 
 
 def test_a_rate_correction_that_changed_nothing_does_not_undo_a_later_one(club):
