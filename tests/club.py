@@ -6,6 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.jobs.clock import confirm
 from duesbook_ledger.core.posting.post import post
 from duesbook_ledger.core.reporting.catalogue import run_report
 from duesbook_ledger.core.storage.book import Book
@@ -67,6 +68,10 @@ class Club:
         result = self.post(text, source=None)
         assert set(statuses(result)) == {"posted"}, [row.message for row in result.rows]
         return result
+
+    def confirm_date(self):
+        """As a person does when the jobs have not run for months."""
+        confirm(self.book, self.book.today(), TREASURER)
 
     def renew(self, year, *, check=False):
         return renew(self.book, year, TREASURER, check=check)

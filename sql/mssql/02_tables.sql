@@ -1898,6 +1898,40 @@ GO
 CREATE INDEX [IX_SubscriptionEnds_ChargeID] ON dbo.[SubscriptionEnds] ([ChargeID]);
 GO
 
+CREATE TABLE dbo.[LetterItems] (
+    [LetterItemID] INTEGER NOT NULL,
+    [ReminderID] INTEGER NOT NULL,
+    [Kind] NVARCHAR(50) NOT NULL,
+    [About] INTEGER NOT NULL,
+    [Figures] NVARCHAR(64) NOT NULL,
+    [SentBy] NVARCHAR(200) NOT NULL,
+    CONSTRAINT [PK_LetterItems] PRIMARY KEY ([LetterItemID]),
+    CONSTRAINT [FK_LetterItems_ReminderID] FOREIGN KEY([ReminderID]) REFERENCES dbo.[Reminders] ([ReminderID])
+);
+GO
+
+CREATE INDEX [IX_LetterItems_ReminderID] ON dbo.[LetterItems] ([ReminderID]);
+GO
+
+CREATE TABLE dbo.[ChannelFaults] (
+    [ChannelFaultID] INTEGER NOT NULL,
+    [Channel] NVARCHAR(50) NOT NULL,
+    [Since] DATETIME2(0) NOT NULL,
+    [Outcome] NVARCHAR(500) NOT NULL,
+    CONSTRAINT [PK_ChannelFaults] PRIMARY KEY ([ChannelFaultID])
+);
+GO
+
+CREATE TABLE dbo.[ClockChecks] (
+    [ClockCheckID] INTEGER NOT NULL,
+    [TrustedAt] DATETIME2(0) NOT NULL,
+    [JumpedTo] DATETIME2(0) NULL,
+    [ConfirmedAt] DATETIME2(0) NULL,
+    [ConfirmedBy] NVARCHAR(200) NULL,
+    CONSTRAINT [PK_ClockChecks] PRIMARY KEY ([ClockCheckID])
+);
+GO
+
 ALTER TABLE dbo.[Members] ADD [DateOfBirth] DATE NULL;
 GO
 

@@ -87,7 +87,8 @@ def test_every_route_answers_every_role_as_its_description_says(service, rowers)
         if any(operation["tags"] != ["Till"] for operation in operations.values())
     }
     questions = {f"/api/v1/{name}" for name in ("answers", "dismissals", "undoings")}
-    assert but_the_till - questions == {"/health", *(path for path, *_ in ROUTES)}
+    letters = {"/api/v1/mailings", "/api/v1/clock-confirmations"}  # tested with the jobs
+    assert but_the_till - questions - letters == {"/health", *(path for path, *_ in ROUTES)}
     callers = [None, "auditor", "secretary", "finance", "admin"]
     for path, route, body, least in ROUTES:
         [operation] = spec["paths"][path].values()

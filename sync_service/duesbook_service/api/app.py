@@ -17,6 +17,7 @@ from duesbook_service.api import (
     callbacks,
     description,
     failures,
+    letters,
     questions,
     routes,
     settlements,
@@ -39,6 +40,7 @@ def create_api(book: Book) -> APIFlask:
     app.register_blueprint(routes.v1)
     app.register_blueprint(questions.blueprint)
     app.register_blueprint(settlements.blueprint)
+    app.register_blueprint(letters.blueprint)
     app.register_blueprint(till)
     app.register_blueprint(callbacks.blueprint)
     failures.handle(app)

@@ -36,8 +36,8 @@ def _date(text: str) -> date:
     return day
 
 
-_Date = Annotated[date, BeforeValidator(_date)]
-_AsOf = Annotated[_Date | None, Field(description="By default today, in the book's time zone.")]
+Day = Annotated[date, BeforeValidator(_date)]
+_AsOf = Annotated[Day | None, Field(description="By default today, in the book's time zone.")]
 
 
 class StrictRequest(BaseModel):
@@ -158,7 +158,7 @@ class ReopeningRequest(StrictRequest):
 
 class ReportQuery(StrictRequest):
     as_of: _AsOf = None
-    since: _Date | None = Field(None, description="The first day, for a report of a period.")
+    since: Day | None = Field(None, description="The first day, for a report of a period.")
     member: str | None = Field(None, description="A Member No. By default everyone.")
     resource: str | None = Field(None, description="A resource or a kind of one, for movements.")
     product: str | None = Field(None, description="A product's code.")
@@ -173,15 +173,15 @@ class ReportQuery(StrictRequest):
 
 
 class BankSheetQuery(StrictRequest):
-    since: _Date | None = Field(None, description="Add the decided lines from this date, to undo.")
+    since: Day | None = Field(None, description="Add the decided lines from this date, to undo.")
     suggested: Literal["yes", "no"] = Field("no", description="Fill in the strong suggestions.")
 
 
 class ReceiptsQuery(StrictRequest):
     member: str | None = Field(None, description="A Member No. By default everyone.")
     payment: int | None = Field(None, ge=1, le=limits.MAX_NUMBER, strict=False)
-    first_day: _Date | None = Field(None, alias="from", description="Paid on or after.")
-    last_day: _Date | None = Field(None, alias="to", description="Paid on or before.")
+    first_day: Day | None = Field(None, alias="from", description="Paid on or after.")
+    last_day: Day | None = Field(None, alias="to", description="Paid on or before.")
 
 
 class ExportQuery(StrictRequest):

@@ -37,6 +37,16 @@ def run_jobs(as_of: date | None) -> None:
 
 
 @book_command
+@click.argument("today", type=options.day)
+def confirm_clock(today: date) -> None:
+    """Say what day it is, so that the jobs go on after the clock has jumped."""
+    from duesbook_ledger.core.jobs import clock
+
+    with options.open_book() as book:
+        terminal.show(clock.confirm(book, today, options.local_admin()))
+
+
+@book_command
 @click.argument("name", required=False)
 @click.argument("value", required=False)
 @click.option("--unset", is_flag=True, help="Put it back to its default.")
@@ -62,6 +72,7 @@ def option(name: str | None, value: str | None, unset: bool) -> None:
 @book_command
 def reminders() -> None:
     """Show the reminders that are due today, word for word, and send none."""
+    from duesbook_ledger.core.jobs.bank_details import how_to_pay
     from duesbook_ledger.core.jobs.letters import Letter, letter
     from duesbook_ledger.core.jobs.notices import Notices
     from duesbook_ledger.core.jobs.options import load_options
@@ -86,10 +97,12 @@ def reminders() -> None:
     with options.open_book() as book:
         chosen, club, today = load_options(book), book.settings.name, book.today()
         sparing = sparing_on(book, today)
+        with book.reading() as connection:
+            bank = how_to_pay(View(connection, book.settings, today), chosen)
         for page in due_reminders(book, chosen, today, sparing):
             for debt, kind, _ in page:
                 count += 1
-                show(debt.payer, kind, letter(debt, chosen, club, today))
+                show(debt.payer, kind, letter(debt, chosen, club, today, bank))
         with book.reading() as connection:
             view = View(connection, book.settings, today)
             notices = [notice for each in declared(Notices) for notice in each.due(view, chosen)]

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from flask import Blueprint, abort, render_template, request
 
 from duesbook_ledger.core.exactly_once.answer_words import ANSWERS
-from duesbook_ledger.core.jobs import callbacks
+from duesbook_ledger.core.jobs import callbacks, clock
 from duesbook_ledger.core.posting import answering
 from duesbook_ledger.core.reporting.catalogue import run_report
 from duesbook_ledger.core.reporting.table import ReportTable
@@ -18,6 +18,7 @@ from duesbook_service.api.signing_in import book
 from duesbook_service.console.paging import page_of
 from duesbook_service.console.sessions import actor
 from duesbook_service.console.typed import typed
+from duesbook_service.dates import DATE_RULE, parse_date
 from duesbook_service.jobs import applying_callbacks
 
 _RECENT_ANSWERS = 10
@@ -72,11 +73,19 @@ def _recent_answers() -> list[list[dict[str, object]]]:
 @blueprint.post("/to-do")
 def decide() -> str | tuple[str, int]:
     try:
+        if "today" in request.form:
+            return _confirm_clock()
         if "undo" in request.form:
             return show(done=answering.undo(book(), _number("undo"), actor()))
         return _answer() if "question" in request.form else _decide_callback()
     except DuesbookError as error:
         return show(problem=str(error)), error.http_status
+
+
+def _confirm_clock() -> str:
+    if (today := parse_date(typed("today") or "")) is None:
+        raise DuesbookError(f"Give today's date, as {DATE_RULE}.")
+    return show(done=clock.confirm(book(), today, actor()))
 
 
 def _number(field: str) -> int:

@@ -32,4 +32,4 @@ def _wanted(run: Run) -> bool:
 
 
 OPTIONS = (FOLDER, KEPT)
-JOBS = (Job("backup", nightly, _back_up, 80, _wanted),)
+JOBS = (Job("backup", nightly, _back_up, 80, _wanted, by_the_clock=True),)

@@ -1,6 +1,6 @@
 """Raising reminders each night, and sending those that are queued."""
 
-from duesbook_ledger.core.jobs import deliveries, letters, reminders
+from duesbook_ledger.core.jobs import bank_details, deliveries, letters, reminders
 from duesbook_ledger.core.jobs.job import Job, Run, every, nightly
 from duesbook_ledger.core.jobs.notices import Notices, queue_notices
 from duesbook_ledger.core.jobs.sparing import sparing_on
@@ -31,8 +31,7 @@ def _any_to_send(run: Run) -> bool:
 
 def _send(run: Run) -> str:
     senders.check(run.options)
-    counts = deliveries.send_due(run.book, run.options, _channels(run))
-    return " ".join(f"{status.capitalize()}: {count:,}." for status, count in counts.items())
+    return deliveries.send_due(run.book, run.options, _channels(run)).in_words()
 
 
 OPTIONS = (
@@ -41,5 +40,6 @@ OPTIONS = (
     letters.SUBJECT,
     letters.TEXT,
     letters.SHORT_TEXT,
+    *bank_details.OPTIONS,
 )
 JOBS = (Job("reminders", nightly, _queue, 50), Job("send", every(5), _send, 60, _any_to_send))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import schedule
 
-from duesbook_ledger.core.jobs import runs
+from duesbook_ledger.core.jobs import clock, runs
 from duesbook_ledger.core.jobs.job import NIGHT, Job, Run, nightly
 from duesbook_ledger.core.jobs.options import load_options
 from duesbook_ledger.core.storage.book import Book
@@ -38,6 +38,13 @@ def run_due(
     book: Book, as_of: date | None = None, *, retry_now: bool = False, jobs: Sequence[Job] = JOBS
 ) -> Iterator[Ran]:
     """`retry_now` doesn't leave a failed run to wait its usual time."""
+    if jumped_from := clock.watch(book):
+        trusted_until = (jumped_from + clock.LONGEST_GAP).date()
+        if not (as_of and as_of < book.today() and as_of <= trusted_until):
+            yield Ran("clock", RunStatus.FAILED, clock.question(book, jumped_from))
+            return
+        # A past day that a person names owes nothing to the clock, so that night's work may run.
+        jobs = [job for job in jobs if job.period is nightly and not job.by_the_clock]
     if as_of and as_of > book.today():
         raise DuesbookError("Jobs can't run as of a future date: nobody is late for it yet.")
     now = book.now().astimezone(book.settings.zone)
@@ -91,12 +98,15 @@ def _held(book: Book, job: Job, period: str, attempt: int) -> Iterator[None]:
 @contextmanager
 def ticking(book: Book) -> Iterator[None]:
     """Run what is due, now and on every tick, for the length of a block."""
-    stopping, clock = threading.Event(), schedule.Scheduler()
+    stopping, ticker = threading.Event(), schedule.Scheduler()
+    last_failure: Ran | None = None
 
     def tick() -> None:
+        nonlocal last_failure
         try:
             for ran in run_due(book):
-                if ran.status is RunStatus.FAILED:
+                if ran.status is RunStatus.FAILED and ran != last_failure:
+                    last_failure = ran
                     _log.warning("The %s job failed: %s", ran.job, ran.outcome)
                 if stopping.is_set():
                     break
@@ -106,13 +116,13 @@ def ticking(book: Book) -> Iterator[None]:
             _log.exception("No job could run")
 
     def keep_ticking() -> None:
-        clock.every(TICK_SECONDS).seconds.do(tick)
-        clock.run_all()
+        ticker.every(TICK_SECONDS).seconds.do(tick)
+        ticker.run_all()
         while not stopping.wait(1):
             # `schedule` goes by the machine's wall clock, and would idle for an hour in autumn.
-            if (clock.idle_seconds or 0) > TICK_SECONDS:
-                clock.run_all()
-            clock.run_pending()
+            if (ticker.idle_seconds or 0) > TICK_SECONDS:
+                ticker.run_all()
+            ticker.run_pending()
 
     thread = threading.Thread(target=keep_ticking, name="duesbook scheduler", daemon=True)
     thread.start()

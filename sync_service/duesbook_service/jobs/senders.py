@@ -1,4 +1,4 @@
-"""Sending one reminder by email or text message. Nothing goes in the clear beyond this machine."""
+"""Sending one message by email or text message. Nothing goes in the clear beyond this machine."""
 
 import json
 import os
@@ -6,6 +6,9 @@ import re
 import smtplib
 import ssl
 import urllib.request
+from collections.abc import Callable
+from contextlib import closing
+from email import policy
 from email.message import EmailMessage
 from email.utils import formataddr, formatdate, make_msgid
 from functools import partial
@@ -13,10 +16,11 @@ from http.client import HTTPException
 from urllib.error import URLError
 from urllib.parse import urlsplit
 
-from duesbook_ledger.core.jobs.deliveries import Sender, SendError
+from duesbook_ledger.core.jobs.deliveries import Fault, Sender, SendError
 from duesbook_ledger.core.jobs.letters import Letter
 from duesbook_ledger.core.jobs.options import Option, Options, one_of, whole_number
 from duesbook_ledger.core.values.errors import DuesbookError
+from duesbook_service.jobs.smtp_replies import Step, fault_of
 from duesbook_workbooks.hosts import is_loopback, opener_for
 
 _TIMEOUT_SECONDS = 30
@@ -52,17 +56,21 @@ SMTP_TLS = Option(
     "starttls",
 )
 SMTP_USER = Option("smtp-user", "Who to sign in as. The password is DUESBOOK_SMTP_PASSWORD.", str)
-EMAIL_FROM = Option("email-from", "The address that reminders come from.", _address)
+EMAIL_FROM = Option("email-from", "The address that reminders and letters come from.", _address)
 SMS_URL = Option(
     "sms-url", "A gateway, which turns SMS on. Its token is DUESBOOK_SMS_TOKEN.", _gateway
 )
 OPTIONS = (SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, EMAIL_FROM, SMS_URL)
 
 
+def has_email(options: Options) -> bool:
+    return bool(options.get(SMTP_HOST) and options.get(EMAIL_FROM))
+
+
 def senders(options: Options, club: str) -> dict[str, Sender]:
     """The channels that have been set up."""
     found: dict[str, Sender] = {}
-    if options.get(SMTP_HOST) and options.get(EMAIL_FROM):
+    if has_email(options):
         found["email"] = partial(_email, options, club)
     if url := options.get(SMS_URL):
         found["sms"] = partial(_text_message, url)
@@ -77,7 +85,7 @@ def check(options: Options) -> None:
 
 def _email(options: Options, club: str, address: str, letter: Letter) -> None:
     if not _ADDRESS.fullmatch(address):
-        raise SendError("Their Email is not one email address.", final=True)
+        raise SendError("Their Email is not one email address.", Fault.ADDRESS)
     sender = options[EMAIL_FROM]
     message = EmailMessage()
     message["From"] = formataddr((_header_text(club), sender))
@@ -91,31 +99,64 @@ def _email(options: Options, club: str, address: str, letter: Letter) -> None:
     try:
         server = _signed_in(options)
     except (OSError, ValueError) as error:  # smtplib's and ssl's errors are OSErrors
-        answered = getattr(error, "smtp_code", type(error).__name__)
-        cause = getattr(error, "verify_message", None) or answered
-        raise SendError(
-            f"The mail server could not be used ({cause}).", channel_down=True
-        ) from None
-    try:
-        server.send_message(message, sender, [address])
-    except smtplib.SMTPRecipientsRefused as error:
-        [(code, _)] = error.recipients.values()
-        raise SendError(
-            f"The mail server refused the address ({code}).", final=code >= 500
-        ) from None
-    except smtplib.SMTPSenderRefused as error:  # the club's set-up is at fault, not this address
-        raise SendError(
-            f"The mail server refused email-from ({error.smtp_code}).", channel_down=True
-        ) from None
-    except smtplib.SMTPNotSupportedError:
-        raise SendError("The mail server takes only ASCII addresses.", final=True) from None
-    except smtplib.SMTPResponseException as error:
-        code = error.smtp_code
-        raise SendError(f"The mail server refused it ({code}).", final=code >= 500) from None
-    except OSError:
-        raise SendError("The mail server did not say whether it took it.", final=True) from None
-    finally:
-        server.close()
+        raise _unusable(error, sender, address) from None
+    with closing(server):
+        _hand_over(server, message, sender, address)
+
+
+def _hand_over(server: smtplib.SMTP, message: EmailMessage, sender: str, address: str) -> None:
+    """Step by step, since what a reply or a silence means depends on what it follows."""
+    needs_utf8 = not (sender + address).isascii()
+    if needs_utf8 and not server.has_extn("smtputf8"):
+        fault = Fault.ADDRESS if sender.isascii() else Fault.CHANNEL
+        raise SendError("The mail server takes only ASCII addresses.", fault)
+    content = message.as_bytes(policy=policy.SMTPUTF8 if needs_utf8 else policy.SMTP)
+    steps: dict[Step, Callable[[], tuple[int, bytes]]] = {
+        Step.MAIL: partial(server.mail, sender, ["SMTPUTF8", "BODY=8BITMIME"] * needs_utf8),
+        Step.RCPT: partial(server.rcpt, address),
+        Step.DATA: partial(server.data, content),
+    }
+    for step, take in steps.items():
+        try:
+            code, reply = take()
+        except smtplib.SMTPDataError as error:
+            code, reply = error.smtp_code, _as_bytes(error.smtp_error)
+        except OSError as error:
+            if step is not Step.DATA:
+                raise _unusable(error, sender, address) from None
+            code, reply = -1, b""
+        if step is Step.DATA and code < 0:
+            raise SendError("The mail server did not say whether it took it.", Fault.NO_ANSWER)
+        if not 200 <= code < 300:
+            words = _storable(reply.decode(errors="replace"), sender, address)
+            fault = fault_of(step, code, _ADDRESS.sub("", words))
+            raise SendError(f"The mail server refused {step}: {code} {words}", fault)
+
+
+def _as_bytes(reply: str | bytes) -> bytes:
+    return reply.encode() if isinstance(reply, str) else reply
+
+
+def _unusable(error: Exception, sender: str, address: str) -> SendError:
+    if isinstance(error, smtplib.SMTPResponseException):
+        cause = f"{error.smtp_code} {_as_bytes(error.smtp_error).decode(errors='replace')}"
+    elif isinstance(error, UnicodeError):  # whose own words would quote the password
+        cause = "its name, smtp-user or the password has a character that it can't take"
+    else:
+        cause = getattr(error, "verify_message", None) or str(error) or type(error).__name__
+    is_login = isinstance(error, smtplib.SMTPAuthenticationError)
+    what = "refused smtp-user or its password" if is_login else "could not be used"
+    return SendError(f"The mail server {what}: {_storable(cause, sender, address)}", Fault.CHANNEL)
+
+
+def _storable(words: str, sender: str, address: str) -> str:
+    """A server's words on one line, without the password or any address but the club's."""
+    if password := os.environ.get("DUESBOOK_SMTP_PASSWORD"):
+        words = words.replace(password, "[password]")
+    words = _ADDRESS.sub(lambda found: sender if found[0] == sender else "[address]", words)
+    for part in {*address.split("@")} - {*sender.split("@"), "address"}:
+        words = re.sub(rf"(?i)(?<![\w.]){re.escape(part)}(?!\w)", "[address]", words)
+    return " ".join("".join(c if c.isprintable() else " " for c in words).split())
 
 
 def _header_text(text: str) -> str:
@@ -135,6 +176,7 @@ def _signed_in(options: Options) -> smtplib.SMTP:
             server.starttls(context=verified)
         if user := options.get(SMTP_USER):
             server.login(user, os.environ.get("DUESBOOK_SMTP_PASSWORD", ""))
+        server.ehlo_or_helo_if_needed()
     except BaseException:
         server.close()
         raise
@@ -152,9 +194,11 @@ def _text_message(url: str, phone: str, letter: Letter) -> None:
         with opener.open(request, timeout=_TIMEOUT_SECONDS) as answer:
             status = answer.status
     except (URLError, ValueError):  # it was never sent
-        raise SendError("The SMS gateway could not be reached.", channel_down=True) from None
+        raise SendError("The SMS gateway could not be reached.", Fault.CHANNEL) from None
     except (OSError, HTTPException):
-        raise SendError("The SMS gateway did not say whether it took it.", final=True) from None
+        raise SendError(
+            "The SMS gateway did not say whether it took it.", Fault.NO_ANSWER
+        ) from None
     if not 200 <= status < 300:
-        down = status in (401, 403, 429) or status >= 500
-        raise SendError(f"The SMS gateway answered {status}.", final=not down, channel_down=down)
+        fault = Fault.ADDRESS if status in (400, 410, 422) else Fault.CHANNEL
+        raise SendError(f"The SMS gateway answered {status}.", fault)

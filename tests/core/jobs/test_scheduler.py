@@ -113,6 +113,7 @@ def billed(club, monkeypatch):
 
 def night(club, day):
     club.now = datetime.fromisoformat(f"{day}T03:00Z")
+    club.confirm_date()
     jobs = [job for job in nightly_checks.JOBS if job.name != "verify"]
     assert {status for _, status in tick(club, *jobs)} == {"done"}
 

@@ -1,21 +1,15 @@
 """Reminders going to a real mail server and a real SMS gateway, both on loopback."""
 
-import email
-import email.policy
 import json
-import socket
-import ssl
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-import trustme
-from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from club import TREASURER
-from duesbook_ledger.core.jobs import deliveries
+from duesbook_ledger.core.jobs import bank_details, deliveries
 from duesbook_ledger.core.jobs.letters import Letter
 from duesbook_ledger.core.jobs.options import load_options, set_option
 from duesbook_ledger.core.values.errors import DuesbookError
@@ -46,47 +40,6 @@ def tick(club, **wait):
     club.now += timedelta(**wait)
     list(run_due(club.book, jobs=reminding.JOBS))
     return club.report("reminders", "Status")
-
-
-class Mailbox:
-    def __init__(self):
-        self.messages, self.refusals = [], {}
-
-    async def handle_MAIL(self, server, session, envelope, address, options):
-        envelope.mail_from = address
-        return self.refusals.get("MAIL", "250 OK")
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.refusals.get("RCPT", "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
-        return "250 OK"
-
-
-@pytest.fixture
-def mail_server(club, tmp_path, monkeypatch):
-    running = []
-
-    def start(tls="starttls", *, trusted=True, name="127.0.0.1", **more):
-        authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority.issue_cert(name).configure_cert(context)
-        (authority if trusted else trustme.CA()).cert_pem.write_to_path(tmp_path / "ca.pem")
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        more |= {"starttls": {"tls_context": context}, "tls": {"ssl_context": context}}.get(tls, {})
-        server = Controller(Mailbox(), "127.0.0.1", port, server_hostname="localhost", **more)
-        server.start()
-        running.append(server)
-        choose(club, smtp_host="127.0.0.1", smtp_port=port, email_from="club@example.org")
-        choose(club, smtp_tls=tls or "starttls")
-        return server.handler
-
-    yield start
-    for server in running:
-        server.stop()
 
 
 @pytest.fixture
@@ -133,7 +86,7 @@ def test_the_mail_password_comes_from_the_environment(club, mail_server, monkeyp
 def test_nothing_goes_to_a_server_that_cannot_prove_who_it_is(club, mail_server, fault):
     mailbox = mail_server(**fault)
     assert tick(club) == ["email queued"]
-    assert mailbox.messages == []
+    assert (mailbox.messages, club.report("to-do", "Kind")) == ([], ["channel down"])
 
 
 @pytest.mark.parametrize("name", ["Ada\r\nBcc: b@example.org", "=?utf-8?q?A=0D=0ABcc:_b?="])
@@ -167,15 +120,103 @@ def test_a_text_message_goes_to_the_gateway_with_its_token(club, gateway, monkey
     assert "120.00 to pay. Please quote M1." in body["text"]
 
 
-def test_retries_are_spaced_and_stop_after_five_tries(club, gateway):
-    gateway.status = 503
+@pytest.mark.parametrize(
+    ("step", "reply"),
+    [
+        ("MAIL", "553 5.7.1 Sender address rejected: not owned by user"),
+        ("RCPT", "554 5.7.1 Relay access denied"),
+        ("RCPT", "550 relay not permitted"),
+        ("RCPT", "550 5.1.8 Domain of that address does not exist"),
+        ("RCPT", "550 5.4.5 Daily quota exceeded"),
+        ("RCPT", "452 4.5.3 Too many recipients"),
+        ("RCPT", "421 Shutting down"),
+        ("DATA", "554 Message rejected: Email address is not verified"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded"),
+        ("DATA", "554 5.2.2 mailbox full"),
+        ("DATA", "451 4.3.0 Try later"),
+    ],
+)
+def test_a_fault_of_the_account_uses_up_no_try_and_shows_the_servers_words(
+    club, mail_server, step, reply
+):
+    mailbox = mail_server()
+    mailbox.refusals[step] = reply
+    for _ in range(6):
+        assert tick(club, days=1) == ["email queued"]
+    [item] = club.report("to-do", "Kind", "What")
+    assert item.startswith("channel down | ")
+    assert item.endswith(reply)
+    mailbox.refusals.clear()
+    assert tick(club, minutes=10) == ["email sent"]
+    assert (len(mailbox.messages), club.report("to-do", "Kind")) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("step", "reply"),
+    [
+        ("RCPT", "550 5.1.1 <ada@example.org>: User unknown in relay recipient table"),
+        ("RCPT", "550 5.4.1 Recipient address rejected: Access denied"),
+        ("RCPT", "552 5.2.2 ada is over quota"),
+        ("DATA", "550 5.1.1 Ada@example.org does not exist"),
+    ],
+)
+def test_a_fault_of_one_address_is_final_and_its_words_keep_no_address(
+    club, mail_server, step, reply
+):
+    mail_server().refusals[step] = reply
+    assert tick(club) == ["email failed"]
+    [what] = club.report("to-do", "What")
+    assert reply[:9] in what
+    assert "ada" not in what.lower()
+
+
+def test_a_full_mailbox_is_tried_five_times_at_growing_intervals(club, mail_server):
+    mail_server().refusals["RCPT"] = "452 4.2.2 Mailbox full"
     tick(club)
     tick(club, minutes=5)
-    assert len(gateway.calls) == 1
+    assert club.query("SELECT Attempts FROM Deliveries") == [(1,)]
+    assert [tick(club, days=1) for _ in range(4)] == [["email queued"]] * 3 + [["email failed"]]
+
+
+def test_a_wrong_password_is_named_and_loses_nothing(club, mail_server, monkeypatch):
+    mail_server(
+        auth_required=True,
+        authenticator=lambda *given: AuthResult(success=given[-1][1] == b"oars", handled=False),
+    )
+    choose(club, smtp_user="club")
+    assert tick(club) == ["email queued"]
+    assert "smtp-user or its password: 535" in club.report("to-do", "What")[0]
+    monkeypatch.setenv("DUESBOOK_SMTP_PASSWORD", "oars")
+    assert tick(club, minutes=10) == ["email sent"]
+
+
+@pytest.mark.parametrize(("step", "status"), [("RCPT", "sent"), ("DATA", "unconfirmed")])
+def test_a_dropped_line_is_retried_only_if_the_message_had_not_gone(
+    club, mail_server, step, status
+):
+    mailbox = mail_server()
+    mailbox.refusals[step] = "hang up"
+    tick(club)
+    mailbox.refusals.clear()
+    assert tick(club, days=1) == [f"email {status}"]
+    assert club.report("to-do", "Kind") == ["bounced send"] * (step == "DATA")
+
+
+@pytest.mark.parametrize("status", [402, 404, 503])
+def test_a_gateway_that_is_down_or_out_of_credit_loses_nothing(club, gateway, status):
+    gateway.status = status
     for _ in range(7):
         tick(club, days=1)
-    assert len(gateway.calls) == 5
-    assert club.report("to-do", "What") == ["The SMS gateway answered 503."]
+    assert club.report("to-do", "What") == [f"The SMS gateway answered {status}."]
+    gateway.status = 202
+    assert tick(club, days=1) == ["sms sent"]
+
+
+def test_a_reminder_gives_the_bank_details(club, mail_server):
+    mailbox = mail_server()
+    set_option(club.book, bank_details.IBAN, "gb82west12345698765432", TREASURER)
+    tick(club)
+    assert "IBAN: GB82 WEST 1234 5698 7654 32" in mailbox.messages[0].get_content()
 
 
 def test_a_send_cut_short_is_left_for_a_person_and_never_repeated(club, gateway):

@@ -53,6 +53,7 @@ def pay(club, day, amount):
 def nights(club, *days, jobs=NIGHTLY):
     for day in days:
         at(club, day)
+        club.confirm_date()
         ran = list(run_due(club.book, jobs=[job for job in JOBS if job.name in jobs]))
         assert {each.status for each in ran} == {"done"}, ran
 

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 from font_roboto import font_files
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
+from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
@@ -24,6 +25,10 @@ _PADDING = 4
 _LEADING = 1.3
 _BLANK_HEIGHT = 38
 _LEAST_START = 140
+# What a DL envelope's window shows of a page, however the page slides about in it.
+_WINDOW_LEFT, _WINDOW_TOP = 25 * mm, A4[1] - 52 * mm
+_WINDOW_WIDTH, _WINDOW_HEIGHT = 75 * mm, 28 * mm
+_BESIDE_LEFT, _BESIDE_LINES = 128 * mm, 8
 WIDTH = 495  # in points, between the margins
 
 
@@ -79,6 +84,29 @@ class Pages:
         self._page, self._label = 1, f"{title} for {member_no}"
         self.say(self._book_name, HEADLINE)
         self.say(title, Look(22, _BOLD, style.INK), space_above=4)
+
+    def address(self, lines: Sequence[str]) -> None:
+        """In the envelope's window, in smaller type if it must be. What follows is out of sight."""
+        lines = [self._spelled(line) for line in lines]
+        widest = max(_width(line, Look(1)) for line in lines)
+        look = Look(min(10, _WINDOW_HEIGHT / len(lines) / 1.2, _WINDOW_WIDTH / widest))
+        for index, line in enumerate(lines):
+            self._draw(line, _WINDOW_LEFT, _WINDOW_TOP - look.size * (1 + index * 1.2), look)
+        self._y = min(self._y, _WINDOW_TOP - _WINDOW_HEIGHT - 14 * mm)
+
+    def beside_address(self, heading: str, lines: Sequence[str]) -> bool:
+        """Clear of the window. False, with nothing drawn, if it does not fit there."""
+        looks = [STRONG._replace(size=11), *[Look(10)] * len(lines)]
+        room = _LEFT + WIDTH - _BESIDE_LEFT
+        wrapped = [
+            (line, look)
+            for text, look in zip((heading, *lines), looks, strict=True)
+            for line in self._wrapped(text, room, look)
+        ]
+        if fits := len(wrapped) <= _BESIDE_LINES:
+            for index, (line, look) in enumerate(wrapped):
+                self._draw(line, _BESIDE_LEFT, _WINDOW_TOP - 10 - index * 10 * _LEADING, look)
+        return fits
 
     def say(self, text: str, look: Look = PLAIN, space_above: int = 0) -> None:
         self._columns = ()
@@ -179,7 +207,8 @@ class Pages:
 
     def _headings(self) -> None:
         titles, look = [c.title for c in self._columns], Look(self._size, _BOLD, style.WHITE)
-        self._row(titles, self._columns, look, style.INK, are_titles=True)
+        if any(titles):
+            self._row(titles, self._columns, look, style.INK, are_titles=True)
 
     def _make_room(self, height: float) -> None:
         if self._y - height < _BOTTOM:

@@ -42,6 +42,7 @@ class Job(Declaration):
     order: int  # among the jobs that are due together; lowest first
     wanted: Callable[[Run], bool] = lambda _run: True
     waits_for_inbox: bool = False  # to be read after an outage, as every nightly job does
+    by_the_clock: bool = False  # though nightly, it goes by today whatever day it is run as of
 
 
 def nightly(now: datetime) -> str:

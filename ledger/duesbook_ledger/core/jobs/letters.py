@@ -1,6 +1,6 @@
 """The words of a reminder, from templates that the book can edit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from string import Template
 from typing import NamedTuple
@@ -26,13 +26,13 @@ def template(*own_fields: str) -> Callable[[str], Template]:
     return read
 
 
-_TEMPLATE = template("amount", "details")
+_TEMPLATE = template("amount", "details", "how_to_pay")
 SUBJECT = Option("reminder-subject", "An email's subject.", _TEMPLATE, "$club: $amount to pay")
 TEXT = Option(
     "reminder-text",
     "An email's text. \\n starts a new line.",
     _TEMPLATE,
-    "Dear $name,\\n\\nOur records show $amount to pay:\\n\\n$details\\n\\n"
+    "Dear $name,\\n\\nOur records show $amount to pay:\\n\\n$details\\n\\n${how_to_pay}"
     "Please quote $member_no when you pay. "
     "If you have paid in the last few days, thank you.\\n\\n$club",
 )
@@ -50,7 +50,9 @@ class Letter(NamedTuple):
     short_text: str
 
 
-def letter(debt: Owing, options: Options, club: str, today: date) -> Letter:
+def letter(
+    debt: Owing, options: Options, club: str, today: date, how_to_pay: Sequence[str]
+) -> Letter:
     details = (
         f"{spoken(part.amount, part.currency)} for {part.description}"
         + (f" ({part.member_no})" if part.member_no != debt.payer.member_no else "")
@@ -60,6 +62,7 @@ def letter(debt: Owing, options: Options, club: str, today: date) -> Letter:
     fields = {
         "amount": listed([spoken(total, currency) for currency, total in debt.totals.items()]),
         "details": "\n".join(details),
+        "how_to_pay": "".join(f"{line}\n" for line in how_to_pay),
     }
     return filled(options, club, debt.payer, fields, SUBJECT, TEXT, SHORT_TEXT)
 

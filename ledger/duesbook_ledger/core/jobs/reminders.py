@@ -30,10 +30,10 @@ from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.job_tables import deliveries, reminder_items, reminders
 from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values import records
+from duesbook_ledger.core.values.job_states import QUEUED
 from duesbook_ledger.core.values.money import ZERO
 
 OLD_ARREARS = "old arrears"
-QUEUED = "queued"
 
 _OLD_AFTER = timedelta(days=30)
 _OLD_STAGE = 9999

@@ -25,6 +25,8 @@ from duesbook_ledger.core.storage.schema import (
 )
 from duesbook_ledger.core.values.records import AdjustmentKind
 
+MOVED_AWAY = "Moved to another member"
+
 _GONE: dict[str, str] = {
     AdjustmentKind.REFUND: "Refunded",
     AdjustmentKind.DONATION: "Given as a donation",
@@ -69,7 +71,7 @@ def receipts(view: View, first_day: date, payment_no: int | None) -> list[Receip
     for number, day, amount, *about in view.connection.execute(query):
         is_reversed = bool(statuses.get(number, UNTOUCHED).reversed)
         own = uses[number]
-        own["Moved to another member"] += amount - sum(own.values())
+        own[MOVED_AWAY] += amount - sum(own.values())
         parts = [] if is_reversed else [(words, part) for words, part in own.items() if part]
         found.append(Receipt._make((number, day, amount, *about, is_reversed, parts)))
     return found

@@ -15,6 +15,7 @@ from duesbook_ledger.core.storage import (
     answer_tables,
     chart_tables,
     job_tables,
+    letter_tables,
     plan_tables,
     restore_tables,
     schema,
@@ -46,6 +47,7 @@ CORE = Tables(
         *(job_tables.option_changes, job_tables.job_runs, job_tables.overdue_log),
         *(job_tables.reminders, job_tables.reminder_items, job_tables.deliveries),
         *(job_tables.callbacks, job_tables.inbox_files, job_tables.sessions),
+        *letter_tables.TABLES,
     ),
 )
 

@@ -3,6 +3,9 @@
 from enum import StrEnum
 
 SENDING, SENT, CANCELLED, FAILED = "sending", "sent", "cancelled", "failed"
+QUEUED = "queued"
+UNCONFIRMED = "unconfirmed"  # it may or may not have gone
+PRINT = "print"  # the channel of a letter that goes on paper
 
 
 class CallbackState(StrEnum):

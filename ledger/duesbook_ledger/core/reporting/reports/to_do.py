@@ -9,13 +9,17 @@ from duesbook_ledger.core.exactly_once.waiting import open_questions
 from duesbook_ledger.core.reporting.contributions import ToDoItem, contributed
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.reports.jobs import latest_runs
+from duesbook_ledger.core.reporting.stoppages import stoppages
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.job_tables import callbacks, deliveries, inbox_files, reminders
+from duesbook_ledger.core.storage.letter_tables import letter_items
 from duesbook_ledger.core.values.job_states import (
     FAILED,
+    PRINT,
     SENDING,
     SENT,
+    UNCONFIRMED,
     CallbackState,
     FileState,
     RunStatus,
@@ -31,7 +35,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         return datetime.combine(since, time.min, zone)
 
     items = [*_questions(view), *_files(view), *_callbacks(view), *contributed(ToDoItem, view)]
-    items += [*_jobs(view), *_sends(view)]
+    items += [*_jobs(view), *_sends(view), *stoppages(view)]
     for item in sorted(items, key=lambda item: instant(item.since).astimezone(UTC)):
         currency = item.currency or view.settings.currency
         yield item._replace(since=instant(item.since), currency=currency)
@@ -97,18 +101,27 @@ def _sends(view: View) -> Iterator[ToDoItem]:
         its.c.MemberID == reminders.c.MemberID,
         later.c.ReminderID == its.c.ReminderID,
         later.c.DeliveryID > deliveries.c.DeliveryID,
-        later.c.Channel == deliveries.c.Channel,
-        later.c.Status.in_((SENT, FAILED)),  # a later failure is listed in its place
+        sa.or_(later.c.Channel == deliveries.c.Channel, later.c.Channel == PRINT),
+        later.c.Status.in_((SENT, FAILED, UNCONFIRMED)),  # a later failure is listed in its place
     )
+    has_items = sa.exists().where(letter_items.c.ReminderID == deliveries.c.ReminderID)
+    is_letter = sa.case((has_items, 1), else_=0).label("IsLetter")
     query = (
-        sa.select(deliveries, reminders.c.CreatedAt, schema.members.c.MemberNo)
+        sa.select(
+            deliveries, *reminders.c["CreatedAt", "Kind"], is_letter, schema.members.c.MemberNo
+        )
         .select_from(deliveries.join(reminders).join(schema.members))
-        .where(deliveries.c.Status.in_((FAILED, SENDING)), ~readdressed, ~got_through)
+        .where(deliveries.c.Status.in_((FAILED, SENDING, UNCONFIRMED)))
+        .where(~readdressed, ~got_through)
     )
     for each in view.connection.execute(query):
         what = each.Outcome or "The service stopped while sending it, so it may not have gone."
         where = f"{each.Channel} to {each.MemberNo}"
         remedy = "Remind them yourself, and check the address."
+        if each.IsLetter and each.Status == FAILED:
+            remedy = f"Send the {each.Kind} again: it is printed, unless you change their Email."
+        elif each.IsLetter:
+            remedy = f"Ask whether the {each.Kind} came. If not, send it with --member and --again."
         yield ToDoItem("bounced send", each.CreatedAt, where, what, remedy)
 
 

@@ -4,6 +4,7 @@ from duesbook_ledger.store.migrations.second_format import (
     accounts,
     answers,
     bank_decisions,
+    letters,
     log_seals,
     payouts,
     plans,
@@ -23,4 +24,5 @@ def upgrade() -> None:
     accounts.upgrade()
     payouts.upgrade()
     plans.upgrade()
+    letters.upgrade()
     register.upgrade()
