@@ -5,7 +5,7 @@ import io
 import re
 import shutil
 from contextlib import ExitStack
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -154,6 +154,7 @@ def test_the_inbox_stops(posted, other, tmp_path):
     shutil.copy(posted, inbox)
     run("option", "inbox", inbox, "--db", other.location)
     run("option", "inbox-quiet-minutes", 0, "--db", other.location)
+    run("confirm-clock", datetime.now(other.book.settings.zone).date(), "--db", other.location)
     run("run-jobs", "--db", other.location)
     assert payments(other.book) == 0
     assert "Change Book" in run("report", "to-do", "--format=csv", "--db", other.location).stdout

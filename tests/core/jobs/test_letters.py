@@ -167,9 +167,18 @@ def test_a_changed_fee_brings_one_revised_notice_and_a_write_off_none(club, mail
     assert "Total: £290.00" in last_email(mailbox)
 
 
-def test_a_leaver_who_is_still_billed_is_held_and_once_erased_gets_nothing(club):
+def test_a_household_is_held_until_its_leavers_fee_is_decided(club):
+    club.post("# Members\nMember No | Name | Left\nM2 | Ben | 2026-03-01")
+    assert "M1 Ada: held. M2 has a Left date" in duesbook("notices", 2026, status=1)
+    assert "M1 Ada: held." in duesbook("send-statements", status=1)
+    club.now += timedelta(days=22)
+    club.given(CORRECTS + "Waive | M2 | 2026-04-01 | Left | 2026 | 72")
+    assert "M1 Ada: print" in duesbook("notices", 2026)
+
+
+def test_a_leaver_gets_no_notice_and_once_erased_no_letter(club):
     club.post("# Members\nMember No | Name | Left\nM3 | Cai | 2026-03-01")
-    assert "M3 Cai: held. M3 has a Left date" in duesbook("notices", 2026, status=1)
+    assert "M3 Cai: left out. They have left." in duesbook("notices", 2026)
     erase(club.book, "M3", TREASURER)
     assert "erased." in duesbook("notices", 2026)
     assert ["Dear Ada" in page for page in printed()] == [True]

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.jobs.papers import Line, Section
 from duesbook_ledger.core.reporting.declaration import View
+from duesbook_ledger.core.reporting.leavers import undecided
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.reports.credits import held_credit
 from duesbook_ledger.core.storage.schema import charges
@@ -59,10 +60,22 @@ class AmountsOwed:
             if charge.StartDate <= view.as_of or charge.Kind == ChargeKind.SUBSCRIPTION:
                 part = Part(due_date, charge.CurrencyCode, amount, charge)
                 self._parts[charge.HeadID].append(part)
+        unpaid = [part.charge for parts in self._parts.values() for part in parts]
+        waiting = undecided(ahead, unpaid)
+        self._leavers = {c.HeadID: waiting[c.ChargeID] for c in unpaid if c.ChargeID in waiting}
         self._credit: dict[int, list[tuple[str, Decimal]]] = defaultdict(list)
         heads = payer_ids(view)
         for each in view.connection.execute(held_credit(ahead)):
             self._credit[heads[each.PersonID]].append((each.CurrencyCode, each.Credit))
+
+    def in_doubt(self, payer: Member) -> str | None:
+        """Why nobody can yet say what they owe."""
+        if leaver := self._leavers.get(payer.id):
+            return (
+                f"{leaver.member_no} has a Left date, and the rest of a fee awaits a decision. "
+                "See the to-do list."
+            )
+        return None
 
     def now(self, payer: Member) -> str:
         due = [(p.currency, p.amount) for p in self._parts[payer.id] if p.due_date <= self._today]

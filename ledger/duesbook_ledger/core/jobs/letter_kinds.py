@@ -46,7 +46,6 @@ class Item(NamedTuple):
     sections: Sequence[Section]
     only_as_revision: bool = False  # it is news only to someone who was told otherwise
     left_out: str | None = None  # why it does not go
-    is_held: bool = False  # and a person must put that right
 
 
 def items_of(view: View, mailing: Mailing) -> Iterator[Item]:
@@ -87,15 +86,8 @@ def _notice(view: View, year: int, payer_id: int, billed: list[sa.Row[Any]]) -> 
     sections = [Section(f"Membership for {years.label(year)} ({period})", lines)]
     item = Item(payer_id, year, total, sections, not any(fee(c)[1] for c in billed))
 
-    gone = [c for c in billed if c.LeftOn and c.LeftOn <= max(view.as_of, c.StartDate)]
-    for c in gone:
-        if c.LeftOn <= c.StartDate and c.Amount + c.Adjusted > c.Paid:
-            why = (
-                f"{c.MemberNo} has a Left date of {spoken_date(c.LeftOn)}, and is still billed "
-                f"for {years.label(year)}. Waive that fee, or clear the date."
-            )
-            return item._replace(left_out=why, is_held=True)
-    return item._replace(left_out="They have left.") if len(gone) == len(billed) else item
+    have_left = all(c.LeftOn and c.LeftOn <= max(view.as_of, c.StartDate) for c in billed)
+    return item._replace(left_out="They have left.") if have_left else item
 
 
 def _statements(view: View, _mailing: Mailing) -> Iterator[Item]:

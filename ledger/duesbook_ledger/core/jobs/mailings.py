@@ -128,7 +128,9 @@ def as_it_stands(
     [payer] = load(view.connection, Member, schema.members.c.MemberID, [person_id])
     if payer.erased_at or not items:
         return "It no longer applied."
-    ending = AmountsOwed(view).sections(payer, bank_details.how_to_pay(view, options))
+    if doubt := (owed := AmountsOwed(view)).in_doubt(payer):
+        return doubt
+    ending = owed.sections(payer, bank_details.how_to_pay(view, options))
     changes = [
         letter_items.update()
         .where(letter_items.c.LetterItemID == queued[item.about].LetterItemID)
@@ -166,7 +168,9 @@ def _addressed(view: View, options: Options, request: Request) -> list[Addressed
     found = []
     for payer in sorted(payers, key=lambda each: natural(each.member_no)):
         letter = _decided(request, payer, by_payer[payer.id], told, owed.now(payer))
-        if letter.items:
+        if letter.items and (doubt := owed.in_doubt(payer)):
+            letter = Addressed(payer, Way.HELD, letter.owed_now, doubt)
+        elif letter.items:
             ending = owed.sections(payer, how_to_pay)
             letter = letter._replace(paper=_paper(view, mailing, payer, letter.items, told, ending))
         found.append(letter)
@@ -180,8 +184,7 @@ def _decided(
     if payer.erased_at:
         return Addressed(payer, Way.LEFT_OUT, owed_now, "Their details have been erased.")
     if barred := next((item for item in items if item.left_out), None):
-        way = Way.HELD if barred.is_held else Way.LEFT_OUT
-        return Addressed(payer, way, owed_now, barred.left_out or "")
+        return Addressed(payer, Way.LEFT_OUT, owed_now, barred.left_out or "")
 
     tries = [row for item in items for row in told[_key(kind, item)]]
     latest = max(tries, key=lambda row: row.ReminderID, default=None)
