@@ -25,6 +25,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from fractions import Fraction
+from math import inf
 
 from dateutil.relativedelta import relativedelta
 
@@ -234,6 +235,11 @@ class Model:
         return sum(max(each.left(day) - self._not_yet_due(each, day), 0) for each in owed)
 
     def _not_yet_due(self, charge, day):
+        return sum(pence for on, pence in self._parts(charge, day) if on >= day)
+
+    def _parts(self, charge, day):
+        """When all of it falls due, as that is known on a day."""
+
         def known(member):
             return [each for each in self.plans if each.member == member and each.known_from <= day]
 
@@ -241,15 +247,31 @@ class Model:
         last = charge.year and date(charge.year + 1, self.first_month, 1) - timedelta(days=1)
         plans = [each for each in plans if last and each.start <= max(last, charge.start)]
         if not plans:
-            return charge.amount * (charge.due >= day)
+            return [(charge.due, charge.amount)]
         plan = max(reversed(plans), key=lambda each: each.start)
         first = max(plan.start, charge.start)
         then = min(first - timedelta(days=6), day)
         left = min(charge.amount + charge.adjusted(then) - charge.used(then), charge.amount)
         days = plan.collections(first, last)
         shares = [left // len(days) + (n < left % len(days)) for n in range(len(days))]
-        earlier = (charge.amount - left) * (min(first, charge.due) >= day)
-        return earlier + sum(share for on, share in zip(days, shares, strict=True) if on >= day)
+        return [(min(first, charge.due), charge.amount - left), *zip(days, shares, strict=True)]
+
+    def _unpaid(self, charges):
+        """(charge, pence) in the order that money goes to them."""
+        charges = [each for each in charges if each.left()]
+        years = [each.year for each in charges]
+        parts = []
+        for each in charges:
+            own = self._parts(each, EVER)
+            if len(own) == 1 or (None not in years and len(set(years)) == len(years)):
+                parts.append((each.due, each, each.left()))
+            else:
+                parts += [(on, each, pence) for on, pence in take(each.left(), own[::-1])]
+        return [each[1:] for each in sorted(parts, key=lambda each: each[0])]
+
+    def knows_every_due_date(self):
+        """Not of a fee under a plan that has been increased or cut short."""
+        return not any(c.is_reshaped and len(self._parts(c, EVER)) > 1 for c in self.charges)
 
     def paid_by(self, day):
         """How much of each payment stands against each charge."""
@@ -433,12 +455,19 @@ class Model:
         charges = sorted(self._payable(member), key=lambda charge: charge.due)
         monies = sorted((m for m in self.monies if m.member == member), key=lambda m: m.age)
         monies = [m for m in monies if m.year is None or self._billed(member, m.year)]
-        pairs = [(money, charge) for money in monies for charge in charges]
-        named = [(money, charge) for money, charge in pairs if money.year == (charge.year or 0)]
-        for some in (named, pairs):
-            for step in (allocate, self._recover):
-                for money, charge in some:
-                    step(money, charge)
+        unpaid = [list(each) for each in self._unpaid(charges)]
+        for suits in (lambda money, charge: money.year == (charge.year or 0), lambda *_: True):
+            for money in monies:
+                shares = Counter()
+                for part in (each for each in unpaid if suits(money, each[0])):
+                    pence = min(part[1], money.left() - shares.total())
+                    part[1] -= pence
+                    shares[part[0]] += pence
+                for charge, pence in shares.items():
+                    allocate(money, charge, most=pence)
+            for money in monies:
+                for charge in (each for each in charges if suits(money, each)):
+                    self._recover(money, charge)
 
     def _recover(self, money, charge):
         if (pence := min(money.left(), self._lost(charge))) > 0:
@@ -546,9 +575,9 @@ def take(amount, offers):
     return taken
 
 
-def allocate(money, charge, since=date.min):
+def allocate(money, charge, since=date.min, most=inf):
     """Pay what can be paid, on the first day from which the money is free and the charge open."""
-    if (pence := min(money.left(), charge.left())) > 0:
+    if (pence := min(money.left(), charge.left(), most)) > 0:
         day = max(since, money.first_spare(pence), charge.first_spare(pence))
         allocation = Allocation(money, charge, [(day, pence)])
         money.allocations.append(allocation)

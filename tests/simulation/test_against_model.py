@@ -1,7 +1,7 @@
 """Random workbooks are posted to a real book and to the model, and the two must always agree.
 
-The model knows nothing of corrected rates. Once a book has had one, late in its run, it need only
-preview truly, take no row twice, and verify.
+The model knows nothing of corrected rates, nor of a plan's fee that is increased or cut short. Once
+a book has had one, late in its run, it need only preview truly, take no row twice, and verify.
 
 A run is the same every time. Set DUESBOOK_SIMULATIONS to the number of books for a longer one.
 """
@@ -148,8 +148,8 @@ def workbook(rows, with_ids):
 class Secretary:
     """Makes up rows. Most make sense in the book as it stands, and some don't."""
 
-    def __init__(self, random):
-        self.random = random
+    def __init__(self, random, has_plans=False):
+        self.random, self.has_plans = random, has_plans
         self.day = date(2024, 1, 1)
         self.serial = 0
         self.occasions = set()
@@ -165,7 +165,11 @@ class Secretary:
         rules += ["donate"] * bool(model.monies)
         rules += ["reverse_correction"] * 2 * bool(model.corrections)
         name = self.random.choice(rules)
+        if name == "increase" and self.has_plans and self.serial < 70:
+            name = "pay"
         row = Row(name, getattr(self, name)(model), self.serial)
+        if name == "subscribe" and self.has_plans and self.serial < 70:
+            row.cells["start"] = None  # so that it is no change of type
         if row.sheet in ("Corrections", "Charges"):
             # The second of a day may be held as a duplicate until confirmed.
             occasion = row.sheet, row.cells["day"]
@@ -290,9 +294,9 @@ class BookAndModel(RuleBasedStateMachine):
         self.club.given("\n".join(["# Rates", "Membership Type | Year | Annual Fee", *rates]))
         self.club.given("\n".join(["# Members", "Member No | Name", *map(named, MEMBERS)]))
         self.model = Model(FEES, {"Family"}, first_month)
-        self.is_modelled = True
+        self.is_modelled, self.has_plans = True, random.random() < 0.5
         self.random = random
-        self.secretary = Secretary(random)
+        self.secretary = Secretary(random, self.has_plans)
         self.files = []  # (name, whether it has Row IDs, the rows that posted)
         self.set_payer("M2", "M1")
 
@@ -306,7 +310,7 @@ class BookAndModel(RuleBasedStateMachine):
             self.post_an_old_workbook_again_in_another_order(renamed=self.random.random() < 0.5)
         elif chance < 0.8 and self.secretary.serial > 85:
             self.correct_a_rate_and_its_subscriptions(self.random.choice([1200, 9999, 30000]))
-        if self.random.random() < 0.2:
+        if self.has_plans and self.random.random() < 0.3:
             self.start_a_plan()
         self.post_a_new_workbook(self.random.choice([1, 3, 6, 10, 15]), self.random.random() < 0.5)
 
@@ -363,6 +367,7 @@ class BookAndModel(RuleBasedStateMachine):
     def follow(self, result, rule, **cells):
         """Give the model a row that the book has answered."""
         status, self.model = self.model.attempt(rule, **cells)
+        self.is_modelled &= self.model.knows_every_due_date()
         event(f"{rule}: {result.status}")
         # The model refuses any second subscription; the book knows an exact repeat.
         repeated = (rule, result.status) == ("subscribe", "already_posted")

@@ -287,3 +287,20 @@ def test_a_first_post_that_bills_nobody_says_so_and_how_to(new_club):
     assert "Nobody has been billed yet" in note
     assert "renew 2026" in note
     assert club.post(RATES + MEMBERS + bill()).notes == []
+
+
+@pytest.mark.parametrize("by_plan", [True, False])
+def test_one_standing_order_keeps_a_whole_household_up_to_date(club, by_plan):
+    given(club, row("Members", member_no="M2", name="Eve Archer", paid_by="M1"))
+    cells = {} if by_plan else {"instalments": 12}
+    given(club, bill(**cells), bill("M2", **cells), *[plan("2025-04-01")] * by_plan)
+    given(club, *monthly(26, 4, 9))
+    assert overdue(club, "2025-09-30") == []
+    assert club.report("balances", "Member No", "Paid") == ["M1 | 120", "M2 | 36"]
+
+
+def test_money_goes_to_a_charge_that_is_due_before_instalments_that_are_not(club):
+    given(club, bill(), plan("2025-04-01"), pay(20, "2025-04-01", "M1"))
+    given(club, row("Charges", member_no="M1", date="2025-04-10", amount=15, description="Locker"))
+    given(club, pay(15, "2025-04-12", "M1"))
+    assert overdue(club, "2025-04-30") == []

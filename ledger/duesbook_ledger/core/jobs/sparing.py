@@ -14,11 +14,11 @@ from enum import Enum, auto
 
 from duesbook_ledger.core.jobs.chasing import Chased
 from duesbook_ledger.core.module import Declaration, declared
-from duesbook_ledger.core.receivables.plans import IN_PERSON, is_by_bank
+from duesbook_ledger.core.receivables.plans import FEES, IN_PERSON, is_by_bank
 from duesbook_ledger.core.reporting import leavers
 from duesbook_ledger.core.reporting.bank_payers import BY_STATEMENT, known_to, last_ways
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.reporting.plans import FEES, plans_by_charge
+from duesbook_ledger.core.reporting.plans import plans_by_charge
 from duesbook_ledger.core.storage.book import Book
 from duesbook_ledger.core.storage.loading import values_where
 from duesbook_ledger.core.storage.schema import instalments

@@ -14,7 +14,7 @@ from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.openings import Openings
 from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.results import RowResult
-from duesbook_ledger.core.values.rows import Row
+from duesbook_ledger.core.values.rows import PaymentRow, Row
 
 S = TypeVar("S", bound="Scope")
 
@@ -44,6 +44,7 @@ class PostingContext:
     accounts: Accounts
     openings: Openings
     methods: Methods
+    cells: Sequence[PaymentRow]  # the new payments of any grid with a column for each month
 
     def __init__(self, unit: UnitOfWork, rows: Sequence[Row]) -> None:
         self.connection = unit.connection

@@ -13,10 +13,10 @@ from duesbook_ledger.core.receivables.accounts import Accounts
 from duesbook_ledger.core.receivables.openings import Openings
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load, load_all, rows_where
-from duesbook_ledger.core.storage.plan_tables import subscription_ends
+from duesbook_ledger.core.storage.plan_tables import plans, subscription_ends
 from duesbook_ledger.core.storage.renumbering import reissues_in
 from duesbook_ledger.core.values import records
-from duesbook_ledger.core.values.plan_records import SubscriptionEnd
+from duesbook_ledger.core.values.plan_records import Plan, SubscriptionEnd
 from duesbook_ledger.core.values.rows import MemberRow
 
 
@@ -114,10 +114,14 @@ def fetch_accounts(
     subscription_of = {each.charge_id: each for each in subscriptions}
     for charge in load(connection, records.Charge, charges.c.MemberID, ids):
         accounts.know_charge(charge, subscription_of.get(charge.id))
+    if register.batch.last(Plan):
+        stored = load(connection, Plan, plans.c.MemberID, ids, plans.c.CopiedTo.is_(None))
+        for plan in (*stored, *register.batch.added.get(Plan, ())):
+            accounts.falling_due.plans[plan.member_id].append(plan)
     if register.batch.last(SubscriptionEnd):
         numbers = (each.charge_id for each in subscriptions)
         for end in load(connection, SubscriptionEnd, subscription_ends.c.ChargeID, numbers):
-            accounts.ends[end.charge_id].append(end)
+            accounts.falling_due.ends[end.charge_id].append(end)
     payments = {p.id: p for p in load(connection, records.Payment, credits.c.MemberID, ids)}
     for credit in load(connection, records.Credit, credits.c.MemberID, ids):
         accounts.know_credit(credit, payments[credit.payment_id] if credit.payment_id else None)

@@ -293,6 +293,7 @@ class _Post:
         )
         methods = load_all(context.connection, records.PaymentMethod)
         context.methods = Methods(context.batch, methods)
+        context.cells = [e.row for e in new if e.row.part and isinstance(e.row, PaymentRow)]
         for scope in context.scopes.values():
             scope.begin(applying.others)
         applying.run(is_last=not last)

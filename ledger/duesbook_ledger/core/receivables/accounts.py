@@ -15,6 +15,7 @@ from duesbook_ledger.core.journal.other_sides import kept_apart, other_sides
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.receivables.allocation import Share, allocations
 from duesbook_ledger.core.receivables.cuts import Cut
+from duesbook_ledger.core.receivables.falling_due import FallingDue
 from duesbook_ledger.core.receivables.positions import (
     Account,
     ChargePosition,
@@ -23,7 +24,6 @@ from duesbook_ledger.core.receivables.positions import (
     Naming,
 )
 from duesbook_ledger.core.receivables.targets import Reissues
-from duesbook_ledger.core.values.plan_records import SubscriptionEnd
 from duesbook_ledger.core.values.records import (
     AdjustmentKind,
     Allocation,
@@ -51,7 +51,7 @@ class Accounts:
         self.batch = batch
         self.reissues = reissues
         self.households = households
-        self.ends: defaultdict[int, list[SubscriptionEnd]] = defaultdict(list)  # by charge
+        self.falling_due = FallingDue(households, batch.settings)
         self.today = batch.today  # by which rent must have started to take unnamed money
         self.only_payments_to_come = False  # so nothing will be undone; see `let_go`
         self._credited_from = other_sides(of_charges=False)
@@ -311,7 +311,7 @@ class Accounts:
             return []
         payable, account = self.payable_by(member_id), self.of(member_id)
         still_open = account.open_charges() if payable is account.charges else payable
-        return allocations(payable, still_open, credits, self.today)
+        return allocations(payable, still_open, credits, self.today, self.falling_due.parts)
 
     def _spend(self, member_id: int, credits: Collection[CreditPosition]) -> list[Share]:
         shares = self._shares(member_id, credits)

@@ -1,7 +1,8 @@
 """The allocation rule: which money pays which charge.
 
 1. Money goes first to the bill or order that it names, then to the year or contract it names.
-2. Then it goes to the other open charges that it may pay, earliest due date first.
+2. Then it goes to the other open charges that it may pay, earliest due date first. Each
+   instalment counts by its own date, so one standing order keeps a whole household up to date.
 3. What would otherwise be credit recovers any debt that was written off.
 4. Money that names a year or contract not yet billed waits for it. Arrears don't take it.
 5. Rent takes money that doesn't name it only once its period has started.
@@ -11,12 +12,15 @@ The oldest money is used first, currencies never mix, and what is left is credit
 payment never decides the year.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
+from duesbook_ledger.core.receivables.instalments import Part
 from duesbook_ledger.core.receivables.positions import ChargePosition, CreditPosition
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import Charge, ChargeKind, Credit
@@ -45,6 +49,7 @@ def allocations(
     still_open: Iterable[ChargePosition],
     credits: Iterable[CreditPosition],
     today: date,
+    parts_of: Callable[[ChargePosition], list[Part] | None] = lambda _: None,
 ) -> list[Share]:
     """`charges` are all that the money may pay, and `still_open` has at least the unpaid ones."""
     unpaid = [each for each in still_open if each.left or each.written_off]
@@ -55,21 +60,40 @@ def allocations(
         return []
     unpaid.sort(key=lambda each: (each.charge.due_date, each.charge.id))
     free = {each: each.left for each in sorted(usable, key=lambda each: each.age)}
-    outstanding = {each: each.left for each in unpaid if each.left}
-    written_off = {each: each.written_off for each in unpaid if each.written_off}
+    outstanding = _by_due_date([each for each in unpaid if each.left], parts_of)
+    written_off = {(each, date.min): each.written_off for each in unpaid if each.written_off}
 
     # A recovery is a share of its own: it can't count before the write-off, and the rest can.
-    shares = []
+    shares: list[Share] = []
     for suits, room, money in product(_TURNS, (outstanding, written_off), free):
-        credit = money.credit
-        for owed in room if free[money] else ():
-            if not suits(credit, owed.charge, today) or owed.charge.currency != credit.currency:
+        credit, paid = money.credit, defaultdict[ChargePosition, Decimal](Decimal)
+        for part in room if free[money] else ():
+            charge = part[0].charge
+            if not suits(credit, charge, today) or charge.currency != credit.currency:
                 continue
-            if amount := min(free[money], room[owed]):
+            if amount := min(free[money], room[part]):
                 free[money] -= amount
-                room[owed] -= amount
-                shares.append(Share(money, owed, amount, amount if room is written_off else ZERO))
+                room[part] -= amount
+                paid[part[0]] += amount
+        shares += (Share(money, *e, e[1] if room is written_off else ZERO) for e in paid.items())
     return shares
+
+
+def _by_due_date(
+    unpaid: Sequence[ChargePosition], parts_of: Callable[[ChargePosition], list[Part] | None]
+) -> dict[tuple[ChargePosition, date], Decimal]:
+    """Fees that are each of a different year are paid one after another, as a whole."""
+    years = {each.charge.year for each in unpaid}
+    may_alternate = None in years or len(years) < len(unpaid)
+    parts = [
+        (day, each, amount)
+        for each in unpaid
+        for day, amount in (may_alternate and parts_of(each)) or [(each.charge.due_date, each.left)]
+    ]
+    found = defaultdict[tuple[ChargePosition, date], Decimal](Decimal)
+    for day, each, amount in sorted(parts, key=itemgetter(0)):
+        found[each, day] += amount
+    return found
 
 
 def _the_one_share(money: CreditPosition, owed: ChargePosition, today: date) -> list[Share]:

@@ -7,9 +7,19 @@ from decimal import Decimal
 from duesbook_ledger.core.receivables.cuts import take
 from duesbook_ledger.core.values import money
 from duesbook_ledger.core.values.records import AdjustmentKind
+from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.years import add_months
 
 Part = tuple[date, Decimal]
+
+
+def months_left(start: date, settings: Settings) -> int:
+    """The months from a day to the end of its year, counting its own month as a whole one."""
+    return 12 - (start.month - settings.first_month) % 12
+
+
+def months_billed(start: date, last: date | None, settings: Settings) -> int:
+    return months_left(start, settings) - (months_left(last, settings) - 1 if last else 0)
 
 
 def plan(amount: Decimal, currency: str, count: int, first_due: date, months: int) -> list[Part]:

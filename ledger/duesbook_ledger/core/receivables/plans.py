@@ -5,7 +5,7 @@ later increase. When a plan stops, the rest is due as it was billed, but no soon
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import count, islice, takewhile
@@ -17,12 +17,13 @@ from duesbook_ledger.core.receivables.instalments import Part
 from duesbook_ledger.core.values import limits, money
 from duesbook_ledger.core.values.banking_days import next_banking_day
 from duesbook_ledger.core.values.plan_records import Plan
-from duesbook_ledger.core.values.records import AdjustmentKind
+from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.core.values.settings import Settings
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.core.values.years import add_months
 
 EARLY = timedelta(days=limits.BANK_LINK_DAYS)  # by which a first collection may come before its day
+FEES = (ChargeKind.SUBSCRIPTION, ChargeKind.OPENING)
 IN_PERSON = ("cash", "cheque", "card")
 _OF_THE_FEE = (AdjustmentKind.INCREASE, AdjustmentKind.REPRICING, AdjustmentKind.UNUSED)
 
@@ -33,7 +34,7 @@ class Fee(NamedTuple):
     currency: str
     billed: Sequence[Part]  # its instalments, or the whole on its due date
     adjustments: Sequence[tuple[str, date, Decimal]]
-    paid: Sequence[Part]
+    paid_before: Callable[[date], Decimal]
 
 
 def standing(plans: Iterable[Plan], day: date) -> list[Plan]:
@@ -72,8 +73,13 @@ def for_fee(plans: Sequence[Plan], year: int, start: date, settings: Settings) -
     return found[next((at for at, e in enumerate(found) if e.months_apart), len(found)) :]
 
 
-def schedule(fee: Fee, plans: Sequence[Plan], settings: Settings) -> list[Part]:
-    """Every part of the fee, paid or not, earliest first. `plans` are those `for_fee`."""
+def unpaid(fee: Fee, plans: Sequence[Plan], outstanding: Decimal, settings: Settings) -> list[Part]:
+    """Earliest first, since money clears the earliest. `plans` are those `for_fee`."""
+    return take(outstanding, reversed(_schedule(fee, plans, settings)))[::-1]
+
+
+def _schedule(fee: Fee, plans: Sequence[Plan], settings: Settings) -> list[Part]:
+    """Every part of the fee, paid or not."""
     changes = [(day, kind, by) for kind, day, by in fee.adjustments if kind in _OF_THE_FEE]
     lessened = [(day, -by) for kind, day, by in fee.adjustments if kind not in _OF_THE_FEE]
     steps: list[tuple[date, Plan | tuple[str, Decimal]]]
@@ -88,7 +94,7 @@ def schedule(fee: Fee, plans: Sequence[Plan], settings: Settings) -> list[Part]:
             else:
                 parts += _spread(by, day, fee, plan, settings)
         elif plan := step if step.months_apart else None:
-            settled = _total(each for each in (*fee.paid, *lessened) if each[0] < day - EARLY)
+            settled = fee.paid_before(day - EARLY) + before(lessened, day - EARLY)
             settled = min(max(settled, money.ZERO), _total(parts))
             left = _spread(_total(parts) - settled, day, fee, plan, settings)
             parts = [(min(day, fee.billed[0][0]), settled), *left]
@@ -118,6 +124,10 @@ def _spread(
         )
         for day, share in zip(days or [first], shares, strict=True)
     ]
+
+
+def before(parts: Iterable[Part], day: date) -> Decimal:
+    return _total(each for each in parts if each[0] < day)
 
 
 def _total(parts: Iterable[Part]) -> Decimal:

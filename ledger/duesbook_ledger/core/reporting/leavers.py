@@ -10,9 +10,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.receivables.plans import standing
+from duesbook_ledger.core.receivables.plans import FEES, standing
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.reporting.plans import FEES, entered_for
+from duesbook_ledger.core.reporting.plans import entered_for
 from duesbook_ledger.core.storage.loading import load, rows_where, values_where
 from duesbook_ledger.core.storage.plan_tables import subscription_ends
 from duesbook_ledger.core.storage.schema import charge_adjustments, members

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.receivables.cuts import take
+from duesbook_ledger.core.receivables import plans
 from duesbook_ledger.core.receivables.instalments import unpaid_parts
-from duesbook_ledger.core.receivables.plans import Fee, schedule
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.plans import plans_by_charge
 from duesbook_ledger.core.reporting.positions import charge_positions
@@ -49,8 +49,8 @@ def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
         if number in planned:
             about = charge.MembershipYear, charge.StartDate, charge.CurrencyCode
             own = own or [(charge.DueDate, charge.Amount)]
-            fee = Fee(*about, own, changes, paid.get(number, []))
-            parts = take(outstanding, reversed(schedule(fee, planned[number], view.settings)))[::-1]
+            fee = plans.Fee(*about, own, changes, partial(plans.before, paid.get(number, [])))
+            parts = plans.unpaid(fee, planned[number], outstanding, view.settings)
         else:
             parts = unpaid_parts(charge.DueDate, charge.Amount, own, changes, outstanding)
         for due_date, part in parts:

@@ -6,14 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.receivables.plans import for_fee, standing
+from duesbook_ledger.core.receivables.plans import FEES, for_fee, standing
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage.loading import locked_to, rows_where
 from duesbook_ledger.core.storage.plan_tables import plans
 from duesbook_ledger.core.values.plan_records import Plan
-from duesbook_ledger.core.values.records import ChargeKind
-
-FEES = (ChargeKind.SUBSCRIPTION, ChargeKind.OPENING)
 
 
 def has_plans(view: View) -> bool:

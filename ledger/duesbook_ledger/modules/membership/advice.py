@@ -3,7 +3,7 @@
 from datetime import date
 
 from duesbook_ledger.core.posting.context import PostingContext
-from duesbook_ledger.core.reporting.plans import FEES
+from duesbook_ledger.core.receivables.plans import FEES
 from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import Member, OpeningBalance, Subscription
 from duesbook_ledger.core.values.text import spoken_date

@@ -22,14 +22,11 @@ from duesbook_ledger.modules.membership import pricing
 FEE_CHANGES = (AdjustmentKind.WAIVER, AdjustmentKind.INCREASE, AdjustmentKind.REPRICING)
 
 
-def billed_to(billed: Subscription, accounts: Accounts) -> date | None:
-    ends = accounts.ends.get(billed.charge_id, ())
-    return next((each.last_day for each in ends if each.event_id == billed.event_id), None)
-
-
 def last_day(charge_id: int, accounts: Accounts) -> date | None:
     """If that is before the year's."""
-    return min((each.last_day for each in accounts.ends.get(charge_id, ())), default=None)
+    return min(
+        (each.last_day for each in accounts.falling_due.ends.get(charge_id, ())), default=None
+    )
 
 
 def record(charge_id: int, last: date, accounts: Accounts) -> None:
@@ -37,7 +34,7 @@ def record(charge_id: int, last: date, accounts: Accounts) -> None:
     batch.add(
         end := SubscriptionEnd(batch.number(SubscriptionEnd), batch.event_id, charge_id, last)
     )
-    accounts.ends[charge_id].append(end)
+    accounts.falling_due.ends[charge_id].append(end)
 
 
 def credit_unused(
@@ -45,7 +42,7 @@ def credit_unused(
 ) -> Decimal:
     """Of its fee, for that much of the year, from `day`. Give what that adds to any earlier."""
     fee = billed.amount_due + owed.adjusted_by(*FEE_CHANGES)
-    span = billed.start, billed_to(billed, accounts)
+    span = billed.start, accounts.falling_due.billed_to(billed)
     amount = pricing.unused_part(fee, owed.charge.currency, span, unused, accounts.batch.settings)
     amount += owed.adjusted_by(AdjustmentKind.UNUSED) - owed.written_off  # both are gone already
     _cut(owed, amount, day, accounts)
@@ -62,7 +59,7 @@ def credit_brought_in(
 ) -> Decimal:
     """The book has only what was owing of that fee, so any more than that becomes credit."""
     owed, batch = brought_forward(opening, accounts), accounts.batch
-    if accounts.ends.get(owed.charge.id):
+    if accounts.falling_due.ends.get(owed.charge.id):
         return ZERO
     amount = round_half_up(Fraction(rate.annual_fee) * unused, rate.currency) - owed.written_off
     _cut(owed, off := min(amount, owed.left + owed.allocated), day, accounts)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from duesbook_ledger.core.posting.context import PostingContext
+from duesbook_ledger.core.receivables import instalments
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.plans import standing
 from duesbook_ledger.core.storage.loading import load_all
@@ -18,7 +19,6 @@ from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import PaymentRow, Row
 from duesbook_ledger.core.values.text import key, spoken_date
 from duesbook_ledger.core.values.years import add_months
-from duesbook_ledger.modules.membership import pricing
 from duesbook_ledger.modules.membership.events import MembershipEvent
 from duesbook_ledger.modules.membership.refusals import MembershipHold, MembershipRefusal
 from duesbook_ledger.modules.membership.rows import PlanRow, SubscriptionRow
@@ -69,7 +69,7 @@ class Planning:
     def for_instalments(self, row: SubscriptionRow, member: Member, billed: Subscription) -> Plan:
         """The plan that gives a fee that is billed already the instalments that a row asks for."""
         count, first = row.instalments or 1, row.due_date or billed.due_date
-        months = pricing.months_left(billed.start, self._batch.settings)
+        months = instalments.months_left(billed.start, self._batch.settings)
         apart = 12 if count == 1 else max(1, months // count)
         most = count if count * apart < months else None
         return self._new(member, first, first.day, apart, most, None)
@@ -138,6 +138,8 @@ class Planning:
         plan = plan._replace(id=self._batch.number(Plan), counts_from=counts_from)
         self._batch.add(plan)
         self._entered[member.id].append(plan)
+        if accounts := getattr(self._context, "accounts", None):  # once they have been fetched
+            accounts.falling_due.plans[member.id].append(plan)
         others = [e for e in standing(self._of(member), date.max) if e.start != plan.start]
         said = describe(plan)
         if others and not plan.is_withdrawn:

@@ -5,21 +5,13 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from duesbook_ledger.core.receivables.instalments import months_left
 from duesbook_ledger.core.values.amounts import Percent, check_amount
 from duesbook_ledger.core.values.money import round_half_up, spoken
 from duesbook_ledger.core.values.records import Rate
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.settings import Proration, Settings
 from duesbook_ledger.core.values.years import add_months
-
-
-def months_left(start: date, settings: Settings) -> int:
-    """The months from a day to the end of its year, counting its own month as a whole one."""
-    return 12 - (start.month - settings.first_month) % 12
-
-
-def months_billed(start: date, last: date | None, settings: Settings) -> int:
-    return months_left(start, settings) - (months_left(last, settings) - 1 if last else 0)
 
 
 def part_of_year(start: date, settings: Settings) -> Fraction:

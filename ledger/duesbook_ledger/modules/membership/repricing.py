@@ -53,7 +53,7 @@ def _reprice(
     accounts: Accounts,
 ) -> None:
     batch, settings = accounts.batch, accounts.batch.settings
-    discount, last = discount_of(billed), endings.billed_to(billed, accounts)
+    discount, last = discount_of(billed), accounts.falling_due.billed_to(billed)
     if isinstance(discount, Decimal):  # it may be more than the right fee
         discount = min(discount, pricing.amount_due(rate, billed.start, None, settings, last))
     was = billed.amount_due + owed.adjusted_by(AdjustmentKind.REPRICING)
@@ -81,7 +81,7 @@ def _reprice(
     batch.begin_event(MembershipEvent.REPRICING, day, row, row.reason)
     accounts.release(cut, day)
     change = net - unused
-    months = pricing.months_billed(billed.start, last, settings)
+    months = instalments.months_billed(billed.start, last, settings)
     plan = instalments.plan(abs(change), rate.currency, billed.instalments, billed.due_date, months)
     for due_date, share in plan:
         if share:

@@ -53,13 +53,6 @@ class _Membership(Scope):
     def end(self, rows: Sequence[Row], results: Mapping[int, RowResult]) -> None:
         context = self.context
         new = [row for at, row in enumerate(rows) if results[at].status is Status.POSTED]
-        if planned := self.planning.from_grid(
-            e for e in new if e.part and isinstance(e, PaymentRow)
-        ):
-            context.notes.append(
-                f"Now on a plan, since they pay one amount regularly: {first_few(planned)}. "
-                "Change any on the Plans sheet."
-            )
         edited = {id(row) for row in new} if self._leavers else ()
         for row, member in self._leavers:
             if id(row) in edited and (said := advice.to_a_leaver(member, context)):
@@ -74,6 +67,11 @@ class _Membership(Scope):
             summary, details = reprice(row, rate, context.accounts)
             context.remarks.append((row, summary))
             context.notes += details
+        if planned := self.planning.from_grid(context.cells):
+            context.notes.append(
+                f"Now on a plan, since they pay one amount regularly: {first_few(planned)}. "
+                "Change any on the Plans sheet."
+            )
 
     def _repriced(self) -> Iterator[tuple[RateCorrectionRow, Rate]]:
         register = self.context.register

@@ -296,7 +296,7 @@ class Subscriptions:
         self._accounts.raise_charge(charge, subscription)
         batch.add(subscription)
         if subscription.instalments > 1:
-            months = pricing.months_billed(start, row.end, batch.settings)
+            months = instalments.months_billed(start, row.end, batch.settings)
             for part in instalments.plan(
                 amount, rate.currency, subscription.instalments, charge.due_date, months
             ):
@@ -380,7 +380,7 @@ class Subscriptions:
 
     def _begin_ending(self, row: SubscriptionRow, last: date, member: Member, charge: int) -> bool:
         """Unless it has been given that end before."""
-        given = [each.last_day for each in self._accounts.ends.get(charge, ())]
+        given = [each.last_day for each in self._accounts.falling_due.ends.get(charge, ())]
         if last in given or (not given and last == self._batch.years.end(row.year)):
             return False
         if given and min(given) < last:

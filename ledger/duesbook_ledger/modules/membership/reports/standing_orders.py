@@ -9,13 +9,13 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from duesbook_ledger.core.receivables.instalments import Part
-from duesbook_ledger.core.receivables.plans import EARLY, in_force
+from duesbook_ledger.core.receivables.plans import EARLY, FEES, in_force
 from duesbook_ledger.core.reporting.bank_payers import known_to
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.people import records_of
-from duesbook_ledger.core.reporting.plans import FEES, has_plans, plans_of
+from duesbook_ledger.core.reporting.plans import has_plans, plans_of
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage.reversals import is_reversed
 from duesbook_ledger.core.storage.schema import payments
