@@ -17,7 +17,8 @@ Where the rules leave a choice, the model makes the ledger's:
 - The arrears that hold a payment are all that has been charged by its date and is unpaid, or the
   part of that which is for the year then running.
 - The cut-over is the member's own latest opening balance, or else the book's latest.
-- A plan is known from one collection before its first, and money up to 5 days early is its own.
+- A plan is known from one collection before its first, and money up to 5 days early is its own, or
+  up to 25 if it is within 3% of one collection.
 """
 
 import copy
@@ -253,6 +254,10 @@ class Model:
         then = min(first - timedelta(days=6), day)
         left = min(charge.amount + charge.adjusted(then) - charge.used(then), charge.amount)
         days = plan.collections(first, last)
+        lately = charge.used(then) - charge.used(min(first - timedelta(days=26), day))
+        lately = min(lately, charge.amount - left)
+        if lately > 0 and 100 * abs(lately * len(days) - left - lately) <= 3 * (left + lately):
+            left += lately
         shares = [left // len(days) + (n < left % len(days)) for n in range(len(days))]
         return [(min(first, charge.due), charge.amount - left), *zip(days, shares, strict=True)]
 

@@ -338,11 +338,10 @@ class BookAndModel(RuleBasedStateMachine):
     def start_a_plan(self):
         member, months = self.random.choice(MEMBERS), self.random.choice([1, 1, 1, 3, 12])
         start = self.secretary.day + timedelta(days=self.random.randint(-200, 60))
-        while any(each.start == start for each in self.model.plans):
-            start += timedelta(days=1)
-        text = (
-            f"# Plans\nMember No | From | Pay Every | Method\n{member} | {start} | {months} | Cash"
-        )
+        while any(abs(each.start - start).days < 63 for each in self.model.plans):
+            start += timedelta(days=7)
+        text = "# Plans\nMember No | From | Pay Every | Method | Confirm\n"
+        text += f"{member} | {start} | {months} | Cash | yes"
         [result] = self.preview_and_post(text, None).rows
         self.follow(result, "plan", member=member, start=start, months=months, today=TODAY)
 

@@ -304,3 +304,56 @@ def test_money_goes_to_a_charge_that_is_due_before_instalments_that_are_not(club
     given(club, row("Charges", member_no="M1", date="2025-04-10", amount=15, description="Locker"))
     given(club, pay(15, "2025-04-12", "M1"))
     assert overdue(club, "2025-04-30") == []
+
+
+def test_a_corrected_rate_is_spread_over_the_collections_still_to_come(club):
+    given(club, bill(year=2026), plan("2026-04-01"), *monthly(20, 16, 18))
+    cells = {"membership_type": "Adult", "year": 2026, "annual_fee": 267, "reason": "Mistyped"}
+    given(club, row("Rate Corrections", **cells, adjust_subscriptions="yes"))
+    assert [amount for _, amount in due(club, "2026-06-15")] == [23] * 9
+
+
+@pytest.mark.parametrize("mistake", ["2025-04-28", "2025-03-03"])
+def test_typing_over_a_plans_date_corrects_it(club, mistake):
+    given(club, bill(), plan(mistake), *monthly(20, 4, 9))
+    assert "is withdrawn" in given(club, plan("2025-04-01"))
+    assert due(club, "2025-09-30")[0] == ("2025-10-01", 20)
+
+
+def test_someone_who_always_pays_a_fortnight_early_is_never_overdue(club):
+    given(club, bill(), plan("2025-04-15"), *monthly(20, 4, 10))
+    assert [amount for _, amount in due(club, "2025-10-31")] == [20] * 5
+
+
+def test_a_tab_of_standing_orders_may_say_how_often_in_words(club):
+    club.given(
+        bill()
+        + "# Standing Orders\nMember No | Start Date | Frequency\nM1 | 2025-04-01 | Quarterly"
+    )
+    assert [amount for _, amount in due(club, "2025-04-01")] == [60] * 4
+
+
+def test_a_tab_of_payments_by_standing_order_is_still_payments(club):
+    club.given("# Standing Orders\nMember No | Date | Amount\nM1 | 2025-04-01 | 20")
+    assert club.report("payments", "Amount") == ["20"]
+
+
+def test_the_pennies_that_a_part_year_leaves_are_not_chased(club):
+    given(club, bill(), *monthly(20, 4, 9, method="Cash"), bill(to="2025-09-30"))
+    night(club, "2025-11-01")
+    assert (overdue(club, "2025-11-01"), reminded(club)) == (["M1 | 0.33"], [])
+
+
+def test_waiving_one_of_two_fees_after_a_merge_needs_its_amount(club):
+    given(club, bill(), bill("M2"), row("Merges", member_no="M2", into="M1", reason="Twice"))
+    cells = {"member_no": "M1", "date": "2026-06-15", "year": 2025, "reason": "Twice"}
+    assert (
+        "Fill in the Amount"
+        in turned_away(club, row("Corrections", action="Waive", **cells)).message
+    )
+
+
+def test_a_town_alone_does_not_take_the_place_of_an_address(club):
+    given(club, row("Members", member_no="M1", name="Ann Archer", address="1 High St", town="Ely"))
+    moved = row("Members", member_no="M1", name="Ann Archer", address="", town="Soham")
+    assert "part of an address" in turned_away(club, moved).message

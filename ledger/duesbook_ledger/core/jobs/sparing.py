@@ -4,12 +4,14 @@
 - Anyone whose money may be waiting in suspense, or elsewhere that a module knows of.
 - Someone who pays through the bank, for what fell due after the last statement.
 - Someone whose instalments come by themselves is not told that the next is due soon.
+- A household that is short by only the pennies that a part year leaves.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from enum import Enum, auto
 
 from duesbook_ledger.core.jobs.chasing import Chased
@@ -24,6 +26,8 @@ from duesbook_ledger.core.storage.loading import values_where
 from duesbook_ledger.core.storage.schema import instalments
 from duesbook_ledger.core.values.text import spoken_date
 
+_WORTH_CHASING = Decimal(1)
+
 
 @dataclass(frozen=True, slots=True)
 class MayHavePaid(Declaration):
@@ -37,6 +41,7 @@ class Why(Enum):
     MAY_HAVE_PAID = auto()
     NO_STATEMENT_YET = auto()
     COMES_BY_ITSELF = auto()
+    TOO_SMALL = auto()
 
 
 class Sparing:
@@ -80,6 +85,18 @@ class Sparing:
             return Why.NO_STATEMENT_YET if is_unknown and by_bank else None
 
         reasons = [(why(each), each) for each in parts]
+        owed: defaultdict[tuple[int, str], Decimal] = defaultdict(Decimal)
+        for each in (each for reason, each in reasons if not reason):
+            owed[each.charge.HeadID, each.charge.CurrencyCode] += each.amount
+        small = {whose for whose, amount in owed.items() if amount < _WORTH_CHASING}
+        reasons = [
+            (
+                reason
+                or (Why.TOO_SMALL if (e.charge.HeadID, e.charge.CurrencyCode) in small else None),
+                e,
+            )
+            for reason, e in reasons
+        ]
         self._spared.update((reason, e.charge.HeadID) for reason, e in reasons if reason)
         return [each for reason, each in reasons if not reason]
 

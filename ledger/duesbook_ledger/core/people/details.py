@@ -60,6 +60,13 @@ def says_lapsed(row: MemberRow) -> bool:
     return False
 
 
+def check_address(row: MemberRow, known: Member | None) -> None:
+    """A row that fills in only Town would otherwise take the street away."""
+    is_one_word = row.address and not re.search(r"[,\d]", row.address)
+    if is_one_word and known and "," in (known.address or "") and not row.confirm:
+        raise MemberHold.PART_OF_AN_ADDRESS.error()
+
+
 def own_columns(stored: str | None) -> dict[str, str]:
     return dict(json.loads(stored)) if stored else {}
 

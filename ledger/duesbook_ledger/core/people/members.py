@@ -86,6 +86,7 @@ def _typed_values(row: MemberRow, known: Member | None, register: Register) -> d
     """The fields of the record that the row gives a value for, or clears."""
     type_id = register.membership_type(row.membership_type).id if row.membership_type else None
     payer_id = _payer(row, known, register)
+    details.check_address(row, known)
     lapsed = (row.standing and details.says_lapsed(row)) or None
     values = (
         *(row.name, type_id, row.joined, row.left, row.email, row.phone, payer_id),

@@ -17,6 +17,10 @@ class MemberRefusal(Reason):
 
 
 class MemberHold(Doubt):
+    PART_OF_AN_ADDRESS = (
+        "This looks like part of an address, and would take the place of their whole one. "
+        "Type all of it or, if that is all, put yes in Confirm."
+    )
     CENTENARIAN = (
         "Date of Birth makes them 100 or more. Check its century; if it is right, put yes in "
         "Confirm."

@@ -37,8 +37,8 @@ class FallingDue:
             parts = instalments.plan(charge.amount, *terms)
         elif not own:
             return None
-        changes = [(e.kind, e.due_date or e.day, e.amount) for e in owed.adjustments]
         if not own:
+            changes = [(e.kind, e.due_date or e.day, e.amount) for e in owed.adjustments]
             return instalments.unpaid_parts(
                 charge.due_date, charge.amount, parts, changes, owed.left
             )
@@ -48,6 +48,7 @@ class FallingDue:
             left = owed.left_on(day - timedelta(days=1))
             return charge.amount + adjusted - left if charge.start < day else ZERO
 
+        changes = [(each.kind, each.day, each.amount) for each in owed.adjustments]
         fee = plans.Fee(charge.year, charge.start, charge.currency, parts, changes, paid_before)
         return plans.unpaid(fee, own, owed.left, self._settings)
 

@@ -23,6 +23,8 @@ from duesbook_ledger.core.values.text import key
 from duesbook_ledger.core.values.years import add_months
 
 EARLY = timedelta(days=limits.BANK_LINK_DAYS)  # by which a first collection may come before its day
+_SOON = timedelta(days=25)  # or as much as this, if it is of just the right amount
+_ROUNDING = Decimal("0.03")
 FEES = (ChargeKind.SUBSCRIPTION, ChargeKind.OPENING)
 IN_PERSON = ("cash", "cheque", "card")
 _OF_THE_FEE = (AdjustmentKind.INCREASE, AdjustmentKind.REPRICING, AdjustmentKind.UNUSED)
@@ -41,6 +43,10 @@ def standing(plans: Iterable[Plan], day: date) -> list[Plan]:
     """One member's, as they were known on a day, earliest first."""
     known = {e.start: e for e in sorted(plans, key=attrgetter("id")) if e.counts_from <= day}
     return [each for _, each in sorted(known.items()) if not each.is_withdrawn]
+
+
+def is_about(paid: Decimal, instalment: Decimal) -> bool:
+    return abs(paid - instalment) <= instalment * _ROUNDING
 
 
 def is_by_bank(plan: Plan) -> bool:
@@ -97,6 +103,10 @@ def _schedule(fee: Fee, plans: Sequence[Plan], settings: Settings) -> list[Part]
             settled = fee.paid_before(day - EARLY) + before(lessened, day - EARLY)
             settled = min(max(settled, money.ZERO), _total(parts))
             left = _spread(_total(parts) - settled, day, fee, plan, settings)
+            lately = min(fee.paid_before(day - EARLY) - fee.paid_before(day - _SOON), settled)
+            if lately > 0 and is_about(lately, (_total(left) + lately) / len(left)):
+                settled -= lately  # it was the first collection
+                left = _spread(_total(parts) - settled, day, fee, plan, settings)
             parts = [(min(day, fee.billed[0][0]), settled), *left]
         else:
             rest = _total(each for each in parts if each[0] >= day)

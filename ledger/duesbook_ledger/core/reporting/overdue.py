@@ -32,7 +32,7 @@ def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
     day = sa.func.coalesce(adjusted.DueDate, adjusted.AdjustmentDate).label("Day")
     adjustments = _by_charge(
         view,
-        sa.select(adjusted.ChargeID, adjusted.Kind, day, adjusted.Amount)
+        sa.select(adjusted.ChargeID, adjusted.Kind, day, adjusted.Amount, adjusted.AdjustmentDate)
         .where(adjusted.ChargeID.in_(open_ids), adjusted.AdjustmentDate <= view.as_of)
         .order_by(adjusted.ChargeAdjustmentID),
     )
@@ -45,13 +45,15 @@ def open_parts(view: View) -> Iterator[tuple[sa.Row[Any], date, Decimal]]:
     paid = _by_charge(view, payments) if planned else {}
     for charge in charges:
         number, outstanding = charge.ChargeID, charge.Amount + charge.Adjusted - charge.Paid
-        own, changes = billed.get(number, []), adjustments.get(number, [])
+        own, made_to_it = billed.get(number, []), adjustments.get(number, [])
         if number in planned:
             about = charge.MembershipYear, charge.StartDate, charge.CurrencyCode
             own = own or [(charge.DueDate, charge.Amount)]
+            changes = [(kind, on, by) for kind, _, by, on in made_to_it]
             fee = plans.Fee(*about, own, changes, partial(plans.before, paid.get(number, [])))
             parts = plans.unpaid(fee, planned[number], outstanding, view.settings)
         else:
+            changes = [each[:3] for each in made_to_it]
             parts = unpaid_parts(charge.DueDate, charge.Amount, own, changes, outstanding)
         for due_date, part in parts:
             yield charge, due_date, part

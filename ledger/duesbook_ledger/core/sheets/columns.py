@@ -1,6 +1,6 @@
 """The columns that any sheet may have, and those that sheets of several modules share."""
 
-from duesbook_ledger.core.sheets.declaring import Column, DropDown, Kind, names
+from duesbook_ledger.core.sheets.declaring import Column, DropDown, Kind, Words, names
 from duesbook_ledger.core.values import limits
 
 MEMBER_LIST = DropDown("members", "Member No", "MemberNos")
@@ -143,4 +143,13 @@ FUND = Column(
     aliases=("Fund Name",),
     max_length=limits.CODE_LENGTH,
     choices=FUND_LIST,
+)
+MONTHS_APART = Words(
+    ("1", "3", "12"),
+    {
+        **dict.fromkeys(names("Monthly, Month, 1 Month"), 1),
+        **dict.fromkeys(names("Quarterly, Quarter, 3 Months"), 3),
+        **dict.fromkeys(names("Half-yearly, Twice a Year, 6 Months"), 6),
+        **dict.fromkeys(names("Yearly, Annually, Annual, Year, 1 Year, 12 Months"), 12),
+    },
 )

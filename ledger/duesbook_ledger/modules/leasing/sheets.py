@@ -2,7 +2,14 @@
 
 from dataclasses import replace
 
-from duesbook_ledger.core.sheets.columns import CURRENCY, MEMBER_NO, METHOD, PAYMENT_HEADERS, REASON
+from duesbook_ledger.core.sheets.columns import (
+    CURRENCY,
+    MEMBER_NO,
+    METHOD,
+    MONTHS_APART,
+    PAYMENT_HEADERS,
+    REASON,
+)
 from duesbook_ledger.core.sheets.declaring import (
     Column,
     DropDown,
@@ -39,14 +46,6 @@ _STEPS = Words.of(
 _METERS = Words.of(
     Meter,
     {Meter.WATER: "Water Meter", Meter.ELECTRICITY: "Electric, Elec, Power, Electricity Meter"},
-)
-_MONTHS = Words(
-    ("1", "3", "12"),
-    {
-        **dict.fromkeys(names("Monthly, Month, 1 Month"), 1),
-        **dict.fromkeys(names("Quarterly, Quarter, 3 Months"), 3),
-        **dict.fromkeys(names("Yearly, Annually, Annual, Year, 1 Year, 12 Months"), 12),
-    },
 )
 
 _ROOM_LIST = DropDown("rooms", "Rooms", "RoomNames", about.LEASES, shows_use=True)
@@ -185,7 +184,7 @@ LEASES = Sheet(
             "Months between rent bills: 1, 3 or 12, or monthly, quarterly or yearly. Blank is 1.",
             aliases=names("Pay Every Months, Payment Frequency, Rent Frequency, Billing Frequency"),
             fallbacks=("Frequency",),
-            words=_MONTHS,
+            words=MONTHS_APART,
             clearable=True,
         ),
         Column(

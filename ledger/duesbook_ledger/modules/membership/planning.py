@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import pairwise
 
@@ -24,6 +24,7 @@ from duesbook_ledger.modules.membership.refusals import MembershipHold, Membersh
 from duesbook_ledger.modules.membership.rows import PlanRow, SubscriptionRow
 
 _LAST_OF_MONTH = 31
+_NEARBY = timedelta(days=62)
 _HOW_OFTEN = {1: "monthly", 3: "quarterly", 12: "yearly"}
 
 
@@ -64,7 +65,33 @@ class Planning:
         if row.start > add_months(self._batch.today, 12) and not (row.confirm or row.withdrawn):
             raise MembershipHold.PLAN_FAR_OFF.error(day=spoken_date(row.start))
         self._batch.authorise(row)
-        return self._add(member, plan)
+        gone = [
+            self._add(
+                member,
+                self._new(member, e.start, e.day_of_month, None, None, None)._replace(
+                    is_withdrawn=True
+                ),
+            )
+            for e in self._typed_over(member, plan)
+        ]
+        said = " ".join(each.message for each in (self._add(member, plan), *gone))
+        return Outcome(Status.POSTED, said)
+
+    def _typed_over(self, member: Member, plan: Plan) -> list[Plan]:
+        """The same terms from a nearby day, which the post no longer lists."""
+        return [
+            each
+            for each in standing(self._of(member), date.max)
+            if plan.months_apart
+            and not plan.is_withdrawn
+            and each.months_apart == plan.months_apart
+            if timedelta() < abs(each.start - plan.start) <= _NEARBY
+            if (key(member.member_no), each.start) not in self._listed
+        ]
+
+    @cached_property
+    def _listed(self) -> set[tuple[str, date]]:
+        return {(key(e.member_no), e.start) for e in self._context.rows if isinstance(e, PlanRow)}
 
     def for_instalments(self, row: SubscriptionRow, member: Member, billed: Subscription) -> Plan:
         """The plan that gives a fee that is billed already the instalments that a row asks for."""
@@ -143,7 +170,8 @@ class Planning:
         others = [e for e in standing(self._of(member), date.max) if e.start != plan.start]
         said = describe(plan)
         if others and not plan.is_withdrawn:
-            said += f" They also have a row from {spoken_date(others[-1].start)}."
+            day = spoken_date(others[-1].start)
+            said += f" They also have a row from {day}. If that is a mistake, mark it Withdrawn."
         return Outcome(Status.POSTED, said)
 
 

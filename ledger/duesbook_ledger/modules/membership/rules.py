@@ -15,7 +15,7 @@ from duesbook_ledger.core.values.money import plain
 from duesbook_ledger.core.values.records import Member, Rate
 from duesbook_ledger.core.values.results import Outcome, RowResult, Status
 from duesbook_ledger.core.values.rows import MemberRow, PaymentRow, Row
-from duesbook_ledger.core.values.text import figure, first_few, key
+from duesbook_ledger.core.values.text import figure, key, listed
 from duesbook_ledger.modules.membership import advice
 from duesbook_ledger.modules.membership.accounts import SUBSCRIPTIONS
 from duesbook_ledger.modules.membership.planning import Planning
@@ -69,7 +69,7 @@ class _Membership(Scope):
             context.notes += details
         if planned := self.planning.from_grid(context.cells):
             context.notes.append(
-                f"Now on a plan, since they pay one amount regularly: {first_few(planned)}. "
+                f"Now on a plan, since they pay one amount regularly: {listed(planned)}. "
                 "Change any on the Plans sheet."
             )
 

@@ -118,7 +118,10 @@ class Subscriptions:
             if row.end:
                 return self._end(row, row.end, member, same, type_id)
             self._refuse_if_different(row, member, same, type_id)
-            return Outcome(Status.ALREADY_POSTED, self.describe(same))
+            said, last = self.describe(same), self.last_day(same)
+            if last and same == billed[-1]:
+                said += f" To go on, add a row with From {spoken_date(last + _DAY)}."
+            return Outcome(Status.ALREADY_POSTED, said)
 
         type_id = type_id or member.type_id
         if type_id is None:

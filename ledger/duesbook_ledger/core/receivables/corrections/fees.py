@@ -1,5 +1,6 @@
 """Corrections to what is owed: waive, write off and increase."""
 
+from collections import Counter
 from decimal import Decimal
 
 from duesbook_ledger.core.receivables.accounts import TAKEN_BACK
@@ -18,6 +19,10 @@ from duesbook_ledger.core.values.text import listed
 def waive(request: Request) -> str:
     """Let a fee off. Beyond what is outstanding, this frees money already paid."""
     charges, currency = _targets(request)
+    starts = Counter((each.charge.year, each.start) for each in charges if each.subscription)
+    if request.row.amount is None and max(starts.values(), default=0) > 1:  # as after a merge
+        names = [f"charge {e.charge.id} ({spoken(e.charge.amount, currency)})" for e in charges]
+        raise several_fit(names, "Fill in the Amount to waive, and Charge if it matters which.")
     advice = "To waive a fee that has been paid, give its Year and the Amount."
     amount = request.row.amount or _outstanding(request, charges, advice)
     sources = [(each, each.left) for each in charges]
