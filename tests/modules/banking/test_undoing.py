@@ -189,3 +189,12 @@ def test_an_undo_that_comes_late_leaves_a_later_decision_alone(club):
     settle(club, result, undo="Wrong member", members="M2", standing=seen)
     assert settle(club, result, undo="Not Ann's", standing=seen).code == "decided_since"
     assert standing(club) == ["M2 | 120"]
+
+
+def test_undoing_a_wrong_link_asks_about_the_line_that_may_be_the_right_one(club):
+    given(club, pay(20, "2025-04-01", "M1"))
+    result = bank(club, line("SUBS M1", 20), line("CHEQUE SUBS M1", 20, "2025-04-09"))
+    if states(result)[1] == "doubtful":
+        settle(club, result, 1, members="M1", confirm=True)
+    settle(club, result, undo="That was a transfer")
+    assert (club.report("bank-lines", "State"), standing(club)) == (["doubtful"] * 2, ["M1 | 20"])

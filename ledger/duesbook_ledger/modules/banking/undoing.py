@@ -1,7 +1,8 @@
 """Returning a line to the doubtful ones. New events take back what it posted, on the same dates."""
 
 from collections import defaultdict
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, timedelta
 from decimal import Decimal
 
 import sqlalchemy as sa
@@ -9,14 +10,18 @@ import sqlalchemy as sa
 from duesbook_ledger.core.exactly_once.undoing import undo_answers_about
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.storage.reversals import is_reversed
+from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.chart_records import ClearingKind
 from duesbook_ledger.core.values.records import (
     BankLine,
     BankUnlink,
     Correction,
     LineState,
+    Payment,
     ProviderFee,
 )
+from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.modules.banking.categories import teach
 from duesbook_ledger.modules.banking.fetching import clearings_of, links_of, payments_of
 from duesbook_ledger.modules.banking.matcher import TAB, Matcher, reference_of
@@ -82,6 +87,33 @@ def undo(matcher: Matcher, line: BankLine, reason: str) -> None:
     moves = load(connection, SuspenseMove, suspense_moves.c.BankLineID, [line.id])
     days = [line.day, *(each.day for records in (moves[-1:], made, reversed_) for each in records)]
     matcher.reopen(line, "It was undone.", max(days))
+    if line.state == LineState.LINKED and batch.actor.may(Role.FINANCE):
+        for other, payment in _posted_beside(matcher, linked):
+            undo(matcher, other, f"it may be P{payment.id}")
+            note = (
+                f"It was posted while P{payment.id} was taken for line {line.id}, and may be that."
+            )
+            matcher.leave_to_a_person(other, note)
+
+
+def _posted_beside(matcher: Matcher, typed: Sequence[Payment]) -> list[tuple[BankLine, Payment]]:
+    """Lines that made a payment just like one of these, which they would else have been tied to."""
+    connection, links, paid = matcher.connection, schema.bank_links, schema.payments.c
+    doubt, found = timedelta(days=limits.BANK_DOUBT_DAYS), {}
+    for each in typed:
+        query = (
+            sa.select(schema.bank_lines)
+            .join_from(schema.bank_lines, links, links.c.BankLineID == schema.bank_lines.c[0])
+            .join(schema.payments, paid.PaymentID == links.c.PaymentID)
+            .where(schema.LINK_STANDS, schema.bank_lines.c.LineState == LineState.POSTED.value)
+            .where(paid.MemberID == each.member_id, paid.PaymentAmount == each.amount)
+            .where(paid.PaymentDate.between(each.day - doubt, each.day + doubt))
+            .where(paid.EventID > each.event_id, ~is_reversed(paid.EventID))
+        )
+        for line in map(BankLine._make, connection.execute(query).all()):
+            if matcher.now(line).state == LineState.POSTED:
+                found[line.id] = line, each
+    return list(found.values())
 
 
 def _own_reversals(connection: sa.Connection, line: BankLine) -> list[Correction]:
