@@ -82,7 +82,7 @@ def test_doctor_names_a_dropped_guard_and_upgrade_puts_it_back(duesbook):
     ("damage", "words"),
     [
         ("DROP TABLE Tokens", "Tables are missing: Tokens"),
-        ("ALTER TABLE Members ADD COLUMN Notes", "columns of Members"),
+        ("ALTER TABLE Members ADD COLUMN Remarks", "columns of Members"),
         ("UPDATE alembic_version SET version_num = '9999'", "Install the newest"),
     ],
 )

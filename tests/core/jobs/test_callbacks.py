@@ -99,7 +99,7 @@ def standing(club):
     """What M1 owes, how many payments there are, and how many callbacks wait."""
     [owed] = club.report("balances", "Outstanding", member="M1")
     [(payments,)] = club.query("SELECT COUNT(*) FROM Payments")
-    return owed, payments, len(club.report("to-do", "Kind"))
+    return owed, payments, sum(each != "leaver's fee" for each in club.report("to-do", "Kind"))
 
 
 def bodies(club):

@@ -134,7 +134,7 @@ def test_a_posted_row_is_never_updated_or_deleted(club, table):
         "DELETE FROM Members",
         "DELETE FROM LedgerHead",
         "REPLACE INTO Payments SELECT * FROM Payments",
-        "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP', 0)",
+        "REPLACE INTO SubscriptionRates VALUES (99, 1, 2025, 1, 'GBP', 0, NULL, NULL)",
         "UPDATE OR REPLACE SubscriptionRates SET MembershipYear = 2025 WHERE MembershipYear = 2027",
     ],
 )

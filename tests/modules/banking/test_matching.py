@@ -407,6 +407,7 @@ TESTED_WITH_UNDO_AND_REPEATS = {
 }
 TESTED_WITH_ACCOUNTS = {
     "nearly_typed",
+    "may_be_a_category",
     "may_repay_a_claim",
     "before_opening",
     "may_be_paid_in",

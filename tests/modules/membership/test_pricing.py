@@ -9,7 +9,7 @@ from duesbook_ledger.core.values.amounts import Percent
 from duesbook_ledger.core.values.records import Rate
 from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.settings import Proration, Settings
-from duesbook_ledger.modules.membership.pricing import amount_due, unused_part
+from duesbook_ledger.modules.membership.pricing import amount_due, part_of_year, unused_part
 
 RATE = Rate(1, 1, 2011, Decimal(100), "GBP", False)
 MAY = date(2011, 5, 10)
@@ -37,5 +37,5 @@ def test_a_discount_may_be_the_whole_of_the_rounded_fee_and_no_more():
 
 
 def test_the_unused_part_is_a_share_of_what_was_charged():
-    half_way = date(2011, 9, 5)  # 118 days are left
-    assert unused_part(Decimal(50), "GBP", MAY, half_way, Settings()) == 25
+    half = part_of_year(date(2011, 9, 5), Settings())  # 118 days are left
+    assert unused_part(Decimal(50), "GBP", (MAY, None), half, Settings()) == 25

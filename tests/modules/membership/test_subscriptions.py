@@ -113,7 +113,7 @@ def test_after_a_change_of_type_the_workbook_posts_again_and_renewal_takes_the_n
         "2011",
         "2011 | | 20%",
         "2011 | 2011-03-01 | 10%",
-        "2011 | | 10% | 4",
+        "2011 | | 20% | 4",
         "2011 | | 10% | | Social",
     ],
 )
