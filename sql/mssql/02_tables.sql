@@ -1962,5 +1962,20 @@ GO
 ALTER TABLE dbo.[SubscriptionRates] ADD [ThenTypeName] NVARCHAR(50) NULL;
 GO
 
+ALTER TABLE dbo.[Leases] ADD [RentDay] INTEGER NULL;
+GO
+
+ALTER TABLE dbo.[SignedLeases] ADD [RentDay] INTEGER NULL;
+GO
+
+ALTER TABLE dbo.[LeaseSteps] ADD [LeavingOn] DATE NULL;
+GO
+
+DROP INDEX [UQ_SignedLeases_RenewsLeaseID] ON dbo.[SignedLeases];
+GO
+
+CREATE INDEX [IX_SignedLeases_RenewsLeaseID] ON dbo.[SignedLeases] ([RenewsLeaseID]) WHERE RenewsLeaseID IS NOT NULL;
+GO
+
 UPDATE alembic_version SET version_num='0002' WHERE alembic_version.version_num = '0001';
 GO

@@ -1151,9 +1151,17 @@ BEGIN
                         WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
                           AND u.Step = 'Undo Handover'
                     )
+                  LEFT JOIN LeaseSteps AS n ON n.LeaseID = s.LeaseID AND n.Step = 'Request Move-out'
+                    AND NOT EXISTS (
+                        SELECT 1 FROM LeaseSteps AS w
+                        WHERE w.LeaseID = n.LeaseID AND w.LeaseStepID > n.LeaseStepID
+                          AND w.Step IN ('Request Move-out', 'Withdraw Request')
+                    )
                   WHERE s.LeaseID = one.LeaseID
-                    AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                    AND COALESCE(h.StepDate, n.LeavingOn, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
                       THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM LeaseSteps AS v WHERE v.LeaseID = one.LeaseID AND v.ToState = 'void'
               ) AND NOT EXISTS (
                   SELECT 1 FROM LeaseTerms AS later
                   WHERE later.LeaseID = other.LeaseID AND later.LeaseTermID > other.LeaseTermID
@@ -1167,9 +1175,17 @@ BEGIN
                         WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
                           AND u.Step = 'Undo Handover'
                     )
+                  LEFT JOIN LeaseSteps AS n ON n.LeaseID = s.LeaseID AND n.Step = 'Request Move-out'
+                    AND NOT EXISTS (
+                        SELECT 1 FROM LeaseSteps AS w
+                        WHERE w.LeaseID = n.LeaseID AND w.LeaseStepID > n.LeaseStepID
+                          AND w.Step IN ('Request Move-out', 'Withdraw Request')
+                    )
                   WHERE s.LeaseID = other.LeaseID
-                    AND COALESCE(h.StepDate, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
+                    AND COALESCE(h.StepDate, n.LeavingOn, s.EndDate) < CASE WHEN one.EffectiveFrom > other.EffectiveFrom
                       THEN one.EffectiveFrom ELSE other.EffectiveFrom END
+              ) AND NOT EXISTS (
+                  SELECT 1 FROM LeaseSteps AS v WHERE v.LeaseID = other.LeaseID AND v.ToState = 'void'
               )
         )
     )

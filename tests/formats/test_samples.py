@@ -12,11 +12,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from club import NOW
+from club import NOW, TREASURER, tabs
+from duesbook_ledger.core.posting.post import post as post_rows
 from duesbook_ledger.core.reporting.catalogue import run_report
 from duesbook_ledger.core.storage import versions
 from duesbook_ledger.core.storage.book import Book
+from duesbook_ledger.modules.leasing.nightly import run_nightly
 from duesbook_service.cli import duesbook
+from duesbook_workbooks.reading import read_tabs
 from duesbook_workbooks.writing.formats import to_json_rows
 
 pytestmark = pytest.mark.sqlite_only
@@ -82,3 +85,27 @@ def test_the_year_end_is_still_proved_once_the_book_keeps_its_whole_accounts(sam
         later.run("post", tmp_path / name)
     said = later.run("verify", "--against", sample.folder / "year-end.xlsx")
     assert "every figure for 2025 is the book's" in said
+
+
+def test_a_lease_that_had_expired_before_the_upgrade_is_asked_about_and_not_billed(tmp_path):
+    """L2 ended on 24 July 2025, with rent of 300 a month unpaid."""
+    old = Sample(Path(__file__).with_name("0001"), tmp_path / "book.db")
+    old.run("upgrade")
+
+    def report(name):
+        with Book.open(str(old.file), lambda: NOW) as book:
+            return to_json_rows(run_report(book, name))
+
+    def post(text):
+        with Book.open(str(old.file), lambda: NOW) as book:
+            run_nightly(book, NOW.date(), TREASURER)
+            post_rows(book, read_tabs(tabs(text), book.settings, source=None), TREASURER)
+
+    before = len(report("bills"))
+    post("# Payments\nMember No | Date | Amount\nT2 | 2026-06-01 | 1")
+    assert len(report("bills")) == before
+    assert any("Did the tenant stay?" in (each["What"] or "") for each in report("to-do"))
+    post("# Lease Actions\nLease No | Date | Action\nL2 | 2026-06-15 | Stay On")
+    assert len(report("bills")) == before + 12  # 25 July to 14 August, then eleven months
+    assert "expired lease" not in [each["Kind"] for each in report("to-do")]
+    old.run("verify", "--against", old.folder / "year-end.xlsx")

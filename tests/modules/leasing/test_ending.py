@@ -99,13 +99,11 @@ def test_rent_runs_past_the_end_until_the_handover(short):
     ]
 
 
-def test_an_expired_lease_closes_only_once_its_deposit_is_given_back(short):
+def test_an_expired_lease_with_a_deposit_runs_on_and_never_closes_by_itself(short):
     assert run_nightly(short.book, date(2026, 3, 31), TREASURER) == NightsWork()
-    assert run_nightly(short.book, date(2026, 4, 1), TREASURER) == NightsWork(expired=1)
-    given(short, act("Negative Bill", "2026-04-02", bill="B000001", reason="Returned"))
+    assert run_nightly(short.book, date(2026, 4, 1), TREASURER) == NightsWork(billed=1, expired=1)
     assert run_nightly(short.book, date(2026, 4, 2), TREASURER) == NightsWork()
-    given(short, act("Pay Refund", "2026-04-03"))
-    assert run_nightly(short.book, date(2026, 4, 3), TREASURER) == NightsWork(closed=1)
+    assert run_nightly(short.book, date(2026, 6, 1), TREASURER) == NightsWork(billed=2)
 
 
 def test_renewal_carries_the_deposit_the_meter_and_the_standing_order_over(short):

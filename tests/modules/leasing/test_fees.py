@@ -6,7 +6,14 @@ from fractions import Fraction
 
 import pytest
 
-from duesbook_ledger.modules.leasing.fees import Period, Unused, metered, rent, unused_rent
+from duesbook_ledger.modules.leasing.fees import (
+    Calendar,
+    Period,
+    Unused,
+    metered,
+    rent,
+    unused_rent,
+)
 
 RENT = Decimal(3000)
 
@@ -17,7 +24,7 @@ RENT = Decimal(3000)
 )
 def test_a_short_period_is_by_the_day_rounded_up_and_never_dearer(monthly, last, is_whole, price):
     period = Period(date(2025, 1, 1), date(2025, 1, last), is_whole)
-    assert rent(Decimal(monthly), period, 1, "GBP") == Decimal(price)
+    assert rent(Decimal(monthly), period, Calendar(period.start, 1), "GBP") == Decimal(price)
 
 
 def test_a_meter_bill_rounds_up():

@@ -149,8 +149,7 @@ def test_an_expired_lease_is_on_the_to_do_list_until_it_can_close(club):
     pay(club, "04-01", 800)
     nights(club, "07-01")
     [what] = club.report("to-do", "What")
-    assert "can't close" in what
-    assert "100.00 is unpaid" in what
+    assert "rent runs on until the handover" in what
     with pytest.raises(DuesbookError, match=r"L1 is not over \(expired\)"):
         erase(club.book, "T1", TREASURER)
     pay(club, "07-02", 100)

@@ -43,16 +43,19 @@ class Story:
         end = dice.choice([None, whole, whole, start + dice.randint(0, 420) * DAY])
         rent = dice.choice([300000, 99999, dice.randint(100, 500000)])
         deposit = dice.choice([0, 200000, dice.randint(1, 500000)])
-        self.model = Tenancy(start, end, months, rent, deposit, dice.random() < 0.5)
+        rent_day = dice.choice([None, None, 1, 28, dice.randint(1, 28)])
+        self.model = Tenancy(start, end, months, rent, deposit, dice.random() < 0.5, rent_day)
         self.go_to(start - dice.randint(0, 20) * DAY)
         advance, brought_in = "yes" if self.model.in_advance else "no", ""
         if may_bring_in and dice.random() < 0.25:
             self.go_to(min(start + dice.randint(1, 70) * DAY, end or date.max))
             brought_in = self.today
-        terms = f"{start} | {end or ''} | {pounds(deposit)} | {months}"
+        terms = f"{start} | {end or ''} | {pounds(deposit)} | {months} | {rent_day or ''}"
+        titles = "Start | End | Deposit | Pay Every | Rent Day"
         club.given(f"""
             # Members
             Member No | Name   | Paid By
+            N1        | Neighbour
             P1        | Parent
             T1        | Tenant | {dice.choice(["", "P1"])}
             # Rooms
@@ -60,7 +63,7 @@ class Story:
             R1   | {pounds(rent)}
             R2   | {pounds(rent + 1234)}
             # Leases
-            Lease No | Room | Member No | Start | End | Deposit | Pay Every | In Advance | Bill From
+            Lease No | Room | Member No | {titles} | In Advance | Bill From
             L1 | R1 | T1 | {terms} | {advance} | {brought_in}
         """)
 
@@ -112,24 +115,43 @@ class Story:
         return tuple(map(in_pence, figures))
 
 
-@pytest.mark.parametrize("seed", range(RUNS or 8))
+@pytest.mark.parametrize("seed", range(RUNS or 12))
 def test_a_move_out_on_any_day_comes_to_what_the_tenant_works_out(club, seed):
     story = Story(club, seed)
     model, dice = story.model, story.dice
     story.act("Sign", must=True)
     model.sign(story.today)
 
+    lease = "L1"
+    if dice.random() < 0.4 and len(model.rent_bills) > 1:
+        since, rent = dice.choice(model.rent_bills[1:]).first, model.rent + dice.randint(1, 9999)
+        story.act("Change Rent", Date=since, Monthly_Rent=pounds(rent), must=True)
+        model.change_rent(since, rent)
+    if model.end and dice.random() < 0.4:
+        if dice.random() < 0.5:
+            story.act("Renew", New_Lease_No="Slip", Monthly_Rent=1, must=True)
+            story.act("Withdraw Renewal", must=True)
+        lease, rent = "L2", model.rent + dice.randint(1, 9999)
+        story.act("Renew", New_Lease_No=lease, Monthly_Rent=pounds(rent), must=True)
+        model.renew(story.today, story.rows(tables.signings)[-1].EndDate, rent)
+    runs_the_service = dice.random() < 0.5
+
     def wait_until(day):
         story.go_to(day)
-        story.run_nightly()
+        if runs_the_service:
+            story.run_nightly()
+        else:  # any post will do
+            story.type("Payments", Member_No="N1", Amount=1, must=True)
+        if model.end and day > model.end and not model.deposit:
+            story.act("Stay On", lease, must=True)
         model.wait_until(day)
 
     span = ((model.end or model.start + 400 * DAY) - story.today).days
-    out = story.today + dice.randint(0, span + 45) * DAY
+    out = story.today + dice.randint(0, span + 120) * DAY
     if dice.random() < 0.3:
         edge = months_after(model.start, dice.randint(1, 4)) - dice.randint(0, 2) * DAY
         out = dice.choice([edge, model.end or edge])
-    paid_in = 0
+    out, paid_in = max(out, model.start - DAY) if lease == "L2" else out, 0
     for days in sorted(
         dice.randint(0, (out - story.today).days) for _ in range(dice.randint(0, 5))
     ):
@@ -142,34 +164,35 @@ def test_a_move_out_on_any_day_comes_to_what_the_tenant_works_out(club, seed):
         paid_in += pence
 
     wait_until(out)
-    story.act("Request Move-out", must=True)
-    story.act("Handover", must=True)
+    story.act("Request Move-out", lease, must=True)
+    story.act("Handover", lease, must=True)
     model.hand_over(out, out)
     if out >= model.start and dice.random() < 0.5:
         units, price = dice.randint(0, 900), dice.randint(1, 9999)
-        meter = {"Lease_No": "L1", "Meter": "Water", "must": True}
+        meter = {"Lease_No": lease, "Meter": "Water", "must": True}
         story.type("Readings", Reading=5, **meter)
         story.type("Readings", Reading=5 + units, Unit_Price=Decimal(price).scaleb(-4), **meter)
         model.charge(out, "water", up(units * price, 100))
     if dice.random() < 0.5:
-        story.act("Deduct", Amount=pounds(pence := dice.randint(1, 300000)), must=True)
+        story.act("Deduct", lease, Amount=pounds(pence := dice.randint(1, 300000)), must=True)
         model.charge(out, "other", pence)
     for step in dice.choice([[], ["Settle", "Void"], ["Settle", "Approve", "Void"]]):
-        story.act(step, must=True)
-    story.act("Settle", must=True)
-    story.act("Approve", must=True)
+        story.act(step, lease, must=True)
+    story.act("Settle", lease, must=True)
+    story.act("Approve", lease, must=True)
 
-    billed = [bill for bill in story.rows(tables.bills) if bill.MonthlyRent]
+    # A period's last bill is the one that counts. The withdrawn renewal was at 1 a month.
+    latest = {b.PeriodStart: b for b in story.rows(tables.bills) if (b.MonthlyRent or 0) > 1}
+    billed = [latest[day] for day in sorted(latest)]
     assert [(b.PeriodStart, b.PeriodEnd, in_pence(b.Amount)) for b in billed] == [
         (bill.first, bill.last, bill.amount) for bill in model.rent_bills
     ]
-    assert billed[0].PeriodStart == model.start
     assert all(one.PeriodEnd + DAY == other.PeriodStart for one, other in pairwise(billed))
     figures, charged = model.settlement()
     assert story.settlement() == figures
 
     _, deposit_back, rent_back, still_owing = figures
-    assert story.act("Pay Refund", Method="Cheque") == bool(deposit_back + rent_back)
+    assert story.act("Pay Refund", lease, Method="Cheque") == bool(deposit_back + rent_back)
     assert story.paid_back() == deposit_back + rent_back <= paid_in
     never_used = model.named + model.unnamed
     assert paid_in - story.paid_back() - never_used == charged - still_owing
@@ -183,7 +206,7 @@ class Chaos(Story):
 
     def __init__(self, club, seed):
         super().__init__(club, seed, may_bring_in=True)
-        self.leases, self.reading = ["L1"], 0
+        self.leases, self.made, self.reading = ["L1"], 1, 0
 
     def state(self, lease):
         [record] = self.rows(tables.leases, tables.leases.c.LeaseNo == lease)
@@ -212,9 +235,9 @@ class Chaos(Story):
         onward = [each for each in ("Sign", "Handover", "Settle") if each in possible]
         onward += ["Void", "Approve"] * (state in ("settling", "moved out"))
         step = step or dice.choice([*Step, *possible, *possible, *onward * 3])
-        if (step, state) == ("Void", "draft") and dice.random() < 0.9:
+        if step == "Void" and possible.get(step) == "void" and dice.random() < 0.9:
             return False
-        amount, new = self.some_amount(), f"L{len(self.leases) + 1}"
+        amount, new = self.some_amount(), f"L{self.made + 1}"
         cells = {
             "Change Rent": {"Monthly_Rent": pounds(self.model.rent * dice.randint(5, 15) // 10)},
             "Change Room": {"Room": dice.choice(["R1", "R2"])},
@@ -225,14 +248,20 @@ class Chaos(Story):
             "Charge": {"Amount": amount},
             "Deduct": {"Amount": amount},
             "Pay Refund": {"Method": "Cheque"},
+            "Request Move-out": {"Leaving_On": dice.choice([None, day + 30 * DAY])},
         }.get(step, {})
         if step in ("Change Rent", "Change Room", "Concession", "Charge") and day == self.today:
             day += dice.choice([0, dice.randint(1, 90)]) * DAY
         posted = self.act(step, lease, Date=day, **cells)
         if posted:
             assert step in possible, state
-            assert self.state(lease)[1] == possible[step] or state == "expired"
+            by_time = (
+                ("expired", "closed") if record.EndDate and record.EndDate < self.today else ()
+            )
+            assert self.state(lease)[1] in (possible[step], *by_time) or state == "expired"
             self.leases += [new] * (step == "Renew")
+            self.made += step == "Renew"
+            self.leases = [e for e in self.leases if self.state(e)[1] != "void"] or ["L1"]
             if step == "Approve":
                 self.check_approval(record)
                 if dice.random() < 0.4:

@@ -33,6 +33,32 @@ EXAMPLES = {
         [SIGN, move_out(DAY)[0], act("Handover", "2026-03-01")],
         "(Request Move-out, 10 Mar 2026)",
     ),
+    Hold.RENT_WAS_PAID: ([SIGN, pay(2500, DAY), act("Void", DAY, reason="Why")], "£500.00 of rent"),
+    Refusal.RENT_DAY: ([lease("L2", DAY, rent_day=31)], "Rent Day is 31"),
+    Refusal.NOT_PAST_END: ([SIGN, move_out(DAY)[0], act("Stay On", DAY)], "until 14 Jan 2027"),
+    Refusal.LEAVING_AHEAD: ([SIGN, act("Request Move-out", "2026-08-31")], "in Leaving On"),
+    Refusal.STILL_LET: (
+        [
+            lease("L1", "2026-01-15", member="T1", end="2026-02-14"),
+            *(SIGN, pay(1, DAY), lease("L2", "2026-07-01"), act("Sign", DAY, "L2")),
+        ],
+        "past its End of 14 Feb 2026",
+    ),
+    Refusal.HAS_OTHER_BILLS: (
+        [SIGN, act("Charge", DAY, amount=5, reason="Key"), act("Void", DAY, reason="Why")],
+        "B000014",
+    ),
+    Refusal.DEPOSIT_IS_LODGED: (
+        [SIGN, pay(2000, DAY), act("Lodge Deposit", DAY), act("Void", DAY, reason="Why")],
+        "Release Deposit first",
+    ),
+    Refusal.RENEWAL_HAS_MOVED_ON: (
+        [
+            *(SIGN, act("Renew", DAY), act("Renew", DAY, "L1-R1")),
+            act("Withdraw Renewal", DAY, reason="Why"),
+        ],
+        "L1-R1, is renewed",
+    ),
     Refusal.UNKNOWN_ROOM: ([lease("L2", DAY, "103")], "no room 103"),
     Refusal.UNKNOWN_LEASE: ([pay(1, DAY, for_lease="L7")], "no lease L7"),
     Refusal.UNKNOWN_BILL: ([SIGN, pay(1, DAY, for_bill="B99")], "no bill B99"),
@@ -105,16 +131,6 @@ EXAMPLES = {
     Refusal.NOT_THE_LAST_READING: (
         [*READ, reading(1, "2026-03-09", corrects="Why")],
         "last water reading of L1 is 100 on 10 Mar",
-    ),
-    Refusal.WAIVED_PAST_END: (
-        [
-            lease("L1", "2026-01-15", member="T1", end="2026-02-14"),
-            SIGN,
-            *move_out(DAY),
-            row("Corrections", action="Waive", member_no="T1", date=DAY, reason="Why", charge=3),
-            act("Undo Handover", DAY, reason="Why"),
-        ],
-        "B000003",
     ),
 }
 

@@ -1,9 +1,17 @@
 """Bringing a book to the current format: backed up first, in one transaction, and verified."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from duesbook_ledger.core.storage import book_files, building, identity, sealing, versions
+from duesbook_ledger.core.storage import (
+    book_files,
+    building,
+    identity,
+    inherited,
+    sealing,
+    versions,
+)
 from duesbook_ledger.core.storage.database import Database
 from duesbook_ledger.core.storage.dialects import SQLite
 from duesbook_ledger.core.values.errors import DuesbookError
@@ -33,6 +41,7 @@ def upgrade(database: Database, *, backed_up: bool = False) -> Upgrade:
             building.build(database, connection, since)
         identity.establish(connection)
         if sealed := (migrating or scripted) and sealing.awaits_seals(connection):
+            inherited.note(connection, datetime.now(UTC).date())
             sealing.seal_as_found(connection)
         if (migrating or sealed) and (faults := examine(connection).faults):
             raise DuesbookError(

@@ -12,7 +12,15 @@ from duesbook_ledger.core.values.amounts import check_amount, check_positive, re
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import spoken_date
-from duesbook_ledger.modules.leasing import changes, deposits, move_out, settlement, signing
+from duesbook_ledger.modules.leasing import (
+    changes,
+    deposits,
+    move_out,
+    settlement,
+    signing,
+    staying_on,
+    voiding,
+)
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.fees import DAY
@@ -28,6 +36,7 @@ _COLUMNS = {
     "new_lease_no": "New Lease No",
     "bill": "Bill",
     "method": "Method",
+    "leaving_on": "Leaving On",
 }
 
 
@@ -42,6 +51,8 @@ class _Rule(NamedTuple):
 _RULES = {
     Step.SIGN: _Rule(signing.sign, ahead=True),
     Step.RENEW: _Rule(signing.renew, uses="new_lease_no monthly_rent", ahead=True),
+    Step.WITHDRAW_RENEWAL: _Rule(voiding.withdraw_renewal, "reason", finance=True),
+    Step.STAY_ON: _Rule(staying_on.stay_on),
     Step.CHANGE_ROOM: _Rule(changes.change_room, "room", "monthly_rent", ahead=True),
     Step.CHANGE_RENT: _Rule(changes.change_rent, "monthly_rent", finance=True, ahead=True),
     Step.CONCESSION: _Rule(
@@ -52,14 +63,14 @@ _RULES = {
     Step.NEGATIVE_BILL: _Rule(changes.negative_bill, "bill reason", "amount", finance=True),
     Step.LODGE_DEPOSIT: _Rule(deposits.lodge, uses="amount", finance=True),
     Step.RELEASE_DEPOSIT: _Rule(deposits.release, uses="amount", finance=True),
-    Step.REQUEST_MOVE_OUT: _Rule(move_out.request),
+    Step.REQUEST_MOVE_OUT: _Rule(move_out.request, uses="leaving_on"),
     Step.WITHDRAW_REQUEST: _Rule(move_out.withdraw),
     Step.HANDOVER: _Rule(move_out.hand_over),
     Step.UNDO_HANDOVER: _Rule(move_out.undo_handover, "reason", finance=True),
     Step.DEDUCT: _Rule(changes.charge, "amount reason"),
     Step.SETTLE: _Rule(settlement.draw_up),
     Step.APPROVE: _Rule(settlement.approve, finance=True),
-    Step.VOID: _Rule(settlement.void, "reason"),
+    Step.VOID: _Rule(voiding.void, "reason"),
     Step.PAY_REFUND: _Rule(settlement.pay_refund, uses="amount method", finance=True),
 }
 
@@ -90,6 +101,8 @@ def check_action(row: LeaseActionRow, batch: Batch) -> None:
     # Whether they are in whole minor units depends on the lease's currency.
     if any(abs(each) > limits.MAX_AMOUNT for each in (row.amount, row.monthly_rent) if each):
         _check_amounts(row, row.currency or batch.settings.currency)
+    if row.action is Step.REQUEST_MOVE_OUT and row.day > batch.today and not row.leaving_on:
+        raise LeaseRefusal.LEAVING_AHEAD.error()
     if not rule.ahead:
         batch.require_not_future(row.day)
     batch.require_not_far_ahead(row.day)

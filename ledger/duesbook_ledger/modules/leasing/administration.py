@@ -21,7 +21,7 @@ def _unfinished(connection: sa.Connection, batch: Batch, leaver: Leaver) -> Iter
     today = lease_positions(replace(view, as_of=batch.today))
     for number, lease in lease_positions(view).items():
         state, about = today[number].state, f"{leaver.member_no}'s lease {lease.lease_no}"
-        if not {state, lease.state} <= {State.MOVED_OUT, State.RENEWED, State.CLOSED}:
+        if not {state, lease.state} <= {State.MOVED_OUT, State.RENEWED, State.CLOSED, State.VOID}:
             how = "signed" if state is State.DRAFT else state
             yield f"{about} is not over ({how}). Finish its move-out on Lease Actions first."
         if lease.signing.first_lease_id in owed_back:

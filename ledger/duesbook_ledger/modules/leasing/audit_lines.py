@@ -19,7 +19,7 @@ from duesbook_ledger.core.values.records import AdjustmentKind
 from duesbook_ledger.core.values.text import figure, spoken_date
 from duesbook_ledger.modules.leasing.drafts import LEASE, ROOM
 from duesbook_ledger.modules.leasing.reports import lease_log
-from duesbook_ledger.modules.leasing.states import State, Step
+from duesbook_ledger.modules.leasing.states import Passing, State, Step
 from duesbook_ledger.modules.leasing.tables import (
     bills,
     leases,
@@ -43,6 +43,7 @@ _LEASE_CORRECTIONS: dict[str, str] = {
 def lease_corrections(view: View) -> Iterator[ExceptionLine]:
     for step in lease_log.REPORT.records(view):
         kind = _LEASE_CORRECTIONS.get(step["Step"])
+        kind = "lease voided" if step["To State"] == State.VOID else kind
         if kind and step["From State"] != State.DRAFT and step["Date"] >= view.year_start:
             details = f"{step['Details']} Reason: {step['Why']}"
             yield ExceptionLine(
@@ -85,6 +86,7 @@ def nightly_words(view: View) -> Iterator[EventWords]:
     for event_id, number in view.connection.execute(raised):
         yield EventWords(event_id, f"Rent billed under lease {number}.")
     taken = sa.select(steps.c.EventID, leases.c.LeaseNo, steps.c.ToState).join_from(steps, leases)
+    taken = taken.where(steps.c.Step != Passing.RUN_ON.value)
     for event_id, number, state in view.connection.execute(taken):
         yield EventWords(event_id, f"Lease {number} is {state}.")
 

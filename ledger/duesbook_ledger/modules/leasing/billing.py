@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from duesbook_ledger.core.receivables.accounts import Accounts
@@ -22,7 +22,10 @@ from duesbook_ledger.modules.leasing import fees
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.fees import DAY, Period
 from duesbook_ledger.modules.leasing.records import Bill
+from duesbook_ledger.modules.leasing.states import NOT_STAYING_ON, Step
 from duesbook_ledger.modules.leasing.tenancy import Tenancy
+
+_ENDING_RENT = (*NOT_STAYING_ON, Step.UNDO_HANDOVER)
 
 
 class Billed(NamedTuple):
@@ -119,8 +122,11 @@ class Billing:
         return Billed(bill, self.accounts.raise_charge(charge))
 
     def periods(self, first: date, last: date | None) -> Iterable[Period]:
+        return fees.Calendar.of(self.tenancy.signed).periods(first, last)
+
+    def price(self, monthly: Decimal, period: Period) -> Decimal:
         signed = self.tenancy.signed
-        return fees.periods(signed.start, signed.pay_every, first, last)
+        return fees.rent(monthly, period, fees.Calendar.of(signed), signed.currency)
 
     def period_of(self, rent: Billed) -> Period:
         (period,) = self.periods(rent.first, rent.last)
@@ -136,11 +142,35 @@ class Billing:
                 monthly_rent = terms.monthly_rent
         return billed
 
+    def unbilled(self, day: date) -> list[Period]:
+        """The periods that have started by a day and have no bill.
+
+        Rent past End that a step took back, such as a renewal, has no bill any more.
+        """
+        lapsed = {each.event_id for each in self.tenancy.steps if each.step in _ENDING_RENT}
+        billed = sorted(
+            (each.first, each.last)
+            for each in self.bills(ChargeKind.RENT)
+            if not each.bill.supplement
+            and (each.stands or not any(a.event_id in lapsed for a in each.owed.adjustments))
+        )
+        found: list[Period] = []
+        since = self.tenancy.signed.bill_from
+        for first, last in billed:
+            found += self.periods(since, first - DAY)
+            since = max(since, last + DAY)
+        return list(takewhile(lambda p: p.start <= day, chain(found, self.periods(since, None))))
+
     def bill_started(self, day: date) -> list[Billed]:
-        """For a lease with no End: the periods that have started by then and have no bill."""
-        ends = [each.last for each in self.bills(ChargeKind.RENT)]
-        unbilled = self.periods(max(ends) + DAY if ends else self.tenancy.signed.bill_from, None)
-        return [self.bill_period(each) for each in takewhile(lambda p: p.start <= day, unbilled)]
+        """With no End, or past it, rent is billed as each period starts."""
+        return [self.bill_period(each) for each in self.unbilled(day)]
+
+    def past_end(self) -> list[Billed]:
+        """The rent bills that ask for something for days after End."""
+        end = self.tenancy.signed.end or date.max
+        return [
+            each for each in self.bills(ChargeKind.RENT) if each.first > end and each.owed.worth
+        ]
 
     def supplement(self, rent: Billed, since: date, more: Decimal, day: date) -> None:
         """Charge `more` a month, or less, for the rest of a billed period."""
@@ -148,8 +178,7 @@ class Billing:
         if more > 0:
             self._raise_rent(period, more, supplement=True)
             return
-        signed = self.tenancy.signed
-        amount = fees.rent(-more, period, signed.pay_every, signed.currency)
+        amount = self.price(-more, period)
         sources = ((each, each.owed.worth) for each in reversed(self.of_period(rent)))
         for each, share in take(amount, sources):
             # Where it takes several bills to bear it, each bears its part of the monthly rent.
@@ -171,7 +200,7 @@ class Billing:
             ChargeKind.RENT,
             journal.RENT,
             f"{'extra rent' if supplement else 'rent'} {days(period)}",
-            fees.rent(monthly_rent, period, signed.pay_every, signed.currency),
+            self.price(monthly_rent, period),
             period.start,
             period.start if signed.in_advance else period.end,
             period,
@@ -227,6 +256,18 @@ class Billing:
             self.negative(billed, billed.owed.worth, day)
         else:
             self.void(billed, day)
+
+    def annul(self, billed: Billed, day: date) -> None:
+        """For a bill that should never have been. What was paid on it is plain credit again."""
+        kind, worth = AdjustmentKind.VOID, billed.owed.worth
+        if billed.owed.allocated:  # a paid bill is never voided
+            batch, kind = self.accounts.batch, AdjustmentKind.NEGATIVE_BILL
+            numbers = batch.number(Bill), batch.event_id
+            days = billed.bill.period_start, billed.bill.period_end
+            self.estate.add(
+                Bill(*numbers, billed.bill.lease_id, billed.bill.charge_id, -worth, *days)
+            )
+        self.reduce(billed, worth, kind, day)
 
     def hold_for_refund(self, parts: Iterable[Freed], day: date) -> None:
         """Keep freed money for the tenant. The lease's open bills take the parts in this order."""

@@ -14,6 +14,7 @@ from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import ChargeRow
 from duesbook_ledger.core.values.text import counted, spoken_date
 from duesbook_ledger.modules.leasing import accounts as journal
+from duesbook_ledger.modules.leasing import staying_on
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed, Billing
 from duesbook_ledger.modules.leasing.estate import span
@@ -38,19 +39,25 @@ def change_room(act: Act) -> str:
     if room.id == terms.room_id:
         raise LeaseRefusal.NO_CHANGE.error(lease=tenancy.number, what="room")
     require_currency(room.currency, tenancy.signed.currency, f"lease {tenancy.number}")
-    act.estate.require_free(Stay(room.id, row.day, tenancy.last_day), tenancy)
+    act.estate.require_vacated(Stay(room.id, row.day, _last_day(act)), tenancy, act.day)
     rent = terms.monthly_rent if row.monthly_rent is None else row.monthly_rent
     return _change_terms(act, room, rent)
+
+
+def _last_day(act: Act) -> date:
+    """A change that is dated after End, once that has passed, is for a tenant who has stayed on."""
+    tenancy, end = act.tenancy, act.tenancy.signed.end or date.max
+    if end < act.day and not tenancy.leaving_on:
+        return max(end, staying_on.rent_runs_to(act, date.max))
+    return tenancy.last_day
 
 
 def _change_terms(act: Act, room: Room, rent: Decimal) -> str:
     tenancy, since = act.tenancy, act.row.day
     before = tenancy.terms[-1]
     first = max(before.day, tenancy.signed.bill_from)
-    if not first <= since <= tenancy.last_day:
-        raise LeaseRefusal.OUTSIDE_LEASE.error(
-            step=act.row.action, span=span(first, tenancy.last_day)
-        )
+    if not first <= since <= (last := _last_day(act)):
+        raise LeaseRefusal.OUTSIDE_LEASE.error(step=act.row.action, span=span(first, last))
     act.step()
     act.estate.record(Terms, tenancy.lease.id, since, room.id, rent)
     outcome = f"{room.name} at {act.spoken(rent)} a month from {spoken_date(since)}."

@@ -25,7 +25,7 @@ from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.text import shortened, spoken_date
 from duesbook_ledger.modules.leasing import fees
 from duesbook_ledger.modules.leasing.queries.lease_positions import lease_positions
-from duesbook_ledger.modules.leasing.records import Bill
+from duesbook_ledger.modules.leasing.records import Bill, Signing
 from duesbook_ledger.modules.leasing.states import State
 from duesbook_ledger.modules.leasing.tables import bills
 
@@ -52,7 +52,9 @@ def _less_unused(view: View, parts: list[Chased]) -> list[Chased]:
             if charge.Kind == ChargeKind.DEPOSIT:
                 continue
             if charge.Kind == ChargeKind.RENT:
-                whole = _unused(bills_of[bill.charge_id], moved_out, charge)
+                whole = _unused(
+                    bills_of[bill.charge_id], moved_out, charge, now[charge.LeaseID].signing
+                )
                 cut = min(part.amount, unused.setdefault(bill.id, whole))
                 unused[bill.id] -= cut
         cells = {"lease_no": now[charge.LeaseID].lease_no}  # so that a late fee is a bill too
@@ -62,12 +64,10 @@ def _less_unused(view: View, parts: list[Chased]) -> list[Chased]:
     return left
 
 
-def _unused(own: list[Bill], moved_out: date, charge: sa.Row[Any]) -> Decimal:
+def _unused(own: list[Bill], moved_out: date, charge: sa.Row[Any], signing: Signing) -> Decimal:
     """What the settlement will take off a rent bill that is not paid in full."""
-    price = fees.price_after(own, moved_out)
-    wholly = (own[0].period_start or date.min) > moved_out
-    bill = fees.Unused(charge.Amount + charge.Adjusted, price, wholly, paid=False)
-    return fees.unused_rent([bill], charge.CurrencyCode)[0]
+    bill = fees.RentBill(own, charge.Amount + charge.Adjusted, paid=ZERO)
+    return fees.unused_after(moved_out, [bill], signing)[0]
 
 
 def _less_credit(view: View, parts: list[Chased]) -> Iterator[Chased]:

@@ -23,6 +23,7 @@ from duesbook_ledger.core.storage.job_tables import reminders
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.modules.leasing import audit_lines
 from duesbook_ledger.modules.leasing.queries import earnings, statement_lines
+from duesbook_ledger.modules.leasing.queries.endings import endings
 from duesbook_ledger.modules.leasing.queries.open_items import open_items
 from duesbook_ledger.modules.leasing.tables import expiry_notices, leases, signings, steps
 
@@ -43,6 +44,7 @@ def _notices(view: View) -> Iterator[ReminderSubject]:
 
 
 DECLARED = (
+    Source(ToDoItem, endings),
     Source(ToDoItem, open_items),
     Source(RecordName, audit_lines.record_names),
     Source(EventWords, audit_lines.nightly_words),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from duesbook_ledger.core.journal.accounts import BANK, OPENING_BALANCES, TRANSFERS
 from duesbook_ledger.core.receivables.cuts import take
 from duesbook_ledger.core.values.money import ZERO
-from duesbook_ledger.core.values.records import Credit, CreditKind
+from duesbook_ledger.core.values.records import ChargeKind, Credit, CreditKind
 from duesbook_ledger.modules.leasing import accounts as journal
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed
@@ -46,6 +46,16 @@ def carry_over(old: Act, new: Act, deposit: Billed | None) -> Decimal:
         move(old, -lodged, TRANSFERS, day)
         move(new, lodged, TRANSFERS, day)
     return sum(carried.values(), ZERO)
+
+
+def carry_back(renewal: Act, old: Act) -> Decimal:
+    """The old lease asks again for the deposit that the renewal ended, and takes the renewal's."""
+    deposit = next(iter(old.bills(ChargeKind.DEPOSIT)), None)
+    if deposit:
+        for each in deposit.owed.adjustments:
+            if each.event_id == renewal.tenancy.signed.event_id:
+                old.accounts.undo(deposit.owed, each, max(old.day, each.day))
+    return carry_over(renewal, old, deposit)
 
 
 def lodge(act: Act) -> str:

@@ -14,7 +14,7 @@ from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import Row
 from duesbook_ledger.core.values.text import differences, key, spoken_date
 from duesbook_ledger.modules.leasing.estate import Estate
-from duesbook_ledger.modules.leasing.records import Lease, Room
+from duesbook_ledger.modules.leasing.records import RENT_DAYS, Lease, Room
 from duesbook_ledger.modules.leasing.refusals import LeaseHold, LeaseRefusal
 from duesbook_ledger.modules.leasing.rows import LeaseRow, RoomRow
 from duesbook_ledger.modules.leasing.states import State
@@ -33,6 +33,7 @@ _OPTIONAL_COLUMNS = {
     "deposit_held": "Deposit Held",
     "scheme": "Deposit Scheme",
     "arrears": "Arrears",
+    "rent_day": "Rent Day",
 }
 _MONTHS_IN_YEAR = 12
 _UNCHANGED = Outcome(Status.ALREADY_POSTED, "No change.")
@@ -125,6 +126,7 @@ def _as_agreed(tenancy: Tenancy) -> Lease:
         deposit=signing.deposit,
         pay_every=signing.pay_every,
         in_advance=signing.in_advance,
+        rent_day=signing.rent_day,
     )
 
 
@@ -134,6 +136,8 @@ def _check(lease: Lease, currency: str) -> None:
             check_amount(_OPTIONAL_COLUMNS[field], amount, currency)
     if lease.pay_every is not None and not 1 <= lease.pay_every <= _MONTHS_IN_YEAR:
         raise LeaseRefusal.PAY_EVERY.error(months=lease.pay_every)
+    if lease.rent_day is not None and lease.rent_day not in RENT_DAYS:
+        raise LeaseRefusal.RENT_DAY.error(day=lease.rent_day)
     if lease.deposit_held and not (lease.bill_from and lease.deposit_held <= (lease.deposit or 0)):
         raise LeaseRefusal.DEPOSIT_HELD.error()
     if lease.arrears and not lease.bill_from:

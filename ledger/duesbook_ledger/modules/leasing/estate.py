@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, cast
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.changes import ChangeLog
 from duesbook_ledger.core.values.bill_numbers import parse_bill_no
+from duesbook_ledger.core.values.inherited import Inherited
 from duesbook_ledger.core.values.text import key, listed, spoken_date
 from duesbook_ledger.modules.leasing.fees import DAY
 from duesbook_ledger.modules.leasing.records import Bill, Lease, LeaseStep, Room, Signing, Terms
@@ -30,9 +31,11 @@ class Estate:
         history: Iterable[History],
         changes: ChangeLog,
         is_stored: Callable[[str], bool],
+        inherited: Inherited,
     ) -> None:
         self.batch = batch
         self.changes = changes
+        self.inherited = inherited
         self.rooms: dict[int, Room] = {}
         self.tenancies: dict[int, Tenancy] = {}
         self.renewals_to_come: dict[str, str] = {}  # by New Lease No, the lease that each renews
@@ -143,6 +146,35 @@ class Estate:
                         span=span(stay.first, stay.last),
                     )
 
+    def require_vacated(self, wanted: Stay, tenancy: Tenancy, day: date) -> None:
+        """For a new letting, agreed on a day. A tenant who has stayed on still has the room."""
+        self.require_free(wanted, tenancy)
+        for other in self._in_room.get(wanted.room_id, ()):
+            end = other.signed.end
+            if (
+                other is not tenancy
+                and other.stays_on
+                and not other.leaving_on
+                and other.terms[-1].room_id == wanted.room_id
+                and end
+                and end < min(day, wanted.last)
+                and min(day, wanted.last) <= self.room_is_free_to(other)
+            ):
+                raise LeaseRefusal.STILL_LET.error(
+                    room=self.rooms[wanted.room_id].name, other=other.number, end=spoken_date(end)
+                )
+
+    def room_is_free_to(self, tenancy: Tenancy) -> date:
+        """The day before the next lease has its room."""
+        terms = tenancy.terms[-1]
+        following = (
+            stay.first - DAY
+            for other in self._in_room[terms.room_id]
+            for stay in (other.stays() if other is not tenancy else ())
+            if stay.room_id == terms.room_id and stay.first > terms.day
+        )
+        return min(following, default=date.max)
+
     def require_possible(self, tenancy: Tenancy, step: Step | Passing, day: date) -> None:
         state = tenancy.state_on(day)
         if state not in MACHINE[step]:
@@ -165,13 +197,15 @@ class Estate:
         day: date,
         settlement_id: int | None = None,
         method_id: int | None = None,
+        leaving_on: date | None = None,
     ) -> None:
         """Take a step, after the expiry that has come before it if no job has logged that."""
         end = tenancy.signing and tenancy.signing.end
         if end and step is not Passing.EXPIRE and tenancy.state_on(day) is not tenancy.state:
             self.log(tenancy, Passing.EXPIRE, end + DAY)
-        states = tenancy.state.value, MACHINE[step][tenancy.state].value
-        self.record(LeaseStep, tenancy.lease.id, day, step.value, *states, settlement_id, method_id)
+        before, after = tenancy.state.value, MACHINE[step][tenancy.state].value
+        about = settlement_id, method_id, leaving_on
+        self.record(LeaseStep, tenancy.lease.id, day, step.value, before, after, *about)
 
 
 def span(first: date, last: date) -> str:

@@ -20,6 +20,8 @@ class LeaseEvent(EventKind):
     LEASE_PAY_REFUND = "lease pay refund"
     LEASE_VOID = "lease void"
     LEASE_RENEW = "lease renew"
+    LEASE_WITHDRAW_RENEWAL = "lease withdraw renewal"
+    LEASE_STAY_ON = "lease stay on"
     LEASE_CHANGE_ROOM = "lease change room"
     LEASE_CHANGE_RENT = "lease change rent"
     LEASE_CONCESSION = "lease concession"

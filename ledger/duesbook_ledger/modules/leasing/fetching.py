@@ -8,9 +8,11 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.people.changes import ChangeLog
 from duesbook_ledger.core.posting.fetching import changes_to
+from duesbook_ledger.core.storage import inherited
 from duesbook_ledger.core.storage.catalogue import TABLE_OF
 from duesbook_ledger.core.storage.loading import load, values_where
 from duesbook_ledger.core.values.bill_numbers import parse_bill_no
+from duesbook_ledger.core.values.inherited import Inherited
 from duesbook_ledger.core.values.rows import ChargeRow, PaymentRow, Row
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.leasing import records
@@ -88,4 +90,5 @@ def estate_of(
         history,
         ChangeLog(batch, changes),
         lambda number: bool(load(connection, records.Lease, leases.c.LeaseKey, [number])),
+        inherited.load(connection) if found else Inherited(),
     )

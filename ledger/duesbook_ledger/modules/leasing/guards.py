@@ -69,8 +69,16 @@ def _in_force(terms: str) -> str:
                     WHERE u.LeaseID = h.LeaseID AND u.LeaseStepID > h.LeaseStepID
                       AND u.Step = 'Undo Handover'
                 )
+              LEFT JOIN LeaseSteps AS n ON n.LeaseID = s.LeaseID AND n.Step = 'Request Move-out'
+                AND NOT EXISTS (
+                    SELECT 1 FROM LeaseSteps AS w
+                    WHERE w.LeaseID = n.LeaseID AND w.LeaseStepID > n.LeaseStepID
+                      AND w.Step IN ('Request Move-out', 'Withdraw Request')
+                )
               WHERE s.LeaseID = {terms}.LeaseID
-                AND COALESCE(h.StepDate, s.EndDate) < {day}
+                AND COALESCE(h.StepDate, n.LeavingOn, s.EndDate) < {day}
+          ) AND NOT EXISTS (
+              SELECT 1 FROM LeaseSteps AS v WHERE v.LeaseID = {terms}.LeaseID AND v.ToState = 'void'
           )"""
 
 

@@ -8,19 +8,37 @@ from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed
 from duesbook_ledger.modules.leasing.fees import DAY
 from duesbook_ledger.modules.leasing.refusals import LeaseRefusal
-from duesbook_ledger.modules.leasing.tenancy import Stay
 
 _MOST_PERIODS_AHEAD = 60
 
 
 def request(act: Act) -> str:
-    act.step()
-    return "Move-out requested. Post Handover on the day that the tenant leaves."
+    """A second notice takes the place of the first."""
+    tenancy, leaving = act.tenancy, act.row.leaving_on
+    if leaving and leaving < tenancy.signed.start:
+        raise LeaseRefusal.LEASE_DATES.error(
+            column="Leaving On", day=spoken_date(leaving), problem="before the lease's Start"
+        )
+    if leaving:
+        act.batch.require_not_far_ahead(leaving)
+    _require_room_until(act, leaving or tenancy.signed.end or date.max)
+    act.begin()
+    act.estate.log(tenancy, act.row.action, act.day, leaving_on=leaving)
+    outcome = "Move-out requested."
+    if leaving:
+        outcome += f" The room can be let from {spoken_date(leaving + DAY)}."
+    return f"{outcome} Post Handover on the day that the tenant leaves."
 
 
 def withdraw(act: Act) -> str:
+    _require_room_until(act, act.tenancy.signed.end or date.max)
     act.step()
     return "The lease goes on."
+
+
+def _require_room_until(act: Act, last: date) -> None:
+    for stay in act.tenancy.stays(last):
+        act.estate.require_free(stay, act.tenancy)
 
 
 def hand_over(act: Act) -> str:
@@ -28,13 +46,11 @@ def hand_over(act: Act) -> str:
     tenancy, day, end = act.tenancy, act.day, act.tenancy.signed.end
     if tenancy.signed.renews_id and day < (earliest := tenancy.signed.start - DAY):
         raise LeaseRefusal.BEFORE_THE_RENEWAL.error(lease=tenancy.number, day=spoken_date(earliest))
-    if end:
-        act.estate.require_free(Stay(tenancy.terms[-1].room_id, end + DAY, day), tenancy)
+    _require_room_until(act, day)
     act.step()
-    if end:
-        raised = [act.bill_period(period) for period in act.periods(end + DAY, day)]
-    else:
-        raised = act.bill_started(day) + _bill_what_is_paid_ahead(act)
+    raised = [act.bill_period(each.to_day(day) if end else each) for each in act.unbilled(day)]
+    if not end or day > end:
+        raised += _bill_what_is_paid_ahead(act)
     unused = [each for each in _regular(act) if each.first > day and each.owed.worth]
     voided = 0
     for period in map(act.of_period, unused):
@@ -52,18 +68,12 @@ def hand_over(act: Act) -> str:
 def undo_handover(act: Act) -> str:
     tenancy, handover = act.tenancy, act.tenancy.handover
     assert handover
-    end = tenancy.signed.end or date.max
-    for stay in tenancy.stays(end):
-        act.estate.require_free(stay, tenancy)
-    past_end = [each for each in act.bills(ChargeKind.RENT) if each.first > end]
-    for each in past_end:
-        if not each.owed.worth and each.owed.adjusted_by(AdjustmentKind.WAIVER):
-            raise LeaseRefusal.WAIVED_PAST_END.error(bill=each.number)
+    _require_room_until(act, tenancy.leaving_on or tenancy.signed.end or date.max)
     act.begin(reverses=handover.event_id)
     act.log()
-    for each in past_end:
-        if each.owed.worth:
-            act.cancel(each, act.day)
+    for each in act.past_end():
+        if each.bill.event_id == handover.event_id:
+            act.annul(each, act.day)
     for each in _regular(act):
         made = (a.kind for a in each.owed.adjustments if a.event_id == handover.event_id)
         if AdjustmentKind.VOID in made:
@@ -72,7 +82,7 @@ def undo_handover(act: Act) -> str:
 
 
 def _bill_what_is_paid_ahead(act: Act) -> list[Billed]:
-    """With no End, money for later periods has had no bills to pay. It must come back as rent."""
+    """With no End, or past it, money for later periods had no bills to pay. It is rent back."""
     signed, accounts = act.tenancy.signed, act.accounts
     named = [
         each

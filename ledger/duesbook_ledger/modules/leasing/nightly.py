@@ -1,4 +1,7 @@
-"""What time alone does to leases. It is safe to repeat, and catches up after missed nights."""
+"""What time alone does to leases. It is safe to repeat, and catches up after missed nights.
+
+Every post does the same for the leases that are behind, so a book needs no service to be right.
+"""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,30 +11,38 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.journal.events import CoreEvent, EventKind
 from duesbook_ledger.core.posting.fetching import fetch_accounts, fetch_register
-from duesbook_ledger.core.posting.unit_of_work import UnitOfWork, in_unit_of_work
+from duesbook_ledger.core.posting.unit_of_work import Numbers, UnitOfWork, in_unit_of_work
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.book import Book
-from duesbook_ledger.core.storage.loading import load
+from duesbook_ledger.core.storage.loading import load, values_where
 from duesbook_ledger.core.values import records
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.roles import Actor
 from duesbook_ledger.core.values.rows import Row
+from duesbook_ledger.core.values.text import counted
+from duesbook_ledger.modules.leasing import staying_on
 from duesbook_ledger.modules.leasing.billing import Billing
 from duesbook_ledger.modules.leasing.events import LeaseEvent
 from duesbook_ledger.modules.leasing.fees import DAY
 from duesbook_ledger.modules.leasing.fetching import estate_of
-from duesbook_ledger.modules.leasing.states import Passing, State
-from duesbook_ledger.modules.leasing.tables import steps
+from duesbook_ledger.modules.leasing.states import LIVING, Passing
+from duesbook_ledger.modules.leasing.tables import bills, signings, steps, terms
 
 NIGHTLY_TAB = "Nightly"
 
 _LEASES_PER_PAGE = 100  # each page is a transaction, so that nobody waits long to post
-_RUNNING = (State.ACTIVE, State.REQUESTED)
+_NO_NEWS = (  # of how far a history has got
+    LeaseEvent.LEASE_REQUEST_MOVE_OUT,  # its handover is about to bill the last days
+    LeaseEvent.LEASE_BILL,
+    LeaseEvent.LEASE_EXPIRY,
+    LeaseEvent.LEASE_CLOSE,
+    CoreEvent.CREDIT_APPLIED,
+)
 
 
 @dataclass(slots=True)
 class NightsWork:
-    billed: int = 0  # periods of leases with no End
+    billed: int = 0  # periods of leases with no End, or past it
     applied: int = 0  # leases whose tenant's credit has reached a period that has started
     expired: int = 0
     closed: int = 0
@@ -51,12 +62,47 @@ def run_nightly(book: Book, day: date, actor: Actor) -> NightsWork:
     return total
 
 
-def _to_look_at(connection: sa.Connection, day: date) -> list[int]:
-    latest = sa.select(sa.func.max(steps.c.LeaseStepID)).group_by(steps.c.LeaseID)
-    states = [state.value for state in (*_RUNNING, State.EXPIRED)]
-    live = sa.select(steps.c.LeaseID).where(
-        steps.c.LeaseStepID.in_(latest), steps.c.ToState.in_(states)
+def keep_up(unit: UnitOfWork, since: Numbers) -> None:
+    """A lease is taken past its End only by a post that is dated past it.
+
+    So a history can be typed in step by step, with no rent billed that its next step would void.
+    """
+    connection, today, events = unit.connection, unit.batch.today, schema.events.c
+    reached = sa.select(sa.func.max(events.EventDate)).where(
+        events.EventID > since[records.Event], events.Kind.not_in(map(str, _NO_NEWS))
     )
+    end = signings.c.EndDate
+    billed_to = sa.select(sa.func.max(bills.c.PeriodEnd)).where(
+        bills.c.LeaseID == signings.c.LeaseID
+    )
+    is_behind = billed_to.scalar_subquery() < today
+    has_ended = sa.and_(end < today, end < reached.scalar_subquery())
+    query = sa.select(signings.c.LeaseID).where(
+        signings.c.LeaseID.in_(_living()),
+        sa.or_(
+            sa.and_(end.is_(None), is_behind, reached.scalar_subquery().is_not(None)),
+            sa.and_(has_ended, sa.or_(is_behind, signings.c.Deposit == 0)),
+        ),
+    )
+    lease_ids, billed = sorted(connection.scalars(query)), 0
+    for start in range(0, len(lease_ids), _LEASES_PER_PAGE):
+        billed += _advance_page(lease_ids[start : start + _LEASES_PER_PAGE], today, unit).billed
+        unit.store()
+    if billed:
+        unit.notes.append(
+            f"Rent was billed for {counted(billed, 'period')} of leases that are past their End, "
+            "or have none. The bills report lists them."
+        )
+
+
+def _living() -> sa.Select[int]:
+    latest = sa.select(sa.func.max(steps.c.LeaseStepID)).group_by(steps.c.LeaseID)
+    return sa.select(steps.c.LeaseID).where(
+        steps.c.LeaseStepID.in_(latest), steps.c.ToState.in_(map(str, LIVING))
+    )
+
+
+def _to_look_at(connection: sa.Connection, day: date) -> list[int]:
     charge, balance = schema.charges.c, schema.charge_balances.c
     owing = (
         sa.select(charge.LeaseID)
@@ -67,17 +113,20 @@ def _to_look_at(connection: sa.Connection, day: date) -> list[int]:
             charge.Amount + balance.Adjusted > balance.Paid,
         )
     )
-    return sorted(connection.scalars(sa.union(live, owing)))
+    return sorted(connection.scalars(sa.union(_living(), owing)))
 
 
 def _advance_page(lease_ids: list[int], day: date, unit: UnitOfWork) -> NightsWork:
     connection, batch, done = unit.connection, unit.batch, NightsWork()
     if day < batch.first_open_day:
         return done
-    estate = estate_of(connection, batch, lease_ids)
-    tenants = load(connection, records.Member, schema.members.c.MemberID, estate.tenant_ids())
+    room_ids = values_where(connection, terms.c.RoomID, terms.c.LeaseID, lease_ids)
+    neighbours = values_where(connection, terms.c.LeaseID, terms.c.RoomID, room_ids)
+    estate = estate_of(connection, batch, lease_ids, neighbours)
+    tenant_ids = {estate.tenancies[each].lease.member_id for each in lease_ids}
+    tenants = load(connection, records.Member, schema.members.c.MemberID, tenant_ids)
     register = fetch_register(connection, batch, tenants)
-    accounts, _ = fetch_accounts(connection, register, estate.tenant_ids())
+    accounts, _ = fetch_accounts(connection, register, tenant_ids)
     accounts.today = day
     for lease_id in lease_ids:
         _advance(Billing(estate.tenancies[lease_id], estate, accounts), day, done)
@@ -89,15 +138,10 @@ def _advance(billing: Billing, day: date, done: NightsWork) -> None:
     tenancy, accounts = billing.tenancy, billing.accounts
     batch, end = accounts.batch, tenancy.signed.end
 
-    def begin(kind: EventKind) -> None:
-        batch.begin_event(kind, day, Row(tab=NIGHTLY_TAB, number=tenancy.lease.id))
+    def begin(kind: EventKind, on: date = day) -> None:
+        batch.begin_event(kind, on, Row(tab=NIGHTLY_TAB, number=tenancy.lease.id))
 
-    rent = billing.bills(ChargeKind.RENT)
-    if not end and tenancy.state in _RUNNING and max(each.last for each in rent) < day:
-        begin(LeaseEvent.LEASE_BILL)
-        done.billed += len(billing.bill_started(day))
-        accounts.settle(billing.tenant_id)
-    elif accounts.could_settle(billing.tenant_id):
+    if accounts.could_settle(billing.tenant_id):
         begin(CoreEvent.CREDIT_APPLIED)
         accounts.settle(billing.tenant_id)
         done.applied += 1
@@ -105,12 +149,12 @@ def _advance(billing: Billing, day: date, done: NightsWork) -> None:
         begin(LeaseEvent.LEASE_EXPIRY)
         billing.estate.log(tenancy, Passing.EXPIRE, end + DAY)
         done.expired += 1
-    if tenancy.state is State.EXPIRED and end and end < day and _is_all_square(billing):
+    if end and end < day and staying_on.may_close(billing):
         begin(LeaseEvent.LEASE_CLOSE)
-        billing.estate.log(tenancy, Passing.CLOSE, day)
+        staying_on.close(billing, day)
         done.closed += 1
-
-
-def _is_all_square(billing: Billing) -> bool:
-    unpaid = any(each.owed.left for each in billing.bills(whole_run=True))
-    return not (unpaid or billing.deposit_held() or billing.refund_due() or billing.tenancy.lodged)
+    elif due := billing.unbilled(staying_on.rent_runs_to(billing, day)):
+        # Dated by the rent, so that a report of an earlier day has the room let as well as billed.
+        begin(LeaseEvent.LEASE_BILL, max(due[0].start, batch.first_open_day))
+        done.billed += len(staying_on.run_on(billing, day))
+        accounts.settle(billing.tenant_id)

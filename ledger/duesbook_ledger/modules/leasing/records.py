@@ -5,6 +5,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+RENT_DAYS = range(1, 29)  # which every month has
+
 # Editable records. They are outside the hash chain, and each change is logged.
 
 
@@ -35,6 +37,7 @@ class Lease(NamedTuple):
     deposit_held: Decimal | None = None
     scheme: str | None = None
     arrears: Decimal | None = None
+    rent_day: int | None = None
 
 
 # Posted rows. Each belongs to one event, and is covered by that event's hash.
@@ -57,6 +60,7 @@ class Signing(NamedTuple):
     scheme: str | None
     renews_id: int | None  # the lease before it
     first_lease_id: int  # of the run of renewals that it is in, which may be itself
+    rent_day: int | None = None  # of the month, on which periods start
 
 
 class Terms(NamedTuple):
@@ -82,6 +86,7 @@ class LeaseStep(NamedTuple):
     to_state: str
     settlement_id: int | None = None  # that it draws up, approves, voids or pays out
     method_id: int | None = None  # by which a refund was paid
+    leaving_on: date | None = None  # the last day, as a notice gives it
 
 
 class Bill(NamedTuple):

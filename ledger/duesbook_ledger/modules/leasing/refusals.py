@@ -16,6 +16,11 @@ class LeaseHold(Doubt):
         "{lease} follows on from {before}, whose deposit is held. To carry that over, post Renew "
         "on {before} instead, which signs {lease}. To keep the two apart, put yes in Confirm."
     )
+    RENT_WAS_PAID = (
+        "{paid} of rent has been paid under {lease}, and Void would take all its rent back. If the "
+        "tenant lived there, post Handover instead. If it was signed by mistake, put yes in "
+        "Confirm."
+    )
     HANDOVER_BACK_DATED = (
         "The Handover is dated before the lease's last step ({step}, {day}). If the tenant really "
         "left on this day, put yes in Confirm."
@@ -28,6 +33,7 @@ class LeaseRefusal(Reason):
     UNKNOWN_BILL = "There is no bill {bill}{where}. Look it up in the bills report."
     LEASE_DATES = "{column} ({day}) is {problem}. Check the dates."
     PAY_EVERY = "Pay Every is {months}. Give a number of months from 1 to 12."
+    RENT_DAY = "Rent Day is {day}. Give a day of the month from 1 to 28, which every month has."
     DEPOSIT_HELD = (
         "Deposit Held is for a lease brought in with Bill From, and can't be more than Deposit. "
         "For a deposit received now, use the Payments sheet."
@@ -41,7 +47,7 @@ class LeaseRefusal(Reason):
     STEP_TOO_EARLY = "This is dated before the lease's last step ({step}, {day}). Check the date."
     ROOM_TAKEN = (
         "{room} is let under lease {other} {span}. Choose another room or other dates, or record "
-        "that lease's Handover first."
+        "that lease's Handover first, or its Request Move-out with the last day in Leaving On."
     )
     CANNOT_RENEW = "{lease} can't be renewed {problem}. {advice}"
     BEFORE_THE_RENEWAL = (
@@ -55,10 +61,21 @@ class LeaseRefusal(Reason):
     )
     NOTHING_BILLED = "{subject} is void, or has been taken back in full. Check the Bill."
     NO_RENT_AHEAD = "{lease} has no rent billed from {day} on. Put a bill's number in Bill."
-    WAIVED_PAST_END = (
-        "Bill {bill}, for days past End, has been waived, and would be billed again. "
-        "Reverse the waiver first; the corrections report lists it."
+    NOT_PAST_END = "{lease} {problem}, so there is nothing for Stay On to do."
+    STILL_LET = (
+        "{room} is still let under lease {other}, which has run on past its End of {end}. Post "
+        "that lease's Handover first, or its Request Move-out with the last day in Leaving On."
     )
+    LEAVING_AHEAD = (
+        "This is dated in the future. Date it the day on which notice was given, and put the "
+        "tenant's last day in Leaving On."
+    )
+    HAS_OTHER_BILLS = (
+        "{lease} has bills besides its rent and deposit: {bills}. Take those back first, with Void "
+        "Bill or Negative Bill, or with Reverses on Readings."
+    )
+    DEPOSIT_IS_LODGED = "The deposit of {lease} is with a scheme. Post Release Deposit first."
+    RENEWAL_HAS_MOVED_ON = "The renewal, {lease}, is {state}. Undo that first."
     NO_SETTLEMENT = "{lease} has no settlement drawn up. Post Settle first."
     SETTLEMENT_STALE = (
         "Money has moved since the settlement of {lease} was drawn up. Post Settle again, as a new "

@@ -40,6 +40,7 @@ class LeaseRow(Row):
     deposit_held: Decimal | None = None
     scheme: str | None = None
     arrears: Decimal | None = None
+    rent_day: int | None = None
     currency: str | None = None
     cleared: frozenset[str] = frozenset()
 
@@ -75,4 +76,5 @@ class LeaseActionRow(Row):
     new_lease_no: str | None = None
     bill: str | None = None
     method: str | None = None
+    leaving_on: date | None = None
     currency: str | None = None

@@ -14,6 +14,7 @@ from duesbook_ledger.core.posting.rules import (
     Stage,
     dated_by,
 )
+from duesbook_ledger.core.posting.unit_of_work import KeepsInStep
 from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.values.bill_numbers import in_full
 from duesbook_ledger.core.values.records import Member
@@ -25,6 +26,7 @@ from duesbook_ledger.modules.leasing.changes import bill_sundry
 from duesbook_ledger.modules.leasing.drafts import post_lease, post_room
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.naming import bill_or_lease
+from duesbook_ledger.modules.leasing.nightly import keep_up
 from duesbook_ledger.modules.leasing.rows import LeaseActionRow, LeaseRow, ReadingRow, RoomRow
 from duesbook_ledger.modules.leasing.scope import LeaseScope
 
@@ -77,11 +79,13 @@ def _action_cells(row: LeaseActionRow, _currency: str) -> Mapping[str, object]:
         "New Lease No": row.new_lease_no,
         "Bill": in_full(row.bill),
         "Method": row.method and Methods.name_for(row.method),
+        "Leaving On": row.leaving_on,
     }
 
 
 DECLARED = (
     HasScope(LeaseScope),
+    KeepsInStep(keep_up),
     KeyColumns(serials=("Lease No",), parts=("Meter",), distinctive=("Reading", "Bill")),
     RecordRule(RoomRow, Stage.RECORDS, lambda row, context: post_room(row, _estate(context))),
     RecordRule(

@@ -151,16 +151,10 @@ def _unused_rent(act: Act, moved_out: date) -> dict[Billed, Decimal]:
     for bill in act.tenancy.bills:
         of_charge[bill.charge_id].append(bill)
     bills = [e for e in act.bills(ChargeKind.RENT) if e.last > moved_out and e.owed.worth]
-    unused = [
-        fees.Unused(
-            each.owed.worth,
-            fees.price_after(of_charge[each.bill.charge_id], moved_out),
-            wholly=each.first > moved_out,
-            paid=each.owed.allocated == each.owed.worth,
-        )
-        for each in bills
+    priced = [
+        fees.RentBill(of_charge[e.bill.charge_id], e.owed.worth, e.owed.allocated) for e in bills
     ]
-    return dict(zip(bills, fees.unused_rent(unused, act.tenancy.signed.currency), strict=True))
+    return dict(zip(bills, fees.unused_after(moved_out, priced, act.tenancy.signed), strict=True))
 
 
 def _money_moved(act: Act, settlement: Settlement) -> bool:

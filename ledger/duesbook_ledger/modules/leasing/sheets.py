@@ -22,14 +22,15 @@ from duesbook_ledger.core.sheets.declaring import (
 )
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.modules.leasing import about, rows
-from duesbook_ledger.modules.leasing.records import Meter
+from duesbook_ledger.modules.leasing.records import RENT_DAYS, Meter
 from duesbook_ledger.modules.leasing.states import Step
 
 _STEPS = Words.of(
     Step,
     {
         Step.SIGN: "Signed, Sign Lease",
-        Step.REQUEST_MOVE_OUT: "Move-out Request, Move-out Requested, Give Notice, Notice Given",
+        Step.REQUEST_MOVE_OUT: "Move-out Request, Move-out Requested, Give Notice, Notice Given, "
+        "Notice",
         Step.WITHDRAW_REQUEST: "Withdraw Notice, Withdraw Move-out Request, Cancel Move-out",
         Step.HANDOVER: "Handed Over",
         Step.DEDUCT: "Deduction, Damage",
@@ -37,6 +38,8 @@ _STEPS = Words.of(
         Step.APPROVE: "Approved, Approval, Approve Settlement",
         Step.PAY_REFUND: "Refund, Refund Paid",
         Step.RENEW: "Renewal, Renewed, Renew Lease",
+        Step.WITHDRAW_RENEWAL: "Cancel Renewal, Undo Renewal, Undo Renew",
+        Step.STAY_ON: "Stayed On, Stayed, Staying On, Reopen",
         Step.CHANGE_ROOM: "Room Change",
         Step.CHANGE_RENT: "Rent Change",
         Step.CHARGE: "One-off Charge",
@@ -46,6 +49,10 @@ _STEPS = Words.of(
 _METERS = Words.of(
     Meter,
     {Meter.WATER: "Water Meter", Meter.ELECTRICITY: "Electric, Elec, Power, Electricity Meter"},
+)
+_ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd"}
+_DAYS = Words(
+    tuple(map(str, RENT_DAYS)), {f"{day}{_ENDINGS.get(day, 'th')}": day for day in RENT_DAYS}
 )
 
 _ROOM_LIST = DropDown("rooms", "Rooms", "RoomNames", about.LEASES, shows_use=True)
@@ -150,7 +157,7 @@ LEASES = Sheet(
             "Start",
             "start",
             Kind.DATE,
-            "The first day of the lease. Its rent periods run from this day.",
+            "The first day of the lease. Its rent periods run from this day, or from Rent Day.",
             required=True,
             aliases=names("Start Date, Starts, Lease Start"),
             fallbacks=names("From, Move In, Move-in Date"),
@@ -185,6 +192,16 @@ LEASES = Sheet(
             aliases=names("Pay Every Months, Payment Frequency, Rent Frequency, Billing Frequency"),
             fallbacks=("Frequency",),
             words=MONTHS_APART,
+            clearable=True,
+        ),
+        Column(
+            "Rent Day",
+            "rent_day",
+            Kind.COUNT,
+            "The day of the month, 1 to 28, on which rent falls due. Part-months are then "
+            "charged by their actual days. Blank means that periods run from Start.",
+            aliases=names("Rent Due Day, Due Day, Payment Day"),
+            words=_DAYS,
             clearable=True,
         ),
         Column(
@@ -262,8 +279,8 @@ LEASE_ACTIONS = Sheet(
         ),
         replace(
             REASON,
-            help="Why. Void, Void Bill, Negative Bill, Concession, Charge, Deduct and "
-            "Undo Handover need one.",
+            help="Why. Void, Void Bill, Negative Bill, Concession, Charge, Deduct, "
+            "Withdraw Renewal and Undo Handover need one.",
             required=False,
         ),
         Column(
@@ -302,6 +319,13 @@ LEASE_ACTIONS = Sheet(
             max_length=limits.CODE_LENGTH,
         ),
         replace(METHOD, help="For Pay Refund: how it was paid."),
+        Column(
+            "Leaving On",
+            "leaving_on",
+            Kind.DATE,
+            "For Request Move-out: the tenant's last day. The room can be let from the day after.",
+            aliases=names("Leaving Date, Leaving, Leaves On, Move-out Date, Notice Ends"),
+        ),
         CURRENCY,
     ),
     doubts=names("Member No, Member ID, Payment, To Member"),  # as Corrections have

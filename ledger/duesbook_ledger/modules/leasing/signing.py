@@ -64,17 +64,28 @@ def renew(act: Act) -> str:
     signed = old.signed
     assert signed.end, "a lease with no End never expires"
     start = signed.end + DAY
+    if old.terms[-1].day > signed.end:
+        raise LeaseRefusal.CANNOT_RENEW.error(
+            lease=old.number,
+            problem=f"from {spoken_date(start)}, since its rent or room has changed after that",
+            advice="Let it run on, or hand it over and sign a new lease.",
+        )
     following = _draft_to_follow(act, start) or Tenancy(_same_again(act, start))
     lease = following.lease
     _require_room(act, following)
 
     act.begin()
     estate.log(old, Step.RENEW, max(act.day, start))
+    replaced = act.past_end()
+    for each in replaced:
+        act.annul(each, act.day)
     renewal = replace(act, tenancy=following if lease.id else add_draft(lease, act.row, estate))
     amount = _deposit_asked(act) if lease.deposit is None else lease.deposit
     outcome, deposit = _record(renewal, amount, act.day, signed)
     if carried := deposits.carry_over(act, renewal, deposit):
         outcome += f" {act.spoken(carried)} of deposit carried over."
+    if replaced:
+        outcome += f" {counted(len(replaced), 'bill')} for rent past the old End taken back."
     return renewal.finish(f"Renewed as {lease.lease_no}. {outcome}")
 
 
@@ -88,7 +99,8 @@ def _holds_deposit(act: Act, tenancy: Tenancy) -> bool:
 
 def _require_room(act: Act, tenancy: Tenancy) -> None:
     lease = tenancy.lease
-    act.estate.require_free(Stay(lease.room_id, lease.start, lease.end or date.max), tenancy)
+    stay = Stay(lease.room_id, lease.start, lease.end or date.max)
+    act.estate.require_vacated(stay, act.tenancy, act.day)
 
 
 def _record(
@@ -99,6 +111,7 @@ def _record(
     room, first = estate.rooms[lease.room_id], lease.bill_from or lease.start
     rent = room.monthly_rent if lease.monthly_rent is None else lease.monthly_rent
     usual = renews.in_advance if renews else batch.settings.rent_due is RentDue.ADVANCE
+    usual = usual or bool(lease.rent_day and not (renews and renews.rent_day))  # it is due that day
     estate.log(act.tenancy, Step.SIGN, act.day)
     estate.record(
         Signing,
@@ -114,6 +127,7 @@ def _record(
         lease.scheme or (renews.scheme if renews else None),
         renews.lease_id if renews else None,
         renews.first_lease_id if renews else lease.id,
+        lease.rent_day or (renews.rent_day if renews else None),
     )
     estate.record(Terms, lease.id, lease.start, room.id, rent)
 

@@ -34,6 +34,8 @@ class Step(StrEnum):
     PAY_REFUND = "Pay Refund"
     VOID = "Void"
     RENEW = "Renew"
+    WITHDRAW_RENEWAL = "Withdraw Renewal"
+    STAY_ON = "Stay On"
     CHANGE_ROOM = "Change Room"
     CHANGE_RENT = "Change Rent"
     CONCESSION = "Concession"
@@ -48,6 +50,7 @@ class Passing(StrEnum):
     """What happens to a lease with no row on that sheet."""
 
     EXPIRE = "Expire"
+    RUN_ON = "Run On"  # rent has begun to be billed past End
     CLOSE = "Close"
     READ_METER = "Read Meter"
 
@@ -62,7 +65,7 @@ _BILLABLE = (*_OCCUPIED, State.SETTLING, State.EXPIRED, State.RENEWED, State.CLO
 MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.SIGN: {State.DRAFT: State.ACTIVE},
     Step.REQUEST_MOVE_OUT: dict.fromkeys(
-        (State.ACTIVE, State.EXPIRED, State.CLOSED), State.REQUESTED
+        (*_OCCUPIED, State.EXPIRED, State.CLOSED), State.REQUESTED
     ),
     Step.WITHDRAW_REQUEST: {State.REQUESTED: State.ACTIVE},
     Step.HANDOVER: {State.REQUESTED: State.SETTLING},
@@ -71,13 +74,15 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.SETTLE: _staying(State.SETTLING),
     Step.APPROVE: {State.SETTLING: State.MOVED_OUT},
     Step.VOID: {
-        State.DRAFT: State.VOID,
+        **dict.fromkeys((State.DRAFT, *_OCCUPIED, State.EXPIRED, State.CLOSED), State.VOID),
         State.SETTLING: State.SETTLING,  # of a settlement that has been drawn up
         State.MOVED_OUT: State.SETTLING,
     },
     Step.RENEW: dict.fromkeys((State.EXPIRED, State.CLOSED), State.RENEWED),
-    Step.CHANGE_ROOM: _staying(*_OCCUPIED),
-    Step.CHANGE_RENT: _staying(*_OCCUPIED),
+    Step.WITHDRAW_RENEWAL: {State.RENEWED: State.ACTIVE},
+    Step.STAY_ON: {**_staying(State.EXPIRED, State.REQUESTED), State.CLOSED: State.EXPIRED},
+    Step.CHANGE_ROOM: _staying(*_OCCUPIED, State.EXPIRED),
+    Step.CHANGE_RENT: _staying(*_OCCUPIED, State.EXPIRED),
     Step.CONCESSION: _staying(*_BILLABLE),
     Step.CHARGE: _staying(*_BILLABLE),
     Step.VOID_BILL: _staying(*_BILLABLE),
@@ -86,9 +91,17 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.LODGE_DEPOSIT: _staying(*_OCCUPIED, State.EXPIRED),
     Step.RELEASE_DEPOSIT: _staying(*_BILLABLE, State.MOVED_OUT),
     Passing.EXPIRE: {State.ACTIVE: State.EXPIRED},
+    Passing.RUN_ON: _staying(State.EXPIRED, State.REQUESTED),
     Passing.CLOSE: {State.EXPIRED: State.CLOSED},
     Passing.READ_METER: _staying(*_BILLABLE),
 }
+
+LIVING = (*_OCCUPIED, State.EXPIRED)
+"""The states in which rent runs."""
+
+STAYING_ON = (Passing.RUN_ON, Step.STAY_ON)
+NOT_STAYING_ON = (Passing.CLOSE, Step.RENEW)
+"""A lease has run on past its End if the last of these steps is one of the first two."""
 
 
 def possible(state: State) -> list[Step]:

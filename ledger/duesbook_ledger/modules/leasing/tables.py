@@ -51,6 +51,7 @@ leases = table(
     optional("DepositHeld", Money),
     optional("DepositScheme", NAME),
     optional("Arrears", Money),
+    optional("RentDay", sa.Integer),
     sa.UniqueConstraint("LeaseKey", name="UQ_Leases_LeaseKey"),
     sa.Index("IX_Leases_MemberID", "MemberID"),
     sa.Index("IX_Leases_RoomID", "RoomID"),
@@ -74,8 +75,9 @@ signings = table(
     optional("DepositScheme", NAME),
     link("RenewsLeaseID", "Leases.LeaseID", nullable=True),
     link("FirstLeaseID", "Leases.LeaseID"),
+    optional("RentDay", sa.Integer),
     sa.UniqueConstraint("LeaseID", name="UQ_SignedLeases_LeaseID"),
-    index_where_given("UQ_SignedLeases_RenewsLeaseID", "RenewsLeaseID", unique=True),
+    index_where_given("IX_SignedLeases_RenewsLeaseID", "RenewsLeaseID"),
     sa.Index("IX_SignedLeases_MemberID", "MemberID"),
     sa.Index("IX_SignedLeases_FirstLeaseID", "FirstLeaseID"),
     check("Dates", "BillFrom >= StartDate AND (EndDate IS NULL OR EndDate >= BillFrom)"),
@@ -177,6 +179,7 @@ steps = table(
     required("ToState", CODE),
     link("SettlementID", "Settlements", nullable=True),
     link("PaymentMethodID", "PaymentMethods", nullable=True),
+    optional("LeavingOn", sa.Date),
     sa.Index("IX_LeaseSteps_LeaseID", "LeaseID"),
 )
 

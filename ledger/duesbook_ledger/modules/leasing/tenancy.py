@@ -18,7 +18,14 @@ from duesbook_ledger.modules.leasing.records import (
     Signing,
     Terms,
 )
-from duesbook_ledger.modules.leasing.states import Passing, State, Step
+from duesbook_ledger.modules.leasing.states import (
+    LIVING,
+    NOT_STAYING_ON,
+    STAYING_ON,
+    Passing,
+    State,
+    Step,
+)
 
 History = Signing | Terms | LeaseStep | Bill | Reading | Settlement | SchemeMove
 
@@ -77,13 +84,14 @@ class Tenancy:
         end = self.signing and self.signing.end
         return State.EXPIRED if self.state is State.ACTIVE and end and day > end else self.state
 
-    def last(self, *steps: Step) -> LeaseStep | None:
+    def last(self, *steps: Step | Passing) -> LeaseStep | None:
         return next((each for each in reversed(self.steps) if each.step in steps), None)
 
     @property
     def milestone(self) -> LeaseStep | None:
         """The step that no later one may be dated before. Expiry and renewal are dated by End."""
-        typed = (each for each in self.steps if each.step not in (*Passing, Step.RENEW))
+        by_end = (*Passing, Step.RENEW, Step.STAY_ON)
+        typed = (each for each in self.steps if each.step not in by_end)
         found = [each for each in typed if each.from_state != each.to_state or each.settlement_id]
         return found[-1] if found else None
 
@@ -101,13 +109,30 @@ class Tenancy:
         return None
 
     @property
+    def leaving_on(self) -> date | None:
+        """By the notice that stands."""
+        step = self.last(Step.REQUEST_MOVE_OUT, Step.WITHDRAW_REQUEST)
+        return step.leaving_on if step else None
+
+    @property
+    def stays_on(self) -> bool:
+        """Whether its rent is running past End."""
+        step = self.last(*STAYING_ON, *NOT_STAYING_ON)
+        return self.state in LIVING and step is not None and step.step in STAYING_ON
+
+    @property
     def last_day(self) -> date:
-        return handover.day if (handover := self.handover) else self.signed.end or date.max
+        """That is known or agreed. A tenant may stay on after it."""
+        if handover := self.handover:
+            return handover.day
+        return self.leaving_on or self.signed.end or date.max
 
     def terms_on(self, day: date) -> Terms:
         return next((each for each in reversed(self.terms) if each.day <= day), self.terms[0])
 
     def stays(self, until: date | None = None) -> Iterator[Stay]:
+        if self.state is State.VOID:
+            return
         ends = [each.day - DAY for each in self.terms[1:]]
         for each, end in zip(self.terms, [*ends, date.max], strict=False):
             if (last := min(end, until or self.last_day)) >= each.day:

@@ -38,6 +38,7 @@ def _check_run(run: list[files.File]) -> files.Found:
             yield from rent.check(file)
             yield from deposits.check(file)
             yield from settlements.check(file)
+        yield from steps.check_renewals(run)
         yield from meters.check(run)
 
 
@@ -72,7 +73,7 @@ DECLARED = (
         ),
         may_adjust=_may_adjust,
         stray="it adjusts a bill ({kind}), but is no step of a lease, nor a reading.",
-        credit_accounts={CreditKind.DEPOSIT: OPENING_BALANCES},
+        credit_accounts=dict.fromkeys((CreditKind.DEPOSIT, AdjustmentKind.VOID), OPENING_BALANCES),
         only_by_name=(ChargeKind.RENT,),
     ),
 )

@@ -86,14 +86,17 @@ def _runs(connection: sa.Connection, numbers: list[int]) -> list[list[int]]:
     for number, signing in list(last.items()):
         if renewed.get(signing.RenewsLeaseID, signing) < signing:
             del found[number], last[number]
-    while last:
-        following = signings("RenewsLeaseID", [each.LeaseID for each in last.values()])
-        last = {
-            first: renewal
-            for first, signing in last.items()
-            if (renewal := following.get(signing.LeaseID, signing)) > signing
-        }
-        for first, renewal in last.items():
+    ends = list(last.items())
+    while ends:  # a lease has several renewals if all but the last were withdrawn
+        renewing = [signing.LeaseID for _, signing in ends]
+        following = stored.grouped(connection, tables.signings, "RenewsLeaseID", renewing)
+        ends = [
+            (first, renewal)
+            for first, signing in ends
+            for renewal in following[signing.LeaseID]
+            if renewal > signing
+        ]
+        for first, renewal in ends:
             found[first].append(renewal.LeaseID)
     return list(found.values())
 

@@ -2,6 +2,7 @@
 
 from calendar import monthrange
 from datetime import date
+from fractions import Fraction
 
 from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.core.verification.stored import Stored
@@ -27,7 +28,7 @@ def check(file: File) -> Found:
 
 def _fault_in(bill: Stored, file: File) -> str | None:
     signing, first, last = file.signing, _day(bill.PeriodStart), _day(bill.PeriodEnd)
-    opens, closes = _period_around(date.fromordinal(first), signing)
+    opens, closes = _period_around(date.fromordinal(first), signing, max(signing.PayEveryMonths, 1))
     if bill.PeriodStart < signing.BillFrom or not first <= last <= closes:
         return f"runs from {bill.PeriodStart} to {bill.PeriodEnd}, which is no period of {file}."
     if not bill.IsSupplement:
@@ -37,7 +38,11 @@ def _fault_in(bill: Stored, file: File) -> str | None:
             agreed, used = file.spoken(terms.MonthlyRent), file.spoken(bill.MonthlyRent)
             return f"should be priced at {agreed} a month, not {used}."
     price = bill.MonthlyRent * signing.PayEveryMonths
-    if (first, last) != (opens, closes):
+    if (first, last) != (opens, closes) and signing.RentDay:
+        months = (_period_around(date.fromordinal(d), signing, 1) for d in range(first, last + 1))
+        share = sum((Fraction(1, end - start + 1) for start, end in months), Fraction())
+        price = file.rounded_up(bill.MonthlyRent * share.numerator, share.denominator)
+    elif (first, last) != (opens, closes):
         price = min(price, file.rounded_up(bill.MonthlyRent * (last - first + 1), _DAYS_IN_MONTH))
     if bill.Amount != price:
         return f"should be for {file.spoken(price)}, not {file.spoken(bill.Amount)}."
@@ -75,17 +80,19 @@ def _check_for_overlaps(bills: list[Stored], file: File) -> Found:
             longest = bill
 
 
-def _period_around(day: date, signing: Stored) -> tuple[int, int]:
+def _period_around(day: date, signing: Stored, months: int) -> tuple[int, int]:
     """The first and last day of the whole period that holds a day."""
-    start, months = date.fromisoformat(signing.StartDate), max(signing.PayEveryMonths, 1)
+    start = date.fromisoformat(signing.StartDate)
+    on = min(max(signing.RentDay or start.day, 1), 31)
+    first_month = start.year * 12 + start.month - 1 + (on < start.day)
 
     def opening(count: int) -> int:
-        year, month = divmod(start.year * 12 + start.month - 1 + count * months, 12)
+        year, month = divmod(first_month + count * months, 12)
         if not date.min.year <= year <= date.max.year:
             return 0
-        return date(year, month + 1, min(start.day, monthrange(year, month + 1)[1])).toordinal()
+        return date(year, month + 1, min(on, monthrange(year, month + 1)[1])).toordinal()
 
-    count = ((day.year - start.year) * 12 + day.month - start.month) // months
+    count = (day.year * 12 + day.month - 1 - first_month) // months
     count -= opening(count) > day.toordinal()
     return opening(count), opening(count + 1) - 1
 

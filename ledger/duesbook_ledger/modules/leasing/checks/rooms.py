@@ -11,6 +11,7 @@ from duesbook_ledger.core.verification import stored
 from duesbook_ledger.core.verification.stored import Stored
 from duesbook_ledger.modules.leasing import tables
 from duesbook_ledger.modules.leasing.checks import files
+from duesbook_ledger.modules.leasing.states import State, Step
 
 
 class _Stay(NamedTuple):
@@ -51,8 +52,14 @@ def _check(connection: sa.Connection, rooms: list[Stored]) -> files.Found:
 
 
 def _stays(signing: Stored, terms: list[Stored], steps: list[Stored]) -> Iterator[_Stay]:
-    handover = files.handover(steps)
-    until, set_in = (handover.StepDate, handover.EventID) if handover else (signing.EndDate, 0)
+    if any(each.ToState == State.VOID for each in steps):
+        return
+    until, set_in = signing.EndDate, 0
+    for each in steps:
+        if each.Step in (Step.REQUEST_MOVE_OUT, Step.WITHDRAW_REQUEST):
+            until = each.LeavingOn or signing.EndDate
+    if handover := files.handover(steps):
+        until, set_in = handover.StepDate, handover.EventID
     last = (date.fromisoformat(until) if until else date.max).toordinal()
     for each in reversed(terms):
         first = date.fromisoformat(each.EffectiveFrom).toordinal()

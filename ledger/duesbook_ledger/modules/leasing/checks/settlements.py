@@ -20,6 +20,8 @@ def check(file: File) -> Found:
     unlogged = {each.EventID: each.SettlementID for each in file.settlements}
     standing = None
     for step in file.steps:
+        if step.ToState == State.VOID:  # of the lease itself
+            continue
         if step.Step == Step.SETTLE:
             standing = unlogged.pop(step.EventID, None)
         if step.Step in (Step.SETTLE, Step.APPROVE, Step.VOID) and (

@@ -35,6 +35,16 @@ def check(file: File, first: File) -> Found:
         yield event_id, f"the terms of {file} should change with a step that changes them."
 
 
+def check_renewals(run: list[File]) -> Found:
+    """A lease has one renewal at most that is not void."""
+    renewed = set()
+    for file in run[1:]:
+        if all(each.ToState != State.VOID for each in file.steps):
+            if file.signing.RenewsLeaseID in renewed:
+                yield file.signing.EventID, f"{file} renews a lease that has another renewal."
+            renewed.add(file.signing.RenewsLeaseID)
+
+
 def _check_record(file: File, first: File) -> Found:
     """Leases is outside the hash chain. A blank there was filled in at the signing."""
     typed, signed, terms = file.lease, file.signing, file.terms[0]

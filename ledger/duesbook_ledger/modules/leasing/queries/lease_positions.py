@@ -4,7 +4,7 @@ Only what had happened by the date counts, so nothing done later changes a close
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from duesbook_ledger.core.reporting.ordering import natural
 from duesbook_ledger.core.reporting.table import MEMBER_NO, NAME, ReportColumn
 from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.modules.leasing.records import Signing
-from duesbook_ledger.modules.leasing.states import State, Step
+from duesbook_ledger.modules.leasing.states import LIVING, NOT_STAYING_ON, STAYING_ON, State, Step
 from duesbook_ledger.modules.leasing.tables import leases, rooms, signings, steps, terms
 
 LEASE_NO = ReportColumn("Lease No")
@@ -43,6 +43,9 @@ class LeasePosition:
     state: State  # a draft, if it was signed after the date
     moved_out: date | None
     lettings: list[Letting]  # in date order, with any change that is agreed and still to come
+    leaving_on: date | None = None  # by the notice that stands
+    stays_on: bool = False  # past its End
+    free_to: date = date.max  # the day before the next lease has its room
 
     @property
     def tenant(self) -> tuple[str, str, str]:
@@ -62,15 +65,25 @@ class LeasePosition:
     @property
     def is_running(self) -> bool:
         """Whether the tenant has the room. One who has asked to leave has it until the handover."""
-        if self.state is State.DRAFT or self.as_of < self.signing.start:
+        if self.state in (State.DRAFT, State.VOID) or self.as_of < self.signing.start:
             return False
-        return self.state is State.REQUESTED or self.as_of <= (self.last_day or date.max)
+        if self.state is State.REQUESTED or self.stays_on:
+            return self.as_of <= self.free_to
+        return self.as_of <= (self.last_day or date.max)
+
+    @property
+    def let_until(self) -> date:
+        """As far as is known on the date."""
+        if self.moved_out:
+            return self.moved_out
+        last = self.leaving_on or (date.max if self.stays_on else self.signing.end) or date.max
+        return min(max(last, self.as_of) if self.is_running else last, self.free_to)
 
     def stays(self) -> list[tuple[int, date, date]]:
         """Each room that it takes, with the first and last day. With no end, that is `date.max`."""
-        if self.state is State.DRAFT:
+        if self.state in (State.DRAFT, State.VOID):
             return []
-        last = max(self.last_day or date.max, self.as_of if self.is_running else date.min)
+        last = self.let_until
         ends = [each.since - timedelta(days=1) for each in self.lettings[1:]]
         spans = (
             (each.room_id, each.since, min(end, last))
@@ -81,7 +94,7 @@ class LeasePosition:
 
 def lease_positions(view: View) -> dict[int, LeasePosition]:
     """Every lease that has been signed, at any date, by LeaseID and in the order of Lease No."""
-    states, handovers = {}, {}
+    states, handovers, notices, stayed = {}, {}, {}, {}
     for step in view.connection.execute(steps_taken(view)):
         if step.FromState != step.ToState:
             states[step.LeaseID] = State(step.ToState)
@@ -89,6 +102,10 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
             handovers[step.LeaseID] = step.StepDate
         elif step.Step == Step.UNDO_HANDOVER:
             handovers.pop(step.LeaseID, None)
+        elif step.Step in (Step.REQUEST_MOVE_OUT, Step.WITHDRAW_REQUEST):
+            notices[step.LeaseID] = step.LeavingOn
+        elif step.Step in (*STAYING_ON, *NOT_STAYING_ON):
+            stayed[step.LeaseID] = step.Step in STAYING_ON
     lettings, who = _lettings(view), view.people()
     query = (
         sa.select(signings, leases.c.LeaseNo, *who.c["MemberNo", "MemberName"])
@@ -104,7 +121,21 @@ def lease_positions(view: View) -> dict[int, LeasePosition]:
             state = State.EXPIRED
         tenant = row.LeaseNo, row.MemberNo, row.MemberName
         standing = state, handovers.get(row.LeaseID), lettings[row.LeaseID]
-        found[signing.lease_id] = LeasePosition(signing, *tenant, view.as_of, *standing)
+        staying = notices.get(row.LeaseID), state in LIVING and stayed.get(row.LeaseID, False)
+        found[signing.lease_id] = LeasePosition(signing, *tenant, view.as_of, *standing, *staying)
+    return _with_next_tenants(found)
+
+
+def _with_next_tenants(found: dict[int, LeasePosition]) -> dict[int, LeasePosition]:
+    arrivals = defaultdict(list)
+    for lease in found.values():
+        for room_id, first, _ in lease.stays():
+            arrivals[room_id].append(first)
+    for number, lease in found.items():
+        if lease.state in LIVING:
+            latest = lease.lettings[-1]
+            if later := [day for day in arrivals[latest.room_id] if day > latest.since]:
+                found[number] = replace(lease, free_to=min(later) - timedelta(days=1))
     return found
 
 

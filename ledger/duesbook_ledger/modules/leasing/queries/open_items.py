@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
-
-import sqlalchemy as sa
 
 from duesbook_ledger.core.reporting.contributions import ToDoItem
 from duesbook_ledger.core.reporting.declaration import View
-from duesbook_ledger.core.reporting.positions import charge_positions
 from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.storage.schema import credits
-from duesbook_ledger.core.values.money import ZERO, spoken
+from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import Credit
-from duesbook_ledger.core.values.text import listed, spoken_date
+from duesbook_ledger.core.values.text import spoken_date
 from duesbook_ledger.modules.leasing.queries.lease_money import deposits
 from duesbook_ledger.modules.leasing.queries.lease_positions import LeasePosition, lease_positions
 from duesbook_ledger.modules.leasing.queries.refunds_due import refunds_due
@@ -31,15 +28,9 @@ def open_items(view: View) -> Iterator[ToDoItem]:
     leases = [each for each in lease_positions(view).values() if each.state is not State.DRAFT]
     if not leases:
         return
-    unpaid: defaultdict[int, Decimal] = defaultdict(Decimal)  # by run of renewals
-    position = charge_positions(view)
-    for bill in view.connection.execute(sa.select(position).where(position.c.LeaseID > 0)):
-        unpaid[bill.FirstLeaseID] += bill.Amount + bill.Adjusted - bill.Paid
     deposit_of = deposits(view)
     for lease in leases:
-        deposit, owing = deposit_of[lease.signing.lease_id], unpaid[lease.signing.first_lease_id]
-        if lease.state is State.EXPIRED and (owing or deposit.held):
-            yield _expired(lease, owing, deposit.held)
+        deposit = deposit_of[lease.signing.lease_id]
         yield from _scheme(lease, deposit.held, deposit.with_scheme)
     yield from _settling(view, leases)
     yield from _refunds(view, leases)
@@ -55,19 +46,6 @@ def _item(
 ) -> ToDoItem:
     where = f"Lease {lease.lease_no}, {lease.member_no} {lease.name}"
     return ToDoItem(kind, since, where, what, remedy, amount, lease.signing.currency)
-
-
-def _expired(lease: LeasePosition, unpaid: Decimal, held: Decimal) -> ToDoItem:
-    currency, end = lease.signing.currency, lease.signing.end or lease.as_of
-    reasons = [f"{spoken(unpaid, currency)} is unpaid"] * bool(unpaid)
-    reasons += [f"a deposit of {spoken(held, currency)} is held"] * bool(held)
-    remedy = (
-        "On Lease Actions, type Renew; or Request Move-out, Handover and Settle."
-        if held
-        else "Enter the payment, or type Write Off on Corrections. If they stay, type Renew."
-    )
-    what = f"It ended on {spoken_date(end)} and can't close: {listed(reasons)}."
-    return _item(lease, "expired lease", end + timedelta(days=1), what, remedy, unpaid or held)
 
 
 def _scheme(lease: LeasePosition, held: Decimal, lodged: Decimal) -> Iterator[ToDoItem]:

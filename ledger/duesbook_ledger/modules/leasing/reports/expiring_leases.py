@@ -24,7 +24,11 @@ _UNDECIDED = (State.ACTIVE, State.REQUESTED, State.EXPIRED)
 
 def _rows(view: View) -> Iterator[ReportRow]:
     leases, held, owed = lease_positions(view), deposits(view), debts(view)
-    renewed = {each.signing.renews_id for each in leases.values() if each.state is not State.DRAFT}
+    renewed = {
+        each.signing.renews_id
+        for each in leases.values()
+        if each.state not in (State.DRAFT, State.VOID)
+    }
     ending = [
         ((lease.signing.end - view.as_of).days, number)
         for number, lease in leases.items()

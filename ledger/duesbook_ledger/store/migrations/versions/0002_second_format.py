@@ -9,6 +9,7 @@ from duesbook_ledger.store.migrations.second_format import (
     payouts,
     plans,
     register,
+    rent,
     restores,
 )
 
@@ -26,3 +27,4 @@ def upgrade() -> None:
     plans.upgrade()
     letters.upgrade()
     register.upgrade()
+    rent.upgrade()
