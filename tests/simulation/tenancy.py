@@ -120,6 +120,8 @@ class Tenancy:
         """Before the End. The next term has its own calendar, and the same deposit."""
         self.start, self.end = self.end + DAY, end
         self.new_rents.append((self.start, rent))
+        if self.deposit:
+            self.bills[0].due = self.start
         self._bill(end, whole=False)
         self._spend(today)
 

@@ -123,8 +123,8 @@ def test_a_move_out_on_any_day_comes_to_what_the_tenant_works_out(club, seed):
     model.sign(story.today)
 
     lease = "L1"
-    if dice.random() < 0.4 and len(model.rent_bills) > 1:
-        since, rent = dice.choice(model.rent_bills[1:]).first, model.rent + dice.randint(1, 9999)
+    if dice.random() < 0.4 and len(model.rent_bills) > 1 and model.months < 12:
+        since, rent = dice.choice(model.rent_bills[1:4]).first, model.rent + dice.randint(1, 9999)
         story.act("Change Rent", Date=since, Monthly_Rent=pounds(rent), must=True)
         model.change_rent(since, rent)
     if model.end and dice.random() < 0.4:

@@ -84,6 +84,15 @@ def test_rent_that_nothing_has_billed_is_on_the_to_do_list_and_a_close_bills_it(
     assert owing(club, as_of="2026-12-31") == 700 + 12 * 600
 
 
+def test_any_post_puts_rent_that_was_paid_early_to_its_period_once_that_starts(club):
+    today(club, "2026-01-28")
+    let(club, rent_day=1)
+    given(club, pay(1200, "2026-01-28"))
+    today(club, "2026-02-05")
+    given(club, pay(5, "2026-02-05", "T2"))
+    assert (owing(club), club.report("credits", "Credit", member="T1")) == (0, [])
+
+
 def test_a_handover_at_the_end_takes_back_what_was_billed_past_it(club):
     let(club, deposit=700)
     given(club, pay(4300, "2026-01-01"))
@@ -101,6 +110,7 @@ def test_rent_for_a_lease_that_has_closed_raises_a_question_whose_answer_reopens
         run_nightly(club.book, date(2026, 12, 31), TREASURER)
     club.given(pay(3600, "2026-01-01") + pay(600, "2026-07-01").split("\n", 2)[2])
     assert (club.report("leases", "State"), owing(club)) == (["closed"], 0)
+    assert (owing(club, as_of="2026-10-15"), room(club, as_of="2026-10-15")) == (0, "vacant")
     assert to_do(club) == ["rent after the end | 600"]
     given(club, act("Stay On", "2026-12-31"))
     assert (owing(club), room(club), to_do(club)) == (3000, "let", [])
@@ -125,8 +135,10 @@ def test_rent_stops_running_on_when_the_next_tenant_has_the_room(club):
 def test_a_late_renewal_takes_the_place_of_the_rent_that_ran_on_and_can_be_withdrawn(stayed):
     given(stayed, act("Renew", "2026-12-01", monthly_rent=650))
     assert owing(stayed) == 6 * 650 - 1800
+    assert owing(stayed, as_of="2026-10-15") == 4 * 650 - 1800
     given(stayed, act("Withdraw Renewal", "2026-12-02", reason="Never agreed"))
     assert (owing(stayed), room(stayed)) == (1800, "let")
+    assert owing(stayed, as_of="2026-10-15") == 600
     assert stayed.report("leases", "State", "Deposit Held") == ["expired | 700", "void | 0"]
     assert "Renewed as L1-R2" in given(stayed, act("Renew", "2026-12-03"))
     assert owing(stayed) == 1800
@@ -135,6 +147,15 @@ def test_a_late_renewal_takes_the_place_of_the_rent_that_ran_on_and_can_be_withd
 def test_the_rent_of_a_tenant_who_has_stayed_on_can_change(stayed):
     given(stayed, act("Change Rent", "2026-11-01", monthly_rent=650))
     assert owing(stayed) == 1900
+    assert (
+        turned_away(stayed, act("Change Rent", "2026-10-01", monthly_rent=1)).code
+        == "outside_lease"
+    )
+
+
+def test_a_leaving_date_in_the_wrong_year_is_refused(stayed):
+    notice = act("Notice", "2026-12-01", leaving_on="2026-01-31")
+    assert "before the notice's Date" in turned_away(stayed, notice).message
 
 
 def test_a_withdrawn_renewal_gives_the_lodged_deposit_back_and_lets_the_tenant_leave(club):

@@ -257,8 +257,11 @@ class Billing:
         else:
             self.void(billed, day)
 
-    def annul(self, billed: Billed, day: date) -> None:
-        """For a bill that should never have been. What was paid on it is plain credit again."""
+    def annul(self, billed: Billed) -> None:
+        """For a bill that should never have been. What was paid on it is plain credit again.
+
+        It goes from its own first day, so that no report counts it beside what replaces it.
+        """
         kind, worth = AdjustmentKind.VOID, billed.owed.worth
         if billed.owed.allocated:  # a paid bill is never voided
             batch, kind = self.accounts.batch, AdjustmentKind.NEGATIVE_BILL
@@ -267,7 +270,7 @@ class Billing:
             self.estate.add(
                 Bill(*numbers, billed.bill.lease_id, billed.bill.charge_id, -worth, *days)
             )
-        self.reduce(billed, worth, kind, day)
+        self.reduce(billed, worth, kind, max(billed.owed.start, self.accounts.batch.first_open_day))
 
     def hold_for_refund(self, parts: Iterable[Freed], day: date) -> None:
         """Keep freed money for the tenant. The lease's open bills take the parts in this order."""

@@ -56,7 +56,8 @@ def _change_terms(act: Act, room: Room, rent: Decimal) -> str:
     tenancy, since = act.tenancy, act.row.day
     before = tenancy.terms[-1]
     first = max(before.day, tenancy.signed.bill_from)
-    if not first <= since <= (last := _last_day(act)):
+    last = _last_day(act)
+    if not first <= since <= last:
         raise LeaseRefusal.OUTSIDE_LEASE.error(step=act.row.action, span=span(first, last))
     act.step()
     act.estate.record(Terms, tenancy.lease.id, since, room.id, rent)

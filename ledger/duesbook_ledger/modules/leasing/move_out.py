@@ -15,9 +15,10 @@ _MOST_PERIODS_AHEAD = 60
 def request(act: Act) -> str:
     """A second notice takes the place of the first."""
     tenancy, leaving = act.tenancy, act.row.leaving_on
-    if leaving and leaving < tenancy.signed.start:
+    if leaving and leaving < max(tenancy.signed.start, act.day):
+        before = "the lease's Start" if leaving < tenancy.signed.start else "the notice's Date"
         raise LeaseRefusal.LEASE_DATES.error(
-            column="Leaving On", day=spoken_date(leaving), problem="before the lease's Start"
+            column="Leaving On", day=spoken_date(leaving), problem=f"before {before}"
         )
     if leaving:
         act.batch.require_not_far_ahead(leaving)
@@ -73,7 +74,7 @@ def undo_handover(act: Act) -> str:
     act.log()
     for each in act.past_end():
         if each.bill.event_id == handover.event_id:
-            act.annul(each, act.day)
+            act.annul(each)
     for each in _regular(act):
         made = (a.kind for a in each.owed.adjustments if a.event_id == handover.event_id)
         if AdjustmentKind.VOID in made:

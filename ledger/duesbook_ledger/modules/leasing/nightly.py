@@ -50,7 +50,7 @@ class NightsWork:
 
 def run_nightly(book: Book, day: date, actor: Actor) -> NightsWork:
     with book.reading() as connection:
-        lease_ids = _to_look_at(connection, day)
+        lease_ids = sorted(connection.scalars(sa.union(_living(), _owing(day))))
     total = NightsWork()
     for start in range(0, len(lease_ids), _LEASES_PER_PAGE):
         work = partial(_advance_page, lease_ids[start : start + _LEASES_PER_PAGE], day)
@@ -68,23 +68,20 @@ def keep_up(unit: UnitOfWork, since: Numbers) -> None:
     So a history can be typed in step by step, with no rent billed that its next step would void.
     """
     connection, today, events = unit.connection, unit.batch.today, schema.events.c
-    reached = sa.select(sa.func.max(events.EventDate)).where(
-        events.EventID > since[records.Event], events.Kind.not_in(map(str, _NO_NEWS))
-    )
-    end = signings.c.EndDate
-    billed_to = sa.select(sa.func.max(bills.c.PeriodEnd)).where(
-        bills.c.LeaseID == signings.c.LeaseID
-    )
-    is_behind = billed_to.scalar_subquery() < today
-    has_ended = sa.and_(end < today, end < reached.scalar_subquery())
-    query = sa.select(signings.c.LeaseID).where(
-        signings.c.LeaseID.in_(_living()),
-        sa.or_(
-            sa.and_(end.is_(None), is_behind, reached.scalar_subquery().is_not(None)),
-            sa.and_(has_ended, sa.or_(is_behind, signings.c.Deposit == 0)),
-        ),
-    )
-    lease_ids, billed = sorted(connection.scalars(query)), 0
+    news = events.EventID > since[records.Event], events.Kind.not_in(map(str, _NO_NEWS))
+    reached = sa.select(sa.func.max(events.EventDate)).where(*news)
+    has_leases = sa.select(sa.func.max(signings.c.SignedLeaseID))
+    before = sa.select(events.RecordedAt).where(events.EventID == since[records.Event])
+    if not connection.scalar(has_leases) or not (reached_day := connection.scalar(reached)):
+        return
+    wanted = set(connection.scalars(_behind(today, reached_day)))
+    last_post = connection.scalar(before) or unit.batch.now
+    if (last_day := last_post.astimezone(unit.batch.settings.zone).date()) < today:
+        # Rent that has started since then may have credit waiting for it.
+        wanted.update(
+            connection.scalars(_owing(today).where(schema.charges.c.StartDate > last_day))
+        )
+    lease_ids, billed = sorted(wanted), 0
     for start in range(0, len(lease_ids), _LEASES_PER_PAGE):
         billed += _advance_page(lease_ids[start : start + _LEASES_PER_PAGE], today, unit).billed
         unit.store()
@@ -95,6 +92,16 @@ def keep_up(unit: UnitOfWork, since: Numbers) -> None:
         )
 
 
+def _behind(today: date, reached: date) -> sa.Select[int]:
+    """The leases that may have a period to bill, or be ready to close."""
+    signed = signings.c
+    billed_to = sa.select(sa.func.max(bills.c.PeriodEnd)).where(bills.c.LeaseID == signed.LeaseID)
+    has_ended = signed.EndDate < min(today, reached)
+    to_bill = sa.and_(signed.EndDate.is_(None) | has_ended, billed_to.scalar_subquery() < today)
+    to_close = sa.and_(has_ended, signed.Deposit == 0)
+    return sa.select(signed.LeaseID).where(signed.LeaseID.in_(_living()), to_bill | to_close)
+
+
 def _living() -> sa.Select[int]:
     latest = sa.select(sa.func.max(steps.c.LeaseStepID)).group_by(steps.c.LeaseID)
     return sa.select(steps.c.LeaseID).where(
@@ -102,9 +109,9 @@ def _living() -> sa.Select[int]:
     )
 
 
-def _to_look_at(connection: sa.Connection, day: date) -> list[int]:
+def _owing(day: date) -> sa.Select[int]:
     charge, balance = schema.charges.c, schema.charge_balances.c
-    owing = (
+    return (
         sa.select(charge.LeaseID)
         .join_from(schema.charges, schema.charge_balances)
         .where(
@@ -113,7 +120,6 @@ def _to_look_at(connection: sa.Connection, day: date) -> list[int]:
             charge.Amount + balance.Adjusted > balance.Paid,
         )
     )
-    return sorted(connection.scalars(sa.union(_living(), owing)))
 
 
 def _advance_page(lease_ids: list[int], day: date, unit: UnitOfWork) -> NightsWork:
@@ -150,8 +156,9 @@ def _advance(billing: Billing, day: date, done: NightsWork) -> None:
         billing.estate.log(tenancy, Passing.EXPIRE, end + DAY)
         done.expired += 1
     if end and end < day and staying_on.may_close(billing):
-        begin(LeaseEvent.LEASE_CLOSE)
-        staying_on.close(billing, day)
+        closed_on = min(staying_on.closing_day(billing), day)
+        begin(LeaseEvent.LEASE_CLOSE, closed_on)
+        staying_on.close(billing, closed_on)
         done.closed += 1
     elif due := billing.unbilled(staying_on.rent_runs_to(billing, day)):
         # Dated by the rent, so that a report of an earlier day has the room let as well as billed.

@@ -78,7 +78,7 @@ def renew(act: Act) -> str:
     estate.log(old, Step.RENEW, max(act.day, start))
     replaced = act.past_end()
     for each in replaced:
-        act.annul(each, act.day)
+        act.annul(each)
     renewal = replace(act, tenancy=following if lease.id else add_draft(lease, act.row, estate))
     amount = _deposit_asked(act) if lease.deposit is None else lease.deposit
     outcome, deposit = _record(renewal, amount, act.day, signed)

@@ -63,9 +63,19 @@ def may_close(billing: Billing) -> bool:
     return not (was_behind and paid_more)
 
 
+def closing_day(billing: Billing) -> date:
+    """The day on which a nightly job would have closed it."""
+    end = billing.tenancy.signed.end
+    assert end
+    owed = [each.owed for each in billing.bills(whole_run=True) if each.first <= end]
+    days = [link.allocation.day for each in owed for link in each.links]
+    days += [adjustment.day for each in owed for adjustment in each.adjustments]
+    return max(end + DAY, billing.accounts.batch.first_open_day, *days)
+
+
 def close(billing: Billing, day: date) -> None:
     for each in billing.past_end():
-        billing.annul(each, day)
+        billing.annul(each)
     billing.estate.log(billing.tenancy, Passing.CLOSE, day)
     billing.accounts.settle(billing.tenant_id)
 

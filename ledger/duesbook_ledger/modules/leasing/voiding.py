@@ -43,7 +43,7 @@ def void(act: Act) -> str:
 
     act.step()
     for each in bills:
-        act.annul(each, act.day)
+        act.annul(each)
     for money in brought_in:  # the lease brought it into the book, and takes it out again
         if amount := money.left + money.allocated:
             cut = plan_cut(money, amount)
@@ -76,7 +76,7 @@ def _withdraw(old: Act, new: Act) -> str:
     outcome = f"The renewal {new.tenancy.number} is void, and {old.tenancy.number} is as it was."
     for each in bills:
         if each.owed.charge.kind != ChargeKind.DEPOSIT:
-            new.annul(each, old.day)
+            new.annul(each)
     if carried := deposits.carry_back(new, old):
         outcome += f" {old.spoken(carried)} of deposit carried back."
     staying_on.run_on(old, old.day)
