@@ -1977,5 +1977,40 @@ GO
 CREATE INDEX [IX_SignedLeases_RenewsLeaseID] ON dbo.[SignedLeases] ([RenewsLeaseID]) WHERE RenewsLeaseID IS NOT NULL;
 GO
 
+ALTER TABLE dbo.[StockMoves] ADD [UnitCost] DECIMAL(19, 4) NULL;
+GO
+
+ALTER TABLE dbo.[StockMoves] ADD [BatchName] NVARCHAR(50) NULL;
+GO
+
+CREATE TABLE dbo.[CounterSales] (
+    [CounterSaleID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [SaleDate] DATE NOT NULL,
+    [ProductID] INTEGER NULL,
+    [Quantity] INTEGER NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    [PaymentMethodID] INTEGER NOT NULL,
+    [Account] NVARCHAR(200) NOT NULL,
+    [MemberID] INTEGER NULL,
+    [ReferenceNumber] NVARCHAR(100) NULL,
+    CONSTRAINT [PK_CounterSales] PRIMARY KEY ([CounterSaleID]),
+    CONSTRAINT [CK_CounterSales_Quantity] CHECK (Quantity <> 0),
+    CONSTRAINT [FK_CounterSales_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_CounterSales_ProductID] FOREIGN KEY([ProductID]) REFERENCES dbo.[Products] ([ProductID]),
+    CONSTRAINT [FK_CounterSales_PaymentMethodID] FOREIGN KEY([PaymentMethodID]) REFERENCES dbo.[PaymentMethods] ([PaymentMethodID]),
+    CONSTRAINT [FK_CounterSales_MemberID] FOREIGN KEY([MemberID]) REFERENCES dbo.[Members] ([MemberID])
+);
+GO
+
+CREATE INDEX [IX_CounterSales_EventID] ON dbo.[CounterSales] ([EventID]);
+GO
+
+CREATE INDEX [IX_CounterSales_SaleDate] ON dbo.[CounterSales] ([SaleDate]);
+GO
+
+CREATE INDEX [IX_StockMoves_EventID] ON dbo.[StockMoves] ([EventID]);
+GO
+
 UPDATE alembic_version SET version_num='0002' WHERE alembic_version.version_num = '0001';
 GO

@@ -579,6 +579,48 @@ GO
 ENABLE TRIGGER dbo.TR_Corrections_Delete ON dbo.Corrections;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_CounterSales_Insert ON dbo.CounterSales AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CounterSales_Insert ON dbo.CounterSales;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_CounterSales_Update ON dbo.CounterSales AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of CounterSales are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CounterSales_Update ON dbo.CounterSales;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_CounterSales_Delete ON dbo.CounterSales AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of CounterSales are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_CounterSales_Delete ON dbo.CounterSales;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_CouponVoids_Insert ON dbo.CouponVoids AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;

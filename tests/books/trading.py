@@ -3,6 +3,7 @@
 S1 orders two ties and a kit (a tie and two pins) for 100, and pays with 40 of balance, a coupon of
 30 and 30 points. It goes in two shipments, and one tie comes back. S2's order for three pins is
 cancelled. B1 has the court for an hour, B2 has it next and cancels, and B3 then takes that hour.
+A passer-by buys a pin.
 """
 
 from duesbook_ledger.modules.shop import tables as shop_tables
@@ -78,8 +79,13 @@ REBOOKED = """
     Booking No | Facility | Member No | Date       | Start | End   | Hold Until
     B3         | COURT    | S1        | 2026-06-15 | 16:00 | 17:00 | 2026-06-15
 """
+AT_THE_COUNTER = """
+    # Sales
+    Date       | Product | Quantity | Method
+    2026-06-15 | PIN     | 1        | Card
+"""
 
 
 def trade(club):
-    for rows in (STOCKED, FUNDED, ORDERED, DELIVERED, BOOKED, PLAYED, REBOOKED):
+    for rows in (STOCKED, FUNDED, ORDERED, DELIVERED, BOOKED, PLAYED, REBOOKED, AT_THE_COUNTER):
         club.given(rows)

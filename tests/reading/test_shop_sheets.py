@@ -100,6 +100,9 @@ def test_amounts_on_a_tab_named_for_the_shop_are_not_taken_for_payments(read, na
         ("export", "Product,Date,Quantity,Location", "Stock"),
         ("stocktake", "Product,Date,Quantity,Action", "Stock"),
         ("sales", "Order No,Member No,Date,Product,Quantity,Amount", "Orders"),
+        ("bar sales March", "Item,Date,Qty", "Sales"),
+        ("takings", "Date,Method,Amount", "Takings"),
+        ("takings", "Member No,Date,Method,Amount", "Payments"),
         ("export", "Order No,Date,Action,Product,Quantity", "Order Actions"),
         ("stored-value", "Member No,Date,Action,Amount,Reason", "Stored Value"),
         ("export", "Member No,Date,Action,Amount,Reason", "Corrections"),
@@ -122,7 +125,7 @@ def test_a_csv_file_is_the_sheet_that_its_headers_make_it(read_csv, name, header
     ("name", "header"),
     [
         ("stock count", "Product,Date,Quantity"),
-        ("bar sales", "Item,Date,Qty"),
+        ("sales forecast", "Item,Date,Qty"),
         ("export", "Member No,Product,Date,Quantity"),
         ("export", "Order No,Member No,Date,Amount"),
         ("export", "Member No,Date,Amount,Product,Quantity"),

@@ -79,6 +79,8 @@ class Shopkeeper:
         cells = {"Product": product, "Date": day, "Quantity": quantity, "Action": action}
         cells["Location"] = place
         cells["To Location"] = PLACES[place == PLACES[0]] if action == "Transfer" else None
+        if action == "Receive":
+            cells["Unit Cost"] = Decimal(self.serial * 7919 % 30011).scaleb(-4)
         return Typed(
             "Stock", cells, lambda _: self.model.move_stock(action, product, place, quantity, day)
         )

@@ -6,6 +6,7 @@ A run is the same every time. Set DUESBOOK_SIMULATIONS to the number of books fo
 import os
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -16,6 +17,7 @@ import sqlalchemy as sa
 
 from club import TREASURER
 from duesbook_ledger.core.administration.closing import close_year
+from duesbook_ledger.core.reporting.catalogue import run_report
 from duesbook_ledger.core.storage import catalogue, schema
 from duesbook_ledger.core.verification import rebuild
 from duesbook_ledger.modules.leasing.nightly import run_nightly
@@ -336,6 +338,25 @@ class Run:
         assert Counter({names[e.ResourceCode]: e.Quantity for e in kept}) == model.goods("waiting")
         paid = self.rows(sa.select(schema.payments.c.PaymentAmount))
         assert sum(pence(amount) for (amount,) in paid) == model.received
+        self.conserves_the_value_of_stock()
+
+    def conserves_the_value_of_stock(self):
+        """All that was paid for is on the shelves, or has been sold or lost."""
+        moves, paid, on_hand = tables.stock_moves, Counter(), Counter()
+        query = sa.select(tables.products.c.ProductCode, *moves.c["Quantity", "UnitCost"])
+        for code, quantity, cost in self.rows(query.join_from(moves, tables.products)):
+            paid[code] += quantity * (cost or 0)
+        table = run_report(self.club.book, "stock-value", since=date(2025, 1, 1))
+        for code, _, opening, *flows, closing, count, _, _ in table.rows:
+            assert opening == 0 <= closing == sum(flows)
+            assert abs(flows[1] - paid[code]) < Decimal("0.01") * len(self.rows(query))
+            assert count == self.model.on_hand(code)
+            on_hand[code] = closing
+        for each in self.club.report("stock-batches", "Product", "Value"):
+            on_hand[each.split(" | ")[0]] -= Decimal(each.split(" | ")[1] or 0)
+        assert not any(on_hand.values())
+        sheet = dict(e.split(" | ") for e in self.club.report("balance-sheet", "Account", "Amount"))
+        assert Decimal(sheet.get("Stock on hand", 0)) == sum(row[-4] for row in table.rows)
 
     def give_everything_back(self):
         for number, order in self.model.orders.items():

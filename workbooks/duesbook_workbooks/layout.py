@@ -119,13 +119,16 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     named = None if is_other else _if_meant(_sheet_mentioned(name), top)
     anonymous = not name or is_default_name(name)
     label = PurePath(source).stem if source and anonymous else name
+    by_label = _if_meant(sheet_named(_undated(label)), top)
+    if by_label and by_label.only_by_name and by_label.has_a_loose_name:
+        return _as_named(tab, top, by_label)
     for sheet in SHEETS:
         if sheet.contrary and _is_contrary(sheet, sheet.contrary, top, label):
             return _refuse(tab, top, sheet, sheet.contrary.reason)
     if named and _bears_out(tab, top, named):
         return _as_named(tab, top, named)
     # Only its name tells some sheets from others, and a CSV file has no name but its own.
-    named = sheet_named(_undated(label))
+    named = by_label
     # Nor is `opening balances.csv` to be taken for a report of balances.
     if named and (named.only_by_name or named.named_by_file) and _has_headers(top, named):
         return _as_named(tab, top, named)
@@ -274,8 +277,11 @@ def _has_headers(top: _Top, sheet: Sheet) -> bool:
 
 
 def _if_meant(named: Sheet | None, top: _Top) -> Sheet | None:
-    """A tab called Transfers may well list members' payments."""
-    return None if named and named.has_a_loose_name and not _has_headers(top, named) else named
+    """A tab called Transfers may well list members' payments, and one called Sales, orders."""
+    if not (named and named.has_a_loose_name):
+        return named
+    is_another = named.only_by_name and _is_ruled_out(named, top)
+    return named if _has_headers(top, named) and not is_another else None
 
 
 def _is_ruled_out(sheet: Sheet, top: _Top) -> bool:

@@ -19,6 +19,7 @@ from duesbook_ledger.core.exactly_once.serials import serial_in, way_typed
 from duesbook_ledger.core.exactly_once.tabs import Tabs
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.journal.batch import Batch
+from duesbook_ledger.core.sheets.catalogue import rows_recur
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AnswerKind, QuestionKind
@@ -51,7 +52,7 @@ class Comparison:
         self.postings = postings
         self.source = source_key(submission.source) if submission.origin.is_typed else None
         self.identities = Identities(self.source, postings.by_row_id)
-        self.finder = Finder(payments=sheet == PaymentRow.sheet)
+        self.finder = Finder(payments=sheet == PaymentRow.sheet, recurring=rows_recur(sheet))
         self.cases: dict[Candidate, Case] = {}  # a new row that nothing could be like has none
         self.present: dict[Posting, tuple[str | None, ...]] = {}  # on which of the file's tabs
         self.edition = batch.event_id + 1
@@ -84,6 +85,8 @@ class Comparison:
             new = others
         else:
             new = identities.by_content(candidates, (t for p in postings.all for t in p.tellings))
+            if rows_recur(self.sheet) and self.source and self._unpair_other_lists(candidates):
+                new = [each for each in others if each not in identities.paired]
         self._find_what_is_present()
         self._find_what_is_lost(new)
         if self.sheet == PaymentRow.sheet:
@@ -128,6 +131,27 @@ class Comparison:
         first = self.postings.by_event.get(question.like_event_id or 0)
         known = (*filter(None, [first]), *self.finder.of_household(case.telling))
         return [each for each in known if each.label in labels]
+
+    def _unpair_other_lists(self, candidates: Sequence[Candidate]) -> bool:
+        """Two tills may each sell a pint. Another list's row is this one only if all of it is."""
+        identities, source = self.identities, self.source
+        theirs = {
+            candidate: last_held_in([each])
+            for candidate in candidates
+            if (each := identities.paired.get(candidate)) and source not in (each.lists or {})
+        }
+        editions = {edition for own in theirs.values() for edition in own}
+        for edition in editions:
+            self.postings.of_list(*edition)
+        here = {each.posting for each in (*identities.paired.values(), *identities.unsent)}
+        absent = (
+            e for posting in self.postings.all if posting not in here for e in posting.tellings
+        )
+        in_part = {edition for each in absent for edition in (each.lists or {}).items()}
+        for candidate, own in theirs.items():
+            if not own.isdisjoint(in_part):
+                identities.unpair(candidate)
+        return bool(identities.by_chance)
 
     def _find_what_is_present(self) -> None:
         identities, present = self.identities, self.present
@@ -413,6 +437,7 @@ class Comparison:
                 (Likeness.SLIPPED, identities.slipped),
                 (Likeness.EDIT, identities.changed),
                 (Likeness.SECOND_TELLING, identities.passed_over),
+                (Likeness.SECOND_TELLING, identities.by_chance),
             )
             if candidate in others
         ]

@@ -48,7 +48,7 @@ class KeyColumns(Declaration):
 
 _OWN_DISTINCTIVE = ("Currency", "Action", "Charge", "Year", "To Year", "To Member", *NAMING_COLUMNS)
 
-_LATER_COLUMNS = ("Paid Into", "Paid From", "Fund")
+_LATER_COLUMNS = ("Paid Into", "Paid From", "Fund", "Unit Cost", "Batch")
 
 _encode = msgspec.json.Encoder().encode
 decode = msgspec.json.Decoder(Fingerprint).decode

@@ -36,6 +36,7 @@ class Identities:
         self.passed_over: dict[
             Candidate, Telling
         ] = {}  # identical, but Confirm says that it is more
+        self.by_chance: dict[Candidate, Telling] = {}  # identical to a row of another list
         self.unsent: list[Telling] = []  # in the workbook, on rows that are not being judged
         self._taken: set[Telling] = set()
 
@@ -172,6 +173,11 @@ class Identities:
         if displaced:
             left = (c for c in candidates if c not in self.paired and c not in self.passed_over)
             self.slipped.update(zip(left, (e for e in told if e in displaced), strict=False))
+
+    def unpair(self, candidate: Candidate) -> None:
+        """It is identical to its telling, perhaps only by chance."""
+        self._taken.remove(telling := self.paired.pop(candidate))
+        self.by_chance[candidate] = telling
 
     def _was_posted_here(self, telling: Telling) -> bool:
         own = telling is telling.posting.own

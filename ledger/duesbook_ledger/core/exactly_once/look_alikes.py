@@ -82,7 +82,8 @@ _CONTRADICTS = {
 class Finder:
     """The tellings of one sheet that new ones may repeat. Each has been `read`."""
 
-    def __init__(self, *, payments: bool) -> None:
+    def __init__(self, *, payments: bool, recurring: bool = False) -> None:
+        self._recurring = recurring  # so another day's row, or another method's, is another
         self._payments = payments  # only they are cleared by a line or a callback
         self._by_serial: defaultdict[Hashable, list[Telling]] = defaultdict(list)
         # The rest are in the order of their dates.
@@ -220,7 +221,7 @@ class Finder:
             categories = {key(each.values.get("Category", "")) for each in (new, other)}
             is_split = new.day == other.day and len(categories) > 1
             if (
-                not is_split
+                not (is_split or self._is_by_another_method(new, other))
                 and _may_share_a_party(new, other)
                 and serial.comparable_with(other.serial.series)
                 and _may_repeat(new, other)
@@ -229,18 +230,24 @@ class Finder:
 
     def _told_before(self, new: Telling, same_list: Callable[[Telling], bool]) -> Iterator[Telling]:
         # A step with no amount, such as an approval, may well be taken again within days.
-        close = timedelta() if new.amount is None else _CLOSE
+        close = timedelta() if new.amount is None or self._recurring else _CLOSE
         for series, dated in self._by_amount.get(_outline(new), {}).items():
             if new.serial and series and new.serial.comparable_with(series):
                 continue  # the numbers tell them apart, or `_same_serial` has found them
             for other in _between(dated, new.day - close, new.day + close):
                 if (
-                    not same_list(other)
+                    not (same_list(other) or self._is_by_another_method(new, other))
                     and _may_repeat(new, other)
                     and not told_apart(new.values, other.values)
                     and _fit(new, other) is not _Fit.CONTRADICTS
                 ):
                     yield other
+
+    def _is_by_another_method(self, new: Telling, other: Telling) -> bool:
+        if not self._recurring:
+            return False
+        methods = {key(each.values.get("Method", "")) for each in (new, other)}
+        return len(methods) > 1 and all(methods)
 
     def _less_a_fee(self, new: Telling) -> Iterator[Telling]:
         """One typist has a card payment in full, and another what the provider paid out."""

@@ -87,7 +87,7 @@ class Applying:
         return self._judgement.replaced_by(self._rules[type(candidate.row)].sheet, candidate)
 
     def _may_wait(self, candidate: Candidate) -> bool:
-        naming = rulebook().naming(row := candidate.row)
+        naming = rulebook().naming(row := candidate.row, self._context)
         return naming.may_wait if naming else self._rules[type(row)].may_wait(row)
 
     def _apply(self, candidate: Candidate, *, is_plain: bool = False) -> None:
@@ -107,8 +107,8 @@ class Applying:
                     return
             for objection in () if candidate.row.confirm or replaced else self._objections:
                 objection(candidate.row, candidate.member)
-            apply = rule.apply if is_plain else (rulebook().naming(candidate.row) or rule).apply
-            outcome = apply(candidate.row, candidate.member, self._context)
+            naming = None if is_plain else rulebook().naming(candidate.row, self._context)
+            outcome = (naming or rule).apply(candidate.row, candidate.member, self._context)
         except RowError as error:
             if batch.event_id != last_event:
                 raise AssertionError("a rule refused a row after starting its event") from error
@@ -136,7 +136,7 @@ class Applying:
         if replaced.stands:
             rule = self._rules[CorrectionRow]
             member = rule.member(row, context)
-            outcome = (rulebook().naming(row) or rule).apply(row, member, context)
+            outcome = (rulebook().naming(row, context) or rule).apply(row, member, context)
             describe = describer(rule.fingerprint, self._batch.settings.currency)
             made = Candidate(candidate.index, row, member, row.day, None, None, describe)
             self._judgement.reversed(made, outcome.message)

@@ -27,6 +27,7 @@ class Priority(IntEnum):
     MEASURING = auto()
     SUPPLYING = auto()
     ORDERING = auto()
+    SUMMING_UP = auto()  # a day's total, which is compared with its parts
     USUAL = auto()
     CONVERTING = auto()  # the day's money into something else
     AFTER_MONEY = auto()

@@ -11,7 +11,7 @@ from duesbook_ledger.core.exactly_once.tellings import Posting
 from duesbook_ledger.core.people.households import Households
 from duesbook_ledger.core.posting.rulebook import rulebook
 from duesbook_ledger.core.receivables.targets import target_of
-from duesbook_ledger.core.sheets.catalogue import is_private
+from duesbook_ledger.core.sheets.catalogue import is_private, is_reversible
 from duesbook_ledger.core.storage import catalogue
 from duesbook_ledger.core.storage.appending import last_numbers
 from duesbook_ledger.core.storage.book import Book
@@ -47,6 +47,8 @@ def find_posted(book: Book, sheet: str, row_id: str, *, sees_debits: bool = True
         postings.of_row_ids([key(row_id)])
         told = postings.by_row_id.get(key(row_id))
         if told and is_private(sheet) and sees_debits:
+            return _as_entry(told[-1].posting)
+        if told and told[-1].member is NOBODY and is_reversible(sheet) and not is_private(sheet):
             return _as_entry(told[-1].posting)
         if not told or told[-1].member is NOBODY or is_private(sheet):
             raise NotFoundError(f"The book holds no {sheet} row with that Row ID.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from duesbook_ledger.core.journal.chart import in_chart
 from duesbook_ledger.core.module import DeclarationError, declared
+from duesbook_ledger.core.posting.context import PostingContext
 from duesbook_ledger.core.posting.everyday import RULES
 from duesbook_ledger.core.posting.rules import (
     EVENT_STAGES,
@@ -25,8 +26,9 @@ class Rulebook(NamedTuple):
     namings: list[NamingRule[Row]]
     follow_ups: list[FollowUp[Row]]
 
-    def naming(self, row: Row) -> NamingRule[Row] | None:
-        return next((e for e in self.namings if e.row_type is type(row) and e.names(row)), None)
+    def naming(self, row: Row, context: PostingContext) -> NamingRule[Row] | None:
+        fitting = (e for e in self.namings if e.row_type is type(row) and e.names(row))
+        return next((e for e in fitting if not e.owns or e.owns(row, context)), None)
 
 
 @cache
@@ -46,4 +48,5 @@ def rulebook() -> Rulebook:
     if misplaced := misplaced + [each.sheet for each in events if each.stage not in EVENT_STAGES]:
         raise DeclarationError(f"The rules of {misplaced} are in the other kind's stages.")
     by_stage = {each.row_type: each for each in sorted(events, key=lambda each: each.stage)}
-    return Rulebook(records, by_stage, declared(NamingRule), follow_ups)
+    namings = sorted(declared(NamingRule), key=lambda each: each.owns is None)
+    return Rulebook(records, by_stage, namings, follow_ups)

@@ -105,6 +105,8 @@ class NamingRule(Declaration, Generic[R]):
     names: Callable[[R], object]  # something true, if it does
     apply: Callable[[R, Member, PostingContext], Outcome]
     may_wait: bool = False
+    # Where only the book can tell whose record it is. Such a rule goes before one that has none.
+    owns: Callable[[R, PostingContext], bool] | None = None
 
 
 @dataclass(frozen=True)

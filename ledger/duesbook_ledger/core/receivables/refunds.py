@@ -52,8 +52,12 @@ def pay_out(
     member_id: int,
     currency: str,
     method: str | None,
+    returnable: Mapping[int, str] | None = None,
 ) -> str:
-    """It is a refund among the corrections, where a mistaken one can be reversed."""
+    """It is a refund among the corrections, where a mistaken one can be reversed.
+
+    With no method, what came by one of the `returnable` methods, by number, goes back by that.
+    """
     batch, amount = accounts.batch, sum((cut.amount for cut in cuts), ZERO)
     number, action = batch.number(Correction), Action.REFUND.value
     correction = Correction(
@@ -62,7 +66,10 @@ def pay_out(
     batch.add(correction)
     accounts.of(member_id).know_correction(correction)
     for cut in cuts:
-        refund(accounts, cut, day, method)
+        assert isinstance(cut.position, CreditPosition)
+        paid = cut.position.payment
+        came_by = returnable.get(paid.method_id) if returnable and paid else None
+        refund(accounts, cut, day, method or came_by)
     return f"Correction C{number}: {spoken(amount, currency)} refunded."
 
 

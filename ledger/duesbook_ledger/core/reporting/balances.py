@@ -4,6 +4,7 @@ The members' account is given as its two sides: what they owe, and the credit th
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -13,6 +14,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.accounts import MEMBER
 from duesbook_ledger.core.journal.chart import LedgerAccount
 from duesbook_ledger.core.reporting import movements
+from duesbook_ledger.core.reporting.contributions import contributed
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.ledger_accounts import IS_MONEY, MEMBERS_CREDIT, MEMBERS_OWING
 from duesbook_ledger.core.storage.schema import entries
@@ -47,6 +49,14 @@ def balances(view: View, first_day: date) -> list[Balance]:
         Balance(currency, MEMBERS_OWING if name == MEMBER else chart.account(name), fund, *own)
         for (currency, name, fund), own in sums.items()
     ]
+
+
+def valuations(view: View, first_day: date) -> list[Balance]:
+    """What modules work out and never post, such as the value of stock. They add up to nothing.
+
+    They count in income and expenditure and on the balance sheet, and not in the trial balance.
+    """
+    return list(contributed(Balance, replace(view, since=first_day)))
 
 
 def members_credit(view: View) -> list[Balance]:

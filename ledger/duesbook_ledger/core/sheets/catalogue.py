@@ -37,3 +37,7 @@ def is_reversible(sheet: str) -> bool:
 
 def is_private(sheet: str | None) -> bool:
     return sheet in BY_NAME and BY_NAME[sheet or ""].private
+
+
+def rows_recur(sheet: str) -> bool:
+    return sheet in BY_NAME and BY_NAME[sheet].rows_recur

@@ -143,6 +143,7 @@ class Sheet(Declaration):
     moves_money: bool = False  # or goods, so that a row may repeat or replace a record
     runs_both_ways: bool = False  # a cash book: `one_of` are its two sides, and it has balances
     reversible: bool = False  # by Reverse on Corrections, and so by Replaces and by undoing
+    rows_recur: bool = False  # alike by chance, so another list's row is never taken for one
     private: bool = False  # a secretary doesn't see its rows
     checks_names: bool = False  # typed beside a Member No, as every sheet that moves money does
     how_to_correct: str | None = None  # a posted row, if not on Corrections

@@ -14,7 +14,7 @@ from duesbook_ledger.core.posting.context import PostingContext, Scope
 from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import ZERO, spoken
-from duesbook_ledger.core.values.refusals import RowError
+from duesbook_ledger.core.values.refusals import Refusal, RowError
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import UnreadableRow
 from duesbook_ledger.core.values.text import key, spoken_date
@@ -130,7 +130,7 @@ class Journals(Scope):
         if typed := next((row.same_as for row in rows if row.same_as), None):
             other = reversing.named(typed, first, books, is_sure=True)
             if other.amount != debits:
-                raise _differs(other, AccountsRefusal.ENTRY_DIFFERS)
+                raise _differs(other, Refusal.ENTRY_DIFFERS)
             return Outcome(Status.ALREADY_POSTED, f"The same as {other.label}.")
         batch.authorise(first)
         for row, line in zip(rows, lines, strict=True):

@@ -69,11 +69,9 @@ class AccountsRefusal(Reason):
     # Corrections
     ONLY_REVERSE = "{action} needs a Member No. An entry that has no member can only be reversed."
     UNKNOWN_ENTRY = (
-        "No expense, other income, transfer or journal has the number or reference {typed}. "
-        "Look it up in the entries report. If it is a member's, fill in Member No."
-    )
-    ENTRY_DIFFERS = (
-        "{entry} is {amount} on {day}, which is not what this row says. Check the number."
+        "No expense, other income, transfer or journal has the number or reference {typed}, and no "
+        "sale has that number. Look it up in the entries or counter-sales report. "
+        "If it is a member's, fill in Member No."
     )
     # Budgets
     BUDGET_IS_CLOSED = "{year} is closed, and so is its budget."
@@ -121,8 +119,4 @@ class AccountsHold(Doubt):
     ON_ANOTHER_SHEET = (
         "{other} is in the book already, and may be this money. If it is, delete this row, or "
         "reverse that. If this is more money, put yes in Confirm."
-    )
-    ENTRY_REISSUED = (
-        "The book was restored from a backup on {day}, so {entry} may have meant another entry "
-        "when it was typed. It is now {now}. If that is the one, put yes in Confirm."
     )

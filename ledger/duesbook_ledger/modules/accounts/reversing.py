@@ -1,12 +1,16 @@
 """Reversing an entry that is no member's: an opposite event that points at the original."""
 
-import re
 from datetime import date
-from decimal import Decimal
 
 from duesbook_ledger.core.journal.accounts import is_cash
 from duesbook_ledger.core.journal.events import CoreEvent
 from duesbook_ledger.core.posting.context import PostingContext
+from duesbook_ledger.core.posting.entry_names import (
+    entry_in_words,
+    hold_if_reissued,
+    read_entry_name,
+    require_as_named,
+)
 from duesbook_ledger.core.receivables.corrections.request import several_fit
 from duesbook_ledger.core.receivables.landing import hold_if_in_opening_balance
 from duesbook_ledger.core.values.money import spoken
@@ -14,14 +18,12 @@ from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import Action, CorrectionRow, Row
-from duesbook_ledger.core.values.text import key, spoken_date
+from duesbook_ledger.core.values.text import spoken_date
 from duesbook_ledger.modules.accounts import openings
 from duesbook_ledger.modules.accounts.events import AccountsEvent
-from duesbook_ledger.modules.accounts.refusals import AccountsHold, AccountsRefusal
+from duesbook_ledger.modules.accounts.refusals import AccountsRefusal
 from duesbook_ledger.modules.accounts.rows import JournalRow
 from duesbook_ledger.modules.accounts.scope import Books, Entry, Side
-
-_NAME = re.compile(r"e ?([0-9]{1,9})(?: ?\([^0-9]*([0-9][0-9,]*(?:\.[0-9]+)?) on ([^)]+)\))?")
 
 
 def correct(row: CorrectionRow, _nobody: Member, context: PostingContext) -> Outcome:
@@ -63,16 +65,15 @@ def _counts_from(entry: Entry, day: date, books: Books) -> date:
 
 
 def describe(entry: Entry) -> str:
-    amount = spoken(entry.amount, entry.vouchers[0].currency)
-    return f"{entry.label} ({entry.event.kind}, {amount} on {spoken_date(entry.event.day)})"
+    return entry_in_words(entry.event, entry.amount, entry.vouchers[0].currency)
 
 
 def named(typed: str, row: CorrectionRow | JournalRow, books: Books, *, is_sure: bool) -> Entry:
     """By its number or its reference. `is_sure` if a number can't be from before a restore."""
-    name = _NAME.fullmatch(key(typed))
+    name = read_entry_name(typed)
     found = [e for e in books.entries_quoting(typed) if not e.event.reverses_event_id]
     found = [each for each in found if not books.reversal_of(each)] or found[-1:]
-    numbered = books.entry(int(name[1])) if name else None
+    numbered = books.entry(name.number) if name else None
     if numbered and isinstance(row, CorrectionRow) and row.made_by_book:
         return numbered
     found += [numbered] if numbered and numbered not in found else []
@@ -83,22 +84,11 @@ def named(typed: str, row: CorrectionRow | JournalRow, books: Books, *, is_sure:
     if len(found) > 1:
         advice = f"Name one by its number, such as {found[-1].label}."
         raise several_fit(list(map(describe, found)), advice)
-    [entry], day = found, found[0].event.day
-    if name and name[2]:
-        amount = Decimal(name[2].replace(",", ""))
-        if amount != entry.amount or name[3] not in (day.isoformat(), key(spoken_date(day))):
-            shown = spoken(entry.amount, entry.vouchers[0].currency)
-            raise AccountsRefusal.ENTRY_DIFFERS.error(
-                entry=entry.label, amount=shown, day=spoken_date(day)
-            )
-    elif (
-        numbered
-        and not (is_sure or row.confirm)
-        and (restored := books.restored_since(entry.event, row.day))
-    ):
-        raise AccountsHold.ENTRY_REISSUED.error(
-            day=spoken_date(restored), entry=entry.label, now=describe(entry)
-        )
+    [entry] = found
+    if name and name.amount is not None:
+        require_as_named(name, entry.event, entry.amount, entry.vouchers[0].currency)
+    elif numbered and not (is_sure or row.confirm):
+        hold_if_reissued(books.connection, entry.event, row.day, describe(entry))
     return entry
 
 

@@ -17,7 +17,6 @@ from duesbook_ledger.core.journal.chart import chart as built_in
 from duesbook_ledger.core.posting.context import PostingContext, Scope
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.loading import load, load_all
-from duesbook_ledger.core.storage.restore_tables import restores
 from duesbook_ledger.core.storage.reversals import reversals_of
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import ZERO
@@ -152,14 +151,6 @@ class Books(Scope):
         stored = vouchers.c.EventID <= self._stored_to, vouchers.c.CurrencyCode == currency
         earlier = load(self.connection, Voucher, vouchers.c.MemberID, ids, *stored)
         return sum(map(_owed_by, earlier), self._claimed[member.id, currency])
-
-    def restored_since(self, event: Event, day: date) -> date | None:
-        """When the book was last restored, if that was after a row's date and before an event."""
-        query = sa.select(sa.func.max(restores.c.RestoredOn))
-        found: date | None = self.connection.scalar(
-            query.where(restores.c.LastEventID < event.id, restores.c.RestoredOn >= day)
-        )
-        return found
 
     def account_named(
         self, typed: str, column: str, kinds: tuple[AccountType, ...]

@@ -15,6 +15,7 @@ from duesbook_ledger.core.reporting.year_end.declaring import (
     Tie,
     Where,
     YearEndPart,
+    YearInQuestion,
     balance,
     total,
 )
@@ -75,28 +76,32 @@ def _part() -> YearEndPart:
     surplus = _of(accrued, accruals.INCOME) - _of(accrued, accruals.EXPENDITURE)
     brought_in = _net(*_IS_CASH, Where("Counted As", "=", _OPENING))
     deferred = total("Income", "Deferred")
-    ties = [
-        Tie(
-            "Receipts less payments is the change in bank and cash",
-            net_receipts + _of(cash, receipts.DEPOSITS) + brought_in,
-            BANK_AND_CASH - BANK_AND_CASH.last_year,
-        ),
-        Tie(
-            "The surplus agrees with the Trial Balance, once income is deferred",
-            surplus + deferred - deferred.last_year,
-            -balance(Where("Code", ">=", "4000")),
-        ),
-        Tie(
-            "The Balance Sheet balances",
-            _of(held, accruals.ASSETS) - _of(held, accruals.LIABILITIES),
-            _of(held, accruals.FUNDS),
-        ),
-        Tie(
-            "The funds agree with the Trial Balance, once income is deferred",
-            _of(held, accruals.FUNDS) + deferred,
-            -balance(Where("Code", ">=", "3000")),
-        ),
-    ]
+
+    def ties(year: YearInQuestion) -> list[Tie]:
+        once = "once income is deferred" + " and stock is valued" * bool(year.valued.terms)
+        return [
+            Tie(
+                "Receipts less payments is the change in bank and cash",
+                net_receipts + _of(cash, receipts.DEPOSITS) + brought_in,
+                BANK_AND_CASH - BANK_AND_CASH.last_year,
+            ),
+            Tie(
+                f"The surplus agrees with the Trial Balance, {once}",
+                surplus + deferred - deferred.last_year - year.valued_in_surplus,
+                -balance(Where("Code", ">=", "4000")),
+            ),
+            Tie(
+                "The Balance Sheet balances",
+                _of(held, accruals.ASSETS) - _of(held, accruals.LIABILITIES),
+                _of(held, accruals.FUNDS),
+            ),
+            Tie(
+                f"The funds agree with the Trial Balance, {once}",
+                _of(held, accruals.FUNDS) + deferred - year.valued,
+                -balance(Where("Code", ">=", "3000")),
+            ),
+        ]
+
     figures = {
         "Receipts less payments": net_receipts,
         "Surplus": surplus,

@@ -5,7 +5,7 @@ from enum import StrEnum
 from duesbook_ledger.core.journal.chart import LedgerAccount
 from duesbook_ledger.core.journal.other_sides import OtherSide
 from duesbook_ledger.core.journal.resources import ResourceKind
-from duesbook_ledger.core.values.records import AdjustmentKind, CreditKind
+from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind, CreditKind
 
 UNSHIPPED = "orders not shipped"  # charged for, and not yet earned
 SALES = "income:sales"
@@ -17,9 +17,10 @@ COUPONS_REDEEMED = "coupons redeemed"
 # The agents of other resources. No money is ever theirs.
 STOCK = "stock:"  # followed by a location's name
 SUPPLIERS = "suppliers"
+STOCK_BROUGHT_IN = "stock brought in"  # from before this book
 STOCK_DIFFERENCES = "stock differences"
 IN_TRANSIT = "in transit"  # with the member that it is going to
-CUSTOMERS = "customers"  # with the member
+CUSTOMERS = "customers"  # with the member, but for a sale at the counter
 POINTS_ISSUED = "points issued"
 POINTS_HELD = "points held"  # with the member
 POINTS_SPENT = "points spent"
@@ -30,6 +31,7 @@ FACILITIES = "facilities"
 COMMITTED = "committed"  # in Holdings alone: stock that is promised, and has not moved
 
 
+CHARGE_KINDS = (ChargeKind.ORDER, ChargeKind.BOOKING, ChargeKind.TOP_UP)
 NO_MONEY = (CreditKind.BALANCE, CreditKind.POINTS, CreditKind.COUPON)
 
 

@@ -18,9 +18,11 @@ from duesbook_ledger.core.values.money import ZERO, plain
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop import requirements
+from duesbook_ledger.modules.shop.batches import Batches
 from duesbook_ledger.modules.shop.records import Facility, Location, Product
 from duesbook_ledger.modules.shop.refusals import ShopRefusal
 from duesbook_ledger.modules.shop.rows import FacilityRow, ProductRow
+from duesbook_ledger.modules.shop.shortfalls import Shortfalls
 
 PRODUCT = "product"
 FACILITY = "facility"
@@ -75,6 +77,8 @@ class Catalogue:
         self.in_stock: set[int] = set()  # or on order; fetched only for a post that edits products
         # By product and location, the days of the stocktakes that this post may be dated before.
         self.counts: defaultdict[tuple[int, Agent], set[date]] = defaultdict(set)
+        self.shortfalls = Shortfalls()
+        self.batches = Batches()  # fetched only for a post that names one
         self._changes = changes
         self._cycles: dict[str, str] = {}
         self._expanded: dict[int, tuple[Counter[int], int]] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from duesbook_ledger.core.journal.chart import ledger_account
+from duesbook_ledger.core.reporting.balances import Balance
 from duesbook_ledger.core.reporting.contributions import (
     Customer,
     Earning,
@@ -18,21 +19,19 @@ from duesbook_ledger.core.reporting.contributions import (
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.reports.members import charged
 from duesbook_ledger.core.storage.schema import charges
-from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.shop import rows, statement_lines
-from duesbook_ledger.modules.shop.accounts import SALES
+from duesbook_ledger.modules.shop.accounts import CHARGE_KINDS, SALES
 from duesbook_ledger.modules.shop.queries import audit
 from duesbook_ledger.modules.shop.queries.open_items import open_items
 from duesbook_ledger.modules.shop.queries.order_positions import COUNTS_FROM
+from duesbook_ledger.modules.shop.queries.stock_value import in_the_accounts
 from duesbook_ledger.modules.shop.records import OF_POINTS
 from duesbook_ledger.modules.shop.reports.sales import sold
 from duesbook_ledger.modules.shop.tables import booking_steps, bookings, order_steps, orders
 
-_CHARGES = (ChargeKind.ORDER, ChargeKind.BOOKING, ChargeKind.TOP_UP)
-
 
 def _customers(view: View) -> Iterator[Customer]:
-    billed = charged(view, charges.c.Kind.in_(map(str, _CHARGES)))
+    billed = charged(view, charges.c.Kind.in_(map(str, CHARGE_KINDS)))
     return (Customer(person_id, in_place_of_dues=False) for person_id in billed)
 
 
@@ -49,11 +48,14 @@ DECLARED = (
     Source(EventSubject, audit.event_subjects),
     Source(ExceptionLine, audit.value_given),
     Source(ExceptionLine, audit.stock_differences),
+    Source(ExceptionLine, audit.counter_money_back),
     Source(Earning, _sales),
+    Source(Balance, in_the_accounts),
     Source(Customer, _customers),
     RefundMethods(order_steps, orders, "OrderID"),
     RefundMethods(booking_steps, bookings, "BookingID"),
     SheetTraits(rows.StockRow.sheet, counts=True),
+    SheetTraits(rows.SaleRow.sheet, counts=True),
     SheetTraits(rows.OrderRow.sheet, counts=True),
     SheetTraits(rows.OrderActionRow.sheet, counts=True),
     SheetTraits(rows.StoredValueRow.sheet, counting_actions=OF_POINTS),

@@ -33,13 +33,16 @@ from duesbook_ledger.modules.shop.tendered import coupon_keys
 _MARGIN = timedelta(days=2)  # a typed offset can put a time on another day
 
 
-def fetch_shop(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -> Shop:
+def fetch_shop(
+    connection: sa.Connection, batch: Batch, rows: Sequence[Row], product_ids: Collection[int] = ()
+) -> Shop:
+    """With any further products that are wanted."""
     about = [
         row
         for row in rows
         if isinstance(row, ShopRow) or (isinstance(row, PaymentRow) and row.for_order)
     ]
-    if not about:
+    if not (about or product_ids):
         return Shop(Catalogue(batch, (), (), (), ChangeLog(batch, ())), ())
 
     def cells(*fields: str) -> set[Any]:
@@ -66,11 +69,17 @@ def fetch_shop(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -> 
         batch,
         load(connection, records.Order, tables.orders.c.OrderKey, keys("order_no", "for_order")),
         bookings,
-        load(connection, records.Product, tables.products.c.ProductKey, product_keys),
+        load(connection, records.Product, tables.products.c.ProductKey, product_keys)
+        + load(connection, records.Product, tables.products.c.ProductID, product_ids),
         facilities,
         keys("coupon").union(*map(coupon_keys, cells("tenders"))),
         edits=any(isinstance(row, ProductRow | FacilityRow) for row in about),
     )
+    if cells("batch") or product_ids:
+        moves, products = tables.stock_moves.c, shop.catalogue.products.by_id
+        is_named = moves.BatchName.is_not(None)
+        for each in load(connection, records.StockMove, moves.ProductID, products, is_named):
+            shop.catalogue.batches.know(each)
     for row in reversed(about):
         if isinstance(row, OrderRow):
             shop.customers_to_come[row.sheet, key(row.order_no)] = row.member_no
@@ -150,6 +159,7 @@ def fetch_holdings(
     connection: sa.Connection, shop: Shop, member_ids: Collection[int], since: date
 ) -> None:
     """Give the batch those of the shop's goods and of these members, exact from a day on."""
+    since = _fetch_counts(connection, shop, since)
     held, entries = schema.holdings.c, schema.entries.c
     codes = {
         Resource.PRODUCT: [Resource.PRODUCT.code(n) for n in shop.catalogue.products.by_id],
@@ -174,8 +184,19 @@ def fetch_holdings(
         code = Resource.PRODUCT.code(each.product_id)
         holdings.date_change(code, stock.COMMITTED, each.day, Decimal(each.quantity))
 
-    moves, places = tables.stock_moves.c, {e.id: e for e in shop.catalogue.locations.values()}
-    counts = moves.ActionName == records.StockAction.COUNT.value, moves.MoveDate > since
-    for count in load(connection, records.StockMove, moves.ProductID, products, *counts):
-        place = stock.at(places[count.location_id].name)
-        shop.catalogue.counts[count.product_id, place].add(count.day)
+
+def _fetch_counts(connection: sa.Connection, shop: Shop, since: date) -> date:
+    """Those since the day, or since an order to be shipped. Give the first day that matters."""
+    catalogue, moves = shop.catalogue, tables.stock_moves.c
+    unshipped = (e.order.day for e in shop.sales.values() if e.all_there_is("to_ship"))
+    actions = records.StockAction.COUNT.value, records.StockAction.ADJUST.value
+    wanted = moves.ActionName.in_(actions), moves.MoveDate >= min([since, *unshipped])
+    places = {each.id: each for each in catalogue.locations.values()}
+    for each in load(
+        connection, records.StockMove, moves.ProductID, catalogue.products.by_id, *wanted
+    ):
+        catalogue.shortfalls.know(each)
+        if each.action == records.StockAction.COUNT:
+            catalogue.counts[each.product_id, stock.at(places[each.location_id].name)].add(each.day)
+            since = min(since, each.day)
+    return since

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from duesbook_ledger.core.receivables.methods import Methods
+from duesbook_ledger.core.values.money import plain
 from duesbook_ledger.modules.shop import rows
 
 _Cells = Mapping[str, object]
@@ -17,6 +19,34 @@ def of_stock(row: rows.StockRow, _currency: str) -> _Cells:
         "Action": row.action,
         "To Location": row.to_location,
         "Reason": row.reason,
+        "Unit Cost": row.unit_cost,
+        "Batch": row.batch,
+    }
+
+
+def of_sale(row: rows.SaleRow, _currency: str) -> _Cells:
+    return {
+        "Product": row.product,
+        "Quantity": row.quantity,
+        **_of_counter(row),
+        "Sold To": row.member_no,
+        "Amount": row.amount,
+        "Unit Price": row.unit_price,
+        "Location": row.location,
+        "Batch": row.batch,
+    }
+
+
+def of_takings(row: rows.TakingsRow, currency: str) -> _Cells:
+    return {**_of_counter(row), "Amount": plain(row.amount, currency), "Currency": currency}
+
+
+def _of_counter(row: rows.CounterRow) -> _Cells:
+    return {
+        "Date": row.day,
+        "Method": row.method and Methods.name_for(row.method),
+        "Paid Into": row.paid_into,
+        "Reference": row.reference,
     }
 
 
@@ -42,6 +72,7 @@ def of_order_action(row: rows.OrderActionRow, _currency: str) -> _Cells:
         "Location": row.location,
         "Method": row.method,
         "Reason": row.reason,
+        "Batch": row.batch,
     }
 
 

@@ -17,18 +17,28 @@ from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
-from duesbook_ledger.core.values.text import figure, key, listed
+from duesbook_ledger.core.values.rows import Origin
+from duesbook_ledger.core.values.text import figure, key, listed, spoken_date
 from duesbook_ledger.modules.shop import accounts as journal
 from duesbook_ledger.modules.shop import requirements, stock, tenders
 from duesbook_ledger.modules.shop.accounts import Resource
 from duesbook_ledger.modules.shop.catalogue import MAIN_LOCATION
 from duesbook_ledger.modules.shop.events import ShopEvent
 from duesbook_ledger.modules.shop.purses import Purse, move_points
-from duesbook_ledger.modules.shop.records import EXPIRE, OrderAction, OrderMove, OrderStep, Promise
+from duesbook_ledger.modules.shop.records import (
+    EXPIRE,
+    PICK,
+    OrderAction,
+    OrderMove,
+    OrderStep,
+    Product,
+    Promise,
+)
 from duesbook_ledger.modules.shop.refusals import ShopHold, ShopRefusal
 from duesbook_ledger.modules.shop.rows import OrderActionRow
 from duesbook_ledger.modules.shop.sale import Picked, Sale, price_of, stock_of
 from duesbook_ledger.modules.shop.shop import Checkout
+from duesbook_ledger.modules.shop.shortfalls import Shortfall
 from duesbook_ledger.modules.shop.status import OrderStatus, status_of
 
 
@@ -40,7 +50,7 @@ class _Rule(NamedTuple):
 
 def check_action(row: OrderActionRow, batch: Batch) -> tuple[date, Decimal | None]:
     uses = _RULES[row.action].uses.split()
-    row.refuse_unused(row.action, "product quantity tenders location method", uses)
+    row.refuse_unused(row.action, "product quantity tenders location method batch", uses)
     if row.quantity is not None:
         requirements.whole("Quantity", row.quantity)
     batch.require_not_future(row.day)
@@ -102,28 +112,58 @@ def _ship(row: OrderActionRow, sale: Sale, checkout: Checkout) -> str:
     batch, catalogue, day = checkout.batch, checkout.shop.catalogue, row.day
     picked, member_id = _pick(row, sale, checkout), sale.order.member_id
     goods, price, owed = stock_of(picked), price_of(picked), _owed(sale, checkout)
-    sources = {
-        number: stock.pick(catalogue, catalogue.products.by_id[number], quantity, day, row.location)
-        for number, quantity in goods.items()
-    }
+    stock.require_batch(catalogue, row.batch, goods, day)
+    plans = {}
+    for number, quantity in goods.items():
+        product = catalogue.products.by_id[number]
+        explained = _shortfalls_explained(row, sale, product, checkout)
+        plans[number] = stock.plan_leaving(
+            catalogue, product, quantity, day, row.location, explained
+        )
     points = ZERO
     if (rule := checkout.shop.points_rule(day)) and owed.worth:
         earning = 1 - Fraction(tenders.paid_in_kind(owed)) / Fraction(owed.worth)
         points = Decimal(math.floor(Fraction(price * rule.earn) * earning))
 
     _begin(row, checkout)
-    first = next((places[0][0].id for places in sources.values()), None)
+    first = None
+    for number, plan in plans.items():
+        place, _ = stock.leave(catalogue, number, plan, day, (journal.IN_TRANSIT, member_id))[0]
+        first = first or place.id
+        if row.batch:
+            what = number, day, PICK, 0, place.id
+            stock.log(catalogue, *what, counted=goods[number], batch_name=row.batch)
     _log(sale, row.action, day, picked, checkout, points=points, location_id=first)
-    for number, places in sources.items():
-        for place, quantity in places:
-            sides = stock.at(place.name), (journal.IN_TRANSIT, member_id)
-            stock.move(batch, number, quantity, day, *sides)
-            stock.keep_count(catalogue, number, place, -quantity, day)
     stock.commit(batch, sale.order.id, goods, day, Promise.FULFILLED)
     batch.enter(day, checkout.currency, price, (journal.SALES, None), (journal.UNSHIPPED, None))
     move_points(checkout, member_id, points, day, journal.POINTS_ISSUED)
     earned = f" {figure(points)} points earned." if points else ""
     return f"Shipped {_in_words(picked, checkout)}.{earned}"
+
+
+def _shortfalls_explained(
+    row: OrderActionRow, sale: Sale, product: Product, checkout: Checkout
+) -> list[Shortfall]:
+    """Counts that missed the goods because they had been handed over, and not yet typed as shipped.
+
+    That is sure of a row dated the day of the count, and where the count lacked just what was on
+    order. A till ships as the goods go, and has nobody to ask.
+    """
+    batch, owed, order = checkout.batch, _owed(sale, checkout), sale.order
+    found = stock.shortfalls(checkout.shop.catalogue, product.id, order.day, row.day, row.location)
+    promised = batch.holdings.of(Resource.PRODUCT.code(product.id), stock.COMMITTED)
+    is_typed, explained = row.tab != Origin.TILL.tab, []
+    paid_on = max((link.allocation.day for link in owed.links if link.amount), default=order.day)
+    for each in () if row.confirm else found:
+        was_paid = not owed.left and paid_on <= each.day
+        is_exact = order.event_id < each.event_id and each.found == promised.left_on(each.day)
+        if (is_typed and each.day == row.day) or (was_paid and is_exact):
+            explained.append(each)
+        elif was_paid and is_typed and not explained:
+            raise ShopHold.PERHAPS_GONE.error(
+                day=spoken_date(each.day), product=product.code, short=each.left
+            )
+    return explained
 
 
 def _receive(row: OrderActionRow, sale: Sale, checkout: Checkout) -> str:
@@ -189,7 +229,7 @@ def _refund(row: OrderActionRow, sale: Sale, checkout: Checkout) -> str:
 
 _RULES = {
     OrderAction.PAY: _Rule(_pay, "tenders"),
-    OrderAction.SHIP: _Rule(_ship, "product quantity location", "to_ship"),
+    OrderAction.SHIP: _Rule(_ship, "product quantity location batch", "to_ship"),
     OrderAction.RECEIVE: _Rule(_receive, "product quantity", "in_transit"),
     OrderAction.RETURN: _Rule(_return, "product quantity location", "to_return"),
     OrderAction.CANCEL: _Rule(_cancel, "product quantity", "to_ship"),

@@ -9,7 +9,8 @@ from duesbook_ledger.core.reporting.filters import Filter, RecordFilter
 from duesbook_ledger.core.reporting.lists import NameList
 from duesbook_ledger.core.reporting.modules import Usage
 from duesbook_ledger.modules.shop import tables as shop
-from duesbook_ledger.modules.shop.about import SHOP
+from duesbook_ledger.modules.shop.about import COUNTER, SHOP, STOCK_COSTS
+from duesbook_ledger.modules.shop.queries.stock_value import costed_by
 
 RESOURCE = Filter("resource", "Resource")
 PRODUCT = RecordFilter("product", "Product", shop.products.c.ProductKey, "stock")
@@ -18,9 +19,11 @@ ORDER = RecordFilter("order", "Order No", shop.orders.c.OrderKey, "orders")
 BOOKING = RecordFilter("booking", "Booking No", shop.bookings.c.BookingKey, "bookings")
 FILTERS = (RESOURCE, PRODUCT, LOCATION, ORDER, BOOKING)
 
+_sold = shop.counter_sales.c
 _SET_UP = (shop.products, shop.facilities, shop.value_moves, shop.points_rules, shop.coupons)
 _DATES = (
     shop.stock_moves.c.MoveDate,
+    shop.counter_sales.c.SaleDate,
     shop.orders.c.OrderDate,
     shop.value_moves.c.MoveDate,
     shop.coupons.c.IssuedOn,
@@ -33,7 +36,9 @@ def _posted_by(day: date) -> Iterator[sa.Select[int]]:
 
 
 DECLARED = (
-    Usage(SHOP, _SET_UP, _posted_by),
+    Usage(SHOP, (*_SET_UP, shop.counter_sales), _posted_by),
+    Usage(COUNTER, (), lambda day: [sa.select(_sold.EventID).where(_sold.SaleDate <= day)]),
+    Usage(STOCK_COSTS, (), lambda day: [costed_by(day)]),
     NameList("products", shop.products.c.ProductCode),
     NameList("locations", shop.locations.c.LocationName),
     NameList("facilities", shop.facilities.c.FacilityCode),

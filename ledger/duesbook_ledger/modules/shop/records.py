@@ -43,6 +43,13 @@ class StockAction(StrEnum):
     TRANSFER = "Transfer"
     COUNT = "Count"
     ADJUST = "Adjust"
+    BRING_IN = "Bring In"
+    REVALUE = "Revalue"
+
+
+SELL = "Sell"  # at the counter or, above zero, back from it
+PICK = "Pick"  # moves nothing: it names the batch that its event's shipment came from
+ARRIVALS = (StockAction.RECEIVE, StockAction.BRING_IN)
 
 
 class StockMove(NamedTuple):
@@ -54,7 +61,24 @@ class StockMove(NamedTuple):
     quantity: int  # into the location, so negative for a transfer; for a count, the difference
     location_id: int
     to_location_id: int | None
-    counted: int | None
+    counted: int | None  # or how many were revalued, or picked
+    reference: str | None
+    unit_cost: Decimal | None = None
+    batch_name: str | None = None
+
+
+class CounterSale(NamedTuple):
+    """Goods handed over and paid for at once or, with no product, takings. A refund is negative."""
+
+    id: int
+    event_id: int
+    day: date
+    product_id: int | None
+    quantity: int | None
+    amount: Decimal
+    method_id: int
+    account: str  # that the money landed in
+    member_id: int | None
     reference: str | None
 
 

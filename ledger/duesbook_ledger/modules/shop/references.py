@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.posting.cash_items import CashItem, CashItems
 from duesbook_ledger.core.posting.references import (
     Citation,
     Reference,
@@ -16,11 +18,15 @@ from duesbook_ledger.core.posting.references import (
     spelled_out,
     spelling_of,
 )
-from duesbook_ledger.core.storage.schema import settings
+from duesbook_ledger.core.storage.reversals import is_reversed
+from duesbook_ledger.core.storage.schema import events, payment_methods, settings
+from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop.about import SHOP
-from duesbook_ledger.modules.shop.tables import booking_steps, bookings, orders
+from duesbook_ledger.modules.shop.accounts import SALES
+from duesbook_ledger.modules.shop.events import ShopEvent
+from duesbook_ledger.modules.shop.tables import booking_steps, bookings, counter_sales, orders
 
 
 class _Sales:
@@ -76,7 +82,25 @@ class _Bookings(_Sales):
     )
 
 
-DECLARED = tuple(
+def _taken_between(connection: sa.Connection, first: date, last: date) -> Iterator[CashItem]:
+    """A day's sales by one method have one party, since the bank may show them as one sum."""
+    sold, currency = counter_sales.c, connection.scalar(sa.select(_CURRENCY)) or ""
+    query = (
+        sa.select(*sold["EventID", "SaleDate", "Account", "Amount", "ReferenceNumber"])
+        .add_columns(payment_methods.c.PaymentMethodName)
+        .select_from(counter_sales.join(events).join(payment_methods))
+        .where(sold.SaleDate.between(first, last), sold.Amount != ZERO)
+        .where(events.c.ReversesEventID.is_(None), ~is_reversed(sold.EventID))
+        .order_by(sold.EventID)
+    )
+    for number, day, account, amount, reference, method in connection.execute(query).all():
+        yield CashItem(
+            number, day, account, amount, currency, SALES, f"{method} takings", reference
+        )
+
+
+_AT_THE_COUNTER = ShopEvent.SALE, ShopEvent.TAKINGS, ShopEvent.SALE_REVERSED
+_KINDS = tuple(
     ReferenceKind(
         numbers.kind,
         numbers,
@@ -87,3 +111,5 @@ DECLARED = tuple(
     )
     for numbers in (_Orders, _Bookings)
 )
+
+DECLARED = (*_KINDS, CashItems(_AT_THE_COUNTER, _taken_between))

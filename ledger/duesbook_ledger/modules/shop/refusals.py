@@ -8,6 +8,31 @@ class ShopHold(Doubt):
         "A line of this order ({tab} row {number}) was not posted. Put that right and post again; "
         "or to go on without it, put yes in Confirm."
     )
+    PERHAPS_GONE = (
+        "This order was paid by {day}, when a count found {product} {short} short. If the goods "
+        "had left by then, date this row that day or earlier, and they will not count as lost. "
+        "If they were still there, put yes in Confirm."
+    )
+    TAKINGS_COVER_IT = (
+        "{other} may include this money. If it does, delete this row: a count will show "
+        "what stock went. If this is more money, put yes in Confirm."
+    )
+    PART_IS_POSTED = (
+        "{sheet} has {amount} for {day} already ({labels}). If this row includes it, {remedy}. "
+        "If it is more money, put yes in Confirm."
+    )
+    TAKINGS_TWICE = (
+        "{other} is in the book already. If this corrects it, put {label} in Replaces. If it is "
+        "more money, such as another till's, put yes in Confirm."
+    )
+    ODD_AMOUNT = (
+        "This comes to {amount}, and {quantity} of {product} at its price come to {usual}. Amount "
+        "is for the whole row. If it is right, put yes in Confirm."
+    )
+    COST_ABOVE_PRICE = (
+        "Unit Cost is {cost}, and {product} sells for {price}. Give the cost of one, not of a case "
+        "or the whole row. If it is right, put yes in Confirm."
+    )
 
 
 class ShopRefusal(Reason):
@@ -28,6 +53,24 @@ class ShopRefusal(Reason):
         "Give the new one a code of its own."
     )
     MOVES_NOWHERE = "A Transfer needs a To Location other than its Location. Check both."
+    NO_SUCH_BATCH = "No batch {name} of {product} had come in by {day}. {advice}"
+    BATCH_TOO_SMALL = (
+        "This takes {wanted} of {product} from batch {name}, which has at most {left} left. "
+        "Check the Batch, or split the row."
+    )
+    BATCH_OF_WHAT = (
+        "A Batch needs a row that moves one stocked product. Clear it, or split the row."
+    )
+    BAD_COST = "Unit Cost is {cost}. Give 0 or more, to four decimal places at most."
+    NOT_PAID_AT_ONCE = (
+        "{sheet} is for money taken there and then, and {method} is not. Put what a member owes, "
+        "or pays for from a balance, points or a coupon, on Orders."
+    )
+    SALE_ONLY_REVERSED = (
+        "{entry} is a sale or a day's takings, which can only be reversed. For a refund, put a "
+        "Quantity below zero on Sales."
+    )
+    AMOUNT_DISAGREES = "Amount is {amount}, and {reason}. Make them agree, or clear one."
 
     NUMBER_TAKEN = "{subject} is already {whose}. Give this one a number of its own."
     ALREADY_OVER = "{subject} is {state}, so {step} can't be done. {advice}"

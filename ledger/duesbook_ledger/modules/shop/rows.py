@@ -57,6 +57,36 @@ class StockRow(ShopRow):
     action: StockAction | None = None  # a receipt or, below zero, an adjustment
     to_location: str | None = None
     reason: str | None = None
+    unit_cost: Decimal | None = None
+    batch: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class CounterRow(ShopRow):
+    day: date
+    method: str | None = None
+    paid_into: str | None = None
+    reference: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class SaleRow(CounterRow):
+    sheet = "Sales"
+
+    product: str
+    quantity: Decimal  # below zero, a return
+    member_no: str | None = None
+    amount: Decimal | None = None  # for all of them
+    unit_price: Decimal | None = None
+    location: str | None = None
+    batch: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class TakingsRow(CounterRow):
+    sheet = "Takings"
+
+    amount: Decimal
 
 
 @dataclass(slots=True, kw_only=True)
@@ -88,6 +118,7 @@ class OrderActionRow(ShopRow):
     method: str | None = None
     reason: str | None = None
     version: int | None = None
+    batch: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from duesbook_ledger.core.exactly_once.fingerprints import KeyColumns
+from duesbook_ledger.core.exactly_once.fingerprints import NOBODY, KeyColumns
 from duesbook_ledger.core.journal.accounts import BANK
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.posting.context import PostingContext, Priority
@@ -19,15 +19,17 @@ from duesbook_ledger.core.posting.rules import (
 )
 from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.results import Outcome
-from duesbook_ledger.core.values.rows import PaymentRow
+from duesbook_ledger.core.values.rows import CorrectionRow, PaymentRow
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.shop import (
     accounts,
     booking,
+    counter_sales,
     coupons,
     fingerprints,
     fulfilment,
     ordering,
+    reversing,
     rows,
     stock,
     stored_value,
@@ -66,6 +68,26 @@ def _pay(row: PaymentRow, member: Member, context: PostingContext) -> Outcome:
     return pay(row, member, context, lambda: order_or_booking(row, member, checkout))
 
 
+def _sell(row: rows.SaleRow, _nobody: Member, context: PostingContext) -> Outcome:
+    scope = context.scope(ShopScope)
+    buyer = named_member(row, context).id or None
+    return counter_sales.post_sale(row, buyer, scope.sales, scope.checkout)
+
+
+def _take(row: rows.TakingsRow, _nobody: Member, context: PostingContext) -> Outcome:
+    scope = context.scope(ShopScope)
+    return counter_sales.post_takings(row, scope.sales, scope.checkout)
+
+
+def _names_a_sale(row: CorrectionRow, context: PostingContext) -> bool:
+    return counter_sales.event_named(row) in context.scope(ShopScope).sales.by_event
+
+
+def _reverse(row: CorrectionRow, _member: Member, context: PostingContext) -> Outcome:
+    scope = context.scope(ShopScope)
+    return reversing.reverse(row, scope.sales, scope.checkout)
+
+
 def _rule(
     row_type: type[R],
     check: Callable[[R, Batch], Dated],
@@ -94,7 +116,11 @@ def _rule(
 
 DECLARED = (
     HasScope(ShopScope),
-    KeyColumns(serials=("Order No", "Booking No"), goods=("Product",), distinctive=("Location",)),
+    KeyColumns(
+        serials=("Order No", "Booking No"),
+        goods=("Product",),
+        distinctive=("Location", "Batch", "Sold To"),
+    ),
     RecordRule(
         rows.ProductRow,
         Stage.RECORDS,
@@ -107,6 +133,24 @@ DECLARED = (
         lambda row, context: _shop(context).catalogue.post_facility(row),
     ),
     NamingRule(PaymentRow, lambda row: row.for_order, _pay, may_wait=True),
+    NamingRule(CorrectionRow, lambda row: not row.member_no, _reverse, owns=_names_a_sale),
+    EventRule(
+        row_type=rows.SaleRow,
+        check=counter_sales.check_sale,
+        fingerprint=fingerprints.of_sale,
+        apply=_sell,
+        accounts=(BANK, accounts.SALES),
+        priority=Priority.ORDERING,
+        member=lambda _row, _context: NOBODY,  # it is on no account, whoever bought it
+    ),
+    EventRule(
+        row_type=rows.TakingsRow,
+        check=counter_sales.check_takings,
+        fingerprint=fingerprints.of_takings,
+        apply=_take,
+        accounts=(BANK, accounts.SALES),
+        priority=Priority.SUMMING_UP,
+    ),
     _rule(
         rows.PointsRuleRow,
         stored_value.check_points_rule,

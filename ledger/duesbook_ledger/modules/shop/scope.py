@@ -1,22 +1,45 @@
 """The part of the shop that one post names, and the order in which its rows are applied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Protocol, runtime_checkable
 
 from duesbook_ledger.core.exactly_once.fingerprints import NOBODY, Candidate
 from duesbook_ledger.core.posting.context import PostingContext, Priority, Scope, When
+from duesbook_ledger.core.values.records import Member
 from duesbook_ledger.core.values.rows import Row, UnreadableRow
 from duesbook_ledger.core.values.text import key
+from duesbook_ledger.modules.shop.accounts import SALES
+from duesbook_ledger.modules.shop.counter_sales import SalesBook
 from duesbook_ledger.modules.shop.fetching import fetch_holdings, fetch_shop
-from duesbook_ledger.modules.shop.records import BookingAction, OrderAction, StockAction
+from duesbook_ledger.modules.shop.records import (
+    BookingAction,
+    CounterSale,
+    OrderAction,
+    StockAction,
+)
 from duesbook_ledger.modules.shop.rows import (
     BookingActionRow,
     BookingRow,
+    CounterRow,
     OrderActionRow,
     OrderRow,
     ShopRow,
     StockRow,
 )
 from duesbook_ledger.modules.shop.shop import Checkout
+from duesbook_ledger.modules.shop.takings import OTHER_INCOME, Taken
+
+
+@runtime_checkable
+class _Income(Protocol):
+    """A row of another module's, of money that came in under a category."""
+
+    day: date
+    amount: Decimal
+    category: str
+    paid_into: str | None
 
 
 class ShopScope(Scope):
@@ -24,7 +47,11 @@ class ShopScope(Scope):
 
     def __init__(self, context: PostingContext) -> None:
         super().__init__(context)
-        self.shop = fetch_shop(context.connection, context.batch, context.rows)
+        self.sales = SalesBook(context.connection, context.batch, context.rows)
+        named = (each for sold in self.sales.by_event.values() for each in sold.goods)
+        products = {each.product_id for each in named}
+        self.shop = fetch_shop(context.connection, context.batch, context.rows, products)
+        self._may_meet_income = False
 
     def members(self) -> set[int]:
         return self.shop.member_ids()
@@ -33,10 +60,24 @@ class ShopScope(Scope):
         context, judgement = self.context, self.context.judgement
         to_hand = context.accounts, context.methods, judgement.hold_if_paid
         self.checkout = Checkout(self.shop, *to_hand)
-        if own := [each for each in candidates if isinstance(each.row, ShopRow)]:
+        own = [each for each in candidates if isinstance(each.row, ShopRow)]
+        if days := [each.day for each in own] + [e.event.day for e in self.sales.by_event.values()]:
             members = context.register.households.members
-            fetch_holdings(context.connection, self.shop, members, min(each.day for each in own))
+            fetch_holdings(context.connection, self.shop, members, min(days))
             judgement.expect_tenders({each.member.id for each in own} - {NOBODY.id})
+        self._may_meet_income = any(isinstance(e.row, _Income) for e in candidates) and (
+            context.batch.last(CounterSale) > 0 or any(isinstance(e.row, CounterRow) for e in own)
+        )
+
+    def objection(self) -> Callable[[Row, Member], None] | None:
+        return self._hold_if_taken if self._may_meet_income else None
+
+    def _hold_if_taken(self, row: Row, _member: Member) -> None:
+        """Within a day, other income is applied after sales and takings."""
+        if isinstance(row, _Income) and row.amount > 0:
+            named = self.context.batch.chart.named(row.category)
+            if any(each.stored_as == SALES for each in named):
+                self.sales.days.hold_if_told(Taken(0, OTHER_INCOME, row.day, row.amount))
 
     def note(self, row: Row, *, posted: bool) -> None:
         if isinstance(row, OrderRow):

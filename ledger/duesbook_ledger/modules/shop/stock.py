@@ -1,5 +1,6 @@
 """Stock: where it is, how much of it is promised, and the Stock sheet."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -7,6 +8,8 @@ from duesbook_ledger.core.journal.accounts import Agent
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.receivables.cuts import take
 from duesbook_ledger.core.values import limits
+from duesbook_ledger.core.values.amounts import check_amount
+from duesbook_ledger.core.values.money import ZERO, spoken, spoken_unrounded
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.text import key, listed, spoken_date
@@ -16,6 +19,7 @@ from duesbook_ledger.modules.shop.accounts import Resource
 from duesbook_ledger.modules.shop.catalogue import MAIN_LOCATION, Catalogue
 from duesbook_ledger.modules.shop.events import ShopEvent
 from duesbook_ledger.modules.shop.records import (
+    ARRIVALS,
     Commitment,
     Location,
     Product,
@@ -23,11 +27,20 @@ from duesbook_ledger.modules.shop.records import (
     StockAction,
     StockMove,
 )
-from duesbook_ledger.modules.shop.refusals import ShopRefusal
+from duesbook_ledger.modules.shop.refusals import ShopHold, ShopRefusal
 from duesbook_ledger.modules.shop.rows import StockRow
+from duesbook_ledger.modules.shop.shortfalls import Shortfall
+
+Sources = list[tuple[Location, Decimal]]
+Missed = list[tuple[Shortfall, Decimal]]  # goods that a count has taken off the shelf already
 
 COMMITTED = journal.COMMITTED, None
 _MOST_NAMED = 10
+_OTHER_SIDE = {
+    StockAction.RECEIVE: journal.SUPPLIERS,
+    StockAction.BRING_IN: journal.STOCK_BROUGHT_IN,
+}
+_FINEST_COST = Decimal("0.0001")
 _LEAST = {StockAction.COUNT: 0, StockAction.ADJUST: -limits.MAX_QUANTITY}
 
 
@@ -56,7 +69,7 @@ def require_available(batch: Batch, product: Product, wanted: int, day: date) ->
 
 def pick(
     catalogue: Catalogue, product: Product, wanted: int, day: date, location: str | None
-) -> list[tuple[Location, Decimal]]:
+) -> Sources:
     """Where to take it from: the location, or else each in turn, the oldest first."""
 
     def spare(place: Agent) -> Decimal:
@@ -86,14 +99,88 @@ def move(
 
 
 def keep_count(
-    catalogue: Catalogue, product_id: int, location: Location, change: Decimal, day: date
+    catalogue: Catalogue,
+    product_id: int,
+    location: Location,
+    change: Decimal,
+    day: date,
+    earliest: date = date.min,
 ) -> None:
     """A change typed after a later stocktake was in that count already, so offset it there."""
-    batch, place = catalogue.batch, at(location.name)
-    if change and (counted := _next_count(catalogue, product_id, place, day)):
-        about = counted, StockAction.ADJUST.value, -int(change), location.id, None, None, None
-        batch.add(StockMove(batch.number(StockMove), batch.event_id, product_id, *about))
-        move(batch, product_id, change, counted, place, (journal.STOCK_DIFFERENCES, None))
+    if change and (counted := _next_count(catalogue, product_id, at(location.name), day)):
+        _adjust(catalogue, product_id, location, -change, max(counted, earliest))
+
+
+def _adjust(
+    catalogue: Catalogue, product_id: int, location: Location, change: Decimal, day: date
+) -> None:
+    log(catalogue, product_id, day, StockAction.ADJUST.value, int(change), location.id)
+    sides = (journal.STOCK_DIFFERENCES, None), at(location.name)
+    move(catalogue.batch, product_id, change, day, *sides)
+
+
+def log(
+    catalogue: Catalogue,
+    *what: *tuple[int, date, str, int, int],
+    to_location_id: int | None = None,
+    counted: int | None = None,
+    reference: str | None = None,
+    unit_cost: Decimal | None = None,
+    batch_name: str | None = None,
+) -> None:
+    """`what` is the product, day, action, quantity and location."""
+    batch, rest = catalogue.batch, (to_location_id, counted, reference, unit_cost, batch_name)
+    batch.add(made := StockMove(batch.number(StockMove), batch.event_id, *what, *rest))
+    catalogue.shortfalls.know(made)
+    catalogue.batches.know(made)
+
+
+def shortfalls(
+    catalogue: Catalogue, product_id: int, first: date, last: date, location: str | None
+) -> list[Shortfall]:
+    named = catalogue.locations.get(key(location or ""))
+    found = catalogue.shortfalls.between(product_id, first, last)
+    return [e for e in found if not location or (named and named.id == e.location_id)]
+
+
+def plan_leaving(
+    catalogue: Catalogue,
+    product: Product,
+    wanted: int,
+    day: date,
+    location: str | None,
+    explained: Sequence[Shortfall],
+) -> tuple[Missed, Sources]:
+    """Goods that are sold come first out of the shortfalls that they explain."""
+    missed = take(Decimal(wanted), [(each, Decimal(each.left)) for each in explained])
+    rest = wanted - int(sum(quantity for _, quantity in missed))
+    return missed, pick(catalogue, product, rest, day, location) if rest else []
+
+
+def leave(
+    catalogue: Catalogue, product_id: int, plan: tuple[Missed, Sources], day: date, to: Agent
+) -> Sources:
+    """Give where they all came from."""
+    missed, sources = plan
+    batch, places = catalogue.batch, {each.id: each for each in catalogue.locations.values()}
+    for short, quantity in missed:
+        found_on = short.day if short.day >= batch.first_open_day else day
+        _adjust(catalogue, product_id, places[short.location_id], quantity, found_on)
+    every = [*((places[short.location_id], quantity) for short, quantity in missed), *sources]
+    for place, quantity in every:
+        move(batch, product_id, quantity, day, at(place.name), to)
+    for place, quantity in sources:
+        keep_count(catalogue, product_id, place, -quantity, day)
+    return every
+
+
+def require_batch(catalogue: Catalogue, name: str | None, goods: dict[int, int], day: date) -> None:
+    """For goods that leave, by product."""
+    if name and len(goods) != 1:
+        raise ShopRefusal.BATCH_OF_WHAT.error()
+    for number, wanted in goods.items():
+        if name:
+            catalogue.batches.require(catalogue.products.by_id[number], name, day, wanted)
 
 
 def _next_count(catalogue: Catalogue, product_id: int, place: Agent, day: date) -> date | None:
@@ -117,6 +204,19 @@ def check_stock(row: StockRow, batch: Batch) -> tuple[date, Decimal]:
     requirements.whole("Quantity", row.quantity, _LEAST.get(action, 1))
     if action is not StockAction.TRANSFER:
         row.refuse_unused(action, "to_location")
+    if action in (StockAction.TRANSFER, StockAction.COUNT):
+        row.refuse_unused(action, "batch")
+    if action is StockAction.TRANSFER:
+        row.refuse_unused(action, "unit_cost")
+    requirements.check_currency(row, batch)
+    if (cost := row.unit_cost) is not None:
+        if not 0 <= cost <= limits.MAX_AMOUNT or cost % _FINEST_COST:
+            raise ShopRefusal.BAD_COST.error(cost=f"{cost:f}")
+        check_amount(
+            "The row's cost", Decimal(int(abs(cost * row.quantity))), batch.settings.currency
+        )
+    elif action is StockAction.REVALUE:
+        raise Refusal.COLUMN_NEEDED.error(action=action, columns="a Unit Cost")
     if action is StockAction.ADJUST and not row.quantity:
         raise Refusal.COLUMN_NEEDED.error(action=action, columns="a Quantity other than 0")
     batch.require_not_future(row.day)
@@ -126,6 +226,14 @@ def check_stock(row: StockRow, batch: Batch) -> tuple[date, Decimal]:
 def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
     batch, action, product = catalogue.batch, _action(row), catalogue.products.named(row.product)
     batch.authorise(row)
+    batch.require_open(row.day)
+    if row.batch and action not in ARRIVALS:
+        catalogue.batches.require(product, row.batch, row.day, max(int(-row.quantity), 0))
+    if row.unit_cost and row.unit_cost > product.price > 0 and not row.confirm:
+        cost, price = (spoken(e, batch.settings.currency) for e in (row.unit_cost, product.price))
+        raise ShopHold.COST_ABOVE_PRICE.error(cost=cost, product=product.code, price=price)
+    if action is StockAction.REVALUE:
+        return _revalue(row, product, catalogue)
     name = row.location or _usual_location(catalogue, product, action)
     name = known.name if (known := catalogue.locations.get(key(name))) else name
     if action is StockAction.TRANSFER and key(row.to_location or name) == key(name):
@@ -146,10 +254,17 @@ def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
     there = catalogue.location(row.to_location) if row.to_location else None
     counted = int(row.quantity) if action is StockAction.COUNT else None
     what = product.id, row.day, action.value, int(change)
-    where = here.id, there.id if there else None
-    number = batch.number(StockMove)
-    batch.add(StockMove(number, batch.event_id, *what, *where, counted, row.reference))
-    other = journal.SUPPLIERS if action is StockAction.RECEIVE else journal.STOCK_DIFFERENCES
+    log(
+        catalogue,
+        *what,
+        here.id,
+        to_location_id=there.id if there else None,
+        counted=counted,
+        reference=row.reference,
+        unit_cost=row.unit_cost,
+        batch_name=row.batch,
+    )
+    other = _OTHER_SIDE.get(action, journal.STOCK_DIFFERENCES)
     move(batch, product.id, change, row.day, at(there.name) if there else (other, None), at(name))
     keep_count(catalogue, product.id, here, change, row.day)
     if there:
@@ -158,6 +273,30 @@ def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
         catalogue.counts[product.id, at(name)].add(row.day)
     words = f"{int(-change)} moved to {there.name}" if there else f"{int(change):+} at {name}"
     return Outcome(Status.POSTED, f"{product.code}: {words}; {on_hand(batch, product.id)} on hand.")
+
+
+def _revalue(row: StockRow, product: Product, catalogue: Catalogue) -> Outcome:
+    """It is of the start of its day, once that day's deliveries are in, and so moves nothing."""
+    batch, wanted = catalogue.batch, int(row.quantity)
+    batch.require_finance("Revalue")
+    holders = batch.holdings.holders(Resource.PRODUCT.code(product.id))
+    place = next((e for e in catalogue.locations.values() if at(e.name) in holders), None)
+    if place is None:
+        raise ShopRefusal.NOT_ENOUGH_STOCK.error(
+            wanted=wanted, product=product.code, standing="none has come in", advice="Receive it."
+        )
+    batch.begin_event(ShopEvent.STOCK_REVALUE, row.day, row, row.reason)
+    log(
+        catalogue,
+        *(product.id, row.day, StockAction.REVALUE.value, 0, place.id),
+        counted=wanted,
+        reference=row.reference,
+        unit_cost=row.unit_cost,
+        batch_name=row.batch,
+    )
+    which = f"batch {row.batch}" if row.batch else "the newest"
+    cost = spoken_unrounded(row.unit_cost or ZERO, batch.settings.currency)
+    return Outcome(Status.POSTED, f"{product.code}: up to {wanted} of {which} now cost {cost}.")
 
 
 def _action(row: StockRow) -> StockAction:

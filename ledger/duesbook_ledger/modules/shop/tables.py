@@ -73,7 +73,28 @@ stock_moves = table(
     link("ToLocationID", "Locations.LocationID", nullable=True),
     optional("Counted", sa.Integer),
     optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    optional("UnitCost", Money),
+    optional("BatchName", CODE),
     sa.Index("IX_StockMoves_Action", "ActionName", "MoveDate"),
+    sa.Index("IX_StockMoves_EventID", "EventID"),
+)
+
+counter_sales = table(
+    "CounterSales",
+    records.CounterSale,
+    number("CounterSaleID"),
+    link("EventID", "Events"),
+    required("SaleDate", sa.Date),
+    link("ProductID", "Products", nullable=True),
+    optional("Quantity", sa.Integer),
+    required("Amount", Money),
+    link("PaymentMethodID", "PaymentMethods"),
+    required("Account", NAME),
+    link("MemberID", "Members", nullable=True),
+    optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
+    check("Quantity", "Quantity <> 0"),
+    sa.Index("IX_CounterSales_EventID", "EventID"),
+    sa.Index("IX_CounterSales_SaleDate", "SaleDate"),
 )
 
 orders = table(
@@ -279,5 +300,6 @@ request_keys = table(
 POSTED = (
     *(stock_moves, orders, order_lines, order_parts, order_steps, order_moves, commitments),
     *(value_moves, points_rules, coupons, coupon_voids, tenders, bookings, booking_steps),
+    counter_sales,
 )
 DECLARED = (Tables(kept=(products, locations, facilities), posted=POSTED, plain=(request_keys,)),)

@@ -232,8 +232,11 @@ def _restore(
 
 def refund(
     row: ActionRow, owed: ChargePosition | None, name: str, checkout: Checkout
-) -> tuple[str, Decimal, int]:
-    """Pay out what is due back, as an event. Give its outcome, its amount and its method."""
+) -> tuple[str, Decimal, int | None]:
+    """Pay out what is due back, as an event. Give its outcome, its amount and any typed method.
+
+    With none typed, each payment goes back as it came.
+    """
     accounts = checkout.accounts
     free = accounts.of(owed.charge.member_id).free_credits() if owed else ()
     due = {
@@ -246,8 +249,13 @@ def refund(
     checkout.batch.require_finance("Refund")
     amount = sum(due.values(), ZERO)
     cuts = refunds.plan_payout(due, amount, row.day)
-    method = checkout.methods.find_or_add(row.method, confirmed=row.confirm)
+    method = checkout.methods.find_or_add(row.method, confirmed=row.confirm) if row.method else None
+    cash = checkout.methods.find("Cash")
     checkout.batch.begin_event(CoreEvent.REFUND, row.day, row, row.reason or f"{name} given back")
     member_id = checkout.person(owed.charge.member_id)
-    how = checkout.currency, row.method and method.name
-    return refunds.pay_out(accounts, cuts, row.day, member_id, *how), amount, method.id
+    how = checkout.currency, method.name if method else None, {cash.id: cash.name} if cash else None
+    return (
+        refunds.pay_out(accounts, cuts, row.day, member_id, *how),
+        amount,
+        method.id if method else None,
+    )

@@ -17,6 +17,7 @@ from duesbook_ledger.core.reporting.table import (
     money_columns,
 )
 from duesbook_ledger.core.reporting.year_end.declaring import (
+    NIL,
     SUMMARY,
     Block,
     Section,
@@ -30,7 +31,8 @@ from duesbook_ledger.core.reporting.year_end.members import MOVED_IN
 from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.shop import accounts
-from duesbook_ledger.modules.shop.about import SHOP
+from duesbook_ledger.modules.shop.about import COUNTER, SHOP, STOCK_COSTS
+from duesbook_ledger.modules.shop.reports.sales import WITHOUT_COSTS
 
 _PAGE = "Shop"
 _BOOKING_INCOME = "Booking Income"
@@ -67,7 +69,7 @@ def _sections() -> list[Section]:
             "Each product in each location, from opening to closing.",
             REPORTS["stock-by-location"],
         ),
-        Section("Sales", "What was shipped less what was returned, by product.", REPORTS["sales"]),
+        Section("Sales", "What was shipped less what was returned, by product.", WITHOUT_COSTS),
         Section(
             "Open Orders",
             "Orders with something still to ship, to pay or to refund.",
@@ -154,6 +156,35 @@ def _ties() -> list[Tie]:
     ]
 
 
+def _counter() -> YearEndPart:
+    report = REPORTS["counter-sales"]
+    tab = Section(report.title, report.help, report, by=("Date",), after="Sales")
+    cash = {"Counter sales and takings": total(report.title, "Amount")}
+    return YearEndPart([tab], [], module=COUNTER, cash=cash)
+
+
+def _stock_costs() -> YearEndPart:
+    report = REPORTS["stock-value"]
+    flows = ("Opening", "Brought In", "Bought", "Cost of Sales", "Differences", "Revalued")
+    figures = {title.capitalize(): total(report.title, title) for title in flows}
+    opening, brought_in, closing = (total(report.title, e) for e in (*flows[:2], "Closing"))
+    return YearEndPart(
+        [Section(report.title, report.help, report, after="Stock")],
+        [
+            Tie("Opening stock is last year's closing", opening, closing.last_year),
+            Tie("The value of stock rolls forward", sum(figures.values(), NIL), closing),
+        ],
+        [Block(_PAGE, "Stock at cost", figures, "Closing")],
+        STOCK_COSTS,
+        valued=closing,
+        valued_in_surplus=closing - opening - brought_in,
+    )
+
+
 _RELABELLED = {MOVED_IN: f"{MOVED_IN}, or from stored value"}
 
-DECLARED = (YearEndPart(_sections(), _ties(), _blocks(), SHOP, relabelled=_RELABELLED),)
+DECLARED = (
+    YearEndPart(_sections(), _ties(), _blocks(), SHOP, relabelled=_RELABELLED),
+    _counter(),
+    _stock_costs(),
+)

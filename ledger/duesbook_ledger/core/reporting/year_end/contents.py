@@ -7,6 +7,7 @@ from duesbook_ledger.core.module import DeclarationError, declared
 from duesbook_ledger.core.reporting.year_end import accounts, members
 from duesbook_ledger.core.reporting.year_end.declaring import (
     BY_HAND,
+    NIL,
     Block,
     Section,
     Sum,
@@ -46,7 +47,9 @@ def contents_of(
     added = [each for each in added if sees_debits or not each.private]
     parts = [members.part(added), *added, accounts.part(added)]
     cash = {label: line for part in parts for label, line in part.cash.items()}
-    scope = YearInQuestion(years.start(year), years.end(year), years.label(year), cash, has_chart)
+    valued = sum((e.valued for e in added), NIL), sum((e.valued_in_surplus for e in added), NIL)
+    dates = years.start(year), years.end(year), years.label(year)
+    scope = YearInQuestion(*dates, cash, has_chart, *valued)
     ties = [part.ties(scope) if callable(part.ties) else part.ties for part in parts]
     contents = Contents(
         scope,

@@ -35,7 +35,9 @@ class YearInQuestion(NamedTuple):
     end: date
     label: str
     cash: Mapping[str, "Sum"]  # the lines of the Cash tab, after the payments
-    has_chart: bool = False  # so accounts go by names that people have chosen
+    has_chart: bool  # so accounts go by names that people have chosen
+    valued: "Sum"  # see `YearEndPart`
+    valued_in_surplus: "Sum"
 
 
 class Where(NamedTuple):
@@ -164,4 +166,6 @@ class YearEndPart(Declaration):
     cash: Mapping[str, Sum] = field(default_factory=dict)
     charge_tabs: tuple[str, ...] = ()  # with what is Outstanding on charges not on Other Charges
     earlier_income: Sum = NIL  # on the Income tab, though the Trial Balance has it in the surplus
+    valued: Sum = NIL  # assets at the year's end that the Trial Balance doesn't have
+    valued_in_surplus: Sum = NIL  # and how much they added to the year's surplus
     relabelled: Mapping[str, str] = field(default_factory=dict)  # figures that it adds a meaning to

@@ -1,7 +1,7 @@
 """Income and expenditure, and the balance sheet: money counted when it is earned or incurred.
 
-Both are the journal's balances, less what is deferred. So the change in the funds over a period is
-its surplus, with any opening balances that are dated within it.
+Both are the journal's balances, less what is deferred, with what modules value, such as stock. So
+the change in the funds over a period is its surplus, with any opening balances dated within it.
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from duesbook_ledger.core.journal.book_chart import GENERAL_FUND, Chart
 from duesbook_ledger.core.journal.chart import LedgerAccount
-from duesbook_ledger.core.reporting.balances import balances, members_credit
+from duesbook_ledger.core.reporting.balances import balances, members_credit, valuations
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.earnings import deferred
 from duesbook_ledger.core.storage.loading import load_all
@@ -34,7 +34,7 @@ NET_ASSETS = {"Net assets": {ASSETS: 1, LIABILITIES: -1}}
 
 def income_and_expenditure(view: View) -> Figures:
     figures, first, names = Figures(), first_day(view), view.chart()
-    for each in balances(view, first):
+    for each in (*balances(view, first), *valuations(view, first)):
         if each.account.is_yearly:
             sign = -1 if each.account.kind == "Income" else 1
             amount = sign * (each.in_all - each.before)
@@ -55,7 +55,7 @@ def budget(view: View) -> dict[Heading, Decimal] | None:
 
 def balance_sheets(view: View) -> tuple[dict[Heading, Decimal], dict[Heading, Decimal]]:
     """On the date, and at the end of the year before."""
-    names, found = view.chart(), balances(view, view.year_start)
+    names, found = view.chart(), balances(view, view.year_start) + valuations(view, view.year_start)
     earlier = replace(view, as_of=view.year_start - ONE_DAY)
     sheets = []
     for each_view in (view, earlier):

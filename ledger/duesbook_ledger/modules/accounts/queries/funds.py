@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from duesbook_ledger.core.journal.accounts import OPENING_BALANCES, is_cash
 from duesbook_ledger.core.journal.book_chart import FUNDS, Chart
-from duesbook_ledger.core.reporting.balances import balances
+from duesbook_ledger.core.reporting.balances import balances, valuations
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.earnings import deferred
 from duesbook_ledger.core.storage.schema import entries
@@ -43,7 +43,7 @@ def is_restricted(fund: str | None, names: Chart) -> bool:
 def fund_years(view: View, earned: Figures) -> dict[Whose, FundYear]:
     """`earned` is the year's income and expenditure."""
     found: defaultdict[Whose, FundYear] = defaultdict(FundYear)
-    for each in balances(view, view.year_start):
+    for each in (*balances(view, view.year_start), *valuations(view, view.year_start)):
         if each.account.is_yearly or each.account.kind == "Equity":
             own = found[each.currency, each.fund]
             own.brought_forward -= each.before

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.journal.accounts import BANK
 from duesbook_ledger.core.journal.book_chart import FUNDS, Chart
 from duesbook_ledger.core.journal.chart import LedgerAccount
-from duesbook_ledger.core.reporting.balances import balances
+from duesbook_ledger.core.reporting.balances import balances, valuations
 from duesbook_ledger.core.reporting.declaration import Report, View
 from duesbook_ledger.core.reporting.earnings import deferred
 from duesbook_ledger.core.reporting.filters import ACCOUNT
@@ -32,7 +32,8 @@ _QUALIFIERS = {"Assets": "asset", "Liabilities": "liability", "Expenses": "expen
 
 def _rows(view: View) -> Iterator[ReportRow]:
     names, first = view.chart(), first_day(view)
-    funds, found = Funds(view, names), balances(view, first_day(view))
+    funds, valued = Funds(view, names), valuations(view, first)
+    found = balances(view, first) + valued
     known = {each.account.stored_as: each.account for each in found}
     typed = view.only.get(ACCOUNT.name)
     is_a_funds = typed is None and not funds.is_all
@@ -95,6 +96,11 @@ def _rows(view: View) -> Iterator[ReportRow]:
                     *(names.name_of(own if is_a_funds else other), fund and names.name_of(fund)),
                     *(*line(debit, e.ResourceCode), e.SourceFile, e.SourceSheet, e.SourceRow),
                 )
+    changes: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for each in valued:
+        if each.account.stored_as in chosen and each.fund in funds:
+            changes[each.currency] += each.in_all - each.before
+    yield from (remark(view.as_of, "change in value", e, c) for c, e in changes.items() if e)
     for amount, currency in is_deferred:
         yield remark(view.as_of, "deferred, being for days still to come", amount, currency)
 

@@ -29,6 +29,7 @@ from duesbook_ledger.modules.shop.accounts import Resource
 from duesbook_ledger.modules.shop.checks import (
     bookings,
     capacity,
+    counter_sales,
     coupons,
     orders,
     stock,
@@ -117,6 +118,8 @@ def _is_tender(credit: Stored) -> bool:
 
 DECLARED = (
     Check(covers=tables.POSTED, of_events=_check, of_book=capacity.check),
+    Check(of_events=counter_sales.of_events, of_book=counter_sales.of_book),
+    EntryFor(tables.counter_sales, counter_sales.earned),
     EntryFor(tables.order_steps, _earned),
     EntryFor(tables.value_moves, _brought_in),
     OwnKinds(

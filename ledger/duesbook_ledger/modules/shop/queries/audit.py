@@ -18,6 +18,7 @@ from duesbook_ledger.core.reporting.subjects import charge_totals, subjects_in
 from duesbook_ledger.core.reporting.table import Measure
 from duesbook_ledger.core.storage import schema
 from duesbook_ledger.core.storage.schema import charge_adjustments, charges
+from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind
 from duesbook_ledger.modules.shop import tables as shop
 from duesbook_ledger.modules.shop.catalogue import FACILITY, PRODUCT
@@ -74,6 +75,23 @@ def stock_differences(view: View) -> Iterator[ExceptionLine]:
         )
 
 
+def counter_money_back(view: View) -> Iterator[ExceptionLine]:
+    sold, who = shop.counter_sales.c, view.people()
+    undone = schema.events.c.ReversesEventID
+    query = (
+        _by_event(view, sold.SaleDate)
+        .add_columns(undone, who.c.MemberNo)
+        .outerjoin(who, who.c.MemberID == sold.MemberID)
+        .where(sa.or_(sold.Amount < ZERO, undone.is_not(None)), view.covers(sold.MemberID))
+    )
+    for e in view.connection.execute(query):
+        kind, what = "refund", "at the counter"
+        if e.ReversesEventID:
+            kind, what = "reversal", f"of E{e.ReversesEventID}"
+        about = e.SaleDate, e.MemberNo, abs(e.Amount), None, e.RecordedBy, e.EventID
+        yield ExceptionLine(kind, ": ".join(filter(None, (what, e.Reason))), *about)
+
+
 def record_names(view: View) -> Iterator[RecordName]:
     codes = {PRODUCT: shop.products.c.ProductCode, FACILITY: shop.facilities.c.FacilityCode}
     for kind, code in codes.items():
@@ -104,3 +122,8 @@ def event_subjects(view: View) -> Iterator[EventSubject]:
         *subjects_in(view, rank, shop.value_moves, *moved[money], where=(of_money,)),
     ):
         yield each._replace(amount=each.amount and abs(each.amount))
+    sold, who = shop.counter_sales.c, view.people()
+    query = sa.select(who.c.MemberNo, *sold[money]).where(view.covers(sold.MemberID))
+    query = query.outerjoin_from(shop.counter_sales, who, who.c.MemberID == sold.MemberID)
+    for member_no, event_id, amount in view.connection.execute(query).all():
+        yield EventSubject(rank, member_no, event_id, abs(amount))

@@ -72,7 +72,7 @@ def _flow(other: str, sign: int) -> str:
         return "Transferred"
     if other in (accounts.IN_TRANSIT, accounts.CUSTOMERS):
         return "Returned" if sign > 0 else "Shipped"
-    return "Received" if other == accounts.SUPPLIERS else "Differences"
+    return "Received" if other in (accounts.SUPPLIERS, accounts.STOCK_BROUGHT_IN) else "Differences"
 
 
 def products_in(view: View) -> Iterator[Product]:

@@ -1,13 +1,14 @@
-"""Sales by product: what was shipped less what was returned, at the prices of the orders.
+"""Sales by product: what was shipped or sold at the counter, less returns, and its margin.
 
-A bundle counts as itself. The year so far adds up to Sales on the trial balance, so anything that
-the Charges sheet booked to that account has a row too, with no product.
+A bundle counts as itself. The year so far adds up to Sales on the trial balance, so takings, and
+anything that the Charges sheet booked to that account, have a row too, with no product.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 
@@ -26,16 +27,23 @@ from duesbook_ledger.core.storage.schema import charges
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.modules.shop import accounts, lookups
 from duesbook_ledger.modules.shop.about import SHOP
+from duesbook_ledger.modules.shop.costing import Why
+from duesbook_ledger.modules.shop.queries.counter import counted
+from duesbook_ledger.modules.shop.queries.margins import costs_of_sales
 from duesbook_ledger.modules.shop.queries.order_positions import COUNTS_FROM, moves_of
 from duesbook_ledger.modules.shop.queries.stock_levels import PRODUCT
+from duesbook_ledger.modules.shop.queries.stock_value import valued
 from duesbook_ledger.modules.shop.records import OrderAction, Product
 from duesbook_ledger.modules.shop.tables import (
+    counter_sales,
     order_lines,
     order_moves,
     order_steps,
     orders,
     products,
 )
+
+_TAKINGS = "Takings"
 
 
 def sold(
@@ -54,10 +62,14 @@ def sold(
         yield group, quantity, quantity * price
 
 
-def _rows(view: View) -> Iterator[ReportRow]:
-    first_day = view.since or view.year_start
+def _by_product(view: View, first_day: date) -> Iterator[tuple[int, ReportRow]]:
     figures: dict[int, list[Any]] = {}
-    for number, quantity, amount in sold(view, first_day, order_lines.c.ProductID):
+    sale = counter_sales.c
+    at_counter = counted(view, first_day, *sale["ProductID", "Quantity", "Amount"])
+    for number, quantity, amount in (
+        *sold(view, first_day, order_lines.c.ProductID),
+        *view.connection.execute(at_counter.where(sale.ProductID.is_not(None))),
+    ):
         own, side = figures.setdefault(number, [0, 0, ZERO, ZERO]), int(quantity < 0)
         own[side] += abs(quantity)
         own[side + 2] += abs(amount)
@@ -66,11 +78,16 @@ def _rows(view: View) -> Iterator[ReportRow]:
     for product in sorted(found, key=lambda each: natural(each.code)):
         if wanted in (None, product.id):
             shipped, returned, gross, returns = figures[product.id]
-            yield (
-                *(product.code, product.name, shipped, returned, shipped - returned),
-                *(gross, returns, gross - returns, view.settings.currency),
-            )
-    if wanted is None:
+            counts = product.code, product.name, shipped, returned, shipped - returned
+            yield product.id, (*counts, gross, returns, gross - returns, view.settings.currency)
+
+
+def _with_no_product(view: View, first_day: date) -> Iterator[ReportRow]:
+    sale = counter_sales.c
+    taken = counted(view, first_day, sa.func.sum(sale.Amount)).where(sale.ProductID.is_(None))
+    if view.wanted(lookups.PRODUCT) is None:
+        if takings := view.connection.scalar(taken):
+            yield None, _TAKINGS, None, None, None, takings, ZERO, takings, view.settings.currency
         billed = movements.earned(view)
         others = (
             sa.select(billed.c.CurrencyCode, sa.func.sum(billed.c.Amount))
@@ -83,19 +100,55 @@ def _rows(view: View) -> Iterator[ReportRow]:
             yield None, "From the Charges sheet", None, None, None, amount, ZERO, amount, currency
 
 
+def _without_costs(view: View) -> Iterator[ReportRow]:
+    first_day = view.since or view.year_start
+    yield from (row for _, row in _by_product(view, first_day))
+    yield from _with_no_product(view, first_day)
+
+
+def _rows(view: View) -> Iterator[ReportRow]:
+    """The goods behind takings show only when they are counted, and so among the differences."""
+    first_day, currency = view.since or view.year_start, view.settings.currency
+    stock = valued(view, first_day)
+    costs = costs_of_sales(view, first_day, stock)
+    for number, row in list(_by_product(view, first_day)):
+        if (cost := costs.get(number)) is None:
+            yield *row, None, None, None
+        elif cost.not_valued:
+            yield *row, cost.amount or None, None, cost.not_valued
+        else:
+            yield *row, cost.amount, cast(Decimal, row[_SALES_AT]) - cost.amount, None
+    is_whole = view.member_ids is None and view.wanted(lookups.PRODUCT) is None
+    lost = [e for own in stock.values() for e in own.since if e.change.why is Why.DIFFERENCE]
+    used = 0 - sum((each.value for each in lost if is_whole), ZERO)
+    unknown = -sum(each.not_valued for each in lost) or None
+    for row in _with_no_product(view, first_day):
+        if row[1] == _TAKINGS and used:
+            yield *row, used, None if unknown else cast(Decimal, row[_SALES_AT]) - used, unknown
+            used = ZERO
+        else:
+            yield *row, None, None, None
+    if used:
+        yield None, "Stock lost or used", *[None] * 6, currency, used, -used, unknown
+
+
+_COLUMNS = (
+    PRODUCT,
+    NAME,
+    *count_columns("Shipped", "Returned", "Sold"),
+    *money_columns("Gross", "Returns", "Sales"),
+    CURRENCY,
+)
+_SALES_AT = [each.title for each in _COLUMNS].index("Sales")
+
 REPORT = Report(
     "sales",
     "Sales",
-    "What was shipped less what was returned, by product, in the year so far or any period.",
-    (
-        PRODUCT,
-        NAME,
-        *count_columns("Shipped", "Returned", "Sold"),
-        *money_columns("Gross", "Returns", "Sales"),
-        CURRENCY,
-    ),
+    "What was sold less what was returned, with its margin, in the year so far or any period.",
+    (*_COLUMNS, *money_columns("Cost", "Margin"), *count_columns("Not Valued")),
     _rows,
     takes_since=True,
     filters=(lookups.PRODUCT,),
     module=SHOP,
 )
+WITHOUT_COSTS = replace(REPORT, columns=_COLUMNS, rows=_without_costs)

@@ -2,7 +2,13 @@
 
 from dataclasses import replace
 
-from duesbook_ledger.core.sheets.columns import MEMBER_NO, METHOD, PAYMENT_HEADERS, REASON
+from duesbook_ledger.core.sheets.columns import (
+    MEMBER_NO,
+    METHOD,
+    PAID_INTO,
+    PAYMENT_HEADERS,
+    REASON,
+)
 from duesbook_ledger.core.sheets.declaring import (
     Column,
     Contrary,
@@ -24,6 +30,8 @@ _STOCK_ACTIONS = Words.of(
         StockAction.TRANSFER: "Transferred, Move, Moved",
         StockAction.COUNT: "Counted, Stocktake, Stock Count",
         StockAction.ADJUST: "Adjusted, Adjustment",
+        StockAction.BRING_IN: "Brought In, Opening, Opening Stock",
+        StockAction.REVALUE: "Revalued, Revaluation",
     },
 )
 _ORDER_ACTIONS = Words.of(
@@ -94,6 +102,14 @@ _REFERENCE = Column(
     aliases=names("Ref, Ref No, Reference No"),
     max_length=limits.REFERENCE_LENGTH,
 )
+_BATCH = Column(
+    "Batch",
+    "batch",
+    Kind.CODE,
+    "The batch that it was taken from. Blank means the oldest.",
+    aliases=names("Batch No, Batch Code, Lot, Lot No"),
+    max_length=limits.CODE_LENGTH,
+)
 _EXPIRES = Column(
     "Expires",
     "expires",
@@ -105,7 +121,7 @@ _DATE = Column("Date", "day", Kind.DATE, "The day it takes effect.", required=Tr
 
 ACTION_DATE = replace(_DATE, aliases=("Action Date",))
 OPTIONAL_REASON = replace(REASON, required=False)
-REFUND_METHOD = replace(METHOD, help="For Refund: how it was paid.")
+REFUND_METHOD = replace(METHOD, help="For Refund: how it was paid. Blank means as the money came.")
 TENDERS = Column(
     "Tenders",
     "tenders",
@@ -196,11 +212,11 @@ _NOT_RECEIVED = Contrary(
     unless_column="Action",
     unless_sheets=("Orders", "Order Actions"),
     reason="its name or title suggests goods that were counted or went out, and it has no Action "
-    "column to say so. Add one, or put sales on Orders",
+    "column to say so. Add one or, if these are sales, name the tab Sales",
 )
 STOCK = Sheet(
     rows.StockRow,
-    "Goods that came in, were moved or were counted. What you sell goes on Orders.",
+    "Goods that came in, were moved or were counted. What you sell goes on Sales or Orders.",
     (
         _PRODUCT,
         replace(_DATE, help="The day it came in, was moved or was counted."),
@@ -230,6 +246,17 @@ STOCK = Sheet(
             choices=LOCATION_LIST,
         ),
         OPTIONAL_REASON,
+        Column(
+            "Unit Cost",
+            "unit_cost",
+            Kind.PRICE,
+            "What one cost. It values the stock; the purchase itself goes on Expenses.",
+            aliases=names("Cost Each, Cost Price, Cost Per Unit"),
+        ),
+        replace(
+            _BATCH,
+            help="A name for what came in, or the batch that a loss or a Revalue is of.",
+        ),
     ),
     aliases=names("Stock In, Stock Receipts, Stock Received, Goods In, Goods Received"),
     # A list of sales has these columns too, and goes the other way.
@@ -241,7 +268,80 @@ STOCK = Sheet(
     contrary=_NOT_RECEIVED,
     module=SHOP,
     moves_money=True,
-    how_to_correct="Stock is put right by another row on this tab: Adjust, Count or Transfer.",
+    how_to_correct="Stock is put right by another row on this tab: Adjust, Count, Transfer or "
+    "Revalue.",
+)
+
+_TAKEN_BY = replace(METHOD, help="How it was paid, which says where the money is.")
+_RECEIPT = replace(_REFERENCE, help="The number of a receipt or a till roll, or any note.")
+SALES = Sheet(
+    rows.SaleRow,
+    "One row for each product sold and paid for at the counter. It needs no member.",
+    (
+        replace(_DATE, help="The day it was sold.", aliases=names("Sale Date, Date Sold")),
+        _PRODUCT,
+        replace(
+            _QUANTITY,
+            kind=Kind.SIGNED_QUANTITY,
+            help="How many. Below zero, they came back and were refunded.",
+            aliases=names("Qty, Quantity Sold, Qty Sold"),
+        ),
+        _TAKEN_BY,
+        replace(MEMBER_NO, required=False, help="Who bought it, if you want to know."),
+        Column(
+            "Amount",
+            "amount",
+            Kind.MONEY,
+            "What was taken for the whole row. Blank goes by the price.",
+            aliases=names("Total, Line Total, Amount Paid"),
+        ),
+        Column(
+            "Unit Price",
+            "unit_price",
+            Kind.MONEY,
+            "The price of one, if it is not today's on Products.",
+            aliases=names("Price, Price Each"),
+        ),
+        replace(_LOCATION, help="Where it was taken from. Blank means wherever there is some."),
+        _BATCH,
+        PAID_INTO,
+        _RECEIPT,
+    ),
+    aliases=names("Counter Sales, Bar Sales, Shop Sales"),
+    never_with=("Order No",),
+    only_by_name=True,
+    has_a_loose_name=True,
+    module=SHOP,
+    moves_money=True,
+    reversible=True,
+    rows_recur=True,
+)
+
+TAKINGS = Sheet(
+    rows.TakingsRow,
+    "A day's takings that are not listed on Sales: one row for each method.",
+    (
+        replace(_DATE, help="The day it was taken."),
+        Column(
+            "Amount",
+            "amount",
+            Kind.MONEY,
+            "What was taken, less refunds, and without the float.",
+            required=True,
+            aliases=names("Takings, Taken, Amount Taken"),
+        ),
+        replace(_TAKEN_BY, required=True),
+        PAID_INTO,
+        _RECEIPT,
+    ),
+    aliases=names("Bar Takings, Shop Takings, Daily Takings"),
+    never_with=names("Member No, Member ID, Category"),
+    only_by_name=True,
+    has_a_loose_name=True,
+    module=SHOP,
+    moves_money=True,
+    reversible=True,
+    rows_recur=True,
 )
 
 ORDERS = Sheet(
@@ -284,6 +384,7 @@ ORDER_ACTIONS = Sheet(
         REFUND_METHOD,
         OPTIONAL_REASON,
         VERSION,
+        replace(_BATCH, help="For Ship: the batch that it came from. Blank means the oldest."),
     ),
     doubts=names("Member No, Member ID, Payment, To Member, Amount"),  # as Corrections have
     module=SHOP,
@@ -391,4 +492,14 @@ COUPONS = Sheet(
     how_to_correct="To withdraw a coupon, add a row for it with the Action Void.",
 )
 
-SHEETS = (PRODUCTS, STOCK, ORDERS, ORDER_ACTIONS, STORED_VALUE, POINTS_RULES, COUPONS)
+SHEETS = (
+    PRODUCTS,
+    STOCK,
+    SALES,
+    TAKINGS,
+    ORDERS,
+    ORDER_ACTIONS,
+    STORED_VALUE,
+    POINTS_RULES,
+    COUPONS,
+)

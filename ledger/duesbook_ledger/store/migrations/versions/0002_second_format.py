@@ -4,6 +4,7 @@ from duesbook_ledger.store.migrations.second_format import (
     accounts,
     answers,
     bank_decisions,
+    counter_sales,
     letters,
     log_seals,
     payouts,
@@ -28,3 +29,4 @@ def upgrade() -> None:
     letters.upgrade()
     register.upgrade()
     rent.upgrade()
+    counter_sales.upgrade()
