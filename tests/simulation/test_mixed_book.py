@@ -342,14 +342,15 @@ class Run:
 
     def conserves_the_value_of_stock(self):
         """All that was paid for is on the shelves, or has been sold or lost."""
-        moves, paid, on_hand = tables.stock_moves, Counter(), Counter()
+        moves, paid, deliveries, on_hand = tables.stock_moves, Counter(), Counter(), Counter()
         query = sa.select(tables.products.c.ProductCode, *moves.c["Quantity", "UnitCost"])
         for code, quantity, cost in self.rows(query.join_from(moves, tables.products)):
             paid[code] += quantity * (cost or 0)
+            deliveries[code] += 1  # each is rounded to the penny
         table = run_report(self.club.book, "stock-value", since=date(2025, 1, 1))
         for code, _, opening, *flows, closing, count, _, _ in table.rows:
             assert opening == 0 <= closing == sum(flows)
-            assert abs(flows[1] - paid[code]) < Decimal("0.01") * len(self.rows(query))
+            assert abs(flows[1] - paid[code]) < Decimal("0.01") * deliveries[code]
             assert count == self.model.on_hand(code)
             on_hand[code] = closing
         for each in self.club.report("stock-batches", "Product", "Value"):

@@ -135,11 +135,21 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     found = _by_headers(tab, top, label)
     if isinstance(found, PassedOver) and (reason := _as_a_cash_book(tab, top, label)):
         found = replace(found, reason=reason)
+    if isinstance(found, PassedOver) and (reason := _lacking_for_its_name(top, label)):
+        found = replace(found, reason=reason)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
         return _refuse(tab, top, PAYMENTS, found.reason)
     if isinstance(found, PassedOver) and not found.refused and _lists_members(tab, top, label):
         return _lay_out(tab, MEMBERS, _best_row(top, MEMBERS)[0])
     return found
+
+
+def _lacking_for_its_name(top: "_Top", label: str) -> str | None:
+    sheet = sheet_named(_undated(label))
+    if not (sheet and sheet.only_by_name and sheet.has_a_loose_name) or _is_ruled_out(sheet, top):
+        return None
+    missing = listed(_missing(sheet, _best_row(top, sheet)[1]), "or")
+    return f"it is named like the {sheet.name} sheet, but has no column headed {missing}"
 
 
 def _lists_members(tab: Tab, top: "_Top", label: str) -> bool:

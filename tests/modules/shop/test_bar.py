@@ -7,14 +7,17 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from books.banking import bank_file
 from books.rows import given, row, turned_away
 from club import TREASURER, statuses
 from duesbook_ledger.core.administration.closing import close_year
 from duesbook_ledger.core.posting.answering import undo
 from duesbook_ledger.core.posting.posted import find_posted
+from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.values.roles import Actor, Role
 from duesbook_ledger.core.values.statements import Statement, StatementLine
 from duesbook_ledger.modules.banking.importing import import_statements
+from duesbook_ledger.modules.banking.reconciling import reconciliations
 from duesbook_workbooks.writing.year_end import write_year_end
 
 BAR = """
@@ -98,6 +101,11 @@ def figures(club, report, as_of="2025-12-31"):
 
 def shelf(club, as_of="2025-12-31"):
     return club.report("stock-value", "On Hand", "Closing", "Not Valued", as_of=as_of)[0]
+
+
+def reconciled(club):
+    with club.book.reading() as connection:
+        return list(reconciliations(View(connection, club.book.settings, date(2025, 12, 31))))
 
 
 def year_ends_agree(club, folder, *years):
@@ -297,25 +305,35 @@ def test_stock_with_no_cost_is_not_valued_until_it_is_given_one(bar):
     assert (shelf(bar), bar.report("sales", *margin, as_of=DAY)) == ("6 | 7.5 | 0", ["5 | 11 | "])
 
 
-@pytest.mark.parametrize(
-    ("typed", "code"),
-    [
-        (sale(1, method="Tab"), "not_paid_at_once"),
-        (sale(1, method="Balance"), "not_paid_at_once"),
-        (sale(3, amount=4), "odd_amount"),
-        (sale(3, amount=-12), "amount_disagrees"),
-        (sale(3, amount=11, unit_price=4), "amount_disagrees"),
-        (stock(24, unit_cost=36), "cost_above_price"),
-        (stock(24, unit_cost=-1), "bad_cost"),
-    ],
-)
-def test_a_stewards_slips_are_stopped(bar, typed, code):
-    given(bar, stock(10, "2025-02-01"))
-    assert turned_away(bar, typed).code == code
+def test_too_many_typed_for_a_delivery_were_never_bought(bar):
+    given(bar, stock(5, unit_cost=1), stock(240, DAY, unit_cost=2), stock(-216, DAY, unit_cost=2))
+    assert bar.report("stock-value", "Bought", "Differences", as_of=DAY) == ["53 | 0"]
 
 
-def test_only_finance_changes_a_price_and_a_sale_can_only_be_reversed(bar):
-    said = given(bar, stock(10), sale(1))
+@pytest.mark.parametrize("typed_first", [True, False])
+def test_card_sales_and_takings_meet_the_lines_of_a_providers_file(bar, typed_first):
+    given(bar, stock(10), row("Accounts", account="Stripe", type="Provider", methods="Card"))
+    file = (
+        "automatic_payout_id,automatic_payout_effective_at,balance_transaction_id,created,"
+        "currency,gross,fee,net,reporting_category,description,source_id\n"
+        + "".join(
+            f"po_1,2025-03-10 00:00:00,txn_{n},2025-03-0{day} 20:00:00,gbp,{n},1,{n - 1},charge,"
+            f"Bar,ch_{n}\n"
+            for day, n in ((4, 8), (5, 18), (5, 12))
+        )
+    )
+    typed = sale(2, method="Card") + takings(30, "2025-03-05", "Card")
+    for is_typing in (typed_first, not typed_first):
+        if is_typing:
+            bar.given(typed)
+        else:
+            bank_file(bar, file.encode())
+    assert figures(bar, "balance-sheet") == {"Current": "1035", "General fund": "1035"}
+    assert {(each.difference, len(each.uncleared)) for each in reconciled(bar)} == {(0, 0)}
+    assert not bar.faults()
+
+
+def test_only_finance_changes_a_price(bar):
+    given(bar, stock(10))
     secretary = Actor("sec", Role.SECRETARY)
     assert turned_away(bar, sale(2, amount=7), actor=secretary).code == "own_price"
-    assert turned_away(bar, reverse(said).replace("Reverse", "Refund")).code == "sale_only_reversed"

@@ -13,6 +13,7 @@ from duesbook_ledger.core.journal.accounts import is_cash
 from duesbook_ledger.core.storage.schema import bank_lines
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.chart_records import AccountType, Clearing, ClearingKind
+from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import BankLine, LineState
 from duesbook_ledger.modules.banking import categories
 from duesbook_ledger.modules.banking.fetching import load_undecided
@@ -40,10 +41,28 @@ def pair_surely(matcher: Matcher, lines: Sequence[BankLine]) -> bool:
     """By amount and date alone. Say whether the book has anything that a line could be."""
     if not matcher.uncleared.load_for(each.day for each in lines):
         return False
+    _pair_whole_days(matcher, _free(matcher, lines))
     free = _free(matcher, lines)
     for line, fit in _best(matcher, free, lambda e, fit: fit.is_sure and _is_nobodys(matcher, e)):
         matcher.match(line, fit.items)
     return True
+
+
+def _pair_whole_days(matcher: Matcher, lines: Sequence[BankLine]) -> None:
+    """A provider's file has a line for each card, where a day's takings are typed as one sum."""
+    days: defaultdict[object, list[BankLine]] = defaultdict(list)
+    for line in lines:
+        if line.provider and not (line.is_payout or line.is_fee) and _is_nobodys(matcher, line):
+            days[account_of(line), line.currency, line.day].append(line)
+    for own in days.values():
+        total = sum((each.amount for each in own), ZERO)
+        fits = matcher.uncleared.fits(own[0], total) if len(own) > 1 and total else ()
+        for item in (fit.items[0] for fit in fits if len(fit.items) == 1 and not fit.apart):
+            if all(matcher.uncleared.may_be_tied(each, item) for each in own):
+                matcher.uncleared.take([item])
+                for line in own:
+                    matcher.match(line, [item._replace(amount=line.amount)])
+                break
 
 
 def pair_the_rest(matcher: Matcher, lines: Sequence[BankLine]) -> None:

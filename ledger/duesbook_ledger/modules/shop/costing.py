@@ -88,7 +88,7 @@ class Shelf:
         value, not_valued = self.value, self._not_valued
         if change.why is Why.REVALUED:
             self._revalue(change)
-        elif change.why in (Why.BROUGHT_IN, Why.BOUGHT):
+        elif change.why in (Why.BROUGHT_IN, Why.BOUGHT) and change.quantity > 0:
             self._arrive(change, change.quantity, change.unit_cost)
             self._latest_cost = change.unit_cost
         elif change.quantity > 0:

@@ -51,7 +51,7 @@ class ShopScope(Scope):
         named = (each for sold in self.sales.by_event.values() for each in sold.goods)
         products = {each.product_id for each in named}
         self.shop = fetch_shop(context.connection, context.batch, context.rows, products)
-        self._may_meet_income = False
+        self._incomes: set[type[Row]] = set()
 
     def members(self) -> set[int]:
         return self.shop.member_ids()
@@ -65,16 +65,16 @@ class ShopScope(Scope):
             members = context.register.households.members
             fetch_holdings(context.connection, self.shop, members, min(days))
             judgement.expect_tenders({each.member.id for each in own} - {NOBODY.id})
-        self._may_meet_income = any(isinstance(e.row, _Income) for e in candidates) and (
-            context.batch.last(CounterSale) > 0 or any(isinstance(e.row, CounterRow) for e in own)
-        )
+        if context.batch.last(CounterSale) or any(isinstance(e.row, CounterRow) for e in own):
+            of_each_kind = {type(each.row): each.row for each in candidates}.values()
+            self._incomes = {type(row) for row in of_each_kind if isinstance(row, _Income)}
 
     def objection(self) -> Callable[[Row, Member], None] | None:
-        return self._hold_if_taken if self._may_meet_income else None
+        return self._hold_if_taken if self._incomes else None
 
     def _hold_if_taken(self, row: Row, _member: Member) -> None:
         """Within a day, other income is applied after sales and takings."""
-        if isinstance(row, _Income) and row.amount > 0:
+        if type(row) in self._incomes and isinstance(row, _Income) and row.amount > 0:
             named = self.context.batch.chart.named(row.category)
             if any(each.stored_as == SALES for each in named):
                 self.sales.days.hold_if_told(Taken(0, OTHER_INCOME, row.day, row.amount))

@@ -18,7 +18,39 @@ def product(code, **cells):
     return row("Products", product=code, name="Thing", price=1, **cells)
 
 
+TAKEN = row("Takings", date="2026-03-02", method="Cash", amount=90)
+
+
+def sale(product="TIE", quantity=3, **cells):
+    return row("Sales", date="2026-03-02", product=product, quantity=quantity, **cells)
+
+
 EXAMPLES = {
+    Hold.PERHAPS_GONE: (
+        [
+            *(order("TIE", 2), do("Pay"), stock("TIE", 7, "2026-03-03", action="Count")),
+            do("Ship", day="2026-03-04"),
+        ],
+        "a count found TIE 3 short",
+    ),
+    Hold.TAKINGS_COVER_IT: ([TAKEN, sale()], "(Takings, £90.00 by Cash on 2 Mar 2026) may"),
+    Hold.PART_IS_POSTED: ([sale(), TAKEN], "change Amount to the other £15.00"),
+    Hold.TAKINGS_TWICE: ([TAKEN, TAKEN.replace("90", "95")], "put E3 in Replaces"),
+    Hold.ODD_AMOUNT: ([sale(amount=25)], "3 of TIE at its price come to £75.00"),
+    Hold.COST_ABOVE_PRICE: ([stock("TIE", 6, unit_cost=60)], "TIE sells for £25.00"),
+    Refusal.NO_SUCH_BATCH: ([stock("TIE", 2, batch="A"), sale(batch="B")], "There is A."),
+    Refusal.BATCH_TOO_SMALL: ([stock("TIE", 2, batch="A"), sale(batch="A")], "at most 2 left"),
+    Refusal.BATCH_OF_WHAT: ([sale("SET", batch="A")], "one stocked product"),
+    Refusal.BAD_COST: ([stock("TIE", 6, unit_cost=-1)], "Unit Cost is -1."),
+    Refusal.NOT_PAID_AT_ONCE: ([sale(method="Tab")], "and Tab is not"),
+    Refusal.AMOUNT_DISAGREES: ([sale(amount=70, unit_price=25)], "Unit Price is £75.00"),
+    Refusal.SALE_ONLY_REVERSED: (
+        [
+            sale(),
+            row("Corrections", action="Refund", date="2026-03-02", payment="E3", reason="Torn"),
+        ],
+        "E3 is a sale",
+    ),
     Hold.ORDER_INCOMPLETE: ([TIES, order("PIN", "some") + do("Pay")], "(Orders row 2)"),
     Refusal.WHICH_LOCATION: (
         [stock("TIE", 4, to_location="Bar"), stock("TIE", 10, action="Count")],

@@ -16,7 +16,7 @@ from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.modules.shop import tables as shop
 from duesbook_ledger.modules.shop.costing import Change, Costed, Shelf, Why
-from duesbook_ledger.modules.shop.records import PICK, SELL, OrderAction, StockAction
+from duesbook_ledger.modules.shop.records import ARRIVALS, PICK, SELL, OrderAction, StockAction
 
 ON_HAND = LedgerAccount("1400", "Stock on hand", "Assets", "stock on hand")
 CHANGE = LedgerAccount("6900", "Change in stock", "Expenses", "change in stock")
@@ -105,6 +105,7 @@ def shipped(view: View) -> sa.Subquery:
 def _changes(view: View) -> dict[int, list[Change]]:
     found: defaultdict[int, list[Change]] = defaultdict(list)
     picked = {}
+    arrived: dict[tuple[int, date, Decimal], Why] = {}
     query = (
         sa.select(*_move["ProductID", "MoveDate", "EventID", "ActionName", "Quantity", "Counted"])
         .add_columns(*_move["UnitCost", "BatchName"], events.c.ReversesEventID)
@@ -128,6 +129,10 @@ def _changes(view: View) -> dict[int, list[Change]]:
             picked[event] = name
         elif quantity and (why := _WHY.get(action)):
             cost = None if action == StockAction.COUNT and quantity < 0 else cost
+            if cost is not None and action in ARRIVALS:
+                arrived[number, day, cost] = why
+            elif quantity < 0:  # with a delivery's own date and cost, they never came
+                why = arrived.get((number, day, cost), why)
             found[number].append(Change(day, event, why, quantity, cost, name, None, undoes))
     goods = shipped(view).c
     same = goods["ProductID", "StepDate", "EventID", "OrderID"]
