@@ -186,7 +186,7 @@ class Journals(Scope):
                 raise _differs(each, AccountsHold.JOURNAL_AGAIN)
 
 
-def _differs(entry: Entry, reason: AccountsRefusal | AccountsHold) -> RowError:
+def _differs(entry: Entry, reason: Refusal | AccountsRefusal | AccountsHold) -> RowError:
     first = entry.vouchers[0]
     amount, day = spoken(entry.amount, first.currency), spoken_date(first.day)
     return reason.error(entry=entry.label, number=first.reference, amount=amount, day=day)

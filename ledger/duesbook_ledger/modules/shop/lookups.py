@@ -10,7 +10,6 @@ from duesbook_ledger.core.reporting.lists import NameList
 from duesbook_ledger.core.reporting.modules import Usage
 from duesbook_ledger.modules.shop import tables as shop
 from duesbook_ledger.modules.shop.about import COUNTER, SHOP, STOCK_COSTS
-from duesbook_ledger.modules.shop.queries.stock_value import costed_by
 
 RESOURCE = Filter("resource", "Resource")
 PRODUCT = RecordFilter("product", "Product", shop.products.c.ProductKey, "stock")
@@ -19,7 +18,7 @@ ORDER = RecordFilter("order", "Order No", shop.orders.c.OrderKey, "orders")
 BOOKING = RecordFilter("booking", "Booking No", shop.bookings.c.BookingKey, "bookings")
 FILTERS = (RESOURCE, PRODUCT, LOCATION, ORDER, BOOKING)
 
-_sold = shop.counter_sales.c
+_sold, _move = shop.counter_sales.c, shop.stock_moves.c
 _SET_UP = (shop.products, shop.facilities, shop.value_moves, shop.points_rules, shop.coupons)
 _DATES = (
     shop.stock_moves.c.MoveDate,
@@ -29,6 +28,11 @@ _DATES = (
     shop.coupons.c.IssuedOn,
     shop.booking_steps.c.StepDate,
 )
+
+
+def costed_by(day: date) -> sa.Select[int]:
+    """The products that had been given a cost."""
+    return sa.select(_move.ProductID).where(_move.UnitCost.is_not(None), _move.MoveDate <= day)
 
 
 def _posted_by(day: date) -> Iterator[sa.Select[int]]:

@@ -16,6 +16,7 @@ from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.modules.shop import tables as shop
 from duesbook_ledger.modules.shop.costing import Change, Costed, Shelf, Why
+from duesbook_ledger.modules.shop.lookups import costed_by
 from duesbook_ledger.modules.shop.records import ARRIVALS, PICK, SELL, OrderAction, StockAction
 
 ON_HAND = LedgerAccount("1400", "Stock on hand", "Assets", "stock on hand")
@@ -50,11 +51,6 @@ class Valued:
     @property
     def not_valued(self) -> int:
         return sum(lot.left for lot in self.shelf.lots if lot.unit_cost is None)
-
-
-def costed_by(day: date) -> sa.Select[int]:
-    """The products that had been given a cost."""
-    return sa.select(_move.ProductID).where(_move.UnitCost.is_not(None), _move.MoveDate <= day)
 
 
 def valued(view: View, first_day: date, *, with_a_cost: bool = False) -> dict[int, Valued]:
@@ -131,7 +127,9 @@ def _changes(view: View) -> dict[int, list[Change]]:
             cost = None if action == StockAction.COUNT and quantity < 0 else cost
             if cost is not None and action in ARRIVALS:
                 arrived[number, day, cost] = why
-            elif quantity < 0:  # with a delivery's own date and cost, they never came
+            elif (
+                cost is not None and quantity < 0
+            ):  # with a delivery's own date and cost, they never came
                 why = arrived.get((number, day, cost), why)
             found[number].append(Change(day, event, why, quantity, cost, name, None, undoes))
     goods = shipped(view).c
