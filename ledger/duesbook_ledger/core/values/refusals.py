@@ -29,10 +29,6 @@ class Doubt(Reason):
 
 
 class Hold(Doubt):
-    ENTRY_REISSUED = (
-        "The book was restored from a backup on {day}, so {entry} may have meant another entry "
-        "when it was typed. It is now {now}. If that is the one, put yes in Confirm."
-    )
     PAID_ALREADY = (
         "{payment} is in the book already, and may be this money. If it is, {remedy}. "
         "If this is more money, put yes in Confirm."
@@ -181,9 +177,6 @@ class Refusal(Reason):
     PART_REVERSAL = (
         "{subject} is for {whole}, and only the whole can be reversed. Clear Amount, then enter "
         "the right figure as a new row."
-    )
-    ENTRY_DIFFERS = (
-        "{entry} is {amount} on {day}, which is not what this row says. Check the number."
     )
     REVERSAL_IS_FINAL = (
         "{correction} reversed another correction, and can't itself be reversed. "

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from duesbook_ledger.core.journal.book_chart import CATEGORIES, FUNDS, MONEY, require_currency_of
 from duesbook_ledger.core.posting.context import PostingContext, Scope
+from duesbook_ledger.core.posting.entry_names import EntryRefusal
 from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.chart_records import AccountType, AccountVersion
 from duesbook_ledger.core.values.money import ZERO, spoken
-from duesbook_ledger.core.values.refusals import Refusal, RowError
+from duesbook_ledger.core.values.refusals import RowError
 from duesbook_ledger.core.values.results import Outcome, Status
 from duesbook_ledger.core.values.rows import UnreadableRow
 from duesbook_ledger.core.values.text import key, spoken_date
@@ -130,7 +131,7 @@ class Journals(Scope):
         if typed := next((row.same_as for row in rows if row.same_as), None):
             other = reversing.named(typed, first, books, is_sure=True)
             if other.amount != debits:
-                raise _differs(other, Refusal.ENTRY_DIFFERS)
+                raise _differs(other, EntryRefusal.ENTRY_DIFFERS)
             return Outcome(Status.ALREADY_POSTED, f"The same as {other.label}.")
         batch.authorise(first)
         for row, line in zip(rows, lines, strict=True):
@@ -186,7 +187,7 @@ class Journals(Scope):
                 raise _differs(each, AccountsHold.JOURNAL_AGAIN)
 
 
-def _differs(entry: Entry, reason: Refusal | AccountsRefusal | AccountsHold) -> RowError:
+def _differs(entry: Entry, reason: EntryRefusal | AccountsRefusal | AccountsHold) -> RowError:
     first = entry.vouchers[0]
     amount, day = spoken(entry.amount, first.currency), spoken_date(first.day)
     return reason.error(entry=entry.label, number=first.reference, amount=amount, day=day)

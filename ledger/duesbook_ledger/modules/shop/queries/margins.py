@@ -12,7 +12,7 @@ from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.values.money import ZERO, in_proportion
 from duesbook_ledger.modules.shop.costing import Why
 from duesbook_ledger.modules.shop.queries.stock_value import Valued, shipped
-from duesbook_ledger.modules.shop.tables import counter_sales, order_lines, orders
+from duesbook_ledger.modules.shop.tables import counter_sales, order_lines
 
 
 @dataclass(slots=True)
@@ -24,15 +24,14 @@ class Cost:
 def costs_of_sales(view: View, first_day: date, stock: Mapping[int, Valued]) -> dict[int, Cost]:
     """One shipment's cost of a part is shared among the lines that have it, by their quantities."""
     sold, goods = counter_sales.c, shipped(view)
-    query = sa.select(*sold["EventID", "ProductID"]).where(view.covers(sold.MemberID))
+    query = sa.select(*sold["EventID", "ProductID"])
     query = query.where(sold.SaleDate.between(first_day, view.as_of))
     at_counter = {row[0]: row[1] for row in view.connection.execute(query)}
     lines: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
     of_orders = (
         sa.select(*goods.c["EventID", "ProductID", "N"], order_lines.c.ProductID.label("SoldAs"))
         .join_from(goods, order_lines, order_lines.c.OrderLineID == goods.c.OrderLineID)
-        .join(orders, orders.c.OrderID == goods.c.OrderID)
-        .where(goods.c.StepDate >= first_day, view.covers(orders.c.MemberID))
+        .where(goods.c.StepDate >= first_day)
         .order_by(goods.c.OrderLineID)
     )
     for each in view.connection.execute(of_orders):

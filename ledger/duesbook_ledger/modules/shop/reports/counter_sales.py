@@ -29,7 +29,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
         sa.select(counter_sales, *events.c["Kind", "ReversesEventID"], products.c.ProductCode)
         .add_columns(payment_methods.c.PaymentMethodName, who.c.MemberNo)
         .select_from(counter_sales.join(events).join(payment_methods).outerjoin(products))
-        .outerjoin(who, who.c.MemberID == sold.MemberID)
+        .join(who, who.c.MemberID == sold.MemberID, isouter=not view.member_ids)
         .where(sold.SaleDate.between(view.since or view.year_start, view.as_of))
         .where(view.covers(sold.MemberID), sold.ProductID == wanted if wanted else sa.true())
         .order_by(sold.SaleDate, sold.EventID)

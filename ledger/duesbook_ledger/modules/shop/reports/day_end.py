@@ -37,7 +37,14 @@ from duesbook_ledger.modules.shop.about import SHOP
 from duesbook_ledger.modules.shop.accounts import CHARGE_KINDS
 from duesbook_ledger.modules.shop.queries.counter import counted
 from duesbook_ledger.modules.shop.records import OrderAction, TenderKind
-from duesbook_ledger.modules.shop.tables import booking_steps, counter_sales, order_steps, tenders
+from duesbook_ledger.modules.shop.tables import (
+    booking_steps,
+    bookings,
+    counter_sales,
+    order_steps,
+    orders,
+    tenders,
+)
 
 
 def _of_members(view: View, first_day: date) -> Iterator[tuple[str, str, Decimal]]:
@@ -70,8 +77,9 @@ def _of_members(view: View, first_day: date) -> Iterator[tuple[str, str, Decimal
 def _refunds(view: View) -> set[int]:
     """The events that paid one for an order or a booking, or reversed that."""
     found = set()
-    for steps in (order_steps, booking_steps):
-        own = sa.select(steps.c.EventID).where(steps.c.Step == OrderAction.REFUND.value)
+    for steps, owner in ((order_steps, orders), (booking_steps, bookings)):
+        own = sa.select(steps.c.EventID).join_from(steps, owner)
+        own = own.where(steps.c.Step == OrderAction.REFUND.value, view.covers(owner.c.MemberID))
         undoing = sa.select(events.c.EventID).where(events.c.ReversesEventID.in_(own))
         found |= {*view.connection.scalars(own).all(), *view.connection.scalars(undoing).all()}
     return found

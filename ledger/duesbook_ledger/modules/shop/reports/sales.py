@@ -109,8 +109,8 @@ def _without_costs(view: View) -> Iterator[ReportRow]:
 def _rows(view: View) -> Iterator[ReportRow]:
     """The goods behind takings show only when they are counted, and so among the differences."""
     first_day, currency = view.since or view.year_start, view.settings.currency
-    stock = valued(view, first_day)
-    costs = costs_of_sales(view, first_day, stock)
+    stock = valued(view, first_day) if view.member_ids is None else {}  # it takes the whole book
+    costs = costs_of_sales(view, first_day, stock) if stock else {}
     for number, row in list(_by_product(view, first_day)):
         if (cost := costs.get(number)) is None:
             yield *row, None, None, None
@@ -118,7 +118,7 @@ def _rows(view: View) -> Iterator[ReportRow]:
             yield *row, cost.amount or None, None, cost.not_valued
         else:
             yield *row, cost.amount, cast(Decimal, row[_SALES_AT]) - cost.amount, None
-    is_whole = view.member_ids is None and view.wanted(lookups.PRODUCT) is None
+    is_whole = view.wanted(lookups.PRODUCT) is None
     lost = [e for own in stock.values() for e in own.since if e.change.why is Why.DIFFERENCE]
     used = 0 - sum((each.value for each in lost if is_whole), ZERO)
     unknown = -sum(each.not_valued for each in lost) or None
