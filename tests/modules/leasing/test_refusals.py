@@ -34,6 +34,14 @@ EXAMPLES = {
         "(Request Move-out, 10 Mar 2026)",
     ),
     Hold.RENT_WAS_PAID: ([SIGN, pay(2500, DAY), act("Void", DAY, reason="Why")], "£500.00 of rent"),
+    Hold.REDUCED_PAST_END: (
+        [
+            lease("L1", "2026-01-15", member="T1", end="2026-02-14"),
+            *(SIGN, pay(1, DAY), act("Concession", DAY, amount=50, reason="No heating")),
+            act("Renew", DAY),
+        ],
+        "added to B000003 would be lost",
+    ),
     Refusal.RENT_DAY: ([lease("L2", DAY, rent_day=31)], "Rent Day is 31"),
     Refusal.NOT_PAST_END: ([SIGN, move_out(DAY)[0], act("Stay On", DAY)], "until 14 Jan 2027"),
     Refusal.LEAVING_AHEAD: ([SIGN, act("Request Move-out", "2026-08-31")], "in Leaving On"),

@@ -21,6 +21,10 @@ class LeaseHold(Doubt):
         "tenant lived there, post Handover instead. If it was signed by mistake, put yes in "
         "Confirm."
     )
+    REDUCED_PAST_END = (
+        "The renewal bills the days past End afresh, so what was taken off or added to {bills} "
+        "would be lost. Put yes in Confirm, and then make the same change to the renewal's bills."
+    )
     HANDOVER_BACK_DATED = (
         "The Handover is dated before the lease's last step ({step}, {day}). If the tenant really "
         "left on this day, put yes in Confirm."

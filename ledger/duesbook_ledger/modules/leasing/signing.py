@@ -10,7 +10,7 @@ from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.settings import RentDue
-from duesbook_ledger.core.values.text import counted, key, spoken_date, stored_length
+from duesbook_ledger.core.values.text import counted, key, listed, spoken_date, stored_length
 from duesbook_ledger.core.values.years import add_months
 from duesbook_ledger.modules.leasing import accounts as journal
 from duesbook_ledger.modules.leasing import deposits
@@ -73,10 +73,12 @@ def renew(act: Act) -> str:
     following = _draft_to_follow(act, start) or Tenancy(_same_again(act, start))
     lease = following.lease
     _require_room(act, following)
+    replaced = act.past_end()
+    if (reduced := [e.number for e in replaced if e.owed.adjustments]) and not act.row.confirm:
+        raise LeaseHold.REDUCED_PAST_END.error(bills=listed(reduced))
 
     act.begin()
     estate.log(old, Step.RENEW, max(act.day, start))
-    replaced = act.past_end()
     for each in replaced:
         act.annul(each)
     renewal = replace(act, tenancy=following if lease.id else add_draft(lease, act.row, estate))
