@@ -72,6 +72,7 @@ def test_a_tenant_who_stays_all_year_owes_the_rent_with_no_job_run(stayed):
     assert (owing(stayed, as_of="2026-10-15"), room(stayed, as_of="2026-10-15")) == (600, "let")
     assert stayed.report("rent-roll", "Lease No", "Outstanding") == ["L1 | 1800"]
     assert to_do(stayed) == ["expired lease | "]
+    assert "Request Move-out and Handover" in stayed.report("to-do", "What To Do")[0]
     given(stayed, act("Stay On", "2026-12-31"))
     assert (to_do(stayed), owing(stayed)) == ([], 1800)
 

@@ -25,8 +25,6 @@ from duesbook_ledger.modules.leasing.states import LIVING, State, Step
 from duesbook_ledger.modules.leasing.staying_on import ended_before_upgrade
 from duesbook_ledger.modules.leasing.tables import bills, steps
 
-_IF_LEFT = "If the tenant has left, type Handover on Lease Actions, dated that day"
-
 
 def endings(view: View) -> Iterator[ToDoItem]:
     leases = [each for each in lease_positions(view).values() if each.state is not State.DRAFT]
@@ -58,7 +56,7 @@ def _living(view: View, leases: list[LeasePosition]) -> Iterator[ToDoItem]:
         in_question = ended_before_upgrade(lease.signing, before) and not lease.stays_on
         if lease.leaving_on and lease.leaving_on < today:
             what = f"The tenant was to leave on {spoken_date(lease.leaving_on)}."
-            remedy = f"{_IF_LEFT}. If not, type Request Move-out again, with a later Leaving On."
+            remedy = f"{_if_left(lease)} If not, give notice again, with a later Leaving On."
             yield _item(lease, "handover to record", lease.leaving_on + DAY, what, remedy)
         elif end < today and not lease.leaving_on and not _is_answered(lease, stayed):
             yield _expired(lease, end, in_question=in_question)
@@ -69,6 +67,11 @@ def _living(view: View, leases: list[LeasePosition]) -> Iterator[ToDoItem]:
             yield _item(lease, "rent to bill", unbilled, what, remedy)
 
 
+def _if_left(lease: LeasePosition) -> str:
+    rows = "Handover" if lease.state is State.REQUESTED else "Request Move-out and Handover"
+    return f"If the tenant has left, type {rows} on Lease Actions, dated that day."
+
+
 def _is_answered(lease: LeasePosition, stayed: set[int]) -> bool:
     return lease.signing.lease_id in stayed and lease.stays_on and lease.as_of <= lease.free_to
 
@@ -77,13 +80,13 @@ def _expired(lease: LeasePosition, end: date, *, in_question: bool) -> ToDoItem:
     what = f"It ended on {spoken_date(end)}, "
     if lease.free_to < lease.as_of:
         what += f"and the room is let to another from {spoken_date(lease.free_to + DAY)}."
-        remedy = "On Lease Actions, type Handover, dated the day that the tenant left."
+        remedy = _if_left(lease)
     elif in_question:
         what += "before the book was upgraded, and no rent is billed since. Did the tenant stay?"
-        remedy = f"If so, type Stay On or Renew. {_IF_LEFT}."
+        remedy = f"If so, type Stay On or Renew. {_if_left(lease)}"
     else:
         what += "and its rent runs on until the handover."
-        remedy = f"{_IF_LEFT}. For a new term, type Renew. To leave it running, type Stay On."
+        remedy = f"{_if_left(lease)} For a new term, type Renew; to let it run, Stay On."
     return _item(lease, "expired lease", end + DAY, what, remedy)
 
 
