@@ -1860,6 +1860,32 @@ GO
 ALTER TABLE dbo.[BankStatements] ADD [Provider] NVARCHAR(50) NULL;
 GO
 
+CREATE TABLE dbo.[SettlementCharges] (
+    [SettlementChargeID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [SettlementID] INTEGER NOT NULL,
+    [ChargeID] INTEGER NOT NULL,
+    [Amount] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_SettlementCharges] PRIMARY KEY ([SettlementChargeID]),
+    CONSTRAINT [CK_SettlementCharges_Amount] CHECK (Amount > 0),
+    CONSTRAINT [FK_SettlementCharges_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_SettlementCharges_SettlementID] FOREIGN KEY([SettlementID]) REFERENCES dbo.[Settlements] ([SettlementID]),
+    CONSTRAINT [FK_SettlementCharges_ChargeID] FOREIGN KEY([ChargeID]) REFERENCES dbo.[Charges] ([ChargeID])
+);
+GO
+
+CREATE INDEX [IX_SettlementCharges_SettlementID] ON dbo.[SettlementCharges] ([SettlementID]);
+GO
+
+ALTER TABLE dbo.[MeterReadings] ADD [Share] DECIMAL(19, 4) NULL;
+GO
+
+ALTER TABLE dbo.[MeterReadings] ADD [SharesInAll] DECIMAL(19, 4) NULL;
+GO
+
+CREATE INDEX [IX_MeterReadings_EventID] ON dbo.[MeterReadings] ([EventID]);
+GO
+
 CREATE TABLE dbo.[Plans] (
     [PlanID] INTEGER NOT NULL,
     [MemberID] INTEGER NOT NULL,

@@ -152,7 +152,7 @@ def test_a_book_with_rooms_has_the_lease_sheets_and_their_drop_downs_unasked(clu
     assert offered("Leases", "Room") == ["9", "10"]
     assert offered("Payments", "For Lease") == offered("Readings", "Lease No") == ["L1"]
     assert offered("Lease Actions", "Action") == list(Step)
-    assert offered("Readings", "Meter") == ["Water", "Electricity"]
+    assert offered("Readings", "Meter") == ["Electricity", "Water"]
     assert "For Lease" not in next(workbook["Donations"].values)
 
 

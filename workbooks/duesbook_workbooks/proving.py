@@ -41,6 +41,7 @@ _OF_THE_DAY = (
     cover.EVENTS,
     cover.TIP,
     cover.CHART,
+    cover.FORMAT,
     cover.NO_BANK,
     cover.DEBITS,
 )
@@ -57,6 +58,7 @@ class YearEnd(NamedTuple):
     tabs: Mapping[str, Tab]
     has_debits: bool
     chart_version: int
+    is_first_format: bool
 
     @property
     def says_closed(self) -> bool:
@@ -92,6 +94,7 @@ def read_year_end(path: Path) -> YearEnd:
                 tabs,
                 cover.DEBITS not in facts,
                 min(int(version), limits.MAX_NUMBER) if isinstance(version, Decimal) else 0,
+                cover.FORMAT not in facts,
             )
     raise DuesbookError(
         f"{quoted(path.name)} has no Cover tab with a year's last day and a chain tip. "
@@ -134,6 +137,7 @@ def prove(book: Book, connection: sa.Connection, workbook: YearEnd) -> Proof:
         fresh,
         sees_debits=workbook.has_debits,
         chart_version=workbook.chart_version,
+        as_first_format=workbook.is_first_format,
     )
     ours = fresh.tabs()
     first = None

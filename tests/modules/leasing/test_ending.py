@@ -10,6 +10,10 @@ from club import TREASURER
 from duesbook_ledger.modules.leasing.nightly import NightsWork, run_nightly
 
 PARTS = ("Open Bills", "Deposit Refund", "Rent Refund", "Still Owing", "Status")
+DUES = (
+    row("Rates", membership_type="Adult", year=2026, annual_fee=50),
+    row("Subscriptions", member_no="T1", year=2026, membership_type="Adult"),
+)
 STANDING = ("Bill No", "Amount", "Paid", "Status")
 
 
@@ -42,7 +46,7 @@ def test_damage_comes_out_of_the_deposit_and_then_the_rent(left):
 
 
 def test_the_refund_is_not_taken_for_dues_unless_someone_moves_it(left):
-    given(left, row("Charges", member_no="T1", date="2026-01-01", amount=50, description="Bar"))
+    given(left, *DUES)
     given(left, act("Settle", "2026-03-11"), act("Approve", "2026-03-12"))
     assert "£5,500.00 refunded" in given(left, act("Pay Refund", "2026-03-13"))
     assert left.report("arrears", "Overdue") == ["50"]
@@ -54,7 +58,7 @@ def test_the_refund_is_not_taken_for_dues_unless_someone_moves_it(left):
     ids=["paid", "billed"],
 )
 def test_money_moving_after_it_is_drawn_up_means_drawing_it_up_again(left, between):
-    given(left, reading(0, "2026-01-15"), act("Settle", "2026-03-11"), between)
+    given(left, reading(0, "2026-01-15"), act("Settle", "2026-03-11", confirm="yes"), between)
     assert turned_away(left, act("Approve", "2026-03-12")).code == "settlement_stale"
     given(left, act("Settle", "2026-03-12"), act("Approve", "2026-03-12"))
 
@@ -145,10 +149,10 @@ def test_arrears_brought_in_come_out_of_the_deposit(club):
 
 
 def test_a_refund_is_put_to_other_debts_by_reallocating_it(left):
-    given(left, row("Charges", member_no="T1", date="2026-01-01", amount=50, description="Bar"))
+    given(left, *DUES)
     assert "also owes £50.00" in given(left, *(act(s, "2026-03-11") for s in ("Settle", "Approve")))
     move = {"action": "Reallocate", "member_no": "T1", "date": "2026-03-12", "reason": "Agreed"}
-    assert "£50.00 to charge 14" in given(left, row("Corrections", **move, amount=50))
+    assert "£50.00 to 2026" in given(left, row("Corrections", **move, amount=50))
     assert "£5,450.00 refunded" in given(left, act("Pay Refund", "2026-03-13"))
 
 

@@ -14,6 +14,8 @@ DAY = "2026-03-10"
 SIGN = act("Sign", "2026-01-10")
 LEFT = (SIGN, pay(11000, "2026-01-15"), *move_out(DAY))
 READ = (SIGN, reading(100, DAY))
+TWO = (SIGN, lease("L2", "2026-01-15", "102"), act("Sign", "2026-01-10", "L2"))
+SHARED = (*TWO, reading(100, "2026-02-01", shares="L1, L2", unit_price=1))
 VOID_BILL = act("Void Bill", DAY, bill="B000002", reason="Why")
 
 EXAMPLES = {
@@ -134,6 +136,54 @@ EXAMPLES = {
     Refusal.READING_OF_WHICH_ROOM: (
         [*READ, act("Change Room", "2026-03-20", room=102), reading(101, "2026-03-21")],
         "moved to 102 on 20 Mar",
+    ),
+    Hold.NO_FINAL_READING: (
+        [*LEFT, reading(1, "2026-01-15"), act("Settle", DAY)],
+        "water (last read on 15 Jan 2026)",
+    ),
+    Hold.ANOTHER_METER: ([*READ, reading(120, "2026-04-10", meter="Watr")], "meter called Water"),
+    Hold.SAME_METER: (
+        [
+            *TWO,
+            *(reading(100, "2026-02-01", each, unit_price=1) for each in ("L1", "L2")),
+            *(reading(400, DAY, each) for each in ("L1", "L2")),
+        ],
+        "L1 has been billed for these very readings",
+    ),
+    Hold.SHARES_COUNT_LATER: (
+        [*TWO, reading(1, "2026-02-01", unit_price=1), reading(9, DAY, shares="L1, L2")],
+        "L2 would pay nothing",
+    ),
+    Hold.HAS_OWN_METER: (
+        [*TWO, reading(5, "2026-02-01", "L2"), reading(9, DAY, shares="L1, L2")],
+        "L2 has a water meter",
+    ),
+    Hold.SHARER_HAS_LEFT: (
+        [*SHARED, act("Move Out and Settle", DAY, "L2", confirm="yes"), reading(200, "2026-04-01")],
+        "L2 shared this meter, and has left",
+    ),
+    Refusal.BAD_SHARES: ([*TWO, reading(1, DAY, shares="L1=60%; L2=30%")], "add up to 100"),
+    Refusal.NO_LONGER_SHARES: (
+        [*SHARED, reading(110, DAY, shares="L1"), reading(120, "2026-04-01", "L2")],
+        "L2 no longer shares the water meter",
+    ),
+    Refusal.JOINED_THEN: (
+        [
+            *TWO,
+            reading(1, "2026-01-14", unit_price=1),
+            reading(9, DAY, shares="L1, L2"),
+            reading(8, DAY, "L2", corrects="Misread"),
+        ],
+        "L2 only began to share",
+    ),
+    Refusal.READ_APART: (
+        [
+            *SHARED,
+            reading(110, DAY, shares="L1"),
+            reading(0, "2026-03-20", "L2", new_meter="yes"),
+            reading(110, DAY, reverses="Wrong day"),
+        ],
+        "L2 shared this water meter",
     ),
     Refusal.NO_UNIT_PRICE: ([*READ, reading(101, "2026-03-11")], "Fill in Unit Price"),
     Refusal.NOT_THE_LAST_READING: (

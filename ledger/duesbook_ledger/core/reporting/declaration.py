@@ -31,6 +31,7 @@ class View:
     only: Mapping[str, str] = field(default_factory=dict)  # by each filter's name
     now: datetime | None = None
     chart_version: int | None = None  # for a year-end, whose names and codes must not change
+    as_first_format: bool = False  # to prove a year-end workbook under the rules that made it
     sees_details: bool = False  # members' birthdays, addresses and notes; an auditor does not
 
     @classmethod

@@ -70,6 +70,7 @@ _RULES = {
     Step.DEDUCT: _Rule(changes.charge, "amount reason"),
     Step.SETTLE: _Rule(settlement.draw_up),
     Step.APPROVE: _Rule(settlement.approve, finance=True),
+    Step.MOVE_OUT: _Rule(settlement.move_out_at_once, uses="amount", finance=True),
     Step.VOID: _Rule(voiding.void, "reason"),
     Step.PAY_REFUND: _Rule(settlement.pay_refund, uses="amount method", finance=True),
 }
@@ -81,6 +82,7 @@ AFTER_MONEY = frozenset(
         Step.LODGE_DEPOSIT,
         Step.SETTLE,
         Step.APPROVE,
+        Step.MOVE_OUT,
         Step.PAY_REFUND,
         Step.VOID,
     )

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
+from decimal import Decimal
 from typing import Concatenate, ParamSpec, cast
 
 from duesbook_ledger.core.journal.batch import Batch
@@ -12,7 +13,15 @@ from duesbook_ledger.core.values.bill_numbers import parse_bill_no
 from duesbook_ledger.core.values.inherited import Inherited
 from duesbook_ledger.core.values.text import key, listed, spoken_date
 from duesbook_ledger.modules.leasing.fees import DAY
-from duesbook_ledger.modules.leasing.records import Bill, Lease, LeaseStep, Room, Signing, Terms
+from duesbook_ledger.modules.leasing.records import (
+    Bill,
+    Lease,
+    LeaseStep,
+    Reading,
+    Room,
+    Signing,
+    Terms,
+)
 from duesbook_ledger.modules.leasing.refusals import LeaseRefusal
 from duesbook_ledger.modules.leasing.states import MACHINE, Passing, State, Step, possible
 from duesbook_ledger.modules.leasing.tenancy import History, Stay, Tenancy
@@ -43,6 +52,8 @@ class Estate:
         self._room_ids: dict[str, int] = {}
         self._lease_ids: dict[str, int] = {}
         self._bills: dict[int, Bill] = {}
+        self.read_together: defaultdict[int, list[Reading]] = defaultdict(list)  # by event
+        self.read_alike: defaultdict[tuple[date, Decimal], list[Reading]] = defaultdict(list)
         self._runs: defaultdict[int, list[Tenancy]] = defaultdict(list)
         self._in_room: defaultdict[int, dict[Tenancy, None]] = defaultdict(dict)
         self._starting: defaultdict[tuple[int, date], dict[Tenancy, None]] = defaultdict(dict)
@@ -80,6 +91,9 @@ class Estate:
         tenancy.know(record)
         if isinstance(record, Bill):
             self._bills[record.id] = record
+        elif isinstance(record, Reading) and not record.reverses_id:
+            self.read_together[record.event_id].append(record)
+            self.read_alike[record.day, record.reading].append(record)
         elif isinstance(record, Signing):
             self._runs[record.first_lease_id].append(tenancy)
         elif isinstance(record, Terms):
@@ -203,6 +217,8 @@ class Estate:
         end = tenancy.signing and tenancy.signing.end
         if end and step is not Passing.EXPIRE and tenancy.state_on(day) is not tenancy.state:
             self.log(tenancy, Passing.EXPIRE, end + DAY)
+        if step is Step.HANDOVER and tenancy.state not in MACHINE[step]:  # one row takes both
+            self.log(tenancy, Step.REQUEST_MOVE_OUT, day)
         before, after = tenancy.state.value, MACHINE[step][tenancy.state].value
         about = settlement_id, method_id, leaving_on
         self.record(LeaseStep, tenancy.lease.id, day, step.value, before, after, *about)

@@ -1,6 +1,7 @@
 """Fetching the rooms and leases that a post names, with those that bear on them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from duesbook_ledger.core.posting.fetching import changes_to
 from duesbook_ledger.core.storage import inherited
 from duesbook_ledger.core.storage.catalogue import TABLE_OF
 from duesbook_ledger.core.storage.loading import load, values_where
+from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.bill_numbers import parse_bill_no
 from duesbook_ledger.core.values.inherited import Inherited
 from duesbook_ledger.core.values.rows import ChargeRow, PaymentRow, Row
@@ -19,8 +21,9 @@ from duesbook_ledger.modules.leasing import records
 from duesbook_ledger.modules.leasing.drafts import LEASE, ROOM
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.rows import LeaseActionRow, LeaseRow, ReadingRow, RoomRow
+from duesbook_ledger.modules.leasing.shares import lease_numbers
 from duesbook_ledger.modules.leasing.states import Step
-from duesbook_ledger.modules.leasing.tables import bills, leases, rooms, signings, terms
+from duesbook_ledger.modules.leasing.tables import bills, leases, readings, rooms, signings, terms
 from duesbook_ledger.modules.leasing.tenancy import History
 
 _WHO_IS_WHERE = (records.Signing, records.Terms, records.LeaseStep)
@@ -46,6 +49,10 @@ def fetch_estate(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -
     named = values(leases.c.LeaseID, leases.c.LeaseKey, numbers)
     bill_ids = filter(None, map(parse_bill_no, typed("for_bill")))
     named |= values(bills.c.LeaseID, bills.c.BillID, bill_ids)
+    if read := [row for row in about if isinstance(row, ReadingRow)]:
+        sharers = {key(each) for row in read for each in lease_numbers(row.shares)}
+        named |= values(leases.c.LeaseID, leases.c.LeaseKey, sharers)
+        named |= _on_the_same_meters(connection, named, read)
     room_ids = values(rooms.c.RoomID, rooms.c.RoomKey, typed("room"))
     actions = [row for row in about if isinstance(row, LeaseActionRow)]
     neighbours: set[int] = set()
@@ -62,6 +69,22 @@ def fetch_estate(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -
         if row.action is Step.RENEW and row.new_lease_no
     }
     return estate
+
+
+def _on_the_same_meters(
+    connection: sa.Connection, named: set[int], rows: Sequence[ReadingRow]
+) -> set[int]:
+    """The leases that have shared a meter with these, or that may have the same readings."""
+    values, reading = partial(values_where, connection), readings.c
+    runs = values(signings.c.FirstLeaseID, signings.c.LeaseID, named)
+    own = values(signings.c.LeaseID, signings.c.FirstLeaseID, runs)
+    sharers = values(
+        reading.LeaseID, reading.EventID, values(reading.EventID, reading.LeaseID, own)
+    )
+    same_day = values(reading.LeaseID, reading.ReadingDate, {row.day for row in rows})
+    storable = {e.reading for e in rows if abs(e.reading) <= limits.MAX_AMOUNT}
+    same_figure = values(reading.LeaseID, reading.Reading, {round(e, 4) for e in storable})
+    return sharers | (same_day & same_figure)
 
 
 def estate_of(

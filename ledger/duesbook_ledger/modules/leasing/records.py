@@ -104,6 +104,8 @@ class Bill(NamedTuple):
 
 
 class Meter(StrEnum):
+    """Those that have an income account of their own. A meter may have any other name."""
+
     WATER = "Water"
     ELECTRICITY = "Electricity"
 
@@ -120,6 +122,9 @@ class Reading(NamedTuple):
     unit_price: Decimal | None
     bill_id: int | None
     reverses_id: int | None = None  # a row with this only takes back the reading that it copies
+    # A shared meter's reading has a row for each lease. These two count from this reading on.
+    share: Decimal | None = None  # nothing, once the lease has stopped sharing
+    shares_in_all: Decimal | None = None
 
 
 class Settlement(NamedTuple):
@@ -152,6 +157,16 @@ class SettlementLine(NamedTuple):
     settlement_id: int
     part: str
     bill_id: int
+    amount: Decimal
+
+
+class SettlementCharge(NamedTuple):
+    """An open bill of a settlement that is not the lease's own, such as one from Charges."""
+
+    id: int
+    event_id: int
+    settlement_id: int
+    charge_id: int
     amount: Decimal
 
 

@@ -25,6 +25,33 @@ class LeaseHold(Doubt):
         "The renewal bills the days past End afresh, so what was taken off or added to {bills} "
         "would be lost. Put yes in Confirm, and then make the same change to the renewal's bills."
     )
+    NO_FINAL_READING = (
+        "{lease} has no final reading for {meters}. Add one on Readings, dated {day} or later, and "
+        "post this again. To settle without it, put yes in Confirm."
+    )
+    ANOTHER_METER = (
+        "{lease} has a meter called {known}, and none called {typed}. Check the name. If this is "
+        "another meter's opening reading, put yes in Confirm."
+    )
+    SAME_METER = (
+        "{lease} has been billed for these very readings. If the leases share one meter, reverse "
+        "that reading, type the one before ({reading} on {day}) again with the leases in Shares, "
+        "and then this one once. If the meters are two, put yes in Confirm."
+    )
+    SHARES_COUNT_LATER = (
+        "Shares count from their reading on, so {leases} would pay nothing for these units. To "
+        "share them, first type the last reading ({reading} on {day}) again with these Shares. "
+        "Otherwise put yes in Confirm."
+    )
+    HAS_OWN_METER = (
+        "{lease} has a {meter} meter that shows something else. Give the shared one another name. "
+        "If it takes that one's place, put yes in Confirm."
+    )
+    SHARER_HAS_LEFT = (
+        "{lease} shared this meter, and has left. To share it anew, first type the last reading "
+        "({reading} on {day}) again with new Shares. To bear that share yourself, put yes in "
+        "Confirm."
+    )
     HANDOVER_BACK_DATED = (
         "The Handover is dated before the lease's last step ({step}, {day}). If the tenant really "
         "left on this day, put yes in Confirm."
@@ -100,6 +127,22 @@ class LeaseRefusal(Reason):
     READING_OF_WHICH_ROOM = (
         "{lease} moved to {room} on {day}. For the old room's last reading, use that date; for the "
         "new room's first, put yes in New Meter."
+    )
+    BAD_SHARES = (
+        "Shares is {typed}. Name each lease once, like L1, L2, L3 for equal shares, or L1=2; L2=1. "
+        "Percentages must add up to 100."
+    )
+    NO_LONGER_SHARES = (
+        "{lease} no longer shares the {meter} meter. Type the reading under a lease that does. For "
+        "a meter of its own, put yes in New Meter."
+    )
+    JOINED_THEN = (
+        "{lease} only began to share the meter with that reading. Correct it under a lease that it "
+        "billed."
+    )
+    READ_APART = (
+        "{lease} shared this {meter} meter, and has had a reading of its own since. Reverse that "
+        "first, or start afresh with yes in New Meter and the leases in Shares."
     )
     NO_UNIT_PRICE = "This meter has no price yet. Fill in Unit Price."
     NOT_THE_LAST_READING = (

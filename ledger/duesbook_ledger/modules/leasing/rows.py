@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from duesbook_ledger.core.values.roles import Role
 from duesbook_ledger.core.values.rows import Row
-from duesbook_ledger.modules.leasing.records import Meter
 from duesbook_ledger.modules.leasing.states import Step
 
 
@@ -52,12 +51,13 @@ class ReadingRow(Row):
 
     lease_no: str
     day: date
-    meter: Meter
+    meter: str
     reading: Decimal
     unit_price: Decimal | None = None
     new_meter: bool = False  # this is the opening reading of a replacement
     corrects: str | None = None  # why the last reading was wrong; this takes its place
     reverses: str | None = None  # why this reading, posted before, should not be there
+    shares: str | None = None  # who shares the meter from this reading on
     currency: str | None = None
 
 

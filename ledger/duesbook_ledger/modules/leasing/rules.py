@@ -25,6 +25,7 @@ from duesbook_ledger.modules.leasing.billing import Billing
 from duesbook_ledger.modules.leasing.changes import bill_sundry
 from duesbook_ledger.modules.leasing.drafts import post_lease, post_room
 from duesbook_ledger.modules.leasing.estate import Estate
+from duesbook_ledger.modules.leasing.meter_names import meter_name
 from duesbook_ledger.modules.leasing.naming import bill_or_lease
 from duesbook_ledger.modules.leasing.nightly import keep_up
 from duesbook_ledger.modules.leasing.rows import LeaseActionRow, LeaseRow, ReadingRow, RoomRow
@@ -57,10 +58,11 @@ def _reading_cells(row: ReadingRow, _currency: str) -> Mapping[str, object]:
     return {
         "Lease No": row.lease_no,
         "Date": row.day,
-        "Meter": row.meter,
+        "Meter": meter_name(row.meter),
         "Reading": row.reading,
         "Unit Price": row.unit_price,
         "New Meter": row.new_meter and "yes",
+        "Shares": row.shares,
         "Corrects": row.corrects,
         "Reverses": row.reverses,
         "Action": (row.corrects and "correct") or (row.reverses and "reverse") or "read",
@@ -100,7 +102,7 @@ DECLARED = (
         check=meters.check_reading,
         fingerprint=_reading_cells,
         apply=lambda row, _, context: meters.read(row, _estate(context), context.accounts),
-        accounts=(accounts.WATER, accounts.ELECTRICITY),
+        accounts=(accounts.WATER, accounts.ELECTRICITY, accounts.LEASE_CHARGES),
         priority=Priority.MEASURING,
         member=_tenant,
     ),

@@ -8,7 +8,9 @@ from duesbook_ledger.core.posting.context import PostingContext, Priority, Scope
 from duesbook_ledger.core.values.text import key
 from duesbook_ledger.modules.leasing.actions import AFTER_MONEY
 from duesbook_ledger.modules.leasing.fetching import fetch_estate
+from duesbook_ledger.modules.leasing.meter_names import meter_name
 from duesbook_ledger.modules.leasing.rows import LeaseActionRow, ReadingRow
+from duesbook_ledger.modules.leasing.shares import lease_numbers
 from duesbook_ledger.modules.leasing.states import Step
 
 
@@ -20,6 +22,11 @@ class LeaseScope(Scope):
     def members(self) -> set[int]:
         return self.estate.tenant_ids()
 
+    def accounts(self) -> set[int]:
+        """A shared meter bills tenants whom its row doesn't name."""
+        reads = any(isinstance(row, ReadingRow) for row in self.context.rows)
+        return self.estate.tenant_ids() if reads else set()
+
     def moved(self, candidates: Sequence[Candidate]) -> Mapping[Candidate, When]:
         moved: dict[Candidate, When] = {}
         first_read: dict[str, date] = {}
@@ -28,9 +35,10 @@ class LeaseScope(Scope):
             if isinstance(row := candidate.row, ReadingRow):
                 lease = key(row.lease_no)
                 first_read[lease] = min(row.day, first_read.get(lease, row.day))
-                last = last_read[lease, row.meter] = max(
-                    row.day, last_read.get((lease, row.meter), row.day)
-                )
+                for sharer in map(key, lease_numbers(row.shares)):
+                    first_read[sharer] = min(row.day, first_read.get(sharer, row.day))
+                meter = lease, key(meter_name(row.meter))
+                last = last_read[meter] = max(row.day, last_read.get(meter, row.day))
                 if row.corrects or row.reverses:  # it is about a reading typed above it
                     moved[candidate] = last, Priority.MEASURING
 

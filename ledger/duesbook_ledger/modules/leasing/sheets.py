@@ -22,7 +22,7 @@ from duesbook_ledger.core.sheets.declaring import (
 )
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.modules.leasing import about, rows
-from duesbook_ledger.modules.leasing.records import RENT_DAYS, Meter
+from duesbook_ledger.modules.leasing.records import RENT_DAYS
 from duesbook_ledger.modules.leasing.states import Step
 
 _STEPS = Words.of(
@@ -46,16 +46,13 @@ _STEPS = Words.of(
         Step.NEGATIVE_BILL: "Credit Note",
     },
 )
-_METERS = Words.of(
-    Meter,
-    {Meter.WATER: "Water Meter", Meter.ELECTRICITY: "Electric, Elec, Power, Electricity Meter"},
-)
 _ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd"}
 _DAYS = Words(
     tuple(map(str, RENT_DAYS)), {f"{day}{_ENDINGS.get(day, 'th')}": day for day in RENT_DAYS}
 )
 
 _ROOM_LIST = DropDown("rooms", "Rooms", "RoomNames", about.LEASES, shows_use=True)
+_METER_LIST = DropDown("meters", "Meters", "MeterNames", about.LEASES)
 _LEASE_LIST = DropDown("leases", "Leases", "LeaseNos", about.LEASES)
 
 _ROOM = Column(
@@ -288,7 +285,7 @@ LEASE_ACTIONS = Sheet(
             "amount",
             Kind.MONEY,
             "For Deduct, Charge, Concession, Negative Bill, Pay Refund, Lodge Deposit and "
-            "Release Deposit: how much.",
+            "Release Deposit: how much. For Move Out and Settle: a deduction.",
         ),
         replace(
             _RENT,
@@ -351,11 +348,12 @@ READINGS = Sheet(
         Column(
             "Meter",
             "meter",
-            Kind.WORD,
-            "Water or Electricity.",
+            Kind.CODE,
+            "Its name: Water, Electricity, Gas or any other.",
             required=True,
             aliases=names("Meter Type, Utility"),
-            words=_METERS,
+            max_length=limits.CODE_LENGTH,
+            choices=_METER_LIST,
         ),
         Column(
             "Reading",
@@ -394,6 +392,15 @@ READINGS = Sheet(
             "To take back the meter's last reading, type it again and say why here.",
             max_length=limits.REASON_LENGTH,
         ),
+        Column(
+            "Shares",
+            "shares",
+            Kind.TEXT,
+            "The leases that share the meter from this reading on, like L1, L2, L3 or "
+            "L1=2; L2=1; Landlord=1. Blank leaves it as it was.",
+            aliases=names("Shared By, Shared Between"),
+            max_length=limits.REASON_LENGTH,
+        ),
         CURRENCY,
     ),
     aliases=("Meter Readings",),
@@ -425,5 +432,6 @@ DECLARED = (
     *map(PaidFor, _PAID_FOR),
     _ROOM_LIST,
     _LEASE_LIST,
+    _METER_LIST,
     _OTHER_TABLES,
 )

@@ -31,6 +31,7 @@ class Step(StrEnum):
     DEDUCT = "Deduct"
     SETTLE = "Settle"
     APPROVE = "Approve"
+    MOVE_OUT = "Move Out and Settle"  # logs each step from Request Move-out to Approve
     PAY_REFUND = "Pay Refund"
     VOID = "Void"
     RENEW = "Renew"
@@ -73,6 +74,7 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.DEDUCT: _staying(State.SETTLING),
     Step.SETTLE: _staying(State.SETTLING),
     Step.APPROVE: {State.SETTLING: State.MOVED_OUT},
+    Step.MOVE_OUT: dict.fromkeys((*_OCCUPIED, State.EXPIRED, State.CLOSED), State.MOVED_OUT),
     Step.VOID: {
         **dict.fromkeys((State.DRAFT, *_OCCUPIED, State.EXPIRED, State.CLOSED), State.VOID),
         State.SETTLING: State.SETTLING,  # of a settlement that has been drawn up

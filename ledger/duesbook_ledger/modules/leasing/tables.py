@@ -129,6 +129,9 @@ readings = table(
     optional("UnitPrice", Money),
     link("BillID", "Bills", nullable=True),
     link("ReversesReadingID", "MeterReadings.MeterReadingID", nullable=True),
+    optional("Share", Money),
+    optional("SharesInAll", Money),
+    sa.Index("IX_MeterReadings_EventID", "EventID"),
     check("Reading", "Reading >= 0 AND Reading >= COALESCE(PreviousReading, 0)"),
     index_where_given("UQ_MeterReadings_ReversesReadingID", "ReversesReadingID", unique=True),
     sa.Index("IX_MeterReadings_LeaseID", "LeaseID"),
@@ -165,6 +168,18 @@ settlement_lines = table(
     required("Amount", Money),
     check("Amount", "Amount > 0"),
     sa.Index("IX_SettlementLines_SettlementID", "SettlementID"),
+)
+
+settlement_charges = table(
+    "SettlementCharges",
+    records.SettlementCharge,
+    number("SettlementChargeID"),
+    link("EventID", "Events"),
+    link("SettlementID", "Settlements"),
+    link("ChargeID", "Charges"),
+    required("Amount", Money),
+    check("Amount", "Amount > 0"),
+    sa.Index("IX_SettlementCharges_SettlementID", "SettlementID"),
 )
 
 steps = table(
@@ -218,6 +233,7 @@ DECLARED = (
             readings,
             settlements,
             settlement_lines,
+            settlement_charges,
             steps,
             scheme_moves,
         ),

@@ -31,6 +31,7 @@ from duesbook_ledger.modules.leasing import accounts
 from duesbook_ledger.modules.leasing.about import LEASES
 from duesbook_ledger.modules.leasing.queries.earnings import EARLIER_RENT
 from duesbook_ledger.modules.leasing.queries.settlement_positions import SettlementStatus
+from duesbook_ledger.modules.leasing.reports.settlements import AS_DRAWN_UP
 
 _SCHEME_MOVES = "Deposit Schemes"
 _PAGE = "Rent and Deposits"
@@ -86,7 +87,7 @@ def _sections() -> list[Section]:
         Section(
             "Settlements",
             "The year's move-outs, and earlier ones not yet approved or refunded.",
-            REPORTS["settlements"],
+            AS_DRAWN_UP,
             shows=lambda row, year: (
                 (row["Approved"] or year.end) >= year.start
                 or row["Status"] == SettlementStatus.VOID

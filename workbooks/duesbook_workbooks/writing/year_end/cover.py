@@ -9,6 +9,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from duesbook_ledger.core.reporting.table import Value
 from duesbook_ledger.core.reporting.tip import Tip
+from duesbook_ledger.core.storage import versions
 from duesbook_workbooks.writing import style
 from duesbook_workbooks.writing.canvas import Canvas, TextFormula
 from duesbook_workbooks.writing.year_end.checks import write_verdict
@@ -17,6 +18,7 @@ COVER = "Cover"
 LAST_DAY, STATUS, MADE_ON = "Last day of the year", "Status", "Made on"
 EVENTS, TIP = "Events in the book", "Chain tip"
 DEBITS = "Bank debits"
+FORMAT = "Format of the book"  # the first did not say
 CHART, NO_BANK = "Version of the chart", "Bank balance"
 
 
@@ -55,6 +57,7 @@ def write_cover(
         EVENTS: facts.tip.events,
         TIP: facts.tip.hash,
         **_HOW_TO_CHECK,
+        FORMAT: versions.CURRENT,
     }
     if facts.chart_version:
         lines[CHART] = facts.chart_version

@@ -44,10 +44,11 @@ def write_snapshot(
     *,
     sees_debits: bool = True,
     chart_version: int | None = None,
+    as_first_format: bool = False,
 ) -> dict[str, Section]:
     """Gives the section that each detail tab shows, by the tab's name.
 
-    `chart_version` is that of a workbook that is being made again.
+    The last two are those of a workbook that is being made again.
     """
     settings, years = book.settings, book.settings.years
     start, end, labels = years.start(year), years.end(year), years.label
@@ -79,6 +80,7 @@ def write_snapshot(
             View.at_year_end(connection, settings, each),
             sees_debits=sees_debits,
             chart_version=chart_version,
+            as_first_format=as_first_format,
         )
         for each in (year, year - 1)
     )

@@ -58,7 +58,7 @@ DECLARED = (
     Check(
         covers=(
             *(tables.signings, tables.terms, tables.bills, tables.readings, tables.steps),
-            *(tables.settlements, tables.settlement_lines),
+            *(tables.settlements, tables.settlement_lines, tables.settlement_charges),
         ),
         of_events=postings.check,
         of_book=_check,

@@ -32,6 +32,7 @@ class File:
     readings: list[Stored]
     settlements: list[Stored]
     lines: list[Stored]
+    other_debts: list[Stored]
     scheme_moves: list[Stored]
     charges: dict[int, Stored]
     adjustments: list[Stored]
@@ -118,6 +119,7 @@ def _files(connection: sa.Connection, numbers: set[int]) -> dict[int, File]:
     bills, readings = own(tables.bills), own(tables.readings)
     settlements, moves = own(tables.settlements), own(tables.scheme_moves)
     lines = under(tables.settlement_lines, "SettlementID", settlements)
+    other_debts = under(tables.settlement_charges, "SettlementID", settlements)
     charges = under(schema.charges, "ChargeID", bills)
     adjustments = under(schema.charge_adjustments, "ChargeID", bills)
     return {
@@ -130,6 +132,7 @@ def _files(connection: sa.Connection, numbers: set[int]) -> dict[int, File]:
             readings[number],
             settlements[number],
             lines[number],
+            other_debts[number],
             moves[number],
             {each.ChargeID: each for each in charges[number]},
             adjustments[number],

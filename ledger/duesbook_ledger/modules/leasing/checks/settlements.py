@@ -47,6 +47,11 @@ def _check_figures(settlement: Stored, file: File) -> Found:
                 yield line.EventID, f"line {line[0]} is no part of {name}."
             else:
                 expected[_TOTALS[line.Part]] += line.Amount
+    for debt in file.other_debts:
+        if debt.SettlementID == settlement.SettlementID:
+            if debt.EventID != event_id or debt.ChargeID in file.charges:
+                yield debt.EventID, f"charge {debt.ChargeID} is no other debt of {name}."
+            expected["OpenBills"] += debt.Amount
     beyond_deposit = settlement.OpenBills - settlement.DepositHeld
     beyond_rent = max(beyond_deposit, 0) - settlement.UnusedRent
     expected.update(

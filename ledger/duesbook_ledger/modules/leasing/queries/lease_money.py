@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.overdue import open_parts
 from duesbook_ledger.core.reporting.positions import charge_positions
+from duesbook_ledger.core.storage.schema import events
 from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.modules.leasing.tables import scheme_moves, signings
@@ -46,10 +47,17 @@ def deposits(view: View) -> defaultdict[int, Deposit]:
 
 
 def debts(view: View) -> defaultdict[int, Debt]:
-    """By LeaseID."""
+    """By LeaseID. A tenancy's whole debt is under its latest lease to have started."""
+    begun = sa.select(*signings.c["FirstLeaseID", "LeaseID"]).join(events)
+    begun = begun.where(signings.c.StartDate <= view.as_of, events.c.EventDate <= view.as_of)
+    begun = begun.where(view.covers(signings.c.MemberID)).order_by(signings.c.StartDate)
+    latest = {e.FirstLeaseID: e.LeaseID for e in view.connection.execute(begun)}
+    if view.as_first_format:
+        latest.clear()
     found: defaultdict[int, Debt] = defaultdict(Debt)
     for charge, due_date, part in open_parts(view):
         if charge.LeaseID:
-            found[charge.LeaseID].outstanding += part
-            found[charge.LeaseID].overdue += part if due_date < view.as_of else ZERO
+            debt = found[latest.get(charge.FirstLeaseID, charge.LeaseID)]
+            debt.outstanding += part
+            debt.overdue += part if due_date < view.as_of else ZERO
     return found

@@ -1,5 +1,6 @@
 """What a printed settlement says, whether as a PDF, a sheet or a page: three parts and a result."""
 
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -18,12 +19,17 @@ from duesbook_ledger.modules.leasing.queries.settlement_positions import (
     SettlementStatus,
     settlement_positions,
 )
+from duesbook_ledger.modules.leasing.queries.shortfalls import Line
 from duesbook_ledger.modules.leasing.records import SettlementPart
 from duesbook_ledger.modules.leasing.states import Step
-from duesbook_ledger.modules.leasing.tables import bills, leases, settlement_lines
+from duesbook_ledger.modules.leasing.tables import (
+    bills,
+    leases,
+    settlement_charges,
+    settlement_lines,
+)
 
-Line = tuple[str, Decimal]
-
+_STILL_OWING = "Still owing by the tenant"
 _WARNINGS = {
     SettlementStatus.DRAWN_UP: "Not yet approved. The figures may change.",
     SettlementStatus.VOID: "Void. This settlement no longer stands.",
@@ -54,7 +60,7 @@ class SettlementPaper(NamedTuple):
     currency: str
     warning: str | None
     facts: dict[str, str]
-    parts: list[PaperPart]  # open bills, deposit back, rent back, and then the result
+    parts: list[PaperPart]  # open bills, deposit back, rent back, the result, and what came later
 
 
 def settlement_paper(book: Book, lease_no: str, as_of: date | None = None) -> SettlementPaper:
@@ -118,6 +124,13 @@ def _parts(view: View, settlement: SettlementPosition) -> list[PaperPart]:
     lines: dict[str, list[Line]] = {part: [] for part in SettlementPart}
     for part, words, amount in view.connection.execute(query):
         lines[part].append((f"Unused: {words}" if part == SettlementPart.RENT else words, amount))
+    others = (
+        sa.select(charges.c.Description, settlement_charges.c.Amount)
+        .join_from(settlement_charges, charges)
+        .where(settlement_charges.c.SettlementID == figures.id)
+        .order_by(settlement_charges.c.SettlementChargeID)
+    )
+    lines[SettlementPart.OPEN_BILL] += [(e[0], e[1]) for e in view.connection.execute(others)]
     for part, taken in (
         (SettlementPart.DEPOSIT, figures.deposit_held - figures.deposit_refund),
         (SettlementPart.RENT, figures.unused_rent - figures.rent_refund),
@@ -125,16 +138,31 @@ def _parts(view: View, settlement: SettlementPosition) -> list[PaperPart]:
         if taken:
             lines[part].append(("Less open bills", -taken))
 
-    if figures.still_owing:
-        covered = figures.open_bills - figures.still_owing
-        sums = [("Open bills", figures.open_bills), ("Less deposit and unused rent", -covered)]
-        result = PaperPart("Result", sums, "Still owing by the tenant")
-    else:
-        sums = [("Deposit refund", figures.deposit_refund), ("Rent refund", figures.rent_refund)]
-        result = PaperPart("Result", sums, "Refund to the tenant")
     return [
         PaperPart("1. Open bills", lines[SettlementPart.OPEN_BILL], "Open bills"),
         PaperPart("2. Deposit back", lines[SettlementPart.DEPOSIT], "Deposit refund"),
         PaperPart("3. Rent back", lines[SettlementPart.RENT], "Rent refund"),
-        result,
+        *_result(view, settlement),
     ]
+
+
+def _result(view: View, settlement: SettlementPosition) -> Iterator[PaperPart]:
+    figures, since = settlement.figures, settlement.changes_since(view)
+    shortfall, refund = figures.still_owing, figures.deposit_refund + figures.rent_refund
+    if shortfall:
+        covered = figures.open_bills - shortfall
+        sums = [("Open bills", figures.open_bills), ("Less deposit and unused rent", -covered)]
+        yield PaperPart("Result", sums, "Shortfall" if since else _STILL_OWING)
+    else:
+        sums = [("Deposit refund", figures.deposit_refund), ("Rent refund", figures.rent_refund)]
+        yield PaperPart("Result", sums, "Refund to the tenant")
+    owing = shortfall + sum(amount for _, amount in since)
+    if since and (shortfall or owing):
+        label = _STILL_OWING if owing else "Nothing more to pay"
+        yield PaperPart("Since the settlement", [("Shortfall", shortfall), *since], label)
+    paid, due = settlement.refund_paid, settlement.refund_due
+    if paid and refund:
+        otherwise = due + paid - refund
+        sums = [("Refund to the tenant", refund), ("Paid back", -paid)]
+        sums += [("Other changes, as on the statement", otherwise)] * bool(otherwise)
+        yield PaperPart("The refund", sums, "Still to pay back" if due else "Nothing more is due")

@@ -10,12 +10,14 @@ from typing import NamedTuple
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.storage.loading import load
 from duesbook_ledger.core.values.money import ZERO
+from duesbook_ledger.modules.leasing.queries import shortfalls
 from duesbook_ledger.modules.leasing.queries.lease_positions import (
     LeasePosition,
     lease_positions,
     steps_taken,
 )
 from duesbook_ledger.modules.leasing.queries.refunds_due import refunds_due
+from duesbook_ledger.modules.leasing.queries.shortfalls import Line
 from duesbook_ledger.modules.leasing.records import Settlement
 from duesbook_ledger.modules.leasing.states import Step
 from duesbook_ledger.modules.leasing.tables import settlements
@@ -41,6 +43,13 @@ class SettlementPosition:
     steps: dict[str, Taken]  # the latest of each kind
     refund_paid: Decimal
     refund_due: Decimal
+
+    def changes_since(self, view: View) -> list[Line]:
+        """To its open bills, since the approval."""
+        approval = self.steps.get(Step.APPROVE)
+        if not approval or Step.VOID in self.steps or not self.figures.open_bills:
+            return []
+        return shortfalls.changes_since(view, self.figures.id, approval.event_id)
 
     @property
     def status(self) -> SettlementStatus:

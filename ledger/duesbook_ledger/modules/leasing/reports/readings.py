@@ -58,7 +58,7 @@ def _measure(figure: Decimal | None) -> Measure | None:
 REPORT = Report(
     "readings",
     "Meter Log",
-    "Each water and electricity reading, with what was used and the bill that it raised.",
+    "Each meter reading, with what was used and the bill that it raised.",
     (
         LEASE_NO,
         *map(ReportColumn, ("Room", "Meter")),

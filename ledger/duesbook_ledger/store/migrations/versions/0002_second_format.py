@@ -12,6 +12,7 @@ from duesbook_ledger.store.migrations.second_format import (
     register,
     rent,
     restores,
+    settling,
 )
 
 revision = "0002"
@@ -25,6 +26,7 @@ def upgrade() -> None:
     bank_decisions.upgrade()
     accounts.upgrade()
     payouts.upgrade()
+    settling.upgrade()
     plans.upgrade()
     letters.upgrade()
     register.upgrade()
