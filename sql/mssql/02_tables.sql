@@ -1845,6 +1845,12 @@ CREATE TABLE dbo.[ClosingReconciliations] (
 );
 GO
 
+ALTER TABLE dbo.[Vouchers] ADD [CostCentre] NVARCHAR(200) NULL;
+GO
+
+ALTER TABLE dbo.[CategoryLessons] ADD [CostCentre] NVARCHAR(200) NULL;
+GO
+
 ALTER TABLE dbo.[BankLines] ADD [Provider] NVARCHAR(50) NULL;
 GO
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
 
+from duesbook_ledger.core.posting.cost_centres import cost_centres
 from duesbook_ledger.core.reporting.catalogue import view_of
 from duesbook_ledger.core.storage import header_mappings
 from duesbook_ledger.core.storage.book import Book
@@ -106,7 +107,7 @@ def write_doubtful(
         view = replace(view_of(book, connection, None, None), sees_debits=actor.sees_debits)
         doubtful = doubtful_lines(view)
         decided = decided_lines(view, decided_since) if decided_since else []
-        choices = choices_of(view.chart()) if actor.sees_debits else None
+        choices = choices_of(view.chart(), cost_centres(connection)) if actor.sees_debits else None
     # Nothing was decided about a debit that is only kept, so left blank it would be held.
     undoable = [
         line._replace(note=outcome) for line, outcome, _ in decided if line.state != LineState.DEBIT

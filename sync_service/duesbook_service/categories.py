@@ -1,5 +1,6 @@
 """What a bank line can be given as its Category and Fund, for a list to choose from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from duesbook_ledger.core.journal.book_chart import CATEGORIES, FUNDS, MONEY, Chart
@@ -18,6 +19,7 @@ class Choices(NamedTuple):
     lasting: list[str]  # assets and liabilities
     money: dict[str, str]  # by stored name
     funds: list[str]
+    buildings: Sequence[str] = ()
 
     @property
     def categories(self) -> list[str]:
@@ -35,7 +37,7 @@ class Choices(NamedTuple):
         return {heading: names for heading, names in groups.items() if names}
 
 
-def choices_of(chart: Chart) -> Choices:
+def choices_of(chart: Chart, buildings: Sequence[str] = ()) -> Choices:
     def names(*kinds: AccountType) -> list[str]:
         # Left unsaid, which Rent is meant would go by whether the line is in or out.
         found = (
@@ -52,4 +54,5 @@ def choices_of(chart: Chart) -> Choices:
         names(AccountType.ASSET, AccountType.LIABILITY),
         {each.stored_as: each.name for each in offered(chart, *MONEY)},
         sorted((each.name for each in offered(chart, *FUNDS)), key=natural),
+        sorted(buildings, key=natural),
     )

@@ -7,6 +7,7 @@ import pytest
 
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.settings import Settings
+from duesbook_ledger.modules.leasing.meter_names import meter_name
 
 LEASE = "Lease No|Room|Member No|Start"
 READING = "Lease No|Date|Meter|Reading|Unit Price"
@@ -20,9 +21,8 @@ def test_steps_and_meters_may_be_spelt_as_people_say_them(read, outcomes):
         *("Request Move-out", "Request Move-out", "Handover", "Pay Refund", "not_a_choice")
     ]
     meters = [f"L1|3/4/25|{meter}|5" for meter in ("electric", "Power", "water", "Gas")]
-    assert outcomes(read(Readings=[READING, *meters]), "meter") == [
-        *("Electricity", "Electricity", "Water", "not_a_choice")
-    ]
+    named = map(meter_name, outcomes(read(Readings=[READING, *meters]), "meter"))
+    assert list(named) == ["Electricity", "Electricity", "Water", "Gas"]
 
 
 def test_pay_every_is_a_number_of_months_or_a_word_for_one(read, outcomes):

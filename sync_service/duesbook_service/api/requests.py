@@ -167,6 +167,10 @@ class ReportQuery(StrictRequest):
     fund: str | None = Field(None, description="A fund's name, or `General`.")
     order: str | None = Field(None, description="An Order No.")
     booking: str | None = Field(None, description="A Booking No.")
+    lease: str | None = Field(None, description="A Lease No.")
+    bill: str | None = Field(None, description="A Bill No.")
+    reference: str | None = Field(None, description="A payment's reference, or its number.")
+    building: str | None = Field(None, description="A building, as on the Rooms sheet.")
     format: Literal["json", "csv", "xlsx", "pdf"] = Field(
         "json", description="`pdf` is for the statement."
     )

@@ -49,6 +49,10 @@ class _ListsReports(BookCommand):
 @click.option("--fund", metavar="NAME", help="Only this fund, or General.")
 @click.option("--order", metavar="NO", help="Only this order.")
 @click.option("--booking", metavar="NO", help="Only this booking.")
+@click.option("--lease", metavar="NO", help="Only this lease.")
+@click.option("--bill", metavar="NO", help="Only this bill.")
+@click.option("--reference", metavar="TEXT", help="Only payments with this reference or number.")
+@click.option("--building", metavar="NAME", help="Only this building.")
 @click.option(
     "--format",
     "form",

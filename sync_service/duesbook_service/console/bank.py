@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 from flask import Blueprint, abort, render_template, request
 
+from duesbook_ledger.core.posting.cost_centres import cost_centres
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.results import RowResult, Status
@@ -30,7 +31,7 @@ from duesbook_workbooks.cells import Cell
 
 _COLUMNS = (
     *("Line", "Date", "Member No", "Link To", "Reverse"),
-    *("Set Aside", "Always", "Remember", "Confirm", "Category", "Fund"),
+    *("Set Aside", "Always", "Remember", "Confirm", "Category", "Fund", "Building"),
 )
 _MOST_AT_ONCE = 200  # so that the form stays within the size of a request
 _RULE_EXAMPLES = 50
@@ -64,13 +65,14 @@ def may_decide() -> None:
 def show(result: RowResult | None = None, **said: object) -> str:
     with viewing() as view:
         lines, chart = doubtful_lines(view), view.chart()
+        buildings = cost_centres(view.connection)
     strong = sum(strong_one(suggestions) is not None for _, suggestions in lines)
     return render_template(
         "bank.html",
         page=page_of(lines),
         result=result,
         strong=strong,
-        choices=choices_of(chart) if actor().may(Role.FINANCE) else None,
+        choices=choices_of(chart, buildings) if actor().may(Role.FINANCE) else None,
         is_set_up=chart.is_set_up,
         account_name=lambda line: chart.name_of(account_of(line)),
         **said,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flask import Blueprint, Response, render_template
 
 from duesbook_ledger.core.journal.book_chart import GENERAL_FUND
+from duesbook_ledger.core.posting.cost_centres import cost_centres
 from duesbook_ledger.core.reporting.catalogue import REPORTS, offered_reports, run_report
 from duesbook_ledger.core.reporting.declaration import Report
 from duesbook_ledger.core.reporting.filters import filter_names
@@ -132,8 +133,12 @@ def _names(report: Report) -> dict[str, list[str]]:
     if not (report.filters and report.private):
         return {}
     with book().reading() as connection:
-        choices = choices_of(load_chart(connection))
-    return {"account": choices.categories, "fund": [GENERAL_FUND, *choices.funds]}
+        choices = choices_of(load_chart(connection), cost_centres(connection))
+    return {
+        "account": choices.categories,
+        "fund": [GENERAL_FUND, *choices.funds],
+        "building": [*choices.buildings],
+    }
 
 
 @blueprint.get("/reports/<name>/<form>")

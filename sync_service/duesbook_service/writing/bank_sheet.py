@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
+from duesbook_ledger.core.sheets.catalogue import BY_NAME
 from duesbook_ledger.core.sheets.columns import CONFIRM, MESSAGE, ROW_ID, STATUS
 from duesbook_ledger.core.values.records import BankLine
 from duesbook_ledger.modules.banking import wording
@@ -29,7 +30,7 @@ _SHOWN = {
     "Why Doubtful": 30,
     "Suggestions": 52,
 }
-_DECISIONS = [*(c for c in BANK_LINES.columns if c.title not in _SHOWN), CONFIRM]
+_DECISIONS = [*(c for c in BY_NAME[BANK_LINES.name].columns if c.title not in _SHOWN), CONFIRM]
 _TYPED = style.TEXT._replace(num_format="@", bg_color=style.TINT, bottom_color=style.WHITE)
 _HOW = (
     "On the Bank Lines tab, fill in one of Member No, Link To, Reverse or Set Aside for each line "
@@ -40,7 +41,7 @@ _HOW_WITH_CATEGORIES = (
     "money in or out was for, or names the other account of a transfer. For members' money, fill "
     "in Member No, Link To or Reverse instead. Then post this workbook. A line left blank waits."
 )
-_OF_FINANCE = {"Category": 26, "Fund": 18}
+_OF_FINANCE = {"Category": 26, "Fund": 18, "Building": 18}
 _SUGGESTED = "The strong suggestions are filled in. Clear any that you doubt before you post."
 _UNDOING = (
     "Decided lines follow the doubtful ones. To take one back, give the reason under Undo and post "
@@ -68,6 +69,8 @@ def write_bank_sheet(
     how = _HOW_WITH_CATEGORIES if choices else _HOW
     advice = [how if doubtful else "No line is doubtful."]
     lists = {"Category": choices.categories, "Fund": choices.funds} if choices else {}
+    if choices and choices.buildings:
+        lists["Building"] = list(choices.buildings)
     advice += [_SUGGESTED] * suggested + [_UNDOING] * bool(decided)
     with new_workbook(out, BANK_LINES.name, streaming=False) as canvas:
         _write_lines(canvas, [*doubtful, *((line, ()) for line in decided)], suggested, lists)
@@ -105,7 +108,9 @@ def _drop_down(title: str, lists: Mapping[str, Sequence[str]]) -> dict[str, obje
 def _write_lines(
     canvas: Canvas, lines: Sequence[_Row], suggested: bool, lists: Mapping[str, Sequence[str]]
 ) -> None:
-    decisions = [each for each in _DECISIONS if lists or each.title not in _OF_FINANCE]
+    decisions = [
+        each for each in _DECISIONS if each.title in lists or each.title not in _OF_FINANCE
+    ]
     tab = canvas.add_tab(BANK_LINES.name)
     widths = _SHOWN | {column.title: _OF_FINANCE.get(column.title, 14) for column in decisions}
     widths |= {STATUS.title: 15, MESSAGE.title: 40, ROW_ID.title: 19}

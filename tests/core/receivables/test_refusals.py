@@ -138,6 +138,10 @@ EXAMPLES = {
     Refusal.WRONG_CURRENCY: ([fix("Waive", "M0014", amount="£5")], "it corrects is in EUR"),
     Refusal.CORRECTION_TOO_EARLY: ([fix("Reverse", day="2025-01-31", payment=1)], "1 Feb 2025"),
     Refusal.COLUMN_NEEDED: ([fix("Increase", year=2025)], "Increase needs an Amount"),
+    Refusal.UNKNOWN_COST_CENTRE: (
+        ["# Other Income\nDate | Amount | Category | Building\n2026-03-01 | 5 | Donations | Mill"],
+        "no building Mill",
+    ),
     Refusal.COLUMN_UNUSED: ([fix("Refund", to_member="M0013")], "no use of To Member"),
     Refusal.UNKNOWN_PAYMENT: ([fix("Reverse", "M0013", payment=1)], "M0013 has no payment"),
     Refusal.UNKNOWN_CORRECTION: ([fix("Reverse", correction="C4")], "no correction C4"),

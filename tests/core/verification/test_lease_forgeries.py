@@ -35,6 +35,7 @@ FORGERIES = {
         "Event 2 (*): lease L2 should have its Sign step, its signing and its terms together.",
     ),
     "the rent changes with no step": (
+        "UPDATE LeaseTerms SET LeaseTermID = 4 WHERE LeaseTermID = 3; "
         "INSERT INTO LeaseTerms VALUES (3, 7, 2, '2025-07-20', 1, 10000)",
         "Event 7 (*): the terms of lease L2 should change with a step that changes them.",
     ),

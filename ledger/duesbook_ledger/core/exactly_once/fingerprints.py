@@ -188,6 +188,7 @@ def told_apart(one: Fingerprint, other: Fingerprint) -> bool:
     if all(payees) and payees[0].isdisjoint(payees[1]) and len(categories) > 1:
         return True
     pairs = [(one.get(column), other.get(column)) for column in _columns().distinctive]
+    pairs.append((one.get("Cost Centre"), other.get("Cost Centre")))
     if goods_of(one):  # a delivery note's number
         pairs.append((one.get("Reference"), other.get("Reference")))
     pairs.append((_target(one), _target(other)))

@@ -120,6 +120,15 @@ class Earning(NamedTuple):
     amount: Decimal
 
 
+class CostCentreAmount(NamedTuple):
+    """What was labelled with a cost centre, from the view's `since` to its date."""
+
+    cost_centre: str
+    account: str  # as it is stored
+    currency: str
+    credited: Decimal  # so spending is below zero
+
+
 class BankProof(NamedTuple):
     """An account's reconciliation with its statement, in figures that name nobody."""
 

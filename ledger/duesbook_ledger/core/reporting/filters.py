@@ -1,5 +1,6 @@
 """What some reports can be narrowed to, besides a member. Each is given by the name people use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -34,8 +35,16 @@ class RecordFilter(Filter):
         return found
 
 
+@dataclass(frozen=True, eq=False)
+class ChargeFilter(Filter):
+    """One that picks some charges, and so the payments that went to them."""
+
+    picks: Callable[[sa.Connection, str], sa.ColumnElement[bool]]  # a test on Charges
+
+
 ACCOUNT = Filter("account", "Account")
+REFERENCE = Filter("reference", "Payment reference")
 
 
 def filter_names() -> list[str]:
-    return [each.name for each in (ACCOUNT, *declared(Filter))]
+    return [each.name for each in (ACCOUNT, REFERENCE, *declared(Filter))]

@@ -1,11 +1,12 @@
 """Every sheet, in order. The template, the readers, the API and the reference page follow it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from duesbook_ledger.core.module import DeclarationError, declared
 from duesbook_ledger.core.sheets import everyday
 from duesbook_ledger.core.sheets.columns import MEMBER_LIST, METHOD_LIST, TYPE_LIST
-from duesbook_ledger.core.sheets.declaring import DropDown, Sheet
+from duesbook_ledger.core.sheets.declaring import CostCentreColumn, DropDown, Sheet
 
 
 def _in_order() -> dict[str, Sheet]:
@@ -13,7 +14,9 @@ def _in_order() -> dict[str, Sheet]:
     for sheet in declared(Sheet):
         if sheet.before not in ahead:
             raise DeclarationError(f"{sheet.name} must stand before one of {list(ahead)}.")
-        ahead[sheet.before].append(sheet)
+        added = [each.column for each in declared(CostCentreColumn) if sheet.has_cost_centre]
+        whole = replace(sheet, columns=(*sheet.columns, *added)) if added else sheet
+        ahead[sheet.before].append(whole)
     sheets = [sheet for own in everyday.SHEETS for sheet in (*ahead[own.name], own)]
     by_name = {sheet.name: sheet for sheet in sorted(sheets, key=lambda s: not s.in_template)}
     if len(by_name) < len(sheets):

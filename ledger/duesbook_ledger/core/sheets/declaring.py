@@ -142,6 +142,7 @@ class Sheet(Declaration):
     contrary: Contrary | None = None
     moves_money: bool = False  # or goods, so that a row may repeat or replace a record
     runs_both_ways: bool = False  # a cash book: `one_of` are its two sides, and it has balances
+    has_cost_centre: bool = False  # so it gains any `CostCentreColumn`
     reversible: bool = False  # by Reverse on Corrections, and so by Replaces and by undoing
     rows_recur: bool = False  # alike by chance, so another list's row is never taken for one
     private: bool = False  # a secretary doesn't see its rows
@@ -166,6 +167,15 @@ class Sheet(Declaration):
 @dataclass(frozen=True, slots=True)
 class PaidFor(Declaration):
     """A column on Payments, which names something of a module's that the money is for."""
+
+    file = "sheets"
+
+    column: Column
+
+
+@dataclass(frozen=True, slots=True)
+class CostCentreColumn(Declaration):
+    """A column wherever money is given a category. Its field is `cost_centre`."""
 
     file = "sheets"
 

@@ -159,6 +159,10 @@ class Refusal(Reason):
         "Date it on or after that day."
     )
     COLUMN_NEEDED = "{action} needs {columns}. Fill that in."
+    UNKNOWN_COST_CENTRE = (
+        "There is no {noun} {typed}; the book has {known}. Check the name, or add it on the "
+        "{sheet} sheet."
+    )
     COLUMN_UNUSED = "{action} makes no use of {column}. Clear it, or choose another Action."
     UNKNOWN_PAYMENT = (
         "{member} has no payment with the number or reference {payment}. "

@@ -170,6 +170,7 @@ class LineEntryRow(Row):
     party: str | None = None
     fund: str | None = None
     member_no: str | None = None  # whose claim it repays
+    cost_centre: str | None = None
 
 
 @dataclass(slots=True, kw_only=True)

@@ -71,6 +71,7 @@ class CashBook(Scope):
                 )
         else:
             cells |= {"category": row.category, "description": row.description, "fund": row.fund}
+            cells["cost_centre"] = row.cost_centre
             is_income = types == {AccountType.INCOME} or (
                 amount > 0 and types != {AccountType.EXPENSE}
             )

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
+import sqlalchemy as sa
+
 from duesbook_ledger.core.journal.book_chart import FUNDS
 from duesbook_ledger.core.reporting.contributions import (
     AuditLine,
+    CostCentreAmount,
     EventSubject,
     EventWords,
     ExceptionLine,
@@ -23,6 +26,7 @@ from duesbook_ledger.modules.accounts.events import AccountsEvent
 from duesbook_ledger.modules.accounts.queries.impossible import impossible_balances
 from duesbook_ledger.modules.accounts.records import BudgetLine, Voucher
 from duesbook_ledger.modules.accounts.reports import claims, entries
+from duesbook_ledger.modules.accounts.tables import vouchers
 
 _LOGGED = {
     "name": "Name",
@@ -116,7 +120,21 @@ def _exceptions(view: View) -> Iterator[ExceptionLine]:
             yield ExceptionLine(kinds[each.Kind], details, *money, each.RecordedBy, each.EventID)
 
 
+def _by_cost_centre(view: View) -> Iterator[CostCentreAmount]:
+    same = vouchers.c["CostCentre", "FromAccount", "ToAccount", "CurrencyCode"]
+    query: sa.Executable = (
+        sa.select(*same, sa.func.sum(vouchers.c.Amount))
+        .where(vouchers.c.CostCentre.is_not(None), view.shows(vouchers.c.EventID))
+        .where(vouchers.c.VoucherDate.between(view.since or view.year_start, view.as_of))
+        .group_by(*same)
+    )
+    for centre, source, to, currency, amount in view.connection.execute(query).all():
+        yield CostCentreAmount(centre, source, currency, amount)
+        yield CostCentreAmount(centre, to, currency, -amount)
+
+
 DECLARED = (
+    Source(CostCentreAmount, _by_cost_centre),
     Source(ToDoItem, _claims),
     Source(ToDoItem, _impossible),
     Source(AuditLine, _changes),

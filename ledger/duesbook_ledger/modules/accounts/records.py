@@ -21,6 +21,7 @@ class Voucher(NamedTuple):
     party: str | None = None
     reference: str | None = None
     reference_key: str | None = None  # by which Corrections finds it. An opening's is its account
+    cost_centre: str | None = None
 
 
 class BudgetLine(NamedTuple):

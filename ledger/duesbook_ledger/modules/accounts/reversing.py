@@ -112,6 +112,12 @@ def reverse(entry: Entry, day: date, row: Row, reason: str, books: Books) -> Non
     for each in entry.vouchers:
         sides = Side(each.to_account, each.to_fund), Side(each.from_account, each.from_fund)
         books.write(
-            day, each.amount, each.currency, *sides, member_id=each.member_id, party=each.party
+            day,
+            each.amount,
+            each.currency,
+            *sides,
+            member_id=each.member_id,
+            party=each.party,
+            cost_centre=each.cost_centre,
         )
     return None

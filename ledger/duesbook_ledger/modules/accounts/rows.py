@@ -51,6 +51,7 @@ class CategorisedRow(Row):
     reference: str | None = None
     description: str | None = None
     fund: str | None = None
+    cost_centre: str | None = None
     currency: str | None = None
 
 
@@ -100,6 +101,7 @@ class CashBookRow(Row):
     reference: str | None = None
     description: str | None = None
     fund: str | None = None
+    cost_centre: str | None = None
     currency: str | None = None
 
 

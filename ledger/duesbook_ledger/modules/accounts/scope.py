@@ -61,6 +61,7 @@ def write(
     member_id: int | None = None,
     party: str | None = None,
     reference: str | None = None,
+    cost_centre: str | None = None,
 ) -> Voucher:
     """As part of the event that the batch is on. An amount below zero goes the other way."""
     if amount < 0:
@@ -68,6 +69,7 @@ def write(
     sides = source.account, to.account, source.fund, to.fund
     about = member_id, party, reference, reference and key(reference)
     voucher = Voucher(batch.number(Voucher), batch.event_id, day, amount, currency, *sides, *about)
+    voucher = voucher._replace(cost_centre=cost_centre)
     batch.add(voucher)
     giver = source.account, member_id if source.account == CLAIMS else None
     taker = to.account, member_id if to.account == CLAIMS else None
@@ -112,8 +114,9 @@ class Books(Scope):
         member_id: int | None = None,
         party: str | None = None,
         reference: str | None = None,
+        cost_centre: str | None = None,
     ) -> None:
-        voucher = write(self.batch, *about, member_id, party, reference)
+        voucher = write(self.batch, *about, member_id, party, reference, cost_centre)
         self._used.update((voucher.to_account, voucher.from_account))
         if member_id:
             self._claimed[member_id, voucher.currency] += _owed_by(voucher)

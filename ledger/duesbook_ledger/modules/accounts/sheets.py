@@ -226,6 +226,7 @@ EXPENSES = _treasurers(
     named_by_file=True,
     moves_money=True,
     reversible=True,
+    has_cost_centre=True,
 )
 
 OTHER_INCOME = _treasurers(
@@ -250,6 +251,7 @@ OTHER_INCOME = _treasurers(
     named_by_file=True,
     moves_money=True,
     reversible=True,
+    has_cost_centre=True,
 )
 
 TRANSFERS = _treasurers(
@@ -344,6 +346,7 @@ CASH_BOOK = _treasurers(
     in_template=False,
     how_to_correct="Reverse it on Corrections, with the number in its Message, such as E45, under "
     "Payment. Then type it again.",
+    has_cost_centre=True,
 )
 
 JOURNALS = _treasurers(

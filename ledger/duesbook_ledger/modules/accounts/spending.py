@@ -9,6 +9,7 @@ from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.journal.book_chart import FUNDS, GENERAL_FUND, MONEY, require_currency_of
 from duesbook_ledger.core.journal.chart import ledger_account
 from duesbook_ledger.core.posting.context import PostingContext
+from duesbook_ledger.core.posting.cost_centres import find_cost_centre
 from duesbook_ledger.core.posting.rules import Dated
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.amounts import check_amount, check_positive
@@ -65,6 +66,7 @@ def categorised_cells(row: ExpenseRow | IncomeRow, currency: str) -> Mapping[str
         "Reference": row.reference,
         "Description": row.description,
         "Fund": row.fund,
+        "Cost Centre": row.cost_centre,
     }
     if isinstance(row, ExpenseRow):
         return cells | {
@@ -89,6 +91,7 @@ def line_cells(row: LineEntryRow, _currency: str) -> Mapping[str, object]:
 def spend(row: ExpenseRow, _nobody: Member, context: PostingContext) -> Outcome:
     books, batch = context.scope(Books), context.batch
     category, fund, currency = _judge(row, _SPENT_ON, books)
+    centre = find_cost_centre(row.cost_centre, context.connection, batch)
     member = context.register.member(row.claimed_by) if row.claimed_by else None
     is_owed = member and not row.paid_from
     claims = context.scope(Claims)
@@ -104,7 +107,7 @@ def spend(row: ExpenseRow, _nobody: Member, context: PostingContext) -> Outcome:
         Side(batch.use(account) if account else accounts.CLAIMS),
         Side(batch.use(category), fund),
     )
-    whose = {"party": row.payee, "reference": row.reference}
+    whose = {"party": row.payee, "reference": row.reference, "cost_centre": centre}
     books.write(row.day, row.amount, currency, *sides, member_id=member and member.id, **whose)
     what = f"{spoken(abs(row.amount), currency)} {'for' if row.amount > 0 else 'back from'}"
     if account:
@@ -117,10 +120,19 @@ def spend(row: ExpenseRow, _nobody: Member, context: PostingContext) -> Outcome:
 def receive(row: IncomeRow, _nobody: Member, context: PostingContext) -> Outcome:
     books, batch = context.scope(Books), context.batch
     category, fund, currency = _judge(row, _EARNED_BY, books)
+    centre = find_cost_centre(row.cost_centre, context.connection, batch)
     account = _money_account(row.paid_into, "Paid Into", currency, batch)
     batch.begin_event(AccountsEvent.OTHER_INCOME, row.day, row, _details(row.payer, row))
     sides = Side(batch.use(category), fund), Side(batch.use(account))
-    books.write(row.day, row.amount, currency, *sides, party=row.payer, reference=row.reference)
+    books.write(
+        row.day,
+        row.amount,
+        currency,
+        *sides,
+        party=row.payer,
+        reference=row.reference,
+        cost_centre=centre,
+    )
     what = f"{spoken(abs(row.amount), currency)} {'of' if row.amount > 0 else 'paid back of'}"
     how = f"{'into' if row.amount > 0 else 'from'} {account.name}.{_before(account, row.day)}"
     return Outcome(Status.POSTED, f"Entry E{batch.event_id}: {what} {category.name}, {how}")
@@ -234,7 +246,7 @@ def enter_line(row: LineEntryRow, member: Member, context: PostingContext) -> Ou
     if other := chart.latest.get(row.other_account):
         batch.use(other)
     sides = Side(row.other_account, row.fund), Side(row.account)
-    whose = {"party": row.party, "reference": reference}
+    whose = {"party": row.party, "reference": reference, "cost_centre": row.cost_centre}
     books.write(row.day, row.amount, row.currency, *sides, member_id=member.id or None, **whose)
     what = row.bank_line, batch.event_id, row.clearing.value, row.amount, row.other_account
     batch.add(Clearing(batch.number(Clearing), *what, batch.now))

@@ -23,6 +23,7 @@ vouchers = d.table(
     d.optional("Party", d.NAME),
     d.optional("ReferenceNumber", sa.Unicode(limits.REFERENCE_LENGTH)),
     d.optional("ReferenceKey", d.KEY),
+    d.optional("CostCentre", d.NAME),
     d.check("Amount", "Amount >= 0"),
     sa.Index("IX_Vouchers_EventID", "EventID"),
     sa.Index("IX_Vouchers_VoucherDate", "VoucherDate"),

@@ -183,9 +183,10 @@ def teach(
 ) -> CategoryLesson:
     """With no parts, or several, it teaches that this wording is not always one thing."""
     account, fund = (parts[0].account, parts[0].fund) if len(parts) == 1 else (None, None)
+    centre = parts[0].cost_centre if len(parts) == 1 else None
     about = line.id, wording_key(line), payer_key(line), line.amount
     lesson = CategoryLesson(
-        matcher.batch.number(CategoryLesson), *about, account, fund, insisted, phrase
+        matcher.batch.number(CategoryLesson), *about, account, fund, insisted, phrase, centre
     )
     matcher.lessons.learn(lesson)
     matcher.batch.add(lesson)

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from duesbook_ledger.core.journal import accounts
+from duesbook_ledger.core.posting.cost_centres import find_cost_centre
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.chart_records import Clearing, ClearingKind
 from duesbook_ledger.core.values.records import BankLine, Member
@@ -27,7 +28,10 @@ class Categorising:
 
     def parts(self, row: BankDecisionRow, line: BankLine, members_share: Decimal) -> list[Part]:
         whole = line.amount - members_share
-        return categories.parts_of(self._matcher, line, row.category or "", row.fund, whole)
+        matcher = self._matcher
+        parts = categories.parts_of(matcher, line, row.category or "", row.fund, whole)
+        centre = find_cost_centre(row.cost_centre, matcher.connection, matcher.batch)
+        return [each._replace(cost_centre=centre) for each in parts]
 
     def judge(self, row: BankDecisionRow, line: BankLine, parts: Sequence[Part]) -> None:
         matcher = self._matcher

@@ -118,8 +118,8 @@ class _Decisions:
         is_mixed = given == ["Member No", "Category"] and "=" in (row.members or "")
         if len(given) > 1 and not is_mixed:
             raise BankRefusal.TWO_DECISIONS.error()
-        if row.fund and not row.category:
-            raise Refusal.COLUMN_NEEDED.error(action="Fund", columns="a Category")
+        if (label := "Fund" if row.fund else row.cost_centre) and not row.category:
+            raise Refusal.COLUMN_NEEDED.error(action=label, columns="a Category")
         # Setting aside moved no member's money, so it can be thought better of.
         is_open = line.state in (LineState.DOUBTFUL, LineState.DEBIT)
         if not is_open and (line.state != LineState.SET_ASIDE or row.set_aside or not given):
@@ -340,7 +340,7 @@ def _chosen(row: BankDecisionRow) -> dict[str, str | None]:
 
 
 def _in_words(row: BankDecisionRow) -> str:
-    chosen = _chosen(row) | {"Fund": row.fund}
+    chosen = _chosen(row) | {"Fund": row.fund, "for": row.cost_centre}
     what = ", ".join(f"{column} {typed}" for column, typed in chosen.items() if typed)
     if row.set_aside:
         what = "Set Aside" + " Always" * bool(row.always)

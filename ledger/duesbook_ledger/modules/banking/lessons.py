@@ -72,7 +72,7 @@ class Lessons:
         if (
             latest.account is None
             or (is_bare and not is_cash(latest.account) and not (is_same and latest.insisted))
-            or len({(each.account, each.fund) for each in lately}) > 1
+            or len({(each.account, each.fund, each.cost_centre) for each in lately}) > 1
             or not (is_enough or lately[0].insisted)
             or abs(line.amount) > _TIMES_THE_LARGEST * max(abs(each.amount) for each in like)
         ):

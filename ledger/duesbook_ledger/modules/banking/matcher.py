@@ -81,6 +81,7 @@ class Part(NamedTuple):
     amount: Decimal  # into the line's account
     fund: str | None = None
     member_no: str | None = None  # whose claim it repays
+    cost_centre: str | None = None
 
 
 def cut_over(connection: sa.Connection) -> date:
@@ -287,6 +288,7 @@ class Matcher:
                 other_account=part.account,
                 party=line.provider if line.is_payout else None,
                 fund=part.fund,
+                cost_centre=part.cost_centre,
                 member_no=part.member_no,
             )
             self._rows.append((line.id, row))

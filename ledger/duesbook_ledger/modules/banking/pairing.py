@@ -95,7 +95,13 @@ def categorise_regulars(matcher: Matcher, lines: Sequence[BankLine]) -> None:
         if line.is_payout:
             part, note = Part(bank, line.amount), "A payout."
         elif (rule := matcher.lessons.rule_for(line)) and _is_nobodys(matcher, line):
-            part = Part(rule.lesson.account or "", line.amount, rule.lesson.fund)
+            part = Part(
+                rule.lesson.account or "",
+                line.amount,
+                rule.lesson.fund,
+                None,
+                rule.lesson.cost_centre,
+            )
             note = f"By rule {rule.number}."
             if not categories.may_take(matcher, line, part):
                 continue

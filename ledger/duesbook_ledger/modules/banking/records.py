@@ -89,6 +89,7 @@ class CategoryLesson(NamedTuple):
     fund: str | None
     insisted: bool  # Remember said yes
     phrase: str | None  # from Always
+    cost_centre: str | None = None
 
 
 class ClosingReconciliation(NamedTuple):

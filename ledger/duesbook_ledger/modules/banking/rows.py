@@ -19,6 +19,7 @@ class BankDecisionRow(Row):
     members: str | None = None
     category: str | None = None
     fund: str | None = None
+    cost_centre: str | None = None
     link_to: str | None = None
     reverse: str | None = None
     set_aside: str | None = None

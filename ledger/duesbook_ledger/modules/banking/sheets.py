@@ -81,6 +81,7 @@ BANK_LINES = Sheet(
     only_by_name=True,
     in_template=False,
     shown=names("Details, Suggestions"),
+    has_cost_centre=True,
 )
 
 _REPORT_HEADERS = (

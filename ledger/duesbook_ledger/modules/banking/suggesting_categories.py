@@ -54,7 +54,7 @@ class CategorySuggester:
             if owed_for_claims(connection, ids, line) >= -line.amount:
                 yield Suggestion("Member No", member.member_no, f"{member.name} is owed for claims")
         for lesson in reversed(self._lessons.like(line)):
-            if lesson.account and not lesson.fund:
+            if lesson.account and not (lesson.fund or lesson.cost_centre):
                 name = chart.in_full(lesson.account)
                 yield Suggestion("Category", name, f"as line {lesson.line_id} was")
         usual = AccountType.INCOME if line.amount > 0 else AccountType.EXPENSE

@@ -137,6 +137,7 @@ category_lessons = table(
     optional("Fund", NAME),
     required("Insisted", sa.Boolean),
     optional("Phrase", NAME),
+    optional("CostCentre", NAME),
     may=("DELETE",),
 )
 

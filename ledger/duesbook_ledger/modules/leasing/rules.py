@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from duesbook_ledger.core.exactly_once.fingerprints import KeyColumns
 from duesbook_ledger.core.journal.accounts import BANK
 from duesbook_ledger.core.posting.context import PostingContext, Priority
+from duesbook_ledger.core.posting.cost_centres import CostCentres
 from duesbook_ledger.core.posting.everyday import pay
 from duesbook_ledger.core.posting.rules import (
     EventRule,
@@ -25,6 +26,7 @@ from duesbook_ledger.modules.leasing.billing import Billing
 from duesbook_ledger.modules.leasing.changes import bill_sundry
 from duesbook_ledger.modules.leasing.drafts import post_lease, post_room
 from duesbook_ledger.modules.leasing.estate import Estate
+from duesbook_ledger.modules.leasing.lookups import buildings
 from duesbook_ledger.modules.leasing.meter_names import meter_name
 from duesbook_ledger.modules.leasing.naming import bill_or_lease
 from duesbook_ledger.modules.leasing.nightly import keep_up
@@ -88,6 +90,7 @@ def _action_cells(row: LeaseActionRow, _currency: str) -> Mapping[str, object]:
 DECLARED = (
     HasScope(LeaseScope),
     KeepsInStep(keep_up),
+    CostCentres("building", RoomRow.sheet, buildings),
     KeyColumns(serials=("Lease No",), parts=("Meter",), distinctive=("Reading", "Bill")),
     RecordRule(RoomRow, Stage.RECORDS, lambda row, context: post_room(row, _estate(context))),
     RecordRule(

@@ -12,6 +12,7 @@ from duesbook_ledger.core.sheets.columns import (
 )
 from duesbook_ledger.core.sheets.declaring import (
     Column,
+    CostCentreColumn,
     DropDown,
     Kind,
     OtherTables,
@@ -52,6 +53,7 @@ _DAYS = Words(
 )
 
 _ROOM_LIST = DropDown("rooms", "Rooms", "RoomNames", about.LEASES, shows_use=True)
+_BUILDING_LIST = DropDown("buildings", "Buildings", "BuildingNames", about.LEASES)
 _METER_LIST = DropDown("meters", "Meters", "MeterNames", about.LEASES)
 _LEASE_LIST = DropDown("leases", "Leases", "LeaseNos", about.LEASES)
 
@@ -107,6 +109,17 @@ _PAID_FOR = (
         max_length=limits.CODE_LENGTH,
         module=about.LEASES,
     ),
+)
+
+_BUILDING = Column(
+    "Building",
+    "cost_centre",
+    Kind.CODE,
+    "The building that it is for, as on the Rooms sheet.",
+    aliases=("Building Name",),
+    max_length=limits.NAME_LENGTH,
+    choices=_BUILDING_LIST,
+    module=about.LEASES,
 )
 
 ROOMS = Sheet(
@@ -433,5 +446,7 @@ DECLARED = (
     _ROOM_LIST,
     _LEASE_LIST,
     _METER_LIST,
+    _BUILDING_LIST,
+    CostCentreColumn(_BUILDING),
     _OTHER_TABLES,
 )

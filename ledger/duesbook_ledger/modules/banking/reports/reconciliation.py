@@ -15,7 +15,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from duesbook_ledger.core.module import declared
 from duesbook_ledger.core.reporting.declaration import Report, View
+from duesbook_ledger.core.reporting.filters import REFERENCE, ChargeFilter
+from duesbook_ledger.core.reporting.narrowing import quotes, wanted_payments
 from duesbook_ledger.core.reporting.reports import cash_book
 from duesbook_ledger.core.reporting.table import ReportRow, report_columns
 from duesbook_ledger.core.storage import schema
@@ -61,6 +64,7 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
         unsettled = _taken_up_later(view, lines) | unsettled
     booked: defaultdict[int, list[Any]] = defaultdict(list)
     rows: list[tuple[Any, ...]] = []
+    wanted = wanted_payments(view)
     for money in view.connection.execute(cash_book.movements_since(view, first)):
         if money.Kind in (SUSPENSE, SUSPENSE_OUT):
             continue
@@ -73,6 +77,8 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
         if number in lines:
             booked[number].append((money, provider))
             continue
+        if wanted is not None and money.PaymentID not in wanted:
+            continue
         why = "on a statement of another period" if number else "not on a statement"
         if number and money.Kind == AdjustmentKind.REVERSAL and not view.sees_debits:
             why = "on a statement, as a debit"
@@ -83,9 +89,20 @@ def rows_known_by(moment: datetime | None, view: View) -> Iterator[ReportRow]:
             about += f", {money.PaymentMethodName}"
         sums = None, money.Amount, provider, -money.Amount
         rows.append((money.Day, None, about, *sums, money.CurrencyCode, why))
-    rows += [_line_row(line, booked[line.id], unsettled.get(line.id)) for line in lines.values()]
-    rows += _waiting_callbacks(view, first)
+    rows += [
+        _line_row(line, booked[line.id], unsettled.get(line.id))
+        for line in lines.values()
+        if wanted is None
+        or any(money.PaymentID in wanted for money, _ in booked[line.id])
+        or _quotes_all(all_of(line), view)
+    ]
+    rows += [each for each in _waiting_callbacks(view, first) if _quotes_all(each[2], view)]
     return iter(sorted(rows, key=lambda row: row[0]))
+
+
+def _quotes_all(text: str, view: View) -> bool:
+    """Money that is nobody's yet is found by its own words."""
+    return all(quotes(text, typed) for typed in view.only.values())
 
 
 def _in_suspense(view: View) -> set[int]:
@@ -191,4 +208,5 @@ REPORT = Report(
     partial(rows_known_by, None),
     whole_book=True,
     takes_since=True,
+    filters=(*declared(ChargeFilter), REFERENCE),
 )

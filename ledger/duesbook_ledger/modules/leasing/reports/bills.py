@@ -16,6 +16,8 @@ from enum import StrEnum
 from typing import Any
 
 from duesbook_ledger.core.reporting.declaration import Report, View
+from duesbook_ledger.core.reporting.filters import REFERENCE
+from duesbook_ledger.core.reporting.narrowing import wanted_charges
 from duesbook_ledger.core.reporting.table import (
     CURRENCY,
     MEMBER_NO,
@@ -31,6 +33,7 @@ from duesbook_ledger.core.values.money import ZERO, spoken
 from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.core.values.text import spoken_date
 from duesbook_ledger.modules.leasing.about import LEASES
+from duesbook_ledger.modules.leasing.lookups import BILL, LEASE
 from duesbook_ledger.modules.leasing.queries.bill_histories import (
     BillHistory,
     Source,
@@ -81,9 +84,10 @@ class _Freed:
 def _rows(view: View) -> Iterator[ReportRow]:
     leases, histories = lease_positions(view), bill_histories(view)
     freed = _Freed(refunds_due(view), histories)
-    by_lease = defaultdict(list)
+    by_lease, wanted = defaultdict(list), wanted_charges(view)
     for history in histories:
-        by_lease[history.bill.LeaseID].append(history)
+        if wanted is None or history.bill.ChargeID in wanted:
+            by_lease[history.bill.LeaseID].append(history)
     for number, lease in leases.items():
         for history in sorted(by_lease[number], key=lambda each: each.bill.StartDate):
             for bill, day, amount, paid, status, *story in _lines(history, freed, view.as_of):
@@ -192,5 +196,6 @@ REPORT = Report(
         ReportColumn("Charge No", ColumnKind.NUMBER),
     ),
     _rows,
+    filters=(LEASE, BILL, REFERENCE),
     module=LEASES,
 )

@@ -4,6 +4,7 @@ from duesbook_ledger.store.migrations.second_format import (
     accounts,
     answers,
     bank_decisions,
+    cost_centres,
     counter_sales,
     letters,
     log_seals,
@@ -25,6 +26,7 @@ def upgrade() -> None:
     answers.upgrade()
     bank_decisions.upgrade()
     accounts.upgrade()
+    cost_centres.upgrade()
     payouts.upgrade()
     settling.upgrade()
     plans.upgrade()
