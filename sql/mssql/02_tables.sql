@@ -1892,6 +1892,26 @@ GO
 CREATE INDEX [IX_MeterReadings_EventID] ON dbo.[MeterReadings] ([EventID]);
 GO
 
+CREATE TABLE dbo.[ServiceCharges] (
+    [ServiceChargeID] INTEGER NOT NULL,
+    [EventID] INTEGER NOT NULL,
+    [LeaseID] INTEGER NOT NULL,
+    [ServiceName] NVARCHAR(50) NOT NULL,
+    [EffectiveFrom] DATE NOT NULL,
+    [MonthlyAmount] DECIMAL(19, 4) NOT NULL,
+    CONSTRAINT [PK_ServiceCharges] PRIMARY KEY ([ServiceChargeID]),
+    CONSTRAINT [CK_ServiceCharges_MonthlyAmount] CHECK (MonthlyAmount >= 0),
+    CONSTRAINT [FK_ServiceCharges_EventID] FOREIGN KEY([EventID]) REFERENCES dbo.[Events] ([EventID]),
+    CONSTRAINT [FK_ServiceCharges_LeaseID] FOREIGN KEY([LeaseID]) REFERENCES dbo.[Leases] ([LeaseID])
+);
+GO
+
+CREATE INDEX [IX_ServiceCharges_LeaseID] ON dbo.[ServiceCharges] ([LeaseID]);
+GO
+
+ALTER TABLE dbo.[Bills] ADD [ServiceName] NVARCHAR(50) NULL;
+GO
+
 CREATE TABLE dbo.[Plans] (
     [PlanID] INTEGER NOT NULL,
     [MemberID] INTEGER NOT NULL,

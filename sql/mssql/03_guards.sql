@@ -2297,6 +2297,48 @@ GO
 ENABLE TRIGGER dbo.TR_SchemeMoves_Delete ON dbo.SchemeMoves;
 GO
 
+CREATE OR ALTER TRIGGER dbo.TR_ServiceCharges_Insert ON dbo.ServiceCharges AFTER INSERT AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (
+        SELECT 1 FROM inserted AS new
+        WHERE new.EventID <= (SELECT h.LastEventID FROM LedgerHead AS h)
+    )
+    BEGIN
+        THROW 50001, N'Nothing can be added to an event once it is posted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ServiceCharges_Insert ON dbo.ServiceCharges;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ServiceCharges_Update ON dbo.ServiceCharges AFTER UPDATE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ServiceCharges are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ServiceCharges_Update ON dbo.ServiceCharges;
+GO
+
+CREATE OR ALTER TRIGGER dbo.TR_ServiceCharges_Delete ON dbo.ServiceCharges AFTER DELETE AS
+BEGIN
+    SET NOCOUNT ON;
+    IF EXISTS (SELECT 1 FROM deleted)
+    BEGIN
+        THROW 50001, N'Rows of ServiceCharges are never changed or deleted. Post a correction.', 1;
+    END;
+END;
+GO
+
+ENABLE TRIGGER dbo.TR_ServiceCharges_Delete ON dbo.ServiceCharges;
+GO
+
 CREATE OR ALTER TRIGGER dbo.TR_SettlementCharges_Insert ON dbo.SettlementCharges AFTER INSERT AS
 BEGIN
     SET NOCOUNT ON;

@@ -76,6 +76,7 @@ LODGER = """
     # Lease Actions
     Lease No | Date       | Action         | Amount | Reason
     L9       | 2025-04-01 | Sign
+    L9       | 2025-04-01 | Service Charge | 6      | Cleaning
     L9       | 2025-04-30 | Move Out and Settle
 """
 

@@ -90,3 +90,11 @@ def test_a_meter_has_any_name_however_it_is_capitalised(club):
         given(club, reading(figure, READ, meter=name))
     found = club.report("bills", "Kind", "Amount", member="T1")
     assert {"other | 10", "water | 12", "electricity | 14"} <= set(found)
+
+
+def test_a_lease_that_is_voided_stops_sharing(club):
+    given(club, reading(0, OPENED, shares="L1, L2, L3", unit_price=1))
+    given(club, act("Void", "2026-01-16", "L3", reason="Never came"))
+    assert turned_away(club, reading(90, READ)).code == "sharer_has_left"
+    given(club, reading(0, OPENED, shares="L1, L2", confirm="yes"), reading(90, READ))
+    assert billed(club) == ["L1 | 45", "L2 | 45"]

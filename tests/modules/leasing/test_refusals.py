@@ -14,6 +14,7 @@ DAY = "2026-03-10"
 SIGN = act("Sign", "2026-01-10")
 LEFT = (SIGN, pay(11000, "2026-01-15"), *move_out(DAY))
 READ = (SIGN, reading(100, DAY))
+CLEANING = act("Service Charge", DAY, amount=30, reason="Cleaning")
 TWO = (SIGN, lease("L2", "2026-01-15", "102"), act("Sign", "2026-01-10", "L2"))
 SHARED = (*TWO, reading(100, "2026-02-01", shares="L1, L2", unit_price=1))
 VOID_BILL = act("Void Bill", DAY, bill="B000002", reason="Why")
@@ -140,6 +141,18 @@ EXAMPLES = {
     Hold.NO_FINAL_READING: (
         [*LEFT, reading(1, "2026-01-15"), act("Settle", DAY)],
         "water (last read on 15 Jan 2026)",
+    ),
+    Hold.ANOTHER_SERVICE: (
+        [SIGN, CLEANING, act("Service Charge", "2026-05-01", amount=35, reason="Cleaning goes up")],
+        "already pays for Cleaning",
+    ),
+    Refusal.UNKNOWN_SERVICE: (
+        [SIGN, CLEANING, act("Stop Service Charge", DAY, reason="Not wanted")],
+        "it has Cleaning",
+    ),
+    Refusal.SERVICE_NAME: (
+        [SIGN, act("Service Charge", DAY, amount=1, reason="word " * 12)],
+        "such as Cleaning",
     ),
     Hold.ANOTHER_METER: ([*READ, reading(120, "2026-04-10", meter="Watr")], "meter called Water"),
     Hold.SAME_METER: (

@@ -16,6 +16,7 @@ from duesbook_ledger.modules.leasing import (
     changes,
     deposits,
     move_out,
+    services,
     settlement,
     signing,
     staying_on,
@@ -59,6 +60,8 @@ _RULES = {
         changes.negative_bill, "amount reason", "bill", finance=True, ahead=True
     ),
     Step.CHARGE: _Rule(changes.charge, "amount reason", ahead=True),
+    Step.SERVICE_CHARGE: _Rule(services.change, "amount reason", finance=True, ahead=True),
+    Step.STOP_SERVICE_CHARGE: _Rule(services.change, "reason", finance=True, ahead=True),
     Step.VOID_BILL: _Rule(changes.void_bill, "bill reason", finance=True),
     Step.NEGATIVE_BILL: _Rule(changes.negative_bill, "bill reason", "amount", finance=True),
     Step.LODGE_DEPOSIT: _Rule(deposits.lodge, uses="amount", finance=True),
@@ -127,7 +130,7 @@ def take(
     _check_amounts(row, currency)
     act.batch.require_open(act.day)
     if (last := tenancy.milestone) and act.day < last.day:
-        if row.action is not Step.HANDOVER:
+        if row.action not in (Step.HANDOVER, Step.MOVE_OUT):
             raise LeaseRefusal.STEP_TOO_EARLY.error(step=last.step, day=spoken_date(last.day))
         if not row.confirm:
             raise LeaseHold.HANDOVER_BACK_DATED.error(step=last.step, day=spoken_date(last.day))

@@ -21,7 +21,7 @@ from duesbook_ledger.modules.leasing import accounts as journal
 from duesbook_ledger.modules.leasing import fees
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.fees import DAY, Period
-from duesbook_ledger.modules.leasing.records import Bill
+from duesbook_ledger.modules.leasing.records import Bill, ServiceCharge
 from duesbook_ledger.modules.leasing.states import NOT_STAYING_ON, Step
 from duesbook_ledger.modules.leasing.tenancy import Tenancy
 
@@ -97,6 +97,7 @@ class Billing:
         monthly_rent: Decimal | None = None,
         *,
         supplement: bool = False,
+        service: str | None = None,
     ) -> Billed:
         batch, signed = self.accounts.batch, self.tenancy.signed
         number = batch.number(Bill)
@@ -117,7 +118,7 @@ class Billing:
         )
         first, last, _ = period or (None, None, None)
         priced = amount, first, last, monthly_rent, supplement
-        bill = Bill(number, batch.event_id, signed.lease_id, charge.id, *priced)
+        bill = Bill(number, batch.event_id, signed.lease_id, charge.id, *priced, service)
         self.estate.add(bill)
         return Billed(bill, self.accounts.raise_charge(charge))
 
@@ -140,7 +141,21 @@ class Billing:
             if period.start < terms.day <= period.end:
                 self.supplement(billed, terms.day, terms.monthly_rent - monthly_rent, period.start)
                 monthly_rent = terms.monthly_rent
+        for name, changes in self.services().items():
+            # From each day on which its price changes, or the period's first.
+            prices = {max(e.day, period.start): e.monthly for e in changes if e.day <= period.end}
+            before = ZERO
+            for since, monthly in prices.items():
+                self.supplement(billed, since, monthly - before, period.start, name)
+                before = monthly
         return billed
+
+    def services(self) -> dict[str, list[ServiceCharge]]:
+        """By name, the changes to each of the tenancy's service charges, in order."""
+        found: dict[str, list[ServiceCharge]] = {}
+        for change in sorted(s for each in self.estate.run_of(self.tenancy) for s in each.services):
+            found.setdefault(change.name, []).append(change)
+        return found
 
     def unbilled(self, day: date) -> list[Period]:
         """The periods that have started by a day and have no bill.
@@ -172,15 +187,20 @@ class Billing:
             each for each in self.bills(ChargeKind.RENT) if each.first > end and each.owed.worth
         ]
 
-    def supplement(self, rent: Billed, since: date, more: Decimal, day: date) -> None:
-        """Charge `more` a month, or less, for the rest of a billed period."""
+    def supplement(
+        self, rent: Billed, since: date, more: Decimal, day: date, service: str | None = None
+    ) -> None:
+        """Charge `more` a month, or less, of rent or a service for the rest of a billed period."""
         period = self.period_of(rent).from_day(since)
         if more > 0:
-            self._raise_rent(period, more, supplement=True)
+            self._raise_rent(period, more, supplement=True, service=service)
             return
         amount = self.price(-more, period)
-        sources = ((each, each.owed.worth) for each in reversed(self.of_period(rent)))
-        for each, share in take(amount, sources):
+        own = [each for each in self.of_period(rent) if each.bill.service == service]
+        for each, share in take(amount, ((each, each.owed.worth) for each in reversed(own))):
+            if service and share == each.owed.worth and not each.owed.allocated:
+                self.void(each, day)
+                continue
             # Where it takes several bills to bear it, each bears its part of the monthly rent.
             part = round(more * share / amount, 4)
             self.negative(each, share, day, period, part)
@@ -194,18 +214,21 @@ class Billing:
             or (each.bill.supplement and each.last == rent.last and each.bill.id > rent.bill.id)
         ]
 
-    def _raise_rent(self, period: Period, monthly_rent: Decimal, *, supplement: bool) -> Billed:
+    def _raise_rent(
+        self, period: Period, monthly_rent: Decimal, *, supplement: bool, service: str | None = None
+    ) -> Billed:
         signed = self.tenancy.signed
         return self.raise_bill(
             ChargeKind.RENT,
-            journal.RENT,
-            f"{'extra rent' if supplement else 'rent'} {days(period)}",
+            journal.LEASE_CHARGES if service else journal.RENT,
+            f"{service or ('extra rent' if supplement else 'rent')} {days(period)}",
             self.price(monthly_rent, period),
             period.start,
             period.start if signed.in_advance else period.end,
             period,
             monthly_rent,
             supplement=supplement,
+            service=service,
         )
 
     # Taking back.

@@ -26,6 +26,8 @@ class LeaseEvent(EventKind):
     LEASE_CHANGE_RENT = "lease change rent"
     LEASE_CONCESSION = "lease concession"
     LEASE_CHARGE = "lease charge"
+    LEASE_SERVICE_CHARGE = "lease service charge"
+    LEASE_STOP_SERVICE_CHARGE = "lease stop service charge"
     LEASE_VOID_BILL = "lease void bill"
     LEASE_NEGATIVE_BILL = "lease negative bill"
     LEASE_LODGE_DEPOSIT = "lease lodge deposit"

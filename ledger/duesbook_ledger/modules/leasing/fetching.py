@@ -27,7 +27,13 @@ from duesbook_ledger.modules.leasing.tables import bills, leases, readings, room
 from duesbook_ledger.modules.leasing.tenancy import History
 
 _WHO_IS_WHERE = (records.Signing, records.Terms, records.LeaseStep)
-_MONEY = (records.Bill, records.Reading, records.Settlement, records.SchemeMove)
+_MONEY = (
+    records.Bill,
+    records.Reading,
+    records.Settlement,
+    records.SchemeMove,
+    records.ServiceCharge,
+)
 
 
 def fetch_estate(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -> Estate:

@@ -101,6 +101,18 @@ class Bill(NamedTuple):
     period_end: date | None = None
     monthly_rent: Decimal | None = None  # what its days are priced from
     supplement: bool = False  # the difference that a new rent makes to a period already billed
+    service: str | None = None  # a service charge is a supplement to the rent, under its own name
+
+
+class ServiceCharge(NamedTuple):
+    """What a service costs from a day on, through renewals too. Zero stops it."""
+
+    id: int
+    event_id: int
+    lease_id: int
+    name: str
+    day: date
+    monthly: Decimal
 
 
 class Meter(StrEnum):

@@ -29,6 +29,10 @@ class LeaseHold(Doubt):
         "{lease} has no final reading for {meters}. Add one on Readings, dated {day} or later, and "
         "post this again. To settle without it, put yes in Confirm."
     )
+    ANOTHER_SERVICE = (
+        "{lease} already pays for {known}. To change one, put just its name in Reason. If {typed} "
+        "is charged as well, put yes in Confirm."
+    )
     ANOTHER_METER = (
         "{lease} has a meter called {known}, and none called {typed}. Check the name. If this is "
         "another meter's opening reading, put yes in Confirm."
@@ -117,6 +121,13 @@ class LeaseRefusal(Reason):
         "first; the corrections report lists it."
     )
     NOTHING_TO = "{lease} has {available} to {verb}. {advice}"
+
+    UNKNOWN_SERVICE = (
+        "{lease} has no service charge called {typed}; it has {known}. Put the name in Reason."
+    )
+    SERVICE_NAME = (
+        "Put only the service's name in Reason, such as Cleaning: {most} letters at most."
+    )
 
     READING_TOO_FINE = "{column} is {value}. Give it to four decimal places at most."
     READING_TOO_LOW = (

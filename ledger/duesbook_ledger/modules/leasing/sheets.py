@@ -290,7 +290,7 @@ LEASE_ACTIONS = Sheet(
         replace(
             REASON,
             help="Why. Void, Void Bill, Negative Bill, Concession, Charge, Deduct, "
-            "Withdraw Renewal and Undo Handover need one.",
+            "Withdraw Renewal and Undo Handover need one. For a service charge: its name.",
             required=False,
         ),
         Column(
@@ -298,7 +298,8 @@ LEASE_ACTIONS = Sheet(
             "amount",
             Kind.MONEY,
             "For Deduct, Charge, Concession, Negative Bill, Pay Refund, Lodge Deposit and "
-            "Release Deposit: how much. For Move Out and Settle: a deduction.",
+            "Release Deposit: how much. For Move Out and Settle: a deduction. "
+            "For Service Charge: how much a month.",
         ),
         replace(
             _RENT,

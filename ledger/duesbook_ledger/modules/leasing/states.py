@@ -41,6 +41,8 @@ class Step(StrEnum):
     CHANGE_RENT = "Change Rent"
     CONCESSION = "Concession"
     CHARGE = "Charge"
+    SERVICE_CHARGE = "Service Charge"
+    STOP_SERVICE_CHARGE = "Stop Service Charge"
     VOID_BILL = "Void Bill"
     NEGATIVE_BILL = "Negative Bill"
     LODGE_DEPOSIT = "Lodge Deposit"
@@ -85,6 +87,8 @@ MACHINE: dict[Step | Passing, dict[State, State]] = {
     Step.STAY_ON: {**_staying(State.EXPIRED, State.REQUESTED), State.CLOSED: State.EXPIRED},
     Step.CHANGE_ROOM: _staying(*_OCCUPIED, State.EXPIRED),
     Step.CHANGE_RENT: _staying(*_OCCUPIED, State.EXPIRED),
+    Step.SERVICE_CHARGE: _staying(*_OCCUPIED, State.EXPIRED),
+    Step.STOP_SERVICE_CHARGE: _staying(*_OCCUPIED, State.EXPIRED),
     Step.CONCESSION: _staying(*_BILLABLE),
     Step.CHARGE: _staying(*_BILLABLE),
     Step.VOID_BILL: _staying(*_BILLABLE),

@@ -110,9 +110,23 @@ bills = table(
     optional("PeriodEnd", sa.Date),
     optional("MonthlyRent", Money),
     required("IsSupplement", sa.Boolean),
+    optional("ServiceName", CODE),
     check("Period", "PeriodEnd >= PeriodStart"),
     sa.Index("IX_Bills_LeaseID", "LeaseID"),
     sa.Index("IX_Bills_ChargeID", "ChargeID"),
+)
+
+service_charges = table(
+    "ServiceCharges",
+    records.ServiceCharge,
+    number("ServiceChargeID"),
+    link("EventID", "Events"),
+    link("LeaseID", "Leases"),
+    required("ServiceName", CODE),
+    required("EffectiveFrom", sa.Date),
+    required("MonthlyAmount", Money),
+    check("MonthlyAmount", "MonthlyAmount >= 0"),
+    sa.Index("IX_ServiceCharges_LeaseID", "LeaseID"),
 )
 
 readings = table(
@@ -230,6 +244,7 @@ DECLARED = (
             signings,
             terms,
             bills,
+            service_charges,
             readings,
             settlements,
             settlement_lines,

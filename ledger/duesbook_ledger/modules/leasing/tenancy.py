@@ -14,6 +14,7 @@ from duesbook_ledger.modules.leasing.records import (
     LeaseStep,
     Reading,
     SchemeMove,
+    ServiceCharge,
     Settlement,
     Signing,
     Terms,
@@ -27,7 +28,7 @@ from duesbook_ledger.modules.leasing.states import (
     Step,
 )
 
-History = Signing | Terms | LeaseStep | Bill | Reading | Settlement | SchemeMove
+History = Signing | Terms | LeaseStep | Bill | Reading | Settlement | SchemeMove | ServiceCharge
 
 
 class Stay(NamedTuple):
@@ -44,6 +45,7 @@ class Tenancy:
     steps: list[LeaseStep] = field(default_factory=list)
     bills: list[Bill] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
+    services: list[ServiceCharge] = field(default_factory=list)
     settlements: dict[int, Settlement] = field(default_factory=dict)
     lodged: Decimal = ZERO  # with a protection scheme
     last_lodged: date = date.min
@@ -60,6 +62,8 @@ class Tenancy:
                 self.signing = record
             case Reading():
                 self.readings.append(record)
+            case ServiceCharge():
+                self.services.append(record)
             case Settlement():
                 self.settlements[record.id] = record
             case SchemeMove():

@@ -19,6 +19,7 @@ from duesbook_ledger.modules.leasing.checks import (
     postings,
     rent,
     rooms,
+    services,
     settlements,
     steps,
 )
@@ -40,6 +41,7 @@ def _check_run(run: list[files.File]) -> files.Found:
             yield from settlements.check(file)
         yield from steps.check_renewals(run)
         yield from meters.check(run)
+        yield from services.check(run)
 
 
 def _lodged(move: Stored, _currency: str) -> Move:
@@ -59,6 +61,7 @@ DECLARED = (
         covers=(
             *(tables.signings, tables.terms, tables.bills, tables.readings, tables.steps),
             *(tables.settlements, tables.settlement_lines, tables.settlement_charges),
+            tables.service_charges,
         ),
         of_events=postings.check,
         of_book=_check,

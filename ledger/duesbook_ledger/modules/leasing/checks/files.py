@@ -33,6 +33,7 @@ class File:
     settlements: list[Stored]
     lines: list[Stored]
     other_debts: list[Stored]
+    services: list[Stored]
     scheme_moves: list[Stored]
     charges: dict[int, Stored]
     adjustments: list[Stored]
@@ -119,6 +120,7 @@ def _files(connection: sa.Connection, numbers: set[int]) -> dict[int, File]:
     bills, readings = own(tables.bills), own(tables.readings)
     settlements, moves = own(tables.settlements), own(tables.scheme_moves)
     lines = under(tables.settlement_lines, "SettlementID", settlements)
+    services = own(tables.service_charges)
     other_debts = under(tables.settlement_charges, "SettlementID", settlements)
     charges = under(schema.charges, "ChargeID", bills)
     adjustments = under(schema.charge_adjustments, "ChargeID", bills)
@@ -133,6 +135,7 @@ def _files(connection: sa.Connection, numbers: set[int]) -> dict[int, File]:
             settlements[number],
             lines[number],
             other_debts[number],
+            services[number],
             moves[number],
             {each.ChargeID: each for each in charges[number]},
             adjustments[number],

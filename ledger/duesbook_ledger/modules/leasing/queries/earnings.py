@@ -26,7 +26,7 @@ _IS_RENT = charges.c.Kind == ChargeKind.RENT.value
 def rent_spread(view: View) -> Iterator[Earning]:
     """The core counts a charge on its own day, so it is taken from there."""
     owed = movements.earned(view)
-    same = (owed.c.CurrencyCode, owed.c.Day, bills.c.PeriodEnd)
+    same = (charges.c.Account, owed.c.CurrencyCode, owed.c.Day, bills.c.PeriodEnd)
     query = (
         sa.select(*same, sa.func.sum(owed.c.Amount))
         .join_from(owed, charges, charges.c.ChargeID == owed.c.Number)
@@ -34,10 +34,10 @@ def rent_spread(view: View) -> Iterator[Earning]:
         .where(_IS_RENT, bills.c.Amount >= 0, bills.c.PeriodEnd >= view.year_start)
         .group_by(*same)
     )
-    for currency, day, period_end, amount in view.connection.execute(query).all():
-        account = EARLIER_RENT
+    for name, currency, day, period_end, amount in view.connection.execute(query).all():
+        account = replace(ledger_account(name), name=EARLIER_RENT.name)
         if day >= view.year_start:
-            account = ledger_account(RENT)
+            account = ledger_account(name)
             yield Earning(account, currency, day, day, -amount)
         yield Earning(account, currency, day, max(day, period_end), amount)
 

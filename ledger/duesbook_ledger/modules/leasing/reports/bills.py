@@ -92,7 +92,11 @@ def _rows(view: View) -> Iterator[ReportRow]:
         for history in sorted(by_lease[number], key=lambda each: each.bill.StartDate):
             for bill, day, amount, paid, status, *story in _lines(history, freed, view.as_of):
                 yield (
-                    *(bill_no(bill.BillID), lease.lease_no, bill.Kind),
+                    *(
+                        bill_no(bill.BillID),
+                        lease.lease_no,
+                        "service" if bill.ServiceName else bill.Kind,
+                    ),
                     *(bill.PeriodStart, bill.PeriodEnd, bill.DueDate if bill.Amount >= 0 else day),
                     *(amount, paid, amount - paid, str(status), bill.CurrencyCode),
                     *(lease.member_no, lease.name, day, bill.Amount),

@@ -1,4 +1,4 @@
-"""Debts from outside a lease in its settlement, and shared meters."""
+"""Debts from outside a lease in its settlement, shared meters and service charges."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,3 +25,15 @@ def upgrade() -> None:
     op.add_column("MeterReadings", optional("Share", Money()))
     op.add_column("MeterReadings", optional("SharesInAll", Money()))
     op.create_index("IX_MeterReadings_EventID", "MeterReadings", ["EventID"])
+    create(
+        "ServiceCharges",
+        required("EventID", sa.Integer()),
+        required("LeaseID", sa.Integer()),
+        required("ServiceName", sa.Unicode(50)),
+        required("EffectiveFrom", sa.Date()),
+        required("MonthlyAmount", Money()),
+        links={"EventID": "Events.EventID", "LeaseID": "Leases.LeaseID"},
+        checks={"MonthlyAmount": "MonthlyAmount >= 0"},
+        indexed=["LeaseID"],
+    )
+    op.add_column("Bills", optional("ServiceName", sa.Unicode(50)))
