@@ -19,10 +19,10 @@ def write_settlement_pdf(book_name: str, paper: SettlementPaper, out: BinaryIO) 
         pages.say(paper.warning, WARNING, space_above=12)
     for at, (label, fact) in enumerate(paper.facts.items()):
         pages.say(f"{label}: {fact}", space_above=2 if at else 12)
+    pages.say(f"As the book stood on {spoken_date(paper.as_of)}.", NOTE, space_above=2)
     for part in paper.parts:
         pages.table([Column(part.title, 395), Column("Amount", 100, is_money=True)])
         for words, amount in part.lines:
             pages.row([words, spoken(amount, paper.currency)])
         pages.row([part.total_label, spoken(part.total, paper.currency)], STRONG, style.TINT)
-    pages.say(f"As the book stood on {spoken_date(paper.as_of)}.", NOTE, space_above=14)
     return pages.finish()

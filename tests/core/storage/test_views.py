@@ -87,7 +87,7 @@ def test_arrears_are_the_arrears_report_part_by_part(club):
 def test_arrears_under_leases_are_the_arrears_report_too(club):
     let_and_leave(club)
     found = view(club, "Arrears", "MemberNo", amounts=["Overdue"])
-    assert [row for row in found if row[0][0] == "T"] == [("T2", 100), ("T2", 270), ("T2", 300)]
+    assert [row for row in found if row[0] == "T2"] == [("T2", 100), ("T2", 270), ("T2", 300)]
     assert ("T2", 670) in report(club, "arrears", "Member No", "Overdue")
 
 

@@ -94,7 +94,12 @@ def test_a_settlement_has_one_row_however_often_it_is_drawn_up(club):
     assert status() == ["void | 0 | 0"]
     assert (club.report("bills", *MONEY), club.report("statement", "Balance")[-1]) == before
     assert not any("Moved" in words for words in club.report("statement", "Details"))
-    club.given(ACTIONS + "L1 | 2025-03-13 | Settle\nL1 | 2025-03-13 | Approve")
+    club.given("""
+        # Lease Actions
+        Lease No | Date       | Action  | Confirm
+        L1       | 2025-03-13 | Settle  | yes
+        L1       | 2025-03-13 | Approve
+    """)
     club.given(REFUNDED)
     assert status() == ["refunded | 500 | 0"]
     club.given("""
@@ -261,7 +266,7 @@ def test_a_book_without_rooms_is_offered_no_lease_report(club, mill):
     hidden = set(offered_reports(mill.book)) - set(offered_reports(club.book))
     assert {report.name for report in hidden} == {
         *("leases", "bills", "settlements", "rent-roll", "occupancy", "deposits"),
-        *("expiring-leases", "lease-log", "readings"),
+        *("expiring-leases", "lease-log", "readings", "profit-by-building"),
     }
 
 

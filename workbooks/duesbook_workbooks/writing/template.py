@@ -44,6 +44,7 @@ TypedRows = Sequence[Mapping[str, object]]  # each by column title
 
 _LAST_ROW = limits.MAX_TAB_ROWS - 1
 _PROMPT_LENGTH = 255  # Excel's own
+_LIST_LENGTH = 255  # and so is this, for choices that are not in cells
 _SHARED = (CONFIRM, STATUS, MESSAGE, ROW_ID)
 _WIDTHS = {Kind.TEXT: 28, Kind.CODE: 19, Kind.DATE: 14}
 
@@ -164,6 +165,8 @@ def _guidance(column: Column) -> dict[str, Any]:
     source: str | list[str]
     if column.choices:
         source = f"={column.choices.defined_name}"
+    elif name := _long_list(column):
+        source = f"={name}"
     elif column.words:
         source = list(column.words.offered)
     elif column.kind is Kind.YES_NO:
@@ -172,6 +175,13 @@ def _guidance(column: Column) -> dict[str, Any]:
         return {"validate": "any", **prompt}
     # With no error alert, a member or type that this same workbook introduces can be typed.
     return {"validate": "list", "source": source, "show_error": False, **prompt}
+
+
+def _long_list(column: Column) -> str | None:
+    """The name of its choices on the Lists tab, if they are too many to go in the drop-down."""
+    if column.words and len(",".join(column.words.offered)) > _LIST_LENGTH:
+        return f"{column.title.replace(' ', '')}Choices"
+    return None
 
 
 def _colour_statuses(canvas: Canvas, tab: Worksheet, at: int) -> None:
@@ -207,6 +217,12 @@ def _write_lists(
         column(METHOD_LIST, lists.methods),
         ("Owing", owing or [""] * len(lists.members), MEMBERS_OWING, 56),
         *(column(each, lists.others.get(each.name, ())) for each in added),
+    ]
+    columns += [
+        (f"{sheet.name}: {each.title}", each.words.offered, name, 26)
+        for sheet in entry_sheets(modules)
+        for each in sheet.columns
+        if each.words and (name := _long_list(each))
     ]
     tab.set_tab_color(style.MUTED)
     tab.set_row(0, style.HEADER_HEIGHT)

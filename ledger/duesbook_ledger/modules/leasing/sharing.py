@@ -68,7 +68,11 @@ def as_typed(row: ReadingRow, billing: Billing) -> Sharing:
     estate, typed, leases = billing.estate, shares.parse(row.shares or ""), {}
     for number, share in typed.items():
         if key(number) != shares.LANDLORD or estate.find(number):
-            estate.require_possible(named := estate.tenancy(number), Passing.READ_METER, row.day)
+            if not (named := estate.find(number)):
+                raise LeaseRefusal.BAD_SHARES.error(
+                    typed=f"{row.shares}, and there is no lease {number}"
+                )
+            estate.require_possible(named, Passing.READ_METER, row.day)
             require_currency(
                 billing.tenancy.signed.currency, named.signed.currency, f"lease {named.number}"
             )
