@@ -232,10 +232,15 @@ class Chaos(Story):
         possible = STEPS[state]
         if state == "active" and record.EndDate:  # a renewal may be agreed before the end
             possible = possible | {"Renew": "renewed"}
+        if state in ("active", "move-out requested", "expired"):
+            possible = possible | dict.fromkeys(("Service Charge", "Stop Service Charge"), state)
+        if state in ("active", "move-out requested", "expired", "closed"):
+            possible = possible | {"Move Out and Settle": "moved out"}
         onward = [each for each in ("Sign", "Handover", "Settle") if each in possible]
         onward += ["Void", "Approve"] * (state in ("settling", "moved out"))
         step = step or dice.choice([*Step, *possible, *possible, *onward * 3])
-        if step == "Void" and possible.get(step) == "void" and dice.random() < 0.9:
+        is_final = possible.get(step) == "void" or step == "Move Out and Settle"
+        if is_final and dice.random() < 0.9:
             return False
         amount, new = self.some_amount(), f"L{self.made + 1}"
         cells = {
@@ -247,6 +252,7 @@ class Chaos(Story):
             "Concession": {"Bill": dice.choice([self.some_bill(), None]), "Amount": amount},
             "Charge": {"Amount": amount},
             "Deduct": {"Amount": amount},
+            "Service Charge": {"Amount": pounds(dice.randint(1, 9000))},
             "Pay Refund": {"Method": "Cheque"},
             "Request Move-out": {"Leaving_On": dice.choice([None, day + 30 * DAY])},
         }.get(step, {})
@@ -262,19 +268,23 @@ class Chaos(Story):
             self.leases += [new] * (step == "Renew")
             self.made += step == "Renew"
             self.leases = [e for e in self.leases if self.state(e)[1] != "void"] or ["L1"]
-            if step == "Approve":
+            if step in ("Approve", "Move Out and Settle"):
                 self.check_approval(record)
                 if dice.random() < 0.4:
                     self.check_redrawing(lease)
         return posted
 
     def check_approval(self, lease):
-        """The lease is left owing what its settlement says, with no deposit or later rent."""
+        """The tenant is left owing what its settlement says, with no deposit or later rent."""
         [signed] = self.rows(tables.signings, tables.signings.c.LeaseID == lease[0])
         charges = self.rows(schema.charges, schema.charges.c.FirstLeaseID == signed.FirstLeaseID)
         kept = {each.ChargeID: each for each in self.rows(schema.charge_balances)}
         net = {each.ChargeID: each.Amount + kept[each.ChargeID].Adjusted for each in charges}
         owing = sum(amount - kept[number].Paid for number, amount in net.items())
+        outside = schema.charges.c.LeaseID.is_(None), schema.charges.c.MemberID == signed.MemberID
+        day = self.rows(tables.steps, tables.steps.c.Step == "Approve")[-1].StepDate
+        for each in self.rows(schema.charges, *outside, schema.charges.c.StartDate <= day):
+            owing += each.Amount + kept[each.ChargeID].Adjusted - kept[each.ChargeID].Paid
         assert in_pence(owing) == self.settlement()[-1]
         assert not any(net[each.ChargeID] for each in charges if each.Kind == "deposit")
         out = self.rows(tables.settlements)[-1].MovedOutOn

@@ -282,7 +282,7 @@ LEASE_ACTIONS = Sheet(
             "Action",
             "action",
             Kind.WORD,
-            "The step to take, such as Sign, Renew, Handover or Settle. The drop-down has them all.",
+            "The step to take, such as Sign, Renew, Handover or Settle. The drop-down has all.",
             required=True,
             aliases=("Step",),
             words=_STEPS,
