@@ -228,15 +228,28 @@ def test_takings_by_another_method_or_on_another_day_are_more_money(bar):
     assert turned_away(bar, takings(55, method="Card")).code == "takings_twice"
 
 
-def test_another_files_identical_sale_is_held_unless_its_whole_list_repeats(bar):
-    given(bar, stock(50))
+def test_another_files_identical_sale_is_held_unless_its_list_repeats(bar):
+    given(bar, stock(50), stock(9, product="NUTS"))
     mine = sale(1) + f"{DAY} | ALE | 1 | Cash\n{DAY} | ALE | 2 | Card\n"
     assert statuses(bar.post(mine, "ann.xlsx")) == ["posted"] * 3
     assert statuses(bar.post(mine, "copy.xlsx")) == ["already_posted"] * 3
-    his = sale(1) + f"2025-03-05 | ALE | 1 | Cash\n{DAY} | ALE | 2 | Cash\n"
+    his = sale(1) + f"2025-03-05 | ALE | 1 | Cash\n{DAY} | NUTS | 3 | Cash\n"
     assert statuses(bar.post(his, "bob.xlsx")) == ["held", "posted", "posted"]
     assert statuses(bar.post(his, "bob.xlsx")) == ["held", "already_posted", "already_posted"]
     assert statuses(bar.post(mine, "ann.xlsx")) == ["already_posted"] * 3
+
+
+@pytest.mark.parametrize(("unchanged", "status"), [(1, "held"), (2, "already_posted")])
+def test_a_sale_that_is_edited_in_a_renamed_file_is_held(bar, unchanged, status):
+    given(bar, stock(50))
+    others = f"{DAY} | ALE | 1 | Cash\n" * unchanged
+    bar.post(sale(25) + others, "june.xlsx")
+    assert statuses(bar.post(sale(5) + others, "june v2.xlsx")) == ["held", *[status] * unchanged]
+
+
+def test_a_cases_price_divided_by_its_bottles_is_a_unit_cost(bar):
+    given(bar, stock(24, unit_cost="1.041666666667"))
+    assert shelf(bar) == "24 | 25 | 0"
 
 
 def test_an_edited_sale_is_held_and_can_replace_the_first_and_that_can_be_undone(bar):

@@ -12,7 +12,7 @@ from duesbook_ledger.core.exactly_once.fetching import Postings
 from duesbook_ledger.core.exactly_once.fingerprints import NOBODY, Candidate, content
 from duesbook_ledger.core.exactly_once.holds import LIKENESS_OF_CODE
 from duesbook_ledger.core.exactly_once.identity import Identities
-from duesbook_ledger.core.exactly_once.lists import Losses, last_held_in, source_key
+from duesbook_ledger.core.exactly_once.lists import Edition, Losses, last_held_in, source_key
 from duesbook_ledger.core.exactly_once.look_alikes import Finder, Likeness, LookAlike, contradicts
 from duesbook_ledger.core.exactly_once.questions import Questions, Waiting, lost_rows
 from duesbook_ledger.core.exactly_once.serials import serial_in, way_typed
@@ -66,6 +66,7 @@ class Comparison:
         self._questions = questions
         self._renumbered: dict[str, Telling] = {}  # by content
         self._lost: set[Telling] = set()
+        self._of_other_lists: list[Telling] = []  # which this may yet be a much edited copy of
         self._used_up: set[Telling] = set()  # lost by clearing, as a person has said that it is
 
     def by_row_id(
@@ -89,6 +90,10 @@ class Comparison:
                 new = [each for each in others if each not in identities.paired]
         self._find_what_is_present()
         self._find_what_is_lost(new)
+        if unsure := set(self._of_other_lists) - self._lost:
+            postings.complete(each.posting for each in self._of_other_lists)
+            self._lost |= unsure
+            self.losses.elsewhere |= unsure
         if self.sheet == PaymentRow.sheet:
             about = [(each.member, each.day, each.amount) for each in new if each.amount]
             postings.of_relatives(about, banked=True)
@@ -133,7 +138,10 @@ class Comparison:
         return [each for each in known if each.label in labels]
 
     def _unpair_other_lists(self, candidates: Sequence[Candidate]) -> bool:
-        """Two tills may each sell a pint. Another list's row is this one only if all of it is."""
+        """Two tills may each sell a pint, so sharing a row doesn't make two lists one.
+
+        A file with most of a list is a version of it, and is asked about whatever it lacks.
+        """
         identities, source = self.identities, self.source
         theirs = {
             candidate: last_held_in([each])
@@ -144,12 +152,15 @@ class Comparison:
         for edition in editions:
             self.postings.of_list(*edition)
         here = {each.posting for each in (*identities.paired.values(), *identities.unsent)}
-        absent = (
-            e for posting in self.postings.all if posting not in here for e in posting.tellings
-        )
-        in_part = {edition for each in absent for edition in (each.lists or {}).items()}
+        rows: defaultdict[Edition, list[Telling]] = defaultdict(list)
+        for each in (each for posting in self.postings.all for each in posting.tellings):
+            for edition in editions.intersection((each.lists or {}).items()):
+                rows[edition].append(each)
+        absent = {e: [each for each in own if each.posting not in here] for e, own in rows.items()}
+        others = {edition for edition, own in rows.items() if 2 * len(absent[edition]) >= len(own)}
+        self._of_other_lists = [each for edition in others for each in absent[edition]]
         for candidate, own in theirs.items():
-            if not own.isdisjoint(in_part):
+            if not own.isdisjoint(others):
                 identities.unpair(candidate)
         return bool(identities.by_chance)
 

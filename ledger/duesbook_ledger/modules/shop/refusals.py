@@ -61,7 +61,7 @@ class ShopRefusal(Reason):
     BATCH_OF_WHAT = (
         "A Batch needs a row that moves one stocked product. Clear it, or split the row."
     )
-    BAD_COST = "Unit Cost is {cost}. Give 0 or more, to four decimal places at most."
+    BAD_COST = "Unit Cost is {cost}. Give what one cost, or 0 if it was free."
     NOT_PAID_AT_ONCE = (
         "{sheet} is for money taken there and then, and {method} is not. Put what a member owes, "
         "or pays for from a balance, points or a coupon, on Orders."

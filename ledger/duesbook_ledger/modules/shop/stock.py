@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from duesbook_ledger.core.journal.accounts import Agent
 from duesbook_ledger.core.journal.batch import Batch
@@ -210,8 +210,9 @@ def check_stock(row: StockRow, batch: Batch) -> tuple[date, Decimal]:
         row.refuse_unused(action, "unit_cost")
     requirements.check_currency(row, batch)
     if (cost := row.unit_cost) is not None:
-        if not 0 <= cost <= limits.MAX_AMOUNT or cost % _FINEST_COST:
+        if not 0 <= cost <= limits.MAX_AMOUNT:
             raise ShopRefusal.BAD_COST.error(cost=f"{cost:f}")
+        row.unit_cost = cost.quantize(_FINEST_COST, ROUND_HALF_UP)  # a case's price, divided
         check_amount(
             "The row's cost", Decimal(int(abs(cost * row.quantity))), batch.settings.currency
         )
