@@ -25,3 +25,13 @@ def test_a_lease_has_a_page_whether_it_is_a_draft_running_or_settled(club, visit
     assert "Draft" in draft and "B000001" not in draft  # which is on the tenant's other lease
     for path in ("/lease?no=Z", "/lease/settlement.xlsx?no=E", "/lease/settlement.pdf"):
         assert visitor.get(path).status_code == 404
+
+
+def test_bills_and_the_reconciliation_are_narrowed_to_a_lease(club, visit):
+    let(club)
+    visitor = visit(Role.AUDITOR)
+    page = visitor.get("/reports/bills?lease=c/1").text
+    assert "lease?no=C/1" in page and "lease?no=A" not in page
+    page = visitor.get("/reports/reconciliation").text
+    assert all(f'name="{each}"' in page for each in ("lease", "bill", "reference"))
+    assert visitor.get("/reports/profit-by-building").status_code == 200

@@ -122,3 +122,13 @@ def test_a_debt_follows_the_tenant_into_the_renewal(club):
     assert club.report("leases", *owed, **asked) == ["L2 | 0", "L2-R1 | 1200"]
     assert club.report("expiring-leases", "Outstanding", **asked) == ["1800"]
     assert club.report("rent-roll", *owed, as_of="2026-02-25", member="T2") == ["L2 | 600"]
+
+
+def test_an_unpaid_order_is_taken_too(club):
+    given(club, row("Products", product="TIE", name="Tie", price=15))
+    given(club, row("Stock", product="TIE", date="2026-06-01", quantity=5))
+    given(club, pay(1500, "2026-06-01"))
+    cells = {"member_no": "T1", "date": "2026-06-15", "product": "TIE", "quantity": 1}
+    given(club, row("Orders", order_no="A1", **cells))
+    assert "include £15.00 owed outside" in given(club, act("Move Out and Settle", "2026-06-15"))
+    assert club.report("arrears", "Overdue") == []
