@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from books.banking import bank, line, settle
 from books.landlord import act, lease
 from books.rows import given, pay, row, turned_away
 from duesbook_ledger.core.reporting.catalogue import run_report
@@ -96,3 +97,21 @@ def test_bills_and_the_reconciliation_are_narrowed_by_lease_bill_or_reference(cl
     for unknown in ({"lease": "L7"}, {"bill": "B99"}, {"bill": "nonsense"}):
         with pytest.raises(NotFoundError):
             report(club, "reconciliation", **unknown)
+
+
+def test_a_bank_line_is_given_a_building_which_its_rule_keeps(club):
+    opening = {"opening_balance": 0, "opening_date": "2026-01-01"}
+    given(club, row("Accounts", account="Current", type="Bank", **opening))
+    march = {"since": "2026-03-01", "as_of": "2026-04-30", "building": "North"}
+    first = bank(club, line("ACME COVER", -30, "2026-03-05"))
+    settle(club, first, category="Insurance", cost_centre="north", always="ACME COVER")
+    bank(club, line("ACME COVER", -30, "2026-04-05"))
+    assert report(club, "profit-by-building", "Category", "Expenses", **march)[1] == (
+        "Insurance",
+        60,
+    )
+    settle(club, first, undo="Wrong building")
+    assert report(club, "profit-by-building", "Category", "Expenses", **march)[1] == (
+        "Insurance",
+        30,
+    )
