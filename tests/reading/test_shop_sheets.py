@@ -102,6 +102,11 @@ def test_amounts_on_a_tab_named_for_the_shop_are_not_taken_for_payments(read, na
         ("sales", "Order No,Member No,Date,Product,Quantity,Amount", "Orders"),
         ("bar sales March", "Item,Date,Qty", "Sales"),
         ("takings", "Date,Method,Amount", "Takings"),
+        ("takings week 10", "Date,Amount,Method", "Takings"),
+        ("sales fri", "Date,Product,Quantity", "Sales"),
+        ("stock", "Date,Product,Quantity", "Stock"),
+        ("friday delivery", "Date,Product,Quantity", "Stock"),
+        ("friday", "Date,Product,Quantity,Unit Cost", "Stock"),
         ("takings", "Member No,Date,Method,Amount", "Payments"),
         ("export", "Order No,Date,Action,Product,Quantity", "Order Actions"),
         ("stored-value", "Member No,Date,Action,Amount,Reason", "Stored Value"),
@@ -134,6 +139,29 @@ def test_a_csv_file_is_the_sheet_that_its_headers_make_it(read_csv, name, header
 def test_a_table_that_may_be_something_else_is_not_guessed(read_csv, name, header):
     with pytest.raises(DuesbookError, match="was not read"):
         read_csv(f"{header}\nX1\n", f"{name}.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "advice"),
+    [
+        ("friday", "Date,Product,Quantity", "Stock or Sales.*--sheet Stock.*--sheet Sales"),
+        ("friday", "Date,Product,Quantity,Unit Cost,Total", "Stock or Sales"),
+        ("purchases", "Date,Product,Quantity,Method", "Stock or Sales"),
+        ("till roll", "Date,Product,Quantity,Method", "suggest Sales.*--sheet Sales"),
+        ("export", "Date,Product,Qty Sold", "suggest Sales"),
+        ("sales retyped", "Date,Product,Quantity", "--sheet Sales"),
+        ("takings retyped", "Date,Amount,Method", "--sheet Takings"),
+    ],
+)
+def test_a_list_that_may_be_the_counters_is_asked_about(read_csv, name, header, advice):
+    with pytest.raises(DuesbookError, match=advice):
+        read_csv(f"{header}\nX1\n", f"{name}.csv")
+
+
+@pytest.mark.parametrize("more", ["", "|Total"])
+def test_an_unnamed_tab_of_goods_is_refused_and_never_added_to_stock(read, more):
+    submission = read(Members=MEMBERS, Sheet1=[f"Date|Product|Quantity{more}", "3/4/25|ALE|7"])
+    assert "name the tab Sales" in submission.rows[-1].error.message
 
 
 def test_the_actions_tell_stored_value_from_corrections(read):

@@ -49,7 +49,10 @@ _OTHER_NUMBERS = re.compile(
 _RESULT_WORDS = frozenset(map(header_key, ("Would post", *Status)))
 _MOST_RIVALS = 10
 _MINUS = re.compile(r"\D{0,3}[-(\N{MINUS SIGN}]\D{0,3}\d")
-_WHEN = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q$")
+_WHEN = re.compile(
+    r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|(q|week|wk|weekend)$"
+    r"|(mon|tue|tues|wed|wednes|thu|thur|thurs|fri|sat|satur|sun)(day)?$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +127,8 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
         return _as_named(tab, top, by_label)
     for sheet in SHEETS:
         if sheet.contrary and _is_contrary(sheet, sheet.contrary, top, label):
-            return _refuse(tab, top, sheet, sheet.contrary.reason)
+            otherwise = _if_it_is(tab, sheet.contrary.sheet)
+            return _refuse(tab, top, sheet, f"{sheet.contrary.reason}. {otherwise}")
     if named and _bears_out(tab, top, named):
         return _as_named(tab, top, named)
     # Only its name tells some sheets from others, and a CSV file has no name but its own.
@@ -133,6 +137,11 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if named and (named.only_by_name or named.named_by_file) and _has_headers(top, named):
         return _as_named(tab, top, named)
     found = _by_headers(tab, top, label)
+    if isinstance(found, PassedOver) and (reason := _like_its_name(tab, top, label)):
+        found = replace(found, reason=reason)
+    for sheet in SHEETS:
+        if sheet.contrary and (reason := _either_way(tab, top, label, sheet, found)):
+            return _refuse(tab, top, BY_NAME[sheet.contrary.sheet], reason)
     if isinstance(found, PassedOver) and (reason := _as_a_cash_book(tab, top, label)):
         found = replace(found, reason=reason)
     if isinstance(found, PassedOver) and (reason := _lacking_for_its_name(top, label)):
@@ -142,6 +151,37 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     if isinstance(found, PassedOver) and not found.refused and _lists_members(tab, top, label):
         return _lay_out(tab, MEMBERS, _best_row(top, MEMBERS)[0])
     return found
+
+
+def _like_its_name(tab: Tab, top: "_Top", label: str) -> str | None:
+    """`takings retyped.csv` mentions a sheet that only its very name would make it."""
+    sheet = _if_meant(_sheet_mentioned(label), top)
+    if sheet and sheet.only_by_name and sheet.has_a_loose_name:
+        return f"its name does not say for sure which sheet it is. {_if_it_is(tab, sheet.name)}"
+    return None
+
+
+def _either_way(
+    tab: Tab, top: "_Top", label: str, sheet: Sheet, found: Layout | PassedOver
+) -> str | None:
+    """Why a table that may be the sheet's opposite is not read: sales would add to the stock."""
+    contrary = sheet.contrary
+    assert contrary
+    opposite, is_read = BY_NAME[contrary.sheet], isinstance(found, Layout)
+    if isinstance(found, Layout) and found.sheet is not sheet:
+        return None
+    if not _if_meant(opposite, top) or (not is_read and _name_in(label, _OTHER_NAMES)):
+        return None
+    index, columns = _best_row(top, sheet)
+    is_own = any(column.title in contrary.own_columns for column in columns)
+    is_own = is_own or _is_called(top, index, label, contrary.own_words)
+    if is_read and is_own:
+        return None
+    is_opposite = any(c.title in contrary.its_columns for c in _best_row(top, opposite)[1])
+    if _missing(sheet, columns) or (is_opposite and not is_own):
+        return f"its columns suggest {opposite.name}. {_how_to_name(tab, opposite.name)}"
+    advice = ". ".join(_if_it_is(tab, each.name) for each in (sheet, opposite))
+    return f"it could be {sheet.name} or {opposite.name}. {advice}"
 
 
 def _lacking_for_its_name(top: "_Top", label: str) -> str | None:
@@ -235,10 +275,14 @@ def _is_contrary(sheet: Sheet, contrary: Contrary, top: _Top, label: str) -> boo
     index, found = _best_row(top, sheet)
     if _missing(sheet, found) or any(column.title == contrary.unless_column for column in found):
         return False
-    titles = (str(cell) for at, row in top if at < index for cell in row if not is_blank(cell))
-    words = frozenset(map(str.casefold, contrary.words))
-    suspect = any(_name_in(text, words) for text in (label, *titles))
+    suspect = _is_called(top, index, label, contrary.words)
     return suspect and not any(_has_headers(top, BY_NAME[name]) for name in contrary.unless_sheets)
+
+
+def _is_called(top: _Top, header_index: int, label: str, words: Sequence[str]) -> bool:
+    """In its name, or in a title above its headers."""
+    titles = (str(c) for at, row in top if at < header_index for c in row if not is_blank(c))
+    return any(_name_in(text, frozenset(map(str.casefold, words))) for text in (label, *titles))
 
 
 def _name_in(name: str, names: frozenset[str]) -> bool:
@@ -256,10 +300,18 @@ def _sheet_mentioned(name: str) -> Sheet | None:
     return None
 
 
+def _option(sheet: str) -> str:
+    return f'--sheet "{sheet}"' if " " in sheet else f"--sheet {sheet}"
+
+
+def _if_it_is(tab: Tab, sheet: str) -> str:
+    how = f"post it with {_option(sheet)}" if tab.name is None else f"name the tab {sheet}"
+    return f"If it is {sheet}, {how}"
+
+
 def _how_to_name(tab: Tab, sheet: str = "NAME") -> str:
-    option = f'--sheet "{sheet}"' if " " in sheet else f"--sheet {sheet}"
     if tab.name is None:
-        return f"To post it, say which sheet it is, with {option}"
+        return f"To post it, say which sheet it is, with {_option(sheet)}"
     return f"To post it, name the tab {'after its sheet' if sheet == 'NAME' else sheet}"
 
 

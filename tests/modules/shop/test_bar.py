@@ -228,6 +228,46 @@ def test_takings_by_another_method_or_on_another_day_are_more_money(bar):
     assert turned_away(bar, takings(55, method="Card")).code == "takings_twice"
 
 
+@pytest.mark.parametrize("method", ["Credit Card", "Debit card", "Contactless", "Tap"])
+def test_another_name_for_a_way_of_paying_is_not_more_money(bar, method):
+    given(bar, stock(50), sale(20, method="Card"))
+    assert turned_away(bar, takings(80, method=method)).code == "part_is_posted"
+    assert turned_away(bar, sale(20, method=method)).code == "looks_like_duplicate"
+
+
+def test_contactless_takings_do_not_include_cash_sales(bar):
+    given(bar, stock(50), sale(20))
+    assert statuses(bar.post(takings(80, method="Contactless"))) == ["posted"]
+
+
+def test_a_refund_of_more_than_was_sold_is_held(bar):
+    given(bar, stock(50), sale(20))
+    rows = sale(10, "2025-03-05") + "2025-03-06 | ALE | -25 | Cash\n2025-03-07 | ALE | -6 | Cash\n"
+    assert statuses(bar.post(rows, "week.xlsx")) == ["posted", "posted", "held"]
+    given(bar, sale(-5, "2025-03-08"), sale(-2, "2025-03-09", confirm="yes"))
+    assert shelf(bar) == "52 | 0 | 52"
+
+
+def test_two_counts_of_one_place_on_one_tab_are_held_and_write_nothing_off(bar):
+    given(bar, stock(70))
+    first = stock(60, DAY, action="Count", location="Main")
+    assert statuses(bar.post(first + f"ale | {DAY} | 10 | Count |\n", "a.xlsx")) == ["held"] * 2
+    assert shelf(bar) == "70 | 0 | 70"
+    assert (
+        statuses(bar.post(first + f"ALE | {DAY} | 10 | Count | Bar\n", "a.xlsx")) == ["posted"] * 2
+    )
+
+
+def test_a_recount_below_a_posted_count_stands_once_it_is_confirmed(bar):
+    given(bar, stock(70))
+    first = stock(60, DAY, action="Count", confirm="")
+    bar.post(first, "a.xlsx")
+    for answer, status in (("", "held"), ("yes", "posted")):
+        result = bar.post(first + f"ALE | {DAY} | 65 | Count | {answer}\n", "a.xlsx")
+        assert statuses(result) == ["already_posted", status]
+    assert shelf(bar) == "65 | 0 | 65"
+
+
 def test_another_files_identical_sale_is_held_unless_its_list_repeats(bar):
     given(bar, stock(50), stock(9, product="NUTS"))
     mine = sale(1) + f"{DAY} | ALE | 1 | Cash\n{DAY} | ALE | 2 | Card\n"

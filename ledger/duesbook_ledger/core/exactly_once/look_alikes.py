@@ -16,7 +16,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from duesbook_ledger.core.exactly_once.fingerprints import goods_of, serial_of, told_apart
-from duesbook_ledger.core.exactly_once.serials import Series, Way
+from duesbook_ledger.core.exactly_once.serials import Series, Way, may_be_one_way
 from duesbook_ledger.core.exactly_once.tellings import Posting, Telling
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.money import ZERO
@@ -246,8 +246,7 @@ class Finder:
     def _is_by_another_method(self, new: Telling, other: Telling) -> bool:
         if not self._recurring:
             return False
-        methods = {key(each.values.get("Method", "")) for each in (new, other)}
-        return len(methods) > 1 and all(methods)
+        return not may_be_one_way(new.values.get("Method", ""), other.values.get("Method", ""))
 
     def _less_a_fee(self, new: Telling) -> Iterator[Telling]:
         """One typist has a card payment in full, and another what the provider paid out."""

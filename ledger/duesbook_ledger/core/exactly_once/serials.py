@@ -53,7 +53,7 @@ _PAYING_IN = "cash|counter credit|paid in|paying in|branch|post office|deposit a
 _WAYS_TYPED = (
     (Way.CASH, _any_of("cash")),
     (Way.CHEQUE, _any_of(_CHEQUE)),
-    (Way.CARD, _any_of("card|stripe|paypal|sumup|square|zettle")),
+    (Way.CARD, _any_of("card|contactless|stripe|paypal|sumup|square|zettle")),
     (Way.MANDATE, _any_of(_MANDATE)),
     (Way.TRANSFER, _any_of(_TRANSFER)),
 )
@@ -76,6 +76,11 @@ _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 @lru_cache(maxsize=256)
 def way_typed(method: str) -> Way:
     return _way(method, _WAYS_TYPED)
+
+
+def may_be_one_way(method: str, other: str) -> bool:
+    """`Card` and `Debit card` are. A method that is blank or not known may be any."""
+    return len({way_typed(method), way_typed(other)} - {Way.UNKNOWN}) < 2
 
 
 def way_banked(details: str) -> Way:

@@ -113,6 +113,10 @@ class Contrary:
     words: tuple[str, ...]  # any of which, in a tab's name or title, gives one away
     unless_column: str  # which says what each row means
     unless_sheets: tuple[str, ...]  # whose columns it has as well
+    sheet: str  # that goes the other way, with the same required columns
+    its_columns: tuple[str, ...]  # which suggest that one
+    own_columns: tuple[str, ...]  # and which say that the table is not contrary
+    own_words: tuple[str, ...]  # as these do, in its name or title
     reason: str
 
 

@@ -246,7 +246,8 @@ class _Payments:
         if landed and landed.type != AccountType.BANK:
             return landed.stored_as == line.book_account
         method = key(self._methods[payment.method_id])
-        if key(line.provider or "") in method or method == "direct debit" or "card" in method:
+        by_card = "card" in method or "contactless" in method
+        if key(line.provider or "") in method or method == "direct debit" or by_card:
             return True
         return way_typed(method) is Way.UNKNOWN
 

@@ -1,5 +1,6 @@
 """The Sales and Takings sheets: money that is earned as it is taken, and is on nobody's account."""
 
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
@@ -74,6 +75,9 @@ class SalesBook:
         self.days = TradingDays(connection, batch)
         self.by_event: dict[int, Sold] = {}
         self.reversals: dict[int, Event] = {}  # that stand, by the event that each reverses
+        self._stored_to = batch.event_id
+        self._sold_before: dict[int, int] = {}  # by product
+        self._sold_now = Counter[int]()
         named = [number for row in rows if (number := event_named(row))]
         self._is_looked_back_on = bool(named)
         if batch.last(CounterSale):
@@ -93,10 +97,22 @@ class SalesBook:
         if earlier := [n for e in found if (n := self.by_event[e].event.reverses_event_id)]:
             self._fetch(earlier)
 
+    def sold(self, product_id: int) -> int:
+        """How many, less those that were refunded or reversed."""
+        if product_id not in self._sold_before:
+            sale = tables.counter_sales.c
+            query = sa.select(sa.func.sum(sa.cast(sale.Quantity, sa.BigInteger))).where(
+                sale.ProductID == product_id, sale.EventID <= self._stored_to
+            )
+            self._sold_before[product_id] = self.connection.scalar(query) or 0
+        return self._sold_before[product_id] + self._sold_now[product_id]
+
     def write(self, sale: CounterSale, goods: list[Goods], catalogue: Catalogue) -> None:
         """With its money, as part of the event that the batch is on. The goods have been moved."""
         batch = self._batch
         batch.add(sale := sale._replace(id=batch.number(CounterSale), event_id=batch.event_id))
+        if sale.product_id and sale.quantity:
+            self._sold_now[sale.product_id] += sale.quantity
         sides = (journal.SALES, None), (sale.account, None)
         batch.enter(sale.day, batch.settings.currency, sale.amount, *sides)
         for each in goods:
@@ -175,6 +191,10 @@ def post_sale(row: SaleRow, member_id: int | None, book: SalesBook, checkout: Ch
         requirements.whole("The quantity of a part", abs(wanted))
         if wanted > 0:
             plans[number] = plan_selling(catalogue, number, wanted, row.day, row.location)
+    if quantity < 0 and not row.confirm and -quantity > (sold := book.sold(product.id)):
+        raise ShopHold.REFUND_ABOVE_SALES.error(
+            quantity=-quantity, product=product.code, sold=max(sold, 0)
+        )
     method, named = _judge_money(row, amount, book, checkout)
 
     batch.begin_event(ShopEvent.SALE, row.day, row, row.reference)

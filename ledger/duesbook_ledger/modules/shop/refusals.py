@@ -29,6 +29,14 @@ class ShopHold(Doubt):
         "This comes to {amount}, and {quantity} of {product} at its price come to {usual}. Amount "
         "is for the whole row. If it is right, put yes in Confirm."
     )
+    REFUND_ABOVE_SALES = (
+        "This refunds {quantity} of {product}, and Sales has only {sold} sold and not refunded. "
+        "Check the Quantity; a loss goes on Stock. If it is right, put yes in Confirm."
+    )
+    COUNTED_TWICE = (
+        "Row {number} also counts {product} at {location} on {day}. A count is of all that is "
+        "there, so add them up in one row. If this row is the whole count, put yes in Confirm."
+    )
     COST_ABOVE_PRICE = (
         "Unit Cost is {cost}, and {product} sells for {price}. Give the cost of one, not of a case "
         "or the whole row. If it is right, put yes in Confirm."

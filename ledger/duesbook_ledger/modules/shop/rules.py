@@ -79,6 +79,11 @@ def _take(row: rows.TakingsRow, _nobody: Member, context: PostingContext) -> Out
     return counter_sales.post_takings(row, scope.sales, scope.checkout)
 
 
+def _stock(row: rows.StockRow, _nobody: Member, context: PostingContext) -> Outcome:
+    scope = context.scope(ShopScope)
+    return stock.post_stock(row, scope.shop.catalogue, scope.counts)
+
+
 def _names_a_sale(row: CorrectionRow, context: PostingContext) -> bool:
     return counter_sales.event_named(row) in context.scope(ShopScope).sales.by_event
 
@@ -160,12 +165,15 @@ DECLARED = (
         stage=Stage.OPENING,
         by_content=False,
     ),
-    _rule(
-        rows.StockRow,
-        stock.check_stock,
-        fingerprints.of_stock,
-        lambda row, _, checkout: stock.post_stock(row, checkout.shop.catalogue),
-        Priority.SUPPLYING,
+    EventRule(
+        row_type=rows.StockRow,
+        check=stock.check_stock,
+        fingerprint=fingerprints.of_stock,
+        apply=_stock,
+        accounts=(),
+        priority=Priority.SUPPLYING,
+        may_tender=True,
+        may_wait=lambda _: True,
     ),
     _rule(
         rows.CouponRow,

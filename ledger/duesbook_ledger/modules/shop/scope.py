@@ -29,6 +29,7 @@ from duesbook_ledger.modules.shop.rows import (
     StockRow,
 )
 from duesbook_ledger.modules.shop.shop import Checkout
+from duesbook_ledger.modules.shop.stock import TypedCounts
 from duesbook_ledger.modules.shop.takings import OTHER_INCOME, Taken
 
 
@@ -51,6 +52,7 @@ class ShopScope(Scope):
         named = (each for sold in self.sales.by_event.values() for each in sold.goods)
         products = {each.product_id for each in named}
         self.shop = fetch_shop(context.connection, context.batch, context.rows, products)
+        self.counts = TypedCounts(context.rows)
         self._incomes: set[type[Row]] = set()
 
     def members(self) -> set[int]:

@@ -1,6 +1,7 @@
 """Stock: where it is, how much of it is promised, and the Stock sheet."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -12,6 +13,7 @@ from duesbook_ledger.core.values.amounts import check_amount
 from duesbook_ledger.core.values.money import ZERO, spoken, spoken_unrounded
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
+from duesbook_ledger.core.values.rows import Row
 from duesbook_ledger.core.values.text import key, listed, spoken_date
 from duesbook_ledger.modules.shop import accounts as journal
 from duesbook_ledger.modules.shop import requirements
@@ -224,7 +226,32 @@ def check_stock(row: StockRow, batch: Batch) -> tuple[date, Decimal]:
     return row.day, row.quantity
 
 
-def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
+class TypedCounts:
+    """A post's Count rows. Two for one place may be of two shelves, and the last would stand."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._numbers: defaultdict[tuple[str, str, date, str], list[int]] = defaultdict(list)
+        for row in rows:
+            if isinstance(row, StockRow) and row.action is StockAction.COUNT:
+                where = key(row.location or "")
+                self._numbers[row.tab, key(row.product), row.day, where].append(row.number)
+
+    def hold_if_twice(self, row: StockRow, location: str, catalogue: Catalogue) -> None:
+        is_usual = set(catalogue.locations) == {key(location)} or key(location) == key(
+            MAIN_LOCATION
+        )
+        for where in (key(location), "") if is_usual else (key(location),):
+            for number in self._numbers.get((row.tab, key(row.product), row.day, where), ()):
+                if number != row.number:
+                    raise ShopHold.COUNTED_TWICE.error(
+                        number=number,
+                        product=row.product,
+                        location=location,
+                        day=spoken_date(row.day),
+                    )
+
+
+def post_stock(row: StockRow, catalogue: Catalogue, counts: TypedCounts) -> Outcome:
     batch, action, product = catalogue.batch, _action(row), catalogue.products.named(row.product)
     batch.authorise(row)
     batch.require_open(row.day)
@@ -241,6 +268,8 @@ def post_stock(row: StockRow, catalogue: Catalogue) -> Outcome:
         raise ShopRefusal.MOVES_NOWHERE.error()
     change = -row.quantity if action is StockAction.TRANSFER else row.quantity
     if action is StockAction.COUNT:
+        if not row.confirm:
+            counts.hold_if_twice(row, name, catalogue)
         change -= batch.holdings.of(Resource.PRODUCT.code(product.id), at(name)).left_on(row.day)
     if change < 0:
         pick(catalogue, product, int(-change), row.day, name)

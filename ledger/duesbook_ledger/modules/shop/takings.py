@@ -13,6 +13,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from duesbook_ledger.core.exactly_once.lists import source_key
+from duesbook_ledger.core.exactly_once.serials import may_be_one_way
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.receivables.methods import UNSPECIFIED
 from duesbook_ledger.core.reporting.ledger_accounts import is_cash
@@ -93,7 +94,7 @@ class TradingDays:
 
     def _alike(self, new: Taken, sheet: str) -> Iterator[Taken]:
         for other in self._on(new.day)[sheet].values():
-            if UNSPECIFIED in (new.method, other.method) or key(new.method) == key(other.method):
+            if may_be_one_way(new.method, other.method):
                 yield other
 
     def _in_words(self, taken: Taken) -> str:

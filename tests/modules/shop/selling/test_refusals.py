@@ -37,6 +37,11 @@ EXAMPLES = {
     Hold.PART_IS_POSTED: ([sale(), TAKEN], "change Amount to the other £15.00"),
     Hold.TAKINGS_TWICE: ([TAKEN, TAKEN.replace("90", "95")], "put E3 in Replaces"),
     Hold.ODD_AMOUNT: ([sale(amount=25)], "3 of TIE at its price come to £75.00"),
+    Hold.REFUND_ABOVE_SALES: ([sale(), sale(quantity=-4)], "only 3 sold"),
+    Hold.COUNTED_TWICE: (
+        [stock("TIE", 6, action="Count") + f"TIE | {DAY} | 1 | Count\n"],
+        "Row 2 also counts TIE at Main",
+    ),
     Hold.COST_ABOVE_PRICE: ([stock("TIE", 6, unit_cost=60)], "TIE sells for £25.00"),
     Refusal.NO_SUCH_BATCH: ([stock("TIE", 2, batch="A"), sale(batch="B")], "There is A."),
     Refusal.BATCH_TOO_SMALL: ([stock("TIE", 2, batch="A"), sale(batch="A")], "at most 2 left"),

@@ -211,8 +211,12 @@ _NOT_RECEIVED = Contrary(
     ),
     unless_column="Action",
     unless_sheets=("Orders", "Order Actions"),
+    sheet="Sales",
+    its_columns=names("Method, Amount, Member No"),
+    own_columns=names("Action, Unit Cost, Batch, Location, To Location"),
+    own_words=names("Stock, Goods In, Delivery, Deliveries, Received, Purchases, Bought"),
     reason="its name or title suggests goods that were counted or went out, and it has no Action "
-    "column to say so. Add one or, if these are sales, name the tab Sales",
+    "column to say so. Add one",
 )
 STOCK = Sheet(
     rows.StockRow,
