@@ -18,8 +18,39 @@ CLEANING = act("Service Charge", DAY, amount=30, reason="Cleaning")
 TWO = (SIGN, lease("L2", "2026-01-15", "102"), act("Sign", "2026-01-10", "L2"))
 SHARED = (*TWO, reading(100, "2026-02-01", shares="L1, L2", unit_price=1))
 VOID_BILL = act("Void Bill", DAY, bill="B000002", reason="Why")
+ENDED = (
+    lease("L2", "2026-01-01", "102", end="2026-01-31", deposit=9),
+    act("Sign", "2026-01-01", "L2"),
+)
+RAN_ON = (*ENDED, pay(7209, "2026-02-01", "T2"))
 
 EXAMPLES = {
+    Hold.BILLED_BY_HAND: (
+        [
+            lease("L2", "2026-01-01", "102", end="2026-01-31"),
+            act("Sign", "2026-01-01", "L2"),
+            pay(3600, "2026-02-01", "T2"),
+            act("Charge", DAY, "L2", amount=3600, reason="February rent"),
+            act("Stay On", DAY, "L2"),
+        ],
+        "February rent (£3,600.00)",
+    ),
+    Hold.METERED_AFTER_LEAVING: (
+        [*SHARED, reading(200, "2026-05-01"), *move_out(DAY, "L2"), act("Settle", DAY, "L2")],
+        "L2 is billed for days after the move-out on 10 Mar",
+    ),
+    Hold.DRAFT_DOES_NOT_FOLLOW: (
+        [*RAN_ON, lease("L3", "2026-04-01", "102"), act("Renew", "2026-04-01", "L2")],
+        "make its Start 1 Feb 2026",
+    ),
+    Refusal.SAME_TENANT_STAYS: (
+        [*RAN_ON, lease("L3", "2026-02-01", "102"), act("Sign", DAY, "L3")],
+        "Post Renew on L2",
+    ),
+    Hold.LAST_TENANT_HAS_PAID: (
+        [*RAN_ON, lease("L3", "2026-02-01", "102", "T1"), act("Sign", "2026-01-20", "L3")],
+        "rent paid for the period to 28 Feb 2026",
+    ),
     Hold.ANOTHER_BUILDING: (
         [row("Rooms", room=101, monthly_rent=1, building="South")],
         "101 is in North, and this row says South",
@@ -173,7 +204,7 @@ EXAMPLES = {
     ),
     Hold.SHARER_HAS_LEFT: (
         [*SHARED, act("Move Out and Settle", DAY, "L2", confirm="yes"), reading(200, "2026-04-01")],
-        "L2 shared this meter, and has left",
+        "again with new Shares and yes in Confirm",
     ),
     Refusal.BAD_SHARES: ([*TWO, reading(1, DAY, shares="L1=60%; L2=30%")], "add up to 100"),
     Refusal.NO_LONGER_SHARES: (

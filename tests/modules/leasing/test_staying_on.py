@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from books.landlord import act, bills, lease, move_out
+from books.landlord import act, bills, lease, move_out, reading
 from books.rows import given, pay, row, turned_away
 from club import TREASURER
 from duesbook_ledger.core.administration.closing import close_year
@@ -81,7 +81,7 @@ def test_rent_that_nothing_has_billed_is_on_the_to_do_list_and_a_close_bills_it(
     let(club, deposit=700)
     assert "rent to bill | " in to_do(club)
     today(club, "2027-01-05")
-    close_year(club.book, 2026, TREASURER)
+    close_year(club.book, 2026, TREASURER, confirm=True)
     assert owing(club, as_of="2026-12-31") == 700 + 12 * 600
 
 
@@ -239,3 +239,105 @@ def test_a_void_lease_takes_out_the_deposit_and_arrears_that_it_brought_in(club,
     given(club, act("Void", "2026-01-02", reason="Wrong tenant"))
     assert set(club.report("trial-balance", "Debit", "Credit")) <= {"0 | 0", " | "}
     assert club.report("statement", "Balance", member="T1")[-1] == "0"
+
+
+@pytest.mark.parametrize("in_one_post", [False, True])
+@pytest.mark.parametrize(
+    ("months", "figures"), [((7, 8, 9), "0 | 600 | 400"), ((7, 8), "200 | 400 | 0")]
+)
+def test_rent_that_ran_on_is_settled_the_same_in_one_post_as_in_two(
+    club, in_one_post, months, figures
+):
+    let(club, deposit=600)
+    given(club, pay(4200, "2026-01-01"))
+    paid = "# Payments\nMember No | Date | Amount\n"
+    paid += "".join(f"T1 | 2026-{month:02}-01 | 600\n" for month in months)
+    out = act("Move Out and Settle", "2026-09-10")
+    given(club, *([paid + out] if in_one_post else [paid, out]))
+    assert club.report("settlements", "Open Bills", "Deposit Refund", "Rent Refund") == [figures]
+    given(club, act("Pay Refund", "2026-09-11"))
+    assert (to_do(club), club.report("credits", "Credit")) == ([], [])
+
+
+@pytest.fixture
+def left_untold(club):
+    """Paid up to an End of 31 October, and it is now January."""
+    let(club, end="2026-10-31", deposit=600)
+    given(club, pay(6600, "2026-01-01"))
+    today(club, "2027-01-05")
+    return club
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        act("Stay On", "2027-01-05"),
+        act("Move Out and Settle", "2026-10-31"),
+        pay(600, "2026-11-01"),
+    ],
+)
+def test_a_close_bills_nothing_until_it_is_known_whether_a_tenant_stayed(left_untold, answer):
+    club, before = left_untold, bills(left_untold, "Amount")
+    closing = close_year(club.book, 2026, TREASURER)
+    assert closing.is_held
+    assert "L1 ended on 31 Oct 2026" in closing.message
+    assert bills(club, "Amount") == before
+    given(club, answer)
+    assert close_year(club.book, 2026, TREASURER).changed
+
+
+def test_a_lease_that_closes_by_itself_does_not_hold_the_year(club):
+    let(club)
+    given(club, pay(3600, "2026-01-01"))
+    today(club, "2027-01-05")
+    assert close_year(club.book, 2026, TREASURER).changed
+
+
+def test_rent_locked_in_a_closed_year_is_taken_back_as_the_refusal_says(left_untold):
+    club, later = left_untold, ("B000012", "B000013", "B000014")
+    close_year(club.book, 2026, TREASURER, confirm=True)
+    refused = turned_away(club, act("Move Out and Settle", "2026-10-31"))
+    assert "(B000012, B000013 and B000014) with Void Bill" in refused.message
+    given(club, *(act("Void Bill", "2027-01-01", bill=each, reason="Had left") for each in later))
+    given(club, act("Move Out and Settle", "2027-01-01"))
+    assert club.report("settlements", "Open Bills", "Deposit Refund") == ["0 | 600"]
+
+
+@pytest.mark.parametrize("step", ["Move Out and Settle", "Stay On", "Renew"])
+def test_rent_that_was_charged_by_hand_is_not_billed_again(club, step):
+    today(club, "2026-07-31")
+    let(club)
+    given(club, pay(3600, "2026-01-01"), pay(600, "2026-07-02"))
+    given(club, act("Charge", "2026-07-03", amount=600, reason="July rent"))
+    assert "B000007 July rent" in turned_away(club, act(step, "2026-07-31")).message
+    given(club, act("Negative Bill", "2026-07-31", bill="B000007", reason="Billed as rent"))
+    given(club, act(step, "2026-07-31"))
+    assert (owing(club), club.report("credits", "Credit")) == (0, [])
+
+
+def test_a_late_move_out_does_not_take_gas_that_was_used_after_it(stayed):
+    given(stayed, lease("L2", "2026-01-01", "102"), act("Sign", "2026-01-01", "L2"))
+    given(stayed, reading(0, "2026-09-01", meter="Gas", shares="L1, L2", unit_price=1))
+    given(stayed, reading(20, "2026-09-30", meter="Gas"))
+    given(stayed, reading(140, "2026-12-01", "L2", meter="Gas"))
+    out = act("Move Out and Settle", "2026-09-30")
+    held = turned_away(stayed, out).message
+    assert "£60.00" in held
+    bill = held.split(": ")[1].split()[0]
+    given(stayed, act("Void Bill", "2026-12-31", bill=bill, reason="Had left"), out)
+    assert stayed.report("settlements", "Open Bills", "Deposit Refund") == ["10 | 690"]
+
+
+def test_a_tenant_who_outstayed_the_next_start_leaves_once_that_lease_is_void(stayed):
+    given(stayed, lease("L7", "2026-07-01"), act("Sign", "2026-06-20", "L7", confirm="yes"))
+    out = act("Move Out and Settle", "2026-07-10")
+    assert "Void L7" in turned_away(stayed, out).message
+    given(stayed, act("Void", "2026-07-10", "L7", reason="Room not free"), out)
+    given(stayed, lease("L8", "2026-07-11"), act("Sign", "2026-07-11", "L8"))
+    assert stayed.report("rent-roll", "Lease No") == ["L8"]
+
+
+def test_the_to_do_list_calls_an_expenses_building_by_that_name(club):
+    cells = {"date": "2026-03-02", "amount": 70, "category": "Repairs", "description": "Door"}
+    club.post(row("Expenses", **cells, building="Nrth"))
+    assert club.report("to-do", "Row")[0].endswith("Building Nrth")

@@ -38,8 +38,19 @@ def close_year(book: Book, year: int, actor: Actor, *, confirm: bool = False) ->
     label, end = years.label(year), years.end(year)
     if book.today() <= end:
         raise DuesbookError(f"{label} runs until {spoken_date(end)}. Close it after that.")
+    steps = declared(BeforeClosing)
+
+    def held(connection: sa.Connection) -> Closing | None:
+        view = View(connection, book.settings, end)
+        if confirm or not (holds := [said for each in steps for said in each.holds(view)]):
+            return None
+        advice = "To close it all the same, confirm that; its year-end will show how things stood."
+        return Closing(False, " ".join((f"{label} was not closed.", *holds, advice)), True)
+
     with book.reading() as connection:
         is_open = (locked_to(connection) or date.min) < end
+        if is_open and (hold := held(connection)):  # before catching up, so it posts nothing
+            return hold
     if is_open:  # or what no job has got to yet would count in the next year
         for each in declared(CatchUp):
             each.run(book, book.today(), actor)
@@ -49,13 +60,11 @@ def close_year(book: Book, year: int, actor: Actor, *, confirm: bool = False) ->
             return Closing(False, f"{label} is closed already.")
         if faults := examine(connection).faults:
             raise DuesbookError(f"{label} was not closed, since the book is at fault. {faults[0]}")
-        view, steps = View(connection, book.settings, end), declared(BeforeClosing)
-        if not confirm and (holds := [said for each in steps for said in each.holds(view)]):
-            advice = "To close it all the same, confirm that; its year-end will say so."
-            return Closing(False, " ".join((f"{label} was not closed.", *holds, advice)), True)
+        if hold := held(connection):
+            return hold
         number, tip = _log(connection, book, actor, year, None)
         for each in steps:
-            each.record(view, number)
+            each.record(View(connection, book.settings, end), number)
         return Closing(
             True,
             f"Closed {label}. Nothing more can be dated on or before {spoken_date(end)}. "

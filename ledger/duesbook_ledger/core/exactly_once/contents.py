@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
+from duesbook_ledger.core.module import declared
+from duesbook_ledger.core.sheets.declaring import CostCentreColumn
 from duesbook_ledger.core.values.rows import Row, UnreadableRow
 from duesbook_ledger.core.values.text import key
 
@@ -52,8 +54,9 @@ class Content(NamedTuple):
         """`Member No M1; Date 2026-03-03; Amount 40`."""
         shown = {f: v for f, v in self.beside.items() if f in _TITLES}
         personal = row_type(self.sheet).personal_fields
+        titles = _TITLES | {e.column.field: e.column.title for e in declared(CostCentreColumn)}
         return "; ".join(
-            f"{_TITLES.get(field) or field.replace('_', ' ').title()} {_shown(value)}"
+            f"{titles.get(field) or field.replace('_', ' ').title()} {_shown(value)}"
             for field, value in {**self.cells, **shown}.items()
             if field not in personal and value != ""
         )

@@ -9,9 +9,10 @@ from duesbook_ledger.core.receivables.methods import Methods
 from duesbook_ledger.core.receivables.openings import Openings
 from duesbook_ledger.core.values import limits
 from duesbook_ledger.core.values.amounts import check_amount, check_positive, require_currency
+from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.results import Outcome, Status
-from duesbook_ledger.core.values.text import spoken_date
+from duesbook_ledger.core.values.text import listed, spoken_date
 from duesbook_ledger.modules.leasing import (
     changes,
     deposits,
@@ -128,13 +129,32 @@ def take(
     currency = estate.rooms[tenancy.lease.room_id].currency
     require_currency(row.currency, currency, f"lease {tenancy.number}")
     _check_amounts(row, currency)
-    act.batch.require_open(act.day)
+    _require_open(act)
     if (last := tenancy.milestone) and act.day < last.day:
         if row.action not in (Step.HANDOVER, Step.MOVE_OUT):
             raise LeaseRefusal.STEP_TOO_EARLY.error(step=last.step, day=spoken_date(last.day))
         if not row.confirm:
             raise LeaseHold.HANDOVER_BACK_DATED.error(step=last.step, day=spoken_date(last.day))
     return Outcome(Status.POSTED, rule.take(act))
+
+
+def _require_open(act: Act) -> None:
+    """A move-out that is only dated later would leave the tenant with the rent in between."""
+    batch, leaving = act.batch, (Step.REQUEST_MOVE_OUT, Step.HANDOVER, Step.MOVE_OUT)
+    if act.row.action in leaving and (
+        later := [
+            each.number
+            for each in act.bills(ChargeKind.RENT)
+            if act.day < each.first <= batch.first_open_day and each.owed.worth
+        ]
+    ):
+        batch.require_open(
+            act.day,
+            "Have an admin reopen the year. Or take back the rent for the time after the tenant "
+            f"left ({listed(later)}) with Void Bill, or Negative Bill if it is paid, and date "
+            "those rows and then this one {open}.",
+        )
+    batch.require_open(act.day)
 
 
 def _check_amounts(row: LeaseActionRow, currency: str) -> None:

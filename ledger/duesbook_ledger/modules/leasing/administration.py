@@ -6,10 +6,16 @@ from datetime import date
 
 import sqlalchemy as sa
 
-from duesbook_ledger.core.administration.declaring import BarToErasing, CatchUp, Leaver
+from duesbook_ledger.core.administration.declaring import (
+    BarToErasing,
+    BeforeClosing,
+    CatchUp,
+    Leaver,
+)
 from duesbook_ledger.core.journal.batch import Batch
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.modules.leasing.nightly import NIGHTLY_TAB, run_nightly
+from duesbook_ledger.modules.leasing.queries.endings import unanswered_ends
 from duesbook_ledger.modules.leasing.queries.lease_positions import lease_positions
 from duesbook_ledger.modules.leasing.queries.refunds_due import refunds_due
 from duesbook_ledger.modules.leasing.states import State
@@ -28,4 +34,8 @@ def _unfinished(connection: sa.Connection, batch: Batch, leaver: Leaver) -> Iter
             yield f"{about} has a refund to pay. Type Pay Refund for it first."
 
 
-DECLARED = (CatchUp(run_nightly, NIGHTLY_TAB), BarToErasing(_unfinished))
+DECLARED = (
+    CatchUp(run_nightly, NIGHTLY_TAB),
+    BeforeClosing(unanswered_ends, lambda _view, _close: None),
+    BarToErasing(_unfinished),
+)

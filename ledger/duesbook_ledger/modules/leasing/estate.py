@@ -56,7 +56,7 @@ class Estate:
         self.read_alike: defaultdict[tuple[date, Decimal], list[Reading]] = defaultdict(list)
         self._runs: defaultdict[int, list[Tenancy]] = defaultdict(list)
         self._in_room: defaultdict[int, dict[Tenancy, None]] = defaultdict(dict)
-        self._starting: defaultdict[tuple[int, date], dict[Tenancy, None]] = defaultdict(dict)
+        self._drafted: defaultdict[int, dict[Tenancy, None]] = defaultdict(dict)
         for room in rooms:
             self.know_room(room)
         for lease in leases:
@@ -70,8 +70,8 @@ class Estate:
 
     def know_lease(self, lease: Lease) -> Tenancy:
         tenancy = self.tenancies.setdefault(lease.id, Tenancy(lease))
-        self._starting[tenancy.lease.room_id, tenancy.lease.start].pop(tenancy, None)
-        self._starting[lease.room_id, lease.start][tenancy] = None
+        self._drafted[tenancy.lease.room_id].pop(tenancy, None)
+        self._drafted[lease.room_id][tenancy] = None
         tenancy.lease = lease
         self._lease_ids[lease.lease_key] = lease.id
         return tenancy
@@ -139,9 +139,16 @@ class Estate:
         """A signed lease with those that it renews and those that renew it, in order."""
         return self._runs[tenancy.signed.first_lease_id]
 
-    def drafts_from(self, room_id: int, start: date) -> list[Tenancy]:
-        found = self._starting.get((room_id, start), ())
-        return [each for each in found if each.state is State.DRAFT]
+    def drafts_for(self, room_id: int) -> list[Tenancy]:
+        return [each for each in self._drafted[room_id] if each.state is State.DRAFT]
+
+    def staying_on_in(self, room_id: int) -> list[Tenancy]:
+        """Those past their End that have given no last day."""
+        return [
+            each
+            for each in self._in_room.get(room_id, ())
+            if each.stays_on and not each.leaving_on and each.terms[-1].room_id == room_id
+        ]
 
     def staying(self, room_id: int, day: date) -> Tenancy | None:
         for tenancy in self._in_room.get(room_id, ()):
@@ -149,34 +156,44 @@ class Estate:
                 return tenancy
         return None
 
-    def require_free(self, wanted: Stay, tenancy: Tenancy) -> None:
+    def require_free(self, wanted: Stay, tenancy: Tenancy, *, staying: bool = False) -> None:
+        """`staying` is for a tenant who has the room, and would keep it longer."""
         for other in self._in_room.get(wanted.room_id, ()):
             for stay in other.stays() if other is not tenancy else ():
                 overlaps = max(stay.first, wanted.first) <= min(stay.last, wanted.last)
                 if stay.room_id == wanted.room_id and overlaps:
+                    advice = (
+                        f"{tenancy.number} must end by {spoken_date(stay.first - DAY)}. If its "
+                        f"tenant has the room longer, Void {other.number}, post this again, and "
+                        "sign that lease again under a new number, from a later day."
+                        if staying
+                        else "Choose another room or other dates, or record that lease's Handover "
+                        "first, or its Request Move-out with the last day in Leaving On."
+                    )
                     raise LeaseRefusal.ROOM_TAKEN.error(
                         room=self.rooms[stay.room_id].name,
                         other=other.number,
                         span=span(stay.first, stay.last),
+                        advice=advice,
                     )
 
     def require_vacated(self, wanted: Stay, tenancy: Tenancy, day: date) -> None:
         """For a new letting, agreed on a day. A tenant who has stayed on still has the room."""
         self.require_free(wanted, tenancy)
-        for other in self._in_room.get(wanted.room_id, ()):
+        for other in self.staying_on_in(wanted.room_id):
             end = other.signed.end
             if (
                 other is not tenancy
-                and other.stays_on
-                and not other.leaving_on
-                and other.terms[-1].room_id == wanted.room_id
                 and end
                 and end < min(day, wanted.last)
                 and min(day, wanted.last) <= self.room_is_free_to(other)
             ):
-                raise LeaseRefusal.STILL_LET.error(
-                    room=self.rooms[wanted.room_id].name, other=other.number, end=spoken_date(end)
-                )
+                where = {"room": self.rooms[wanted.room_id].name, "other": other.number}
+                if not tenancy.signing and other.lease.member_id == tenancy.lease.member_id:
+                    raise LeaseRefusal.SAME_TENANT_STAYS.error(
+                        **where, start=spoken_date(end + DAY)
+                    )
+                raise LeaseRefusal.STILL_LET.error(**where, end=spoken_date(end))
 
     def room_is_free_to(self, tenancy: Tenancy) -> date:
         """The day before the next lease has its room."""

@@ -22,8 +22,16 @@ from duesbook_ledger.modules.leasing.drafts import LEASE, ROOM
 from duesbook_ledger.modules.leasing.estate import Estate
 from duesbook_ledger.modules.leasing.rows import LeaseActionRow, LeaseRow, ReadingRow, RoomRow
 from duesbook_ledger.modules.leasing.shares import lease_numbers
-from duesbook_ledger.modules.leasing.states import Step
-from duesbook_ledger.modules.leasing.tables import bills, leases, readings, rooms, signings, terms
+from duesbook_ledger.modules.leasing.states import STAYING_ON, Step
+from duesbook_ledger.modules.leasing.tables import (
+    bills,
+    leases,
+    readings,
+    rooms,
+    signings,
+    steps,
+    terms,
+)
 from duesbook_ledger.modules.leasing.tenancy import History
 
 _WHO_IS_WHERE = (records.Signing, records.Terms, records.LeaseStep)
@@ -67,6 +75,9 @@ def fetch_estate(connection: sa.Connection, batch: Batch, rows: Sequence[Row]) -
         room_ids |= values(terms.c.RoomID, terms.c.LeaseID, named)
         neighbours = values(terms.c.LeaseID, terms.c.RoomID, room_ids)
         neighbours |= values(leases.c.LeaseID, leases.c.RoomID, room_ids)  # drafts of renewals
+    if any(row.action is Step.SIGN for row in actions):  # the last tenant may have paid past End
+        ran_on = sa.select(steps.c.LeaseID).where(steps.c.Step.in_(map(str, STAYING_ON)))
+        named |= neighbours.intersection(connection.scalars(ran_on))
 
     estate = estate_of(connection, batch, named, neighbours, room_ids)
     estate.renewals_to_come = {

@@ -4,7 +4,7 @@ A shared meter is read once, under any of its leases. Each of them gets a record
 the same event, which says what share that lease has from then on.
 """
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from rapidfuzz import fuzz
@@ -30,6 +30,7 @@ from duesbook_ledger.modules.leasing.states import Passing
 
 _FINEST = Decimal("0.0001")
 _ALIKE = 75  # out of 100, for two names that may be one meter's
+_FINAL_READING_WITHIN = timedelta(days=7)  # of the move-out
 
 
 def check_reading(row: ReadingRow, batch: Batch) -> tuple[date, None]:
@@ -157,6 +158,21 @@ def hold_if_unread(billing: Billing, moved_out: date) -> None:
     if unread:
         raise LeaseHold.NO_FINAL_READING.error(
             lease=tenancy.number, meters=listed(unread), day=spoken_date(moved_out)
+        )
+
+
+def hold_if_billed_after(billing: Billing, moved_out: date) -> None:
+    """A move-out that is typed late may find the tenant billed for what others have used since."""
+    metered = {r.bill_id for each in billing.estate.run_of(billing.tenancy) for r in each.readings}
+    if late := [
+        f"{each.owed.charge.description} ({billing.spoken(each.owed.worth)})"
+        for each in billing.bills(whole_run=True)
+        if each.bill.id in metered
+        and not each.owed.adjustments  # or a person has dealt with it
+        and (each.first >= moved_out < each.last or each.last - moved_out > _FINAL_READING_WITHIN)
+    ]:
+        raise LeaseHold.METERED_AFTER_LEAVING.error(
+            lease=billing.tenancy.number, day=spoken_date(moved_out), bills=listed(late)
         )
 
 

@@ -4,9 +4,10 @@ from datetime import date
 
 from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind
 from duesbook_ledger.core.values.text import counted, spoken_date
+from duesbook_ledger.modules.leasing import staying_on
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed
-from duesbook_ledger.modules.leasing.fees import DAY
+from duesbook_ledger.modules.leasing.fees import DAY, Period
 from duesbook_ledger.modules.leasing.refusals import LeaseRefusal
 
 _MOST_PERIODS_AHEAD = 60
@@ -39,7 +40,7 @@ def withdraw(act: Act) -> str:
 
 def _require_room_until(act: Act, last: date) -> None:
     for stay in act.tenancy.stays(last):
-        act.estate.require_free(stay, act.tenancy)
+        act.estate.require_free(stay, act.tenancy, staying=True)
 
 
 def hand_over(act: Act) -> str:
@@ -48,8 +49,9 @@ def hand_over(act: Act) -> str:
     if tenancy.signed.renews_id and day < (earliest := tenancy.signed.start - DAY):
         raise LeaseRefusal.BEFORE_THE_RENEWAL.error(lease=tenancy.number, day=spoken_date(earliest))
     _require_room_until(act, day)
+    staying_on.hold_if_billed_by_hand(act)
     act.step()
-    raised = [act.bill_period(each.to_day(day) if end else each) for each in act.unbilled(day)]
+    raised = [act.bill_period(_to_bill(act, each)) for each in act.unbilled(day)]
     if not end or day > end:
         raised += _bill_what_is_paid_ahead(act)
     unused = [each for each in _regular(act) if each.first > day and each.owed.worth]
@@ -80,6 +82,19 @@ def undo_handover(act: Act) -> str:
         if AdjustmentKind.VOID in made:
             act.bill_period(act.period_of(each))
     return act.finish("The handover is undone, and rent is billed as it was before it.")
+
+
+def _to_bill(act: Act, period: Period) -> Period:
+    """Past End, only the days lived, unless there is money for the period. The rest goes back."""
+    signed = act.tenancy.signed
+    if not signed.end or period.end <= act.day:
+        return period
+    act.accounts.settle(act.tenant_id)
+    is_paid = any(
+        each.left and each.credit.currency == signed.currency
+        for each in act.accounts.of(act.tenant_id).credits
+    )
+    return period if is_paid else period.to_day(act.day)
 
 
 def _bill_what_is_paid_ahead(act: Act) -> list[Billed]:

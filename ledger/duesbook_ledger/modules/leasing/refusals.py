@@ -39,13 +39,13 @@ class LeaseHold(Doubt):
     )
     SAME_METER = (
         "{lease} has been billed for these very readings. If the leases share one meter, reverse "
-        "that reading, type the one before ({reading} on {day}) again with the leases in Shares, "
-        "and then this one once. If the meters are two, put yes in Confirm."
+        "that reading, type the one before ({reading} on {day}) again with the leases in Shares "
+        "and yes in Confirm, and then this one once. If the meters are two, put yes in Confirm."
     )
     SHARES_COUNT_LATER = (
         "Shares count from their reading on, so {leases} would pay nothing for these units. To "
-        "share them, first type the last reading ({reading} on {day}) again with these Shares. "
-        "Otherwise put yes in Confirm."
+        "share them, first type the last reading ({reading} on {day}) again with these Shares and "
+        "yes in Confirm. Otherwise put yes in Confirm on this row."
     )
     HAS_OWN_METER = (
         "{lease} has a {meter} meter that shows something else. Give the shared one another name. "
@@ -53,8 +53,28 @@ class LeaseHold(Doubt):
     )
     SHARER_HAS_LEFT = (
         "{lease} shared this meter, and has left. To share it anew, first type the last reading "
-        "({reading} on {day}) again with new Shares. To bear that share yourself, put yes in "
-        "Confirm."
+        "({reading} on {day}) again with new Shares and yes in Confirm. To bear that share "
+        "yourself, put yes in Confirm on this row."
+    )
+    METERED_AFTER_LEAVING = (
+        "{lease} is billed for days after the move-out on {day}: {bills}. Take off what the tenant "
+        "didn't use, with Void Bill or Negative Bill, and post this again. If the tenant is to "
+        "pay it all, put yes in Confirm."
+    )
+    BILLED_BY_HAND = (
+        "This bills rent from {start}, and {lease} has been charged since then: {bills}. Take back "
+        "any that is rent with Negative Bill, and post this again; what was paid on it then pays "
+        "the rent. If none is rent, put yes in Confirm."
+    )
+    DRAFT_DOES_NOT_FOLLOW = (
+        "A renewal starts on {start}, so it would leave out this tenant's draft {draft}, which "
+        "starts on {other}. To renew as {draft}, make its Start {start}. For a new rent from a "
+        "later day, post Change Rent instead. To renew without the draft, put yes in Confirm."
+    )
+    LAST_TENANT_HAS_PAID = (
+        "{other} has run on in {room}, with rent paid for the period to {paid_to}. Post its "
+        "Handover first, dated the day that the tenant left, and start {lease} after that. If the "
+        "tenant had left before {start}, put yes in Confirm."
     )
     HANDOVER_BACK_DATED = (
         "The Handover is dated before the lease's last step ({step}, {day}). If the tenant really "
@@ -80,10 +100,7 @@ class LeaseRefusal(Reason):
 
     STEP_OUT_OF_ORDER = "{lease} is {state}, so {step} can't be done now. {possible}"
     STEP_TOO_EARLY = "This is dated before the lease's last step ({step}, {day}). Check the date."
-    ROOM_TAKEN = (
-        "{room} is let under lease {other} {span}. Choose another room or other dates, or record "
-        "that lease's Handover first, or its Request Move-out with the last day in Leaving On."
-    )
+    ROOM_TAKEN = "{room} is let under lease {other} {span}. {advice}"
     CANNOT_RENEW = "{lease} can't be renewed {problem}. {advice}"
     BEFORE_THE_RENEWAL = (
         "{lease} renews a lease that runs to {day}, so date the Handover that day or later. To let "
@@ -100,6 +117,10 @@ class LeaseRefusal(Reason):
     STILL_LET = (
         "{room} is still let under lease {other}, which has run on past its End of {end}. Post "
         "that lease's Handover first, or its Request Move-out with the last day in Leaving On."
+    )
+    SAME_TENANT_STAYS = (
+        "This tenant still has {room} under {other}. Post Renew on {other} instead, which signs "
+        "this draft if its Start is {start}. For a new rent from a later day, post Change Rent."
     )
     LEAVING_AHEAD = (
         "This is dated in the future. Date it the day on which notice was given, and put the "

@@ -23,9 +23,9 @@ class LeaseScope(Scope):
         return self.estate.tenant_ids()
 
     def accounts(self) -> set[int]:
-        """A shared meter bills tenants whom its row doesn't name."""
+        """A shared meter bills tenants whom its row doesn't name. A signing looks at the last."""
         reads = any(isinstance(row, ReadingRow) for row in self.context.rows)
-        return self.estate.tenant_ids() if reads else set()
+        return {e.lease.member_id for e in self.estate.tenancies.values() if reads or e.stays_on}
 
     def moved(self, candidates: Sequence[Candidate]) -> Mapping[Candidate, When]:
         moved: dict[Candidate, When] = {}

@@ -19,7 +19,7 @@ from duesbook_ledger.core.values.money import ZERO
 from duesbook_ledger.core.values.records import AdjustmentKind, ChargeKind, CreditKind
 from duesbook_ledger.core.values.refusals import Refusal
 from duesbook_ledger.core.values.text import first_few, spoken_date
-from duesbook_ledger.modules.leasing import changes, deposits, fees, meters, move_out
+from duesbook_ledger.modules.leasing import changes, deposits, fees, meters, move_out, staying_on
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed
 from duesbook_ledger.modules.leasing.records import (
@@ -45,6 +45,7 @@ class _Plan(NamedTuple):
 def draw_up(act: Act) -> str:
     if not (act.row.confirm or act.tenancy.settlement):
         meters.hold_if_unread(act, act.tenancy.last_day)
+        meters.hold_if_billed_after(act, act.tenancy.last_day)
     act.begin()
     act.accounts.settle(act.tenant_id)
     batch, plan = act.batch, _plan(act)
@@ -88,8 +89,10 @@ def move_out_at_once(act: Act) -> str:
     row = act.row
     if row.amount and not row.reason:
         raise Refusal.COLUMN_NEEDED.error(action="A deduction", columns="Reason")
+    staying_on.hold_if_billed_by_hand(act)
     if not row.confirm:
         meters.hold_if_unread(act, act.day)
+        meters.hold_if_billed_after(act, act.day)
 
     def as_step(step: Step) -> Act:
         return replace(act, row=replace(row, action=step, confirm=True))

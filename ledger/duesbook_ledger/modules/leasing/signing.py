@@ -13,9 +13,9 @@ from duesbook_ledger.core.values.settings import RentDue
 from duesbook_ledger.core.values.text import counted, key, listed, spoken_date, stored_length
 from duesbook_ledger.core.values.years import add_months
 from duesbook_ledger.modules.leasing import accounts as journal
-from duesbook_ledger.modules.leasing import deposits
+from duesbook_ledger.modules.leasing import deposits, staying_on
 from duesbook_ledger.modules.leasing.act import Act
-from duesbook_ledger.modules.leasing.billing import Billed
+from duesbook_ledger.modules.leasing.billing import Billed, Billing
 from duesbook_ledger.modules.leasing.drafts import add_draft
 from duesbook_ledger.modules.leasing.estate import span
 from duesbook_ledger.modules.leasing.fees import DAY
@@ -45,6 +45,8 @@ def sign(act: Act) -> str:
     follows = before and before.lease.member_id == lease.member_id and not before.handover
     if before and follows and _holds_deposit(act, before) and not act.row.confirm:
         raise LeaseHold.FOLLOWS_ON.error(lease=lease.lease_no, before=before.number)
+    if not act.row.confirm:
+        _hold_if_last_tenant_has_paid(act)
 
     act.begin()
     deposit_day = lease.bill_from or min(act.day, lease.start)
@@ -73,6 +75,7 @@ def renew(act: Act) -> str:
     following = _draft_to_follow(act, start) or Tenancy(_same_again(act, start))
     lease = following.lease
     _require_room(act, following)
+    staying_on.hold_if_billed_by_hand(act)
     replaced = act.past_end()
     if (reduced := [e.number for e in replaced if e.owed.adjustments]) and not act.row.confirm:
         raise LeaseHold.REDUCED_PAST_END.error(bills=listed(reduced))
@@ -97,6 +100,25 @@ def _holds_deposit(act: Act, tenancy: Tenancy) -> bool:
         for each in act.accounts.of(act.tenant_id).charges
         if (each.charge.kind, each.charge.lease_id) == (ChargeKind.DEPOSIT, tenancy.lease.id)
     )
+
+
+def _hold_if_last_tenant_has_paid(act: Act) -> None:
+    """Whatever the signing's date, rent paid past End says that the room was not free."""
+    lease = act.tenancy.lease
+    for other in act.estate.staying_on_in(lease.room_id):
+        if paid := [
+            each.last
+            for each in Billing(other, act.estate, act.accounts).past_end()
+            if each.owed.allocated
+            and max(each.first, lease.start) <= min(each.last, lease.end or date.max)
+        ]:
+            raise LeaseHold.LAST_TENANT_HAS_PAID.error(
+                other=other.number,
+                room=act.estate.rooms[lease.room_id].name,
+                paid_to=spoken_date(max(paid)),
+                lease=lease.lease_no,
+                start=spoken_date(lease.start),
+            )
 
 
 def _require_room(act: Act, tenancy: Tenancy) -> None:
@@ -164,8 +186,18 @@ def _draft_to_follow(act: Act, start: date) -> Tenancy | None:
     if row.new_lease_no:
         found = [named] if (named := estate.find(row.new_lease_no)) else []
     else:
-        found = estate.drafts_from(old.terms[-1].room_id, start)
-        found = [each for each in found if person(each.lease.member_id) == act.tenant_id]
+        drafts = [
+            each
+            for each in estate.drafts_for(old.terms[-1].room_id)
+            if person(each.lease.member_id) == act.tenant_id and each.lease.start > old.signed.start
+        ]
+        found = [each for each in drafts if each.lease.start == start]
+        if drafts and not found and not row.confirm:
+            raise LeaseHold.DRAFT_DOES_NOT_FOLLOW.error(
+                start=spoken_date(start),
+                draft=drafts[0].number,
+                other=spoken_date(drafts[0].lease.start),
+            )
     if not found:
         return None
     if len(found) > 1:

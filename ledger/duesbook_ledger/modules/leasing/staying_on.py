@@ -8,12 +8,12 @@ from datetime import date
 
 from duesbook_ledger.core.values.inherited import Inherited
 from duesbook_ledger.core.values.records import ChargeKind
-from duesbook_ledger.core.values.text import counted, spoken_date
+from duesbook_ledger.core.values.text import counted, listed, spoken_date
 from duesbook_ledger.modules.leasing.act import Act
 from duesbook_ledger.modules.leasing.billing import Billed, Billing
 from duesbook_ledger.modules.leasing.fees import DAY
 from duesbook_ledger.modules.leasing.records import Signing
-from duesbook_ledger.modules.leasing.refusals import LeaseRefusal
+from duesbook_ledger.modules.leasing.refusals import LeaseHold, LeaseRefusal
 from duesbook_ledger.modules.leasing.states import LIVING, Passing, State, Step
 from duesbook_ledger.modules.leasing.tenancy import Stay
 
@@ -80,12 +80,29 @@ def close(billing: Billing, day: date) -> None:
     billing.accounts.settle(billing.tenant_id)
 
 
+def hold_if_billed_by_hand(act: Act) -> None:
+    """For a step that starts to bill the days past End. A person may have charged for them."""
+    tenancy, end = act.tenancy, act.tenancy.signed.end
+    if not end or act.day <= end or tenancy.stays_on or act.row.confirm:
+        return
+    if by_hand := [
+        f"{each.owed.charge.description} ({act.spoken(each.owed.worth)})"
+        for each in act.bills(ChargeKind.OTHER)
+        if each.owed.worth and not each.bill.period_start and each.first > end
+    ]:
+        raise LeaseHold.BILLED_BY_HAND.error(
+            lease=tenancy.number, start=spoken_date(end + DAY), bills=listed(by_hand)
+        )
+
+
 def stay_on(act: Act) -> str:
     tenancy, end = act.tenancy, act.tenancy.signed.end
     if not end or act.day <= end:
         problem = f"runs until {spoken_date(end)}" if end else "has no End"
         raise LeaseRefusal.NOT_PAST_END.error(lease=tenancy.number, problem=problem)
-    act.estate.require_free(Stay(tenancy.terms[-1].room_id, end + DAY, end + DAY), tenancy)
+    first_day = Stay(tenancy.terms[-1].room_id, end + DAY, end + DAY)
+    act.estate.require_free(first_day, tenancy, staying=True)
+    hold_if_billed_by_hand(act)
     act.step()
     raised = run_on(act, act.batch.today)
     return act.finish(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -12,8 +13,9 @@ from duesbook_ledger.core.reporting.contributions import ToDoItem
 from duesbook_ledger.core.reporting.declaration import View
 from duesbook_ledger.core.reporting.movements import in_hand
 from duesbook_ledger.core.storage import inherited
-from duesbook_ledger.core.storage.schema import charges, credits
+from duesbook_ledger.core.storage.schema import charge_balances, charges, credits
 from duesbook_ledger.core.values.money import ZERO, spoken
+from duesbook_ledger.core.values.records import ChargeKind
 from duesbook_ledger.core.values.text import spoken_date
 from duesbook_ledger.modules.leasing.fees import DAY
 from duesbook_ledger.modules.leasing.queries.lease_positions import (
@@ -31,6 +33,42 @@ def endings(view: View) -> Iterator[ToDoItem]:
     if leases:
         yield from _living(view, [each for each in leases if each.state in LIVING])
         yield from _money_after(view, leases)
+
+
+def unanswered_ends(view: View) -> Iterator[str]:
+    """Leases that ended before the date, with no sign, then or since, that the tenant stayed."""
+    ever = replace(view, as_of=date.max)
+    ended = [
+        (each, end)
+        for each in lease_positions(ever).values()
+        if each.state in LIVING
+        and (end := each.signing.end)
+        and max(end, each.leaving_on or end) < view.as_of
+        and each.letting.since <= end
+    ]
+    if not ended:
+        return
+    answers = steps_taken(ever).where(steps.c.Step == Step.STAY_ON.value)
+    stayed = {each.LeaseID for each in view.connection.execute(answers)}
+    free, charge, balance = _free_credit(ever), charges.c, charge_balances.c
+    money = sa.select(*charge["Kind", "StartDate", "Amount"], *balance["Adjusted", "Paid"])
+    money = money.join_from(charges, charge_balances)
+    for lease, end in ended:
+        number = lease.signing.lease_id
+        own = view.connection.execute(money.where(charge.LeaseID == number)).all()
+        has_paid = any(e.Kind == ChargeKind.RENT and e.StartDate > end and e.Paid for e in own)
+        has_credit = any(_is_rent(e, lease, {number}) for e in free.get(lease.member_no, ()))
+        will_close = (
+            lease.state is State.EXPIRED
+            and not lease.signing.deposit
+            and all(e.Amount + e.Adjusted <= e.Paid for e in own)
+        )
+        if not (number in stayed or has_paid or has_credit or will_close):
+            yield (
+                f"Lease {lease.lease_no} ended on {spoken_date(end)}, and no rent is paid for the "
+                "time since, which closing would lock in as owed. "
+                f"{_if_left(lease)} If not, type Stay On."
+            )
 
 
 def _item(
