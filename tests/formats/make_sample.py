@@ -43,7 +43,7 @@ def make(folder, scratch):
         result = post_tabs(book, read_file(entries), TREASURER, source=entries.name)
         assert set(statuses(result)) == {"posted"}, [row.message for row in result.rows]
         mixed_book.add_sequels(club)
-        close_year(book, YEAR, TREASURER)
+        assert close_year(book, YEAR, TREASURER, confirm=True).changed
         write_year_end(book, YEAR, folder / "year-end.xlsx")
         verdict = verify(book)
         assert not verdict.faults

@@ -339,7 +339,7 @@ class Chaos(Story):
         self.type("Charges", Member_No="T1", Amount=self.some_amount(), Description="Locker")
 
     def close_last_year(self):
-        close_year(self.club.book, self.today.year - 1, TREASURER)
+        close_year(self.club.book, self.today.year - 1, TREASURER, confirm=True)
 
     def wait(self):
         self.go_to(self.today + self.dice.choice([1, 9, 30, 75]) * DAY)

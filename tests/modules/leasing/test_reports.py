@@ -229,7 +229,7 @@ def test_later_lease_events_change_nothing_in_a_closed_year(club, tmp_path):
         tables = (run_report(club.book, name, as_of=date(2025, 12, 31)) for name in REPORTS)
         return {table.name: table.rows for table in tables if table.name != "leases"}  # has drafts
 
-    close_year(let(club, IN_2025).book, 2025, TREASURER)
+    close_year(let(club, IN_2025).book, 2025, TREASURER, confirm=True)
     write_year_end(club.book, 2025, path := tmp_path / "2025.xlsx")
     before = reports()
     let(club, IN_2026)
@@ -258,7 +258,7 @@ def test_closing_a_year_first_bills_the_rent_of_a_lease_with_no_end(club):
     club.given(LET)
     club.given(ACTIONS + "L3 | 2025-08-01 | Sign")
     club.now = today
-    close_year(club.book, 2025, TREASURER)
+    close_year(club.book, 2025, TREASURER, confirm=True)
     assert "L3 | 1750" in club.report("rent-roll", "Lease No", "Outstanding", as_of="2025-12-31")
 
 
