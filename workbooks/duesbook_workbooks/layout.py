@@ -142,10 +142,9 @@ def examine(tab: Tab, source: str | None = None) -> Layout | PassedOver:
     for sheet in SHEETS:
         if sheet.contrary and (reason := _either_way(tab, top, label, sheet, found)):
             return _refuse(tab, top, BY_NAME[sheet.contrary.sheet], reason)
-    if isinstance(found, PassedOver) and (reason := _as_a_cash_book(tab, top, label)):
-        found = replace(found, reason=reason)
-    if isinstance(found, PassedOver) and (reason := _lacking_for_its_name(top, label)):
-        found = replace(found, reason=reason)
+    if isinstance(found, PassedOver):
+        reason = _as_a_cash_book(tab, top, label) or _lacking_for_its_name(top, label)
+        found = replace(found, reason=reason or found.reason)
     if isinstance(found, PassedOver) and not found.refused and _holds_money(top, label):
         return _refuse(tab, top, PAYMENTS, found.reason)
     if isinstance(found, PassedOver) and not found.refused and _lists_members(tab, top, label):

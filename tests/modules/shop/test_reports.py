@@ -11,8 +11,7 @@ from beancount import loader
 from books.pro_shop import ACTIONS, BOOKINGS, IN_2025, IN_2026, trade
 from club import TREASURER, Club
 from duesbook_ledger.core.administration.closing import close_year
-from duesbook_ledger.core.reporting.catalogue import offered_reports, run_report
-from duesbook_ledger.core.reporting.filters import filter_names
+from duesbook_ledger.core.reporting.catalogue import REPORTS, offered_reports, run_report
 from duesbook_ledger.core.values.errors import DuesbookError
 from duesbook_ledger.core.values.statements import Statement, StatementLine
 from duesbook_ledger.modules.banking.importing import import_statements
@@ -206,8 +205,7 @@ def test_a_movement_says_who_when_why_and_from_where(shop):
     [
         *(
             ("movements", {what: "nonesuch"}, f"There is no {what} nonesuch")
-            for what in filter_names()
-            if what != "fund"
+            for what in (each.name for each in REPORTS["movements"].filters)
         ),
         ("balances", {"order": "B"}, "has no order to choose"),
     ],

@@ -431,6 +431,7 @@ _OTHER_TABLES = OtherTables(
         names("Lease No, Member No, Name, Room, State, Deposit Held, Outstanding, Currency"),
         names("Lease No, Member No, State, Not Yet Paid, Held, With Scheme"),
         names("Lease No, From State, To State, Recorded By"),
+        names("Building, Category, Income, Expenses, Profit, Currency"),
         names("Room, Occupancy, Let Until, Next Let, List Rent"),
         names("Lease No, Meter, Previous Reading, Bill No, Status, Why Reversed"),
     ),
