@@ -27,6 +27,7 @@ from habits.truth import FEES, FIRST_DAY, YEAR, Line, Method, Money
 
 _PROVIDER = PROVIDERS["standard"]
 _NOTICES = ("long uncleared", "bank difference", "statement gap", "unknown bank account")
+_NO_QUESTION = (*_NOTICES, "cash below zero")  # takings may be typed after the cash is spent
 _EVER = {"since": date(YEAR - 1, 1, 1), "as_of": date(YEAR + 1, 12, 31)}
 
 
@@ -434,7 +435,7 @@ class Office:
 
     def questions(self):
         found = []
-        for item in (each for each in self.report("to-do") if each["Kind"] not in _NOTICES):
+        for item in (each for each in self.report("to-do") if each["Kind"] not in _NO_QUESTION):
             about = item["Kind"], f"{item['Where']}: {item['What']}"
             if item["Question No"]:
                 number = int(item["Question No"][1:])
